@@ -1,0 +1,87 @@
+// Package atomicfile replaces files so that a crash or a full disk leaves the old content whole.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces the file at path with data.
+func Write(path string, data []byte) error {
+	return Stream(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Stream replaces the file at path with what produce writes. It creates missing folders, keeps
+// the file's mode, and follows a symbolic link instead of replacing it.
+func Stream(path string, produce func(io.Writer) error) error {
+	if err := replace(path, produce); err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err // its path is the temporary file's
+		}
+		return fmt.Errorf("cannot write %s: %w; check the folder, its permissions and its free space", path, err)
+	}
+	return nil
+}
+
+func replace(path string, produce func(io.Writer) error) error {
+	old, err := os.Stat(path)
+	exists := err == nil
+	if exists && !old.Mode().IsRegular() {
+		return writeInPlace(path, produce)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	temporary := filepath.Join(filepath.Dir(path), ".testvet-"+rand.Text()[:10]+".tmp")
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temporary)
+	defer file.Close()
+	if exists {
+		if err := file.Chmod(old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	if err := writeBuffered(file, produce); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil {
+		return err
+	}
+	return os.Rename(temporary, path)
+}
+
+// writeInPlace serves devices and pipes such as /dev/stdout, which a rename would destroy.
+func writeInPlace(path string, produce func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return writeBuffered(file, produce)
+}
+
+func writeBuffered(file *os.File, produce func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(file, 64<<10)
+	if err := produce(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}

@@ -1,0 +1,79 @@
+// Package cli maps flags to the commands' logic, and their outcomes to exit codes.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/testvet/testvet/internal/escape"
+)
+
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitTrouble  = 2
+)
+
+// errFindings ends a command that did its job and has reported findings or failed tests.
+var errFindings = errors.New("findings were reported")
+
+// releaseVersion is set by the linker in release builds.
+var releaseVersion string
+
+// Main runs the command that the process's arguments name, and returns the exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	err := newRootCommand().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	}
+	for line := range strings.SplitSeq("testvet: "+err.Error(), "\n") {
+		fmt.Fprintln(os.Stderr, escape.Terminal(line))
+	}
+	return exitTrouble
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "testvet",
+		Short:         "Find the tests that will flake, mislead or rot",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
+	})
+	root.AddCommand(
+		newAuditCommand(),
+		newRunCommand(),
+		newFlakyCommand(),
+		newDebtCommand(),
+		newBatchCommand(),
+		newInitCommand(),
+		newLSPCommand(),
+	)
+	return root
+}
+
+func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,55 @@
+// Package gitrepo answers questions about the repository around a folder.
+package gitrepo
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Root returns the folder that reported paths are relative to: the top of the work tree
+// around dir, or dir itself outside git. dir must be absolute.
+func Root(dir string) (root string, inGit bool) {
+	for at := dir; ; at = filepath.Dir(at) {
+		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
+			return at, true
+		}
+		if at == filepath.Dir(at) {
+			return dir, false
+		}
+	}
+}
+
+// Git runs git in dir and returns its output. The repository's hooks and file monitor stay off,
+// because they are the project's code.
+func Git(ctx context.Context, dir string, arguments ...string) ([]byte, error) {
+	inert := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "--no-optional-locks"}
+	command := exec.CommandContext(ctx, "git", append(inert, arguments...)...)
+	command.Dir = dir
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	output, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("git %s: %w: %s", arguments[0], err, strings.TrimSpace(stderr.String()))
+	}
+	return output, nil
+}
+
+// State returns the full id of the checked-out commit, or "" if there is none, and whether the
+// work tree differs from it outside the ignored folders.
+func State(ctx context.Context, dir string, ignored ...string) (commit string, dirty bool) {
+	head, err := Git(ctx, dir, "rev-parse", "--verify", "HEAD")
+	if err != nil {
+		return "", true
+	}
+	status := []string{"status", "--porcelain", "--", ":/"}
+	for _, folder := range ignored {
+		status = append(status, ":(exclude,top,glob)**/"+folder+"/**")
+	}
+	changes, err := Git(ctx, dir, status...)
+	return strings.TrimSpace(string(head)), err != nil || len(changes) > 0
+}

@@ -1,0 +1,91 @@
+// Package source holds decoded text and converts byte offsets to lines and columns.
+package source
+
+import (
+	"sort"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Span is the half-open byte range [Lo, Hi) of a file's decoded text.
+type Span struct{ Lo, Hi uint32 }
+
+// Contains reports whether other lies wholly inside s.
+func (s Span) Contains(other Span) bool { return s.Lo <= other.Lo && other.Hi <= s.Hi }
+
+// Position counts from 1. Column is in UTF-16 code units, as SARIF viewers and editors expect.
+type Position struct{ Line, Column int }
+
+// File is a file's text as UTF-8, without a byte order mark and with its line ends as saved.
+// It is safe for concurrent use.
+type File struct {
+	Path     string // slash-separated, relative to the project root
+	Text     string
+	Encoding Encoding
+
+	indexOnce  sync.Once
+	lineStarts []uint32
+}
+
+// Slice returns the text of a span.
+func (f *File) Slice(s Span) string { return f.Text[s.Lo:s.Hi] }
+
+// LineCount returns the number of lines; text that ends in a line break has an empty last line.
+func (f *File) LineCount() int { return len(f.index()) }
+
+// LineOf returns the number of the line that holds a byte offset.
+func (f *File) LineOf(offset uint32) int {
+	starts := f.index()
+	return sort.Search(len(starts), func(i int) bool { return starts[i] > offset })
+}
+
+// Line returns the span of a line without its line break. Numbers out of range are clamped.
+func (f *File) Line(number int) Span {
+	starts := f.index()
+	number = min(max(number, 1), len(starts))
+	line := Span{starts[number-1], uint32(len(f.Text))}
+	if number < len(starts) {
+		line.Hi = starts[number]
+	}
+	for line.Hi > line.Lo && (f.Text[line.Hi-1] == '\n' || f.Text[line.Hi-1] == '\r') {
+		line.Hi--
+	}
+	return line
+}
+
+// Position converts a byte offset.
+func (f *File) Position(offset uint32) Position {
+	offset = min(offset, uint32(len(f.Text)))
+	at := Position{Line: f.LineOf(offset), Column: 1}
+	for _, r := range f.Text[f.index()[at.Line-1]:offset] {
+		at.Column += utf16.RuneLen(r)
+	}
+	return at
+}
+
+// Offset is the inverse of Position. A column past the end of its line means the line's end.
+func (f *File) Offset(at Position) uint32 {
+	line := f.Line(at.Line)
+	offset := line.Lo
+	for column := 1; column < at.Column && offset < line.Hi; {
+		r, size := utf8.DecodeRuneInString(f.Text[offset:line.Hi])
+		column += utf16.RuneLen(r)
+		offset += uint32(size)
+	}
+	return offset
+}
+
+// index finds the line starts on first use: most files have no finding and never need them.
+func (f *File) index() []uint32 {
+	f.indexOnce.Do(func() {
+		text := f.Text
+		f.lineStarts = make([]uint32, 1, len(text)/32+1)
+		for i := range len(text) {
+			if c := text[i]; c == '\n' || c == '\r' && (i+1 == len(text) || text[i+1] != '\n') {
+				f.lineStarts = append(f.lineStarts, uint32(i+1))
+			}
+		}
+	})
+	return f.lineStarts
+}
