@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+# The test runners that `testvet run` is tested against, and a browser for Playwright.
+apt_install chromium phpunit php-pcov php-xml php-mbstring composer
+npm_install .ci/runners

@@ -1,0 +1,102 @@
+// Package process runs a program in a process group of its own, and leaves none of that group behind:
+// not after a normal exit, a timeout or Ctrl-C, nor when testvet itself is killed.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os/exec"
+	"time"
+)
+
+// Command is a program and its arguments. No shell reads them.
+type Command struct {
+	Args           []string
+	Dir            string
+	Env            []string // NAME=VALUE, added to our own environment
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer     // nil discards
+	Timeout        time.Duration // 0 means none
+	Grace          time.Duration // between the interrupt and the kill; 0 kills at once
+}
+
+// Result says how a program ended.
+type Result struct {
+	ExitCode    int // -1 if a signal ended it
+	TimedOut    bool
+	Interrupted bool // the context was cancelled
+	Duration    time.Duration
+}
+
+// Succeeded reports whether the program ran to its end and exited with 0.
+func (r Result) Succeeded() bool { return r.ExitCode == 0 && !r.TimedOut && !r.Interrupted }
+
+// outputDelay bounds the wait for output pipes that a child of the program still holds open.
+const outputDelay = 2 * time.Second
+
+// Run waits for the command to end. It returns an error only if the program could not be started.
+func Run(ctx context.Context, command Command) (Result, error) {
+	if len(command.Args) == 0 {
+		return Result{}, errors.New("the command is empty; name a program")
+	}
+	if ctx.Err() != nil {
+		return Result{ExitCode: -1, Interrupted: true}, nil
+	}
+	program := exec.Command(command.Args[0], command.Args[1:]...)
+	program.Dir = command.Dir
+	program.Env = append(program.Environ(), command.Env...)
+	program.Stdin, program.Stdout, program.Stderr = command.Stdin, command.Stdout, command.Stderr
+	program.WaitDelay = outputDelay
+
+	started := time.Now()
+	group, err := startGroup(program)
+	if err != nil {
+		return Result{}, fmt.Errorf("cannot start %s: %w; check that it is installed and executable", command.Args[0], cause(err))
+	}
+	defer group.release()
+
+	exited := make(chan struct{})
+	go func() {
+		_ = program.Wait() // the exit code below says it all
+		close(exited)
+	}()
+	var limit <-chan time.Time
+	if command.Timeout > 0 {
+		limit = time.After(command.Timeout)
+	}
+	var result Result
+	select {
+	case <-exited:
+	case <-limit:
+		result.TimedOut = true
+	case <-ctx.Done():
+		result.Interrupted = true
+	}
+	if (result.TimedOut || result.Interrupted) && command.Grace > 0 {
+		group.interrupt()
+		select {
+		case <-exited:
+		case <-time.After(command.Grace):
+		}
+	}
+	group.kill()
+	_ = program.Process.Kill() // it may have left the group; an error means that it has ended
+	<-exited
+	result.ExitCode = program.ProcessState.ExitCode()
+	result.Duration = time.Since(started)
+	return result, nil
+}
+
+// cause drops the program's name from an error, since the caller's message has it.
+func cause(err error) error {
+	if notFound, ok := errors.AsType[*exec.Error](err); ok {
+		return notFound.Err
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Op == "fork/exec" {
+		return pathErr.Err
+	}
+	return err
+}
