@@ -26,6 +26,8 @@ type outputFlags struct {
 	offered []string
 	chosen  []destination
 	file    string
+
+	sarifCategory string
 }
 
 type destination struct{ format, file string }
@@ -37,6 +39,10 @@ func addOutputFlags(command *cobra.Command, formats ...string) *outputFlags {
 		"output `FORMAT`: "+strings.Join(formats, ", ")+"; repeat it as FORMAT:FILE to write several")
 	command.Flags().StringVarP(&output.file, "output", "o", "", "write to `FILE` instead of standard output")
 	completeWith(command, "format", formats...)
+	if slices.Contains(formats, "sarif") {
+		command.Flags().StringVar(&output.sarifCategory, "sarif-category", "",
+			"`PREFIX` of the SARIF runs' categories, to tell uploads for one commit apart")
+	}
 	return output
 }
 
