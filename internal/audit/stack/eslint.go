@@ -1,0 +1,190 @@
+package stack
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/treesitter"
+)
+
+// Plugin is what a package's lint configuration says of an ESLint plugin.
+type Plugin struct {
+	Config    string   // the nearest configuration file, if any
+	EnabledIn string   // the file that turns on a preset or rule of it, if any
+	Installed bool     // for the package, or for the shared configuration that enables it
+	Unread    []string // files and shared configurations that could enable it too
+}
+
+// Resolver finds the repository's file that a module specifier names.
+type Resolver func(from, specifier string) (file string, ok bool)
+
+// LintPlugin looks for a plugin, named without "eslint-plugin-", in flat and legacy ESLint
+// configuration and in oxlint's, which loads the same plugins.
+func (p *Package) LintPlugin(name string, resolve Resolver) Plugin {
+	search := pluginSearch{repository: p.repository, name: name, resolve: resolve, seen: map[string]bool{}}
+	for at := p; at != nil; at = at.Parent {
+		flat := p.repository.Starting(path.Join(at.Dir, "eslint.config."))
+		configs := slices.Concat(flat, p.repository.Starting(path.Join(at.Dir, ".eslintrc")), p.repository.Starting(path.Join(at.Dir, ".oxlintrc")))
+		if len(at.manifest.ESLintConfig) > 0 {
+			configs = append(configs, at.Manifest())
+		}
+		for _, config := range configs {
+			if search.Config == "" {
+				search.Config = config
+			}
+			search.file(config)
+		}
+		if len(flat) > 0 || search.isRoot {
+			break // only legacy files cascade
+		}
+	}
+	owner, _ := p.Sees("eslint-plugin-" + name)
+	if owner == nil && search.EnabledIn != "" {
+		owner, _ = p.repository.PackageAt(path.Dir(search.EnabledIn)).Sees("eslint-plugin-" + name)
+	}
+	search.Installed = search.Installed || owner != nil
+	return search.Plugin
+}
+
+type pluginSearch struct {
+	Plugin
+	repository *Repository
+	name       string
+	resolve    Resolver
+	seen       map[string]bool
+	isRoot     bool
+}
+
+func (s *pluginSearch) file(file string) {
+	if s.seen[file] || s.EnabledIn != "" {
+		return
+	}
+	s.seen[file] = true
+	tree := s.parse(file)
+	if tree == nil {
+		s.Unread = append(s.Unread, file)
+		return
+	}
+	module, bindings := "eslint-plugin-"+s.name, map[string]bool{}
+	for node := range tree.Root().Descendants() {
+		switch text := unquoted(node); {
+		case node.Kind() == "member_expression" && node.Field("property").Text() == "configs":
+			object := node.Field("object").Text()
+			if bindings[strings.TrimSuffix(object, ".default")] || strings.Contains(object, module) {
+				s.EnabledIn = file
+			}
+		case node.Kind() == "pair" && unquoted(node.Field("key")) == "root":
+			s.isRoot = node.Field("value").Text() == "true"
+		case node.Kind() != "string":
+		case text == module:
+			collectBindings(node, bindings)
+		default:
+			s.literal(file, node, text)
+		}
+	}
+}
+
+func (s *pluginSearch) literal(file string, node syntax.Node, text string) {
+	switch {
+	case strings.HasPrefix(text, "plugin:"+s.name+"/"):
+		s.EnabledIn = file
+	case strings.HasPrefix(text, s.name+"/") && node.FieldName() == "key":
+		if turnsOn(node.Parent().Field("value")) {
+			s.EnabledIn = file
+		}
+	case text == "react-app/jest" && s.name == "testing-library": // Create React App's preset brings the plugin
+		s.EnabledIn, s.Installed = file, true
+	case isImported(node) || isExtended(node):
+		if shared, ok := s.sharedConfig(file, text); ok {
+			s.file(shared)
+		} else if strings.Contains(text, "eslint-config") && !isKnownConfig(text) || isExtended(node) && !strings.Contains(text, ":") && !isKnownConfig(text) {
+			s.Unread = append(s.Unread, text)
+		}
+	}
+}
+
+func (s *pluginSearch) sharedConfig(from, name string) (string, bool) {
+	if beside := path.Join(path.Dir(from), name); strings.HasPrefix(name, ".") && s.repository.Has(beside) {
+		return beside, true
+	}
+	for _, specifier := range []string{name, "eslint-config-" + name, name + "/eslint-config"} {
+		if file, ok := s.resolve(from, specifier); ok {
+			return file, true
+		}
+	}
+	return "", false
+}
+
+// isKnownConfig reports whether a public configuration is known to leave test plugins alone.
+func isKnownConfig(name string) bool {
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "eslint-config-"), "/")
+	return slices.Contains([]string{"prettier", "next", "airbnb", "airbnb-base", "airbnb-typescript", "standard", "turbo", "react-app"}, name)
+}
+
+// parse reads data files as JavaScript too, so that one search serves all.
+func (s *pluginSearch) parse(file string) *syntax.Tree {
+	text, ok := s.repository.Read(file)
+	if !ok {
+		return nil
+	}
+	as := file
+	switch extension := path.Ext(file); {
+	case path.Base(file) == "package.json":
+		as, text = "data.js", "("+string(s.repository.PackageAt(path.Dir(file)).manifest.ESLintConfig)+")"
+	case strings.HasSuffix(extension, "js") || strings.HasSuffix(extension, "ts"):
+	case strings.HasPrefix(extension, ".json") || strings.IndexAny(strings.TrimSpace(text), "{/") == 0:
+		as, text = "data.js", "("+text+"\n)"
+	default:
+		var data any
+		err := yaml.Unmarshal([]byte(text), &data)
+		converted, _ := json.Marshal(data)
+		if as, text = "data.js", "("+string(converted)+")"; err != nil {
+			text = "("
+		}
+	}
+	tree, err := treesitter.Parse(as, text)
+	if err != nil || len(tree.Errors) > 0 {
+		s.repository.notice(file, "it cannot be parsed, so its lint rules are unknown; check its syntax")
+		return nil
+	}
+	return tree
+}
+
+func unquoted(node syntax.Node) string { return strings.Trim(node.Text(), `"'`) }
+
+func collectBindings(specifier syntax.Node, bindings map[string]bool) {
+	for node := specifier; node.Exists(); node = node.Parent() {
+		if kind := node.Kind(); kind == "import_statement" || kind == "variable_declarator" {
+			for name := range node.First().Descendants() {
+				bindings[name.Text()] = true
+			}
+			return
+		}
+	}
+}
+
+func turnsOn(setting syntax.Node) bool {
+	if setting.Kind() == "array" {
+		setting = setting.First()
+	}
+	return unquoted(setting) != "off" && unquoted(setting) != "0"
+}
+
+func isImported(specifier syntax.Node) bool {
+	callee := specifier.Parent().Parent().Field("function").Text()
+	return specifier.FieldName() == "source" || callee == "require" || callee == "require.resolve" || callee == "import"
+}
+
+func isExtended(name syntax.Node) bool {
+	holder := name.Parent()
+	if holder.Kind() == "array" {
+		holder = holder.Parent()
+	}
+	return name.FieldName() != "key" && unquoted(holder.Field("key")) == "extends" ||
+		strings.HasSuffix(holder.Parent().Field("function").Text(), ".extends")
+}
