@@ -34,9 +34,24 @@ func Git(ctx context.Context, dir string, arguments ...string) ([]byte, error) {
 	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
+		for len(arguments) > 2 && arguments[0] == "-c" {
+			arguments = arguments[2:]
+		}
 		return nil, fmt.Errorf("git %s: %w: %s", arguments[0], err, strings.TrimSpace(stderr.String()))
 	}
 	return output, nil
+}
+
+// withoutFilters returns the options that keep git from passing the work tree's files through
+// the programs that its configuration names.
+func withoutFilters(ctx context.Context, dir string) (options []string) {
+	keys, _ := Git(ctx, dir, "config", "-z", "--name-only", "--get-regexp", `^filter\.`) // it fails if there are none
+	for key := range strings.SplitSeq(string(keys), "\x00") {
+		if key != "" {
+			options = append(options, "-c", key+"=")
+		}
+	}
+	return options
 }
 
 // State returns the full id of the checked-out commit, or "" if there is none, and whether the
@@ -46,7 +61,7 @@ func State(ctx context.Context, dir string, ignored ...string) (commit string, d
 	if err != nil {
 		return "", true
 	}
-	status := []string{"status", "--porcelain", "--", ":/"}
+	status := append(withoutFilters(ctx, dir), "status", "--porcelain", "--", ":/")
 	for _, folder := range ignored {
 		status = append(status, ":(exclude,top,glob)**/"+folder+"/**")
 	}
