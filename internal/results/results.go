@@ -28,7 +28,12 @@ type Report struct {
 	Warnings []string  // reasons to distrust the report, such as being cut short
 	Started  time.Time // zero if the report does not tell
 	Commit   string    // empty if the report does not tell
+	Dirty    bool      // the report says that the tree differed from Commit
 }
+
+// Repeats reports whether attempts with one identity are repetitions of one test. Other runners
+// let different tests share a name.
+func (r *Report) Repeats() bool { return r.Runner == "go" || r.Runner == "playwright" }
 
 // Status is how an attempt ended, after any retries.
 type Status string

@@ -1,0 +1,110 @@
+package results
+
+import (
+	"cmp"
+	"strings"
+)
+
+var (
+	goFraming   = lazily(`^\s*(?:=== (?:RUN|PAUSE|CONT|NAME|ATTR) |--- (?:FAIL|PASS|SKIP): )|^(?:FAIL|PASS)(?:\t|$)|^coverage: |^exit status \d+$|^-test\.shuffle \d+$`)
+	goLogLine   = lazily(`^\s+((?:[A-Za-z]:)?[^:\t]+\.go):(\d+): ?(.*)$`)
+	goFrame     = lazily(`^\s+(?:Error Trace:\s+)?((?:[A-Za-z]:)?[^:\t]+\.go):(\d+)(?: \+0x.*)?$`)
+	goBuildLine = lazily(`^(?:vet: )?((?:[A-Za-z]:)?[^:]+\.go):(\d+)(?::(\d+))?: `)
+)
+
+// goCrashStart returns where a panic or a fatal error starts in a test's output, or -1.
+func goCrashStart(output string) int {
+	if !strings.Contains(output, "\ngoroutine ") {
+		return -1
+	}
+	if at := strings.Index("\n"+output, "\npanic: "); at >= 0 {
+		return at
+	}
+	return strings.Index("\n"+output, "\nfatal error: ")
+}
+
+// parseGoFailure takes the last logged entry as the reason, since t.Log and t.Error look alike.
+func parseGoFailure(output, testName string) Failure {
+	if at := goCrashStart(output); at >= 0 {
+		message, _, _ := strings.Cut(plain(output[at:]), "\n\n")
+		return Failure{
+			Message:  strings.TrimSpace(message),
+			Text:     plain(output),
+			Stack:    goFrames(goroutineOf(output[at:], testName)),
+			TimedOut: timeLimit().MatchString(message),
+		}
+	}
+	failure := Failure{Text: plain(output)}
+	var entry []string
+	for line := range strings.SplitSeq(failure.Text, "\n") {
+		if m := goLogLine().FindStringSubmatch(line); m != nil {
+			entry, failure.Stack = []string{m[3]}, []Frame{{File: strings.TrimSpace(m[1]), Line: atoi(m[2])}}
+		} else if !goFraming().MatchString(line) && (failure.Stack == nil || strings.HasPrefix(line, "     ")) {
+			entry = append(entry, strings.TrimSpace(line))
+		}
+	}
+	failure.Message = cmp.Or(strings.TrimSpace(strings.Join(entry, "\n")), noReason)
+	if _, race, found := strings.Cut(failure.Text, "WARNING: DATA RACE"); found && strings.Contains(failure.Message, "race detected") {
+		race, _, _ = strings.Cut(race, "\n\nGoroutine ")
+		failure.Stack = goFrames(race)
+	} else if _, trace, found := strings.Cut(failure.Message, "Error Trace:"); found {
+		// testify starts with the stack, and ends with the name of the test.
+		trace, reason, _ := strings.Cut(trace, "\nError:")
+		reason, rest, _ := strings.Cut(reason, "\nTest:")
+		_, rest, _ = strings.Cut(rest, "\n")
+		failure.Message = cmp.Or(strings.TrimSpace(reason+"\n"+rest), failure.Message)
+		failure.Stack = append(goFrames(strings.ReplaceAll(trace, "\n", "\n\t")), failure.Stack...)
+	}
+	return failure
+}
+
+// goroutineOf picks the test's goroutine from the dump of a timeout, and otherwise the one that crashed.
+func goroutineOf(crash, testName string) string {
+	goroutines := strings.Split(crash, "\ngoroutine ")
+	if len(goroutines) < 2 {
+		return ""
+	}
+	if function, _, isSubtest := strings.Cut(testName, "/"); strings.HasPrefix(crash, "panic: test timed out") {
+		marks := []string{"." + function + "("}
+		if isSubtest {
+			marks = []string{"." + function + ".func", marks[0]}
+		}
+		for _, mark := range marks {
+			for _, goroutine := range goroutines[1:] {
+				if strings.Contains(goroutine, mark) {
+					return goroutine
+				}
+			}
+		}
+	}
+	return goroutines[1]
+}
+
+func goFrames(dump string) []Frame {
+	var frames []Frame
+	function := ""
+	for line := range strings.SplitSeq(plain(dump), "\n") {
+		if m := goFrame().FindStringSubmatch(line); m != nil {
+			frames = append(frames, Frame{Function: function, File: strings.TrimSpace(m[1]), Line: atoi(m[2])})
+			function = ""
+		} else if arguments := strings.LastIndexByte(line, '('); arguments > 0 && strings.HasSuffix(line, ")") {
+			function = strings.TrimSpace(line[:arguments])
+		}
+	}
+	return frames
+}
+
+func parseGoBuildFailure(output string) Failure {
+	failure := Failure{Text: plain(output)}
+	var message []string
+	for line := range strings.SplitSeq(failure.Text, "\n") {
+		if m := goBuildLine().FindStringSubmatch(line); m != nil {
+			failure.Stack = append(failure.Stack, Frame{File: m[1], Line: atoi(m[2]), Column: atoi(m[3])})
+		}
+		if !strings.HasPrefix(line, "# ") && !goFraming().MatchString(line) {
+			message = append(message, line)
+		}
+	}
+	failure.Message = cmp.Or(dedent(message), "the package did not build")
+	return failure
+}

@@ -1,0 +1,126 @@
+package results
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+)
+
+type jestReport struct {
+	StartTime                 float64
+	WasInterrupted            bool
+	NumRuntimeErrorTestSuites *int // only Jest writes it
+	TestResults               []jestFile
+}
+
+type jestFile struct {
+	Name, Status, Message string
+	AssertionResults      []jestTest
+}
+
+type jestTest struct {
+	AncestorTitles  []string
+	Title, Status   string
+	Duration        float64
+	Location        struct{ Line int }
+	FailureMessages []string
+	Invocations     int
+	RetryReasons    []json.RawMessage // strings, or in some versions empty objects
+	Tags            []string
+}
+
+const (
+	vitestHidesTimeout   = "Error: STACK_TRACE_ERROR"
+	vitestHidesHookError = "a beforeAll or afterAll hook failed; Vitest gives the error only in its JUnit report"
+	todo                 = "todo"
+)
+
+func (j *jestReport) read() *Report {
+	report := &Report{Format: JestJSON, Runner: "jest"}
+	if j.NumRuntimeErrorTestSuites == nil {
+		report.Runner = "vitest"
+	}
+	if j.StartTime > 0 {
+		report.Started = time.UnixMilli(int64(j.StartTime)).UTC()
+	}
+	if j.WasInterrupted {
+		report.Warnings = append(report.Warnings, "the run was interrupted, so tests are missing")
+	}
+	for _, file := range j.TestResults {
+		report.Attempts = append(report.Attempts, file.attempts(report.Runner == "vitest")...)
+	}
+	return report
+}
+
+func (f *jestFile) attempts(isVitest bool) []Attempt {
+	var attempts []Attempt
+	for _, test := range f.AssertionResults {
+		attempts = append(attempts, test.attempt(f.Name))
+	}
+	anyFailed := slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Status == Failed })
+	switch {
+	case f.Status != "failed" || anyFailed:
+		return attempts
+	case f.Message == "" && isVitest:
+		return append(attempts, wholeFile(f.Name, Setup, said(vitestHidesHookError)))
+	case len(attempts) == 0:
+		return append(attempts, wholeFile(f.Name, Load, ParseFailure(f.Message)))
+	case isVitest && failBehindHook(attempts, []Failure{ParseFailure(f.Message)}):
+		return attempts
+	}
+	return append(attempts, wholeFile(f.Name, Teardown, ParseFailure(f.Message)))
+}
+
+func (t *jestTest) attempt(file string) Attempt {
+	attempt := titled(file, append(t.AncestorTitles, t.Title)...)
+	attempt.Line, attempt.Duration, attempt.Tags = t.Location.Line, milliseconds(t.Duration), t.Tags
+	failures := parseFailures(t.FailureMessages)
+	for i := range failures {
+		if strings.HasPrefix(failures[i].Message, vitestHidesTimeout) {
+			failures[i].Message, failures[i].TimedOut = "Error: Test timed out", true
+		}
+	}
+	switch t.Status {
+	case "failed":
+		attempt.fail(failures...)
+	case "passed":
+		attempt.Retries = failures
+	case todo:
+		attempt.Status, attempt.SkipReason = Skipped, todo
+	default:
+		attempt.Status = Skipped
+	}
+	for _, raw := range t.RetryReasons {
+		var reason string
+		if json.Unmarshal(raw, &reason) == nil {
+			attempt.Retries = append(attempt.Retries, ParseFailure(reason))
+		}
+	}
+	attempt.retried(t.Invocations - 1)
+	return attempt
+}
+
+// failBehindHook gives a beforeAll hook's errors to the tests that Vitest shows as skipped because
+// of it. It reports false, and changes nothing, if one of them ran.
+func failBehindHook(tests []Attempt, failures []Failure) bool {
+	if len(tests) == 0 || slices.ContainsFunc(tests, func(a Attempt) bool { return a.Status != Skipped }) {
+		return false
+	}
+	failed := false
+	for i := range tests {
+		if tests[i].SkipReason != todo {
+			tests[i].fail(cloneFailures(failures)...)
+			tests[i].Phase, failed = Setup, true
+		}
+	}
+	return failed
+}
+
+func cloneFailures(failures []Failure) []Failure {
+	clones := slices.Clone(failures)
+	for i := range clones {
+		clones[i].Stack = slices.Clone(clones[i].Stack)
+	}
+	return clones
+}

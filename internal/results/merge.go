@@ -1,0 +1,47 @@
+package results
+
+import "slices"
+
+// Merge adds to primary what only secondary, another report of the same process, tells. Vitest
+// needs it: its JSON has lines and retries, and its JUnit has timeouts, causes and hook errors.
+func Merge(primary, secondary *Report) {
+	explained := map[string]bool{}
+	for _, attempt := range secondary.Attempts {
+		explained[attempt.ID.File] = explained[attempt.ID.File] || attempt.Status == Failed
+	}
+	primary.Attempts = slices.DeleteFunc(primary.Attempts, func(a Attempt) bool {
+		return explained[a.ID.File] && a.Status == Failed && a.Failures[0].Message == vitestHidesHookError
+	})
+	unmatched := map[string][]int{}
+	for i, attempt := range primary.Attempts {
+		key := attempt.ID.Key()
+		unmatched[key] = append(unmatched[key], i)
+	}
+	for _, other := range secondary.Attempts {
+		key := other.ID.Key()
+		if same := unmatched[key]; len(same) > 0 {
+			primary.Attempts[same[0]].complete(other)
+			unmatched[key] = same[1:]
+		} else if other.Status == Failed {
+			primary.Attempts = append(primary.Attempts, other)
+		}
+	}
+	primary.Errors = append(primary.Errors, secondary.Errors...)
+	primary.Warnings = append(primary.Warnings, secondary.Warnings...)
+}
+
+func (a *Attempt) complete(other Attempt) {
+	if other.Status != Failed || a.Status == Passed || a.SkipReason == todo {
+		return
+	}
+	failures := slices.Clone(other.Failures)
+	for i := range min(len(failures), len(a.Failures)) {
+		if len(failures[i].Stack) == 0 {
+			failures[i].Stack = a.Failures[i].Stack
+		}
+	}
+	a.fail(failures...)
+	if a.Phase == "" {
+		a.Phase = other.Phase
+	}
+}
