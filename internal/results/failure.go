@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/testvet/testvet/internal/reportfile"
 )
 
 // maxText bounds what is kept of one failure's text.
@@ -26,6 +28,7 @@ var (
 	pythonFrame = lazily(`^\s*(?:(\S+\.py):(\d+):(?: in (\S+)| \w*)?|File "(.+)", line (\d+)(?:, in (\S+))?)$`)
 	gutFrame    = lazily(`\s*at line (-?\d+)$`)
 	syntaxPlace = lazily(`╭─\[ ?(.+?):(\d+):(\d+) ?\]|SyntaxError: (.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)|(?m)^\s*(\S.*?\.[cm]?[jt]sx?):(\d+):(\d+)(?:: ERROR| - error)`)
+	phpFatal    = lazily(`(?:Fatal error|Parse error|ParseError):.* in (.+?\.php)(?::| on line )(\d+)`)
 	timeLimit   = lazily(`(?:Test|Hook) timed out in \d+|Exceeded timeout of \d+|Test timeout of \d+ms exceeded|hook timeout of \d+ms exceeded|` +
 		`Timeout of \d+ms exceeded\. For async|Async callback was not invoked within|Execution aborted after \d+|` +
 		`test was aborted after \d+|panic: test timed out after|Failed: Timeout [(>]`)
@@ -42,9 +45,15 @@ func plain(text string) string {
 	return strings.ReplaceAll(text, "\r\n", "\n")
 }
 
-// ParseFailure splits what a JavaScript, PHP, Python, Java or Godot runner printed into a message
-// and a stack. Its paths stay as printed.
-func ParseFailure(text string) Failure {
+// ParseFailure splits what a JavaScript, PHP, Python, Java or Godot runner printed into a message and a stack.
+func ParseFailure(text string, options Options) Failure {
+	report := &Report{Errors: []Failure{parseFailure(text)}}
+	resolve(report, reportfile.NewProject(options.Root, options.Dir))
+	return report.Errors[0]
+}
+
+// parseFailure leaves paths as they were printed.
+func parseFailure(text string) Failure {
 	failure := Failure{Text: strings.Trim(plain(text), "\n")}
 	var message []string
 	outermostFirst := false
@@ -71,6 +80,9 @@ func ParseFailure(text string) Failure {
 	}
 	if at := groups(syntaxPlace(), failure.Text); len(at) == 3 {
 		failure.Stack = slices.Insert(failure.Stack, 0, Frame{File: at[0], Line: atoi(at[1]), Column: atoi(at[2])})
+	}
+	if at := groups(phpFatal(), failure.Text); len(at) == 2 {
+		failure.Stack = slices.Insert(failure.Stack, 0, Frame{File: at[0], Line: atoi(at[1])})
 	}
 	failure.Message = dedent(message)
 	failure.TimedOut = timeLimit().MatchString(failure.Message)
@@ -128,7 +140,7 @@ func atoi(digits string) int {
 func parseFailures(texts []string) []Failure {
 	var failures []Failure
 	for _, text := range texts {
-		failures = append(failures, ParseFailure(text))
+		failures = append(failures, parseFailure(text))
 	}
 	return failures
 }

@@ -65,11 +65,11 @@ func (f *jestFile) attempts(isVitest bool) []Attempt {
 	case f.Message == "" && isVitest:
 		return append(attempts, wholeFile(f.Name, Setup, said(vitestHidesHookError)))
 	case len(attempts) == 0:
-		return append(attempts, wholeFile(f.Name, Load, ParseFailure(f.Message)))
-	case isVitest && failBehindHook(attempts, []Failure{ParseFailure(f.Message)}):
+		return append(attempts, wholeFile(f.Name, Load, parseFailure(f.Message)))
+	case isVitest && failBehindHook(attempts, []Failure{parseFailure(f.Message)}):
 		return attempts
 	}
-	return append(attempts, wholeFile(f.Name, Teardown, ParseFailure(f.Message)))
+	return append(attempts, wholeFile(f.Name, Teardown, parseFailure(f.Message)))
 }
 
 func (t *jestTest) attempt(file string) Attempt {
@@ -94,7 +94,7 @@ func (t *jestTest) attempt(file string) Attempt {
 	for _, raw := range t.RetryReasons {
 		var reason string
 		if json.Unmarshal(raw, &reason) == nil {
-			attempt.Retries = append(attempt.Retries, ParseFailure(reason))
+			attempt.Retries = append(attempt.Retries, parseFailure(reason))
 		}
 	}
 	attempt.retried(t.Invocations - 1)

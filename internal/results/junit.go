@@ -190,7 +190,7 @@ var (
 func junitFailure(element *reportfile.Element) Failure {
 	text := cmp.Or(element.Child("stackTrace").Text(), element.Text())
 	summary := strings.TrimSpace(plain(element.Attr("message")))
-	failure := ParseFailure(text)
+	failure := parseFailure(text)
 	failure.Type, failure.Text = element.Attr("type"), cmp.Or(failure.Text, summary)
 	headline, _, _ := strings.Cut(summary, "\n")
 	switch place := gdUnitPlace().FindStringSubmatch(summary); {

@@ -60,7 +60,7 @@ func (m *mochaReport) read() *Report {
 	}
 	for _, run := range m.Runs {
 		if run.Error != "" {
-			report.Attempts = append(report.Attempts, wholeFile(run.Spec.Relative, Load, ParseFailure(run.Error)))
+			report.Attempts = append(report.Attempts, wholeFile(run.Spec.Relative, Load, parseFailure(run.Error)))
 		}
 		for _, test := range run.Tests {
 			attempt := test.attempt(run.Spec.Relative)
@@ -96,7 +96,7 @@ func (t *mochaTest) attempt(file string, suites []string) Attempt {
 	attempt.retried(t.CurrentRetry)
 	switch {
 	case t.State == "failed":
-		attempt.fail(ParseFailure(cmp.Or(t.Err.Stack, t.Err.Estack, t.Err.Message, noReason)))
+		attempt.fail(parseFailure(cmp.Or(t.Err.Stack, t.Err.Estack, t.Err.Message, noReason)))
 	case t.Skipped:
 		attempt.Status = Blocked
 	case t.State != "passed":

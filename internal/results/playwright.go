@@ -172,7 +172,7 @@ func failedSteps(steps []playwrightStep) []string {
 }
 
 func (e *playwrightError) failure() Failure {
-	failure := ParseFailure(cmp.Or(e.Stack, e.Message))
+	failure := parseFailure(cmp.Or(e.Stack, e.Message))
 	listed := slices.ContainsFunc(failure.Stack, func(f Frame) bool { return f.File == e.Location.File && f.Line == e.Location.Line })
 	if e.Location.File != "" && !listed {
 		failure.Stack = slices.Insert(failure.Stack, 0, e.Location)
