@@ -1,0 +1,66 @@
+// Package promise tells whether anything waits for a promise.
+package promise
+
+import (
+	"slices"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+// Floats reports whether it is certain that nothing waits for the promise v. One that is handed
+// to unknown code, or dropped on purpose with void, does not float.
+func Floats(v *model.Value) bool { return floats(v, 0) }
+
+func floats(v *model.Value, depth int) bool {
+	const maxDepth = 8 // variables can be assigned to each other
+	parent := v.Parent
+	switch {
+	case parent == nil:
+		return true
+	case depth > maxDepth:
+		return false
+	}
+	switch parent.Kind {
+	case model.Condition:
+		return true
+	case model.Op:
+		return parent.Name == "!" || (parent.Name == "&&" || parent.Name == "||") && floats(parent, depth+1)
+	case model.Choice:
+		return floats(parent, depth+1)
+	case model.Member, model.Index:
+		return !IsHandler(parent.Name)
+	case model.Return:
+		return v.In.Func().Value.PassedTo().CalleeName() == "forEach"
+	case model.List:
+		all := parent.PassedTo()
+		return all.Receiver().Is(model.Global) && all.Receiver().Name == "Promise" && floats(all, depth+1)
+	case model.Assign:
+		return storedInVain(parent, depth)
+	case model.Call:
+		return parent.CalleeName() == "expect" && takenForAValue(parent)
+	}
+	return false
+}
+
+// IsHandler reports whether a method gives a callback to a promise.
+func IsHandler(method string) bool {
+	return method == "then" || method == "catch" || method == "finally"
+}
+
+func storedInVain(assign *model.Value, depth int) bool {
+	if !assign.X.Is(model.Ref) || assign.Name != model.Define && assign.Name != model.Set {
+		return false
+	}
+	return !slices.ContainsFunc(assign.X.Var.Reads, func(read *model.Value) bool { return !floats(read, depth+1) })
+}
+
+// takenForAValue reports whether an expect call's matchers ignore that its subject is a promise.
+func takenForAValue(expect *model.Value) bool {
+	for v := expect.Parent; v.Is(model.Member); v = v.Parent {
+		switch v.Name {
+		case "resolves", "rejects", "toResolve", "toReject", "eventually", "fulfilled", "rejected", "rejectedWith", "toBeInstanceOf":
+			return false
+		}
+	}
+	return true
+}

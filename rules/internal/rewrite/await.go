@@ -1,0 +1,85 @@
+// Package rewrite builds the edits of fixes, and the fixes that other families' rules attach.
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+)
+
+// Unsafe returns a fix that may change whether the test passes.
+func Unsafe(title string, edits ...finding.Edit) *finding.Fix {
+	return &finding.Fix{Title: title, Edits: edits}
+}
+
+// AddAwait returns the fix that awaits v, or nil if the function around v cannot become async.
+func AddAwait(pass *rule.Pass, v *model.Value) *finding.Fix {
+	edits, ok := Await(pass, v)
+	if !ok {
+		return nil
+	}
+	return Unsafe("Add await", edits...)
+}
+
+// Await returns the edits that await v and, if need be, make its test async.
+func Await(pass *rule.Pass, v *model.Value) (edits []finding.Edit, ok bool) {
+	if edits, ok = MakeAsync(pass, v.In.Func()); !ok {
+		return nil, false
+	}
+	if !v.Parent.Is(model.Member) && !v.Parent.Is(model.Index) || v.Parent.X != v {
+		return append(edits, insert(pass, v.Span.Lo, "await ")), true
+	}
+	opening := "(await "
+	if statement := Statement(v); statement.Span().Lo == v.Span.Lo && !followsSemicolon(pass.File.Source, v.Span.Lo) {
+		opening = ";" + opening // or the parenthesis would continue the line above
+	}
+	return append(edits, insert(pass, v.Span.Lo, opening), insert(pass, v.Span.Hi, ")")), true
+}
+
+func followsSemicolon(file *source.File, offset uint32) bool {
+	before := strings.TrimRight(file.Text[:offset], " \t\r\n")
+	return before == "" || strings.HasSuffix(before, ";") || strings.HasSuffix(before, "{")
+}
+
+// MakeAsync returns the edits that allow await in a function. Only a test or hook can be changed
+// without changing its callers, and not one that takes done.
+func MakeAsync(pass *rule.Pass, function *model.Block) (edits []finding.Edit, ok bool) {
+	if function.Shape != model.Function {
+		return nil, false
+	}
+	node := function.Value.Node()
+	switch {
+	case IsAsync(function):
+		return nil, true
+	case function.Role != model.Test && !function.Role.IsHook(), TakesDone(function), node.Field("return_type").Exists():
+		return nil, false
+	}
+	return []finding.Edit{insert(pass, node.Span().Lo, "async ")}, true
+}
+
+// IsAsync reports whether a function is declared async.
+func IsAsync(function *model.Block) bool { return function.Value.Node().Child("async").Exists() }
+
+// TakesDone reports whether a test or hook ends by calling its last parameter.
+func TakesDone(function *model.Block) bool {
+	if len(function.Params) == 0 {
+		return false
+	}
+	last := function.Params[len(function.Params)-1]
+	return last.Name == "done" || slices.ContainsFunc(last.Reads, func(read *model.Value) bool { return read.CalledBy() != nil })
+}
+
+// DropAwait returns the edit that removes the keyword of an Await value.
+func DropAwait(pass *rule.Pass, await *model.Value) finding.Edit {
+	text := await.Source()
+	operand := strings.TrimLeft(strings.TrimPrefix(text, "await"), " \t\r\n")
+	return pass.Edit(source.Span{Lo: await.Span.Lo, Hi: await.Span.Hi - uint32(len(operand))}, "")
+}
+
+func insert(pass *rule.Pass, offset uint32, text string) finding.Edit {
+	return pass.Edit(source.Span{Lo: offset, Hi: offset}, text)
+}

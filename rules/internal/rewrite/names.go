@@ -1,0 +1,147 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/syntax"
+)
+
+// QueryName returns the edits that make calls of one query, all through the same variable or all on
+// an object, call another. It fails where that query is not at hand, as from a helper that returns only some.
+func QueryName(pass *rule.Pass, name string, calls ...tl.Call) (edits []finding.Edit, ok bool) {
+	callee := calls[0].X
+	member := callee
+	if callee.Is(model.Ref) {
+		member = callee.Var.Only()
+	}
+	if !member.Is(model.Member) || !tl.IsPackage(pass.File.Origin(model.Select(member.X, name)).Symbol.Module) {
+		return nil, false
+	}
+	for _, call := range calls {
+		edits = append(edits, pass.Edit(call.X.NameSpan(), name))
+	}
+	if callee == member {
+		return edits, true
+	}
+	binding := declaration(pass.File, callee.Var)
+	list := binding.Parent()
+	if list.Kind() != "object_pattern" && list.Kind() != "named_imports" || binding.Text() != member.Name || HasComment(pass.File, list.Span()) {
+		return nil, false
+	}
+	existing, unused := visible(pass.File, name, callee.In), len(calls) == len(callee.Var.Reads)
+	switch {
+	case existing != nil && !list.Span().Contains(existing.Span):
+		return nil, false
+	case existing != nil && unused:
+		return append(edits, withoutNames(pass, list, binding)), true
+	case unused:
+		return append(edits, inList(pass, list, binding.Span(), name)), true
+	case existing == nil:
+		return append(edits, inList(pass, list, binding.Span(), name+", "+binding.Text())), true
+	}
+	return append(edits, pass.Edit(list.Span(), list.Text())), true
+}
+
+// inList replaces a whole list of names to change one, so that two fixes never add the same name.
+func inList(pass *rule.Pass, list syntax.Node, part source.Span, text string) finding.Edit {
+	whole, code := list.Span(), pass.File.Source.Text
+	return pass.Edit(whole, code[whole.Lo:part.Lo]+text+code[part.Hi:whole.Hi])
+}
+
+// withoutNames rewrites a list of names without some of them, in the list's own layout.
+func withoutNames(pass *rule.Pass, list syntax.Node, dropped ...syntax.Node) finding.Edit {
+	whole, code := list.Span(), pass.File.Source.Text
+	var kept []string
+	var last syntax.Node
+	for name := range list.Children() {
+		if last = name; !slices.Contains(dropped, name) {
+			kept = append(kept, name.Text())
+		}
+	}
+	opening, separator := code[whole.Lo:list.First().Span().Lo], ", "
+	if strings.Contains(opening, "\n") {
+		separator = "," + opening[1:]
+	}
+	return pass.Edit(whole, opening+strings.Join(kept, separator)+code[last.Span().Hi:whole.Hi])
+}
+
+// Undeclare returns the edit that removes variables of one declaration and keeps its right side.
+func Undeclare(pass *rule.Pass, variables []*model.Var) (edit finding.Edit, ok bool) {
+	var names []syntax.Node
+	for _, variable := range variables {
+		names = append(names, declaration(pass.File, variable))
+	}
+	target := names[0]
+	if list := target.Parent(); list.Kind() == "object_pattern" {
+		if HasComment(pass.File, list.Span()) || slices.ContainsFunc(names, func(name syntax.Node) bool { return name.Parent() != list }) {
+			return finding.Edit{}, false
+		}
+		if len(slices.Collect(list.Children())) > len(names) {
+			return withoutNames(pass, list, names...), true
+		}
+		target = list
+	}
+	declarator := target.Parent()
+	statement, value := declarator.Parent(), declarator.Field("value")
+	if declarator.Kind() != "variable_declarator" || !value.Exists() || statement.First().Next().Exists() || statement.Parent().Kind() != "statement_block" {
+		return finding.Edit{}, false
+	}
+	return pass.Edit(source.Span{Lo: statement.Span().Lo, Hi: value.Span().Lo}, ""), true
+}
+
+// Import returns the edits, if any are needed, that bring a name of Testing Library into scope at a
+// value. It extends an import that the file has, so a project's own wrapper module is used.
+func Import(pass *rule.Pass, name string, at *model.Value) (edits []finding.Edit, ok bool) {
+	file := pass.File
+	provides := func(v *model.Value) bool {
+		symbol := file.Origin(v).Symbol
+		return tl.Framework(symbol.Module) != "" && symbol.Name == name
+	}
+	if existing := visible(file, name, at.In); existing != nil {
+		return nil, existing.Only() != nil && provides(existing.Only())
+	}
+	for statement := range file.Tree.Root().Children() {
+		list := statement.Child("import_clause").Child("named_imports")
+		if !list.First().Exists() || statement.Child("type").Exists() {
+			continue
+		}
+		for _, module := range file.Imports {
+			if statement.Span().Contains(module.Span) && provides(model.Select(module, name)) {
+				last := slices.Collect(list.Children())
+				end := last[len(last)-1].Span().Hi
+				return []finding.Edit{inList(pass, list, source.Span{Lo: end, Hi: end}, ", "+name)}, true
+			}
+		}
+	}
+	return nil, false
+}
+
+// visible returns the innermost variable of a name that code in a block may see, or nil.
+func visible(file *model.File, name string, from *model.Block) *model.Var {
+	var found *model.Var
+	for _, variable := range file.Vars {
+		if variable.Name == name && from.Within(variable.In) && (found == nil || variable.In.Within(found.In)) {
+			found = variable
+		}
+	}
+	return found
+}
+
+// declaration returns the outermost node that spans exactly a variable's name.
+func declaration(file *model.File, variable *model.Var) syntax.Node {
+	node := file.Tree.Root().First()
+	for node.Exists() && node.Span() != variable.Span {
+		if node.Span().Contains(variable.Span) {
+			node = node.First()
+		} else {
+			node = node.Next()
+		}
+	}
+	return node
+}
