@@ -46,11 +46,12 @@ const (
 	Serial        // the suite says that its tests depend on their order
 	Isolated      // the test has its own process, or the runner restores all globals after it
 	Parameterised // one declaration stands for many tests
+	DeclaresTests // a helper declares tests of its own
 	MockModule    // replaces the module named in Arg
 
 	Log       // prints its arguments and nothing else
 	Format    // turns its arguments into text
-	Pure      // converts or measures its arguments and changes nothing
+	Pure      // converts or measures its arguments and changes nothing; with Unit 1, it keeps Arg's value
 	Appends   // adds its arguments to Arg
 	Sort      // sorts Arg in place, or gives a result that does not depend on Arg's order
 	Unordered // gives elements in no fixed order

@@ -67,7 +67,7 @@ func (f *File) With(effects Effect) iter.Seq[*Event] { return filter(f.Events, e
 // Symbol names something outside the project, after aliases, re-exports and shadowing.
 // Name is a dotted path in which "()" stands for a call's result, "(0)" for the first parameter of
 // a callback given to it, and a final "=" for an assignment: "screen.getByRole", "render().container".
-// A global has no Module.
+// A global has no Module. The row of a class's name followed by "(base)" is a hook of the suites that extend it.
 type Symbol struct{ Module, Name string }
 
 // Origin is where a value comes from. When it is unknown, both fields are zero.

@@ -1,0 +1,239 @@
+package link
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+// summary is what calling a function does, whatever the arguments.
+type summary struct {
+	events    []*model.Event
+	hooks     []hookSummary
+	reached   []model.Symbol
+	callbacks map[int]model.Role // how it runs each parameter that is a function
+}
+
+type hookSummary struct {
+	role   model.Role
+	events []*model.Event
+}
+
+// A helper that does more than this is summed up by its first steps.
+const (
+	maxEvents  = 48
+	maxReached = 256
+)
+
+// place is how a helper's code runs when the helper is called.
+type place struct {
+	role      model.Role // Inline, unless a callback or declaration on the way decides otherwise
+	sometimes bool
+}
+
+func (l *linker) summary(function *model.Block) *summary {
+	if known := l.summaries[function]; known != nil {
+		return known
+	}
+	l.summaries[function] = &summary{} // what a recursive call sees
+	// A summary is kept, so it must not depend on how deep the question that led to it was.
+	depth, count := l.depth, l.steps
+	l.depth = 0
+	defer func() { l.depth, l.steps = depth, count }()
+
+	made := &summary{callbacks: l.callbackRoles(function)}
+	for _, step := range steps(function) {
+		l.summariseStep(made, function, step)
+	}
+	if function.Shape != model.Function {
+		for _, block := range function.File.Blocks {
+			if block.Parent == function && block.Role.IsHook() && block.Decl == nil {
+				made.hooks = append(made.hooks, hookSummary{block.Role, l.summary(block).events})
+			}
+		}
+	}
+	l.summaries[function] = made
+	return made
+}
+
+func (l *linker) summariseStep(made *summary, function *model.Block, step *model.Value) {
+	at := l.placeOf(step.In, function)
+	if step.Is(model.Call) {
+		for _, symbol := range l.Reached(step) {
+			if len(made.reached) < maxReached && !slices.Contains(made.reached, symbol) {
+				made.reached = append(made.reached, symbol)
+			}
+		}
+		if at.role.InPlace() {
+			l.summariseDeclaration(made, step)
+		}
+	}
+	if isDeclaration(at.role) || function.Shape != model.Function && at.role == model.NoRole {
+		return
+	}
+	for _, event := range l.events(step) {
+		event.Sometimes = event.Sometimes || at.sometimes
+		event.Effects &= l.passedOn(event, function, at)
+		if event.Has(model.Sleep) {
+			event.Buried = event.Buried || l.doesMoreThan(function, step)
+		}
+		if function.File.Product && (!event.Has(model.Sleep) || event.Buried || l.isUnderTest(function.File)) {
+			continue // what the product does is not the test's doing, but for a plain sleep function
+		}
+		if at.role == model.Deferred && event.Has(model.SetGlobal) {
+			event.Effects, event.Covers = model.Restore, []string{event.Key}
+		}
+		made.add(event)
+	}
+}
+
+func (l *linker) summariseDeclaration(made *summary, call *model.Value) {
+	if body := l.Body(call); body != nil {
+		made.hooks = append(made.hooks, l.summary(body).hooks...)
+		return
+	}
+	switch role := l.API(call).Role; {
+	case role == model.Test || role == model.Suite:
+		made.add(&model.Event{API: model.API{Effects: model.DeclaresTests}, At: call, Site: call})
+	case role.IsHook():
+		made.hooks = append(made.hooks, hookSummary{role, l.namedCallbackEvents(call)})
+	}
+}
+
+// passedOn returns the effects of a helper's event that are also its caller's.
+func (l *linker) passedOn(event *model.Event, function *model.Block, at place) model.Effect {
+	effects := model.Checks
+	if !at.role.InPlace() {
+		if event.Site.Is(model.Throw) {
+			return 0 // most likely a stub that throws on purpose
+		}
+		return effects
+	}
+	effects |= model.FakeClock | model.RealClock | model.Seed | model.FakeNetwork | model.FakeFiles | model.Restore |
+		model.SetGlobal | model.Retries | model.Skip | model.Parallel | model.DeclaresTests | model.MockModule |
+		model.Network | model.Listen | model.WriteFile | model.Sort
+	switch {
+	case at.role == model.Retried:
+		event.Effects |= model.Retries
+	case event.Has(model.Sleep):
+		if at.role == model.Inline && !event.Sometimes && !returnsEarly(function, event.At) && (!event.Async || event.At.Awaited()) {
+			effects |= model.Sleep
+		}
+	case event.Has(model.Random | model.Clock):
+		if l.isReturned(event.At, function) {
+			effects |= model.Random | model.Unique | model.Clock
+			event.Arg, event.Operand = model.NoArg, nil
+		}
+	}
+	if event.Has(model.Skip) && returnsEarly(function, event.At) {
+		event.Sometimes = true
+	}
+	return effects
+}
+
+func (s *summary) add(event *model.Event) {
+	if event.Effects == 0 || len(s.events) >= maxEvents && !event.Has(model.Checks) {
+		return
+	}
+	const distinct = model.Sleep | model.Network | model.Listen | model.WriteFile | model.SetGlobal | model.FakeClock | model.RealClock
+	repeats := func(other *model.Event) bool {
+		return other.Effects == event.Effects && other.Key == event.Key && slices.Equal(other.Covers, event.Covers)
+	}
+	if event.Has(distinct) || !slices.ContainsFunc(s.events, repeats) {
+		s.events = append(s.events, event)
+	}
+}
+
+func (l *linker) placeOf(block, function *model.Block) place {
+	at := place{role: model.Inline}
+	for ; block != function && block != nil; block = block.Parent {
+		role := model.Inline
+		switch block.Shape {
+		case model.Branch, model.Catch:
+			at.sometimes = true
+		case model.Finally:
+			role = model.Deferred
+		case model.Loop:
+			if role = model.Repeated; block.Polls() {
+				role = model.Retried
+			}
+		case model.Function, model.ClassBody:
+			role = l.role(block)
+		}
+		if role != model.Inline && at.role.InPlace() || isDeclaration(role) && !isDeclaration(at.role) {
+			at.role = role
+		}
+	}
+	return at
+}
+
+func (l *linker) callbackRoles(function *model.Block) map[int]model.Role {
+	var roles map[int]model.Role
+	for index, param := range function.Params {
+		for _, read := range param.Reads {
+			role := model.NoRole
+			if read.CalledBy() != nil {
+				role = model.Inline
+			} else if read.PassedTo() != nil {
+				role = l.argumentRole(read)
+			}
+			if role == model.NoRole {
+				continue
+			}
+			if around := l.placeOf(read.In, function).role; around != model.Inline && !isDeclaration(role) {
+				role = around
+			}
+			if roles == nil {
+				roles = map[int]model.Role{}
+			}
+			if roles[index] == model.NoRole || role == model.Retried {
+				roles[index] = role
+			}
+		}
+	}
+	return roles
+}
+
+func returnsEarly(function *model.Block, step *model.Value) bool {
+	return slices.ContainsFunc(function.Exits, func(exit *model.Value) bool {
+		return exit.Is(model.Return) && exit.In.Func() == function && exit.Before(step)
+	})
+}
+
+// doesMoreThan reports whether a function makes a call that is no part of one step.
+func (l *linker) doesMoreThan(function *model.Block, step *model.Value) bool {
+	return slices.ContainsFunc(function.Calls, func(call *model.Value) bool {
+		return !call.Span.Contains(step.Span) && !step.Span.Contains(call.Span) && !l.API(call).Has(model.Log|model.Pure)
+	})
+}
+
+// isReturned reports whether a function's result is a value, as it is or after plain arithmetic.
+func (l *linker) isReturned(value *model.Value, function *model.Block) bool {
+	returned := false
+	model.Follow(l, value, true, func(_, into *model.Value, _ bool) (bool, bool) {
+		switch into.Kind {
+		case model.Return:
+			returned = returned || into.In.Func() == function
+		case model.Call:
+			api := l.API(into)
+			return true, api.Has(model.Pure|model.Calendar|model.Shift|model.Truncate) && !api.Has(model.Format)
+		case model.Op:
+			return true, !slices.ContainsFunc(into.Args, func(side *model.Value) bool { return side.Is(model.String) })
+		case model.Ref, model.Member, model.Index, model.Assign, model.Choice:
+			return true, true
+		}
+		return true, false
+	})
+	return returned
+}
+
+// isUnderTest reports whether the linked file is named after another, as retry.test.ts is after retry.ts.
+func (l *linker) isUnderTest(file *model.File) bool {
+	stem := func(f *model.File) string {
+		name, _, _ := strings.Cut(path.Base(f.Path()), ".")
+		return strings.TrimSuffix(strings.TrimSuffix(name, "_test"), "Test")
+	}
+	return stem(file) == stem(l.file)
+}
