@@ -24,6 +24,7 @@ type Config struct {
 	Helpers             Helpers    `yaml:"helpers" doc:"The project's own helpers, where testvet cannot see what they do."`
 	Baseline            string     `yaml:"baseline" doc:"The baseline file, if it is not .testvet-baseline.json."`
 	ReportUnusedIgnores bool       `yaml:"report-unused-ignores" doc:"Report testvet:ignore comments that hide nothing."`
+	Run                 Run        `yaml:"run" doc:"Settings of testvet run."`
 
 	// File is the path of the file, relative to the project root, or "" if there is none.
 	File string `yaml:"-"`
