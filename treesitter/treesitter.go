@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/internal/syntax"
 	"github.com/testvet/testvet/treesitter/internal/native"
+	"github.com/testvet/testvet/treesitter/internal/repair"
 )
 
 // timeout counts wall time, so it leaves room for a busy machine: the largest file takes a second.
@@ -22,27 +22,22 @@ const timeout = 20 * time.Second
 // on code nested more than 2,000 levels deep, and when it runs out of time. That last error has a
 // method Timeout that returns true; it depends on the machine's load and should not be cached.
 func Parse(path, text string) (*syntax.Tree, error) {
-	var language *native.Language
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
 	case ".ts", ".mts", ".cts":
-		language = native.TypeScript()
+		return repair.TypeScript(text, parser(native.TypeScript()))
 	case ".tsx", ".js", ".jsx", ".mjs", ".cjs":
-		language = native.TSX()
+		return repair.TypeScript(text, parser(native.TSX()))
 	case ".php":
-		language = native.PHP()
+		return repair.PHP(text, parser(native.PHP()))
+	case ".gd":
+		return parser(native.GDScript())(text)
 	default:
 		return nil, fmt.Errorf("no grammar for %q files", extension)
 	}
-	entries, hasError, err := language.Parse(text, timeout)
-	if err != nil {
-		return nil, err
-	}
-	tree := &syntax.Tree{Text: text, Grammar: language.Grammar, Entries: entries}
-	for i := uint32(0); hasError && int(i) < len(entries); i++ {
-		if entry := entries[i]; entry.Flags&(syntax.Error|syntax.Missing) != 0 {
-			tree.Errors = append(tree.Errors, source.Span{Lo: entry.Lo, Hi: entry.Hi})
-			i = entry.End - 1
-		}
-	}
-	return tree, nil
+}
+
+// parser returns a function whose parses share one timeout.
+func parser(language *native.Language) repair.ParseFunc {
+	deadline := time.Now().Add(timeout)
+	return func(text string) (*syntax.Tree, error) { return language.Parse(text, time.Until(deadline)) }
 }

@@ -1,7 +1,7 @@
 package native
 
 /*
-#include "runtime.h"
+#include "tables.h"
 const void *tree_sitter_tsx(void), *tree_sitter_typescript(void), *tree_sitter_php(void);
 */
 import "C"
@@ -16,11 +16,12 @@ import (
 	_ "github.com/smacker/go-tree-sitter/typescript/typescript" // links tree_sitter_typescript
 
 	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/treesitter/internal/gdscript"
 )
 
 // Language is a loaded grammar.
 type Language struct {
-	Grammar *syntax.Grammar
+	grammar *syntax.Grammar
 	pointer unsafe.Pointer
 }
 
@@ -29,6 +30,7 @@ var (
 	TypeScript = sync.OnceValue(func() *Language { return load(C.tree_sitter_typescript()) })
 	TSX        = sync.OnceValue(func() *Language { return load(C.tree_sitter_tsx()) })
 	PHP        = sync.OnceValue(func() *Language { return load(C.tree_sitter_php()) })
+	GDScript   = sync.OnceValue(func() *Language { return load(gdscript.Language()) })
 )
 
 func load(pointer unsafe.Pointer) *Language {
@@ -38,7 +40,7 @@ func load(pointer unsafe.Pointer) *Language {
 		grammar.Kinds = append(grammar.Kinds, names.SymbolName(symbol))
 	}
 	grammar.Kinds = append(grammar.Kinds, "ERROR")
-	for field := range int(C.ts_language_field_count(pointer)) {
+	for field := range int((*C.Tables)(pointer).field_count) {
 		grammar.Fields = append(grammar.Fields, names.FieldName(field+1))
 	}
 	return &Language{grammar, pointer}

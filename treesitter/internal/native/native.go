@@ -1,76 +1,84 @@
-// Package native parses text with the tree-sitter runtime and flattens the tree in one cgo call.
+// Package native parses text with a tree-sitter grammar and flattens the tree in the same cgo call.
 package native
 
 /*
 #include <stdlib.h>
-#include "parse.h"
+#include "flat.h"
 */
 import "C"
 
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
 	"time"
 	"unsafe"
 
+	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/internal/syntax"
 )
 
-// MaxDepth limits how deeply nodes nest, because the frontends recurse.
-const MaxDepth = 2000
-
-// arenaSize holds the tree of all but the largest files. Pages cost memory only once they are used.
-const arenaSize = 16 << 20
+var errGaveUp = errors.New("the text needs error recovery")
 
 type timeoutError struct{}
 
 func (timeoutError) Error() string {
 	return "parsing took too long; if this is generated code or data, exclude the file"
 }
+
 func (timeoutError) Timeout() bool { return true }
 
-// idleArenas keeps one arena for each core.
-var idleArenas = sync.OnceValue(func() chan *C.tv_arena {
-	C.tv_install_allocator()
-	return make(chan *C.tv_arena, runtime.GOMAXPROCS(0))
-})
-
-func takeArena() *C.tv_arena {
-	select {
-	case arena := <-idleArenas():
-		return arena
-	default:
-		return &C.tv_arena{base: (*C.char)(C.malloc(arenaSize)), size: arenaSize}
+// Parse returns the tree of text as the grammar reads it.
+func (l *Language) Parse(text string, timeout time.Duration) (*syntax.Tree, error) {
+	tree, err := l.parseValid(text)
+	if errors.Is(err, errGaveUp) {
+		return l.parseAny(text, timeout)
 	}
+	return tree, err
 }
 
-func returnArena(arena *C.tv_arena) {
-	select {
-	case idleArenas() <- arena:
-	default:
-		C.free(unsafe.Pointer(arena.base))
-	}
+func (l *Language) parseValid(text string) (*syntax.Tree, error) {
+	memory := takeArena(len(text))
+	defer memory.release()
+	return l.tree(text, C.tv_parse_valid(l.pointer, chars(text), C.uint32_t(len(text)), memory.start, C.size_t(memory.size)))
 }
 
-// Parse returns the nodes of text, and whether any is an error or missing.
-func (l *Language) Parse(text string, timeout time.Duration) (entries []syntax.Entry, hasError bool, err error) {
-	arena := takeArena()
-	defer returnArena(arena)
-	result := C.tv_parse(arena, l.pointer, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
-		C.uint64_t(timeout.Microseconds()), MaxDepth)
+func (l *Language) parseAny(text string, timeout time.Duration) (*syntax.Tree, error) {
+	return l.tree(text, C.tv_parse_any(l.pointer, chars(text), C.uint32_t(len(text)), C.uint64_t(max(timeout.Microseconds(), 1))))
+}
+
+func chars(text string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(text))) }
+
+// tree moves a result to the Go heap.
+func (l *Language) tree(text string, result C.tv_result) (*syntax.Tree, error) {
 	defer C.free(unsafe.Pointer(result.entries))
 	switch result.status {
+	case C.TV_GAVE_UP:
+		return nil, errGaveUp
 	case C.TV_TIMEOUT:
-		return nil, false, timeoutError{}
+		return nil, timeoutError{}
 	case C.TV_TOO_DEEP:
-		return nil, false, fmt.Errorf("the code nests more than %d levels deep; split the expression or exclude the file", MaxDepth)
+		return nil, fmt.Errorf("the code nests more than %d levels deep; split the expression or exclude the file", C.TV_MAX_DEPTH)
 	case C.TV_NO_MEMORY:
-		return nil, false, errors.New("out of memory")
+		return nil, errors.New("out of memory")
 	case C.TV_BAD_LANGUAGE:
-		return nil, false, errors.New("the grammar was generated for another version of tree-sitter")
+		return nil, errors.New("the grammar was generated for another version of tree-sitter")
 	}
-	return slices.Clone(unsafe.Slice((*syntax.Entry)(unsafe.Pointer(result.entries)), result.count)), bool(result.has_error), nil
+	entries := unsafe.Slice((*syntax.Entry)(unsafe.Pointer(result.entries)), result.count)
+	tree := &syntax.Tree{Text: text, Grammar: l.grammar, Entries: slices.Clone(entries)}
+	if result.has_error {
+		tree.Errors = errorSpans(tree.Entries)
+	}
+	return tree, nil
+}
+
+// errorSpans returns the outermost error nodes and the missing tokens of a tree that has some.
+func errorSpans(entries []syntax.Entry) (spans []source.Span) {
+	for i := 0; i < len(entries); i++ {
+		if entry := entries[i]; entry.Flags&(syntax.Error|syntax.Missing) != 0 {
+			spans = append(spans, source.Span{Lo: entry.Lo, Hi: entry.Hi})
+			i = int(entry.End) - 1
+		}
+	}
+	return spans
 }
