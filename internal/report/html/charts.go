@@ -1,0 +1,136 @@
+package html
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+type outcome struct {
+	letter             byte
+	class, glyph, name string
+}
+
+// A glyph repeats each colour, for those who cannot tell the colours apart.
+var outcomes = [...]outcome{
+	{'.', "p", "", "passed"},
+	{'F', "f", "✕", "failed"},
+	{'R', "r", "↻", "passed on retry"},
+	{'E', "e", "E", "environment failure"},
+	{'s', "s", "–", "skipped"},
+	{' ', "n", "", "not run"},
+}
+
+func outcomeOf(letter byte) outcome {
+	for _, known := range outcomes {
+		if known.letter == letter {
+			return known
+		}
+	}
+	return outcomes[len(outcomes)-1]
+}
+
+func (m *markup) heatMap(heat HeatMap) {
+	if len(heat.Tests) == 0 {
+		return
+	}
+	m.add(`<section><h2>Tests by runs</h2><p class="legend">`)
+	for _, o := range outcomes {
+		m.add(`<span><i class="%s" aria-hidden="true">%s</i> %s</span>`, o.class, o.glyph, o.name)
+	}
+	m.add(`</p><p class="muted">Oldest run first. Arrow keys move between cells. %s</p>`, heat.Note)
+	m.add(`<div class="scroll"><table id="heat" role="grid" aria-label="Tests by runs"><thead><tr>`)
+	m.add(`<th scope="col">Test</th><th scope="col">Verdict</th><th scope="col">Passed</th>`)
+	for i, run := range heat.Runs {
+		m.add(`<th scope="col" class="run" aria-label="%s" title="%[1]s">`, run)
+		if i == 0 || (i+1)%5 == 0 {
+			m.add("%d", i+1)
+		}
+		m.add("</th>")
+	}
+	m.add(`<td class="rest"></td></tr></thead><tbody>` + "\n")
+	for _, test := range heat.Tests {
+		m.add(`<tr data-item><th scope="row">%s <small>%s</small></th><td class="word %s">%s</td><td class="word">%s</td>`,
+			test.Name, test.File, test.Tone, test.Verdict, test.Rate)
+		for _, letter := range []byte(test.Outcomes) {
+			o := outcomeOf(letter)
+			m.add(`<td class="c" aria-label="%s"><i class="%s">%s</i></td>`, o.name, o.class, o.glyph)
+		}
+		m.add("</tr>\n")
+	}
+	m.add(`</tbody></table></div><p id="cell" class="muted" aria-live="polite"></p></section>` + "\n")
+}
+
+// plot maps runs and percentages to the chart's coordinates.
+type plot struct {
+	count     int
+	low, high float64
+}
+
+func (p plot) x(index int) float64 {
+	if p.count == 1 {
+		return 440
+	}
+	return 50 + 780*float64(index)/float64(p.count-1)
+}
+
+func (p plot) y(percent float64) float64 { return 175 - 160*(percent-p.low)/(p.high-p.low) }
+
+func newPlot(points []CoveragePoint) plot {
+	low, high := 100.0, 0.0
+	for _, point := range points {
+		low, high = min(low, point.Lines), max(high, point.Lines)
+		if point.Branches != nil {
+			low, high = min(low, *point.Branches), max(high, *point.Branches)
+		}
+	}
+	return plot{len(points), max(0, math.Floor((low-1)/10)*10), min(100, math.Ceil((high+1)/10)*10)}
+}
+
+func (m *markup) trend(points []CoveragePoint) {
+	if len(points) == 0 {
+		return
+	}
+	p, first, last := newPlot(points), points[0], points[len(points)-1]
+	m.add(`<section><h2>Coverage trend</h2><svg viewBox="0 0 960 205" role="img" aria-label="Line coverage went from %.1f%% to %.1f%%">`, first.Lines, last.Lines)
+	for _, percent := range []float64{p.low, (p.low + p.high) / 2, p.high} {
+		m.add(`<path class="grid" d="M50 %.1fH830"/><text x="42" y="%.1f" text-anchor="end">%.0f%%</text>`, p.y(percent), p.y(percent)+4, percent)
+	}
+	m.add(`<text x="50" y="198">%s</text><text x="830" y="198" text-anchor="end">%s</text>`, first.label(), last.label())
+	m.series(p, points, "lines", func(point CoveragePoint) *float64 { return &point.Lines })
+	m.series(p, points, "branches", func(point CoveragePoint) *float64 { return point.Branches })
+	m.add(`</svg><details><summary>The figures</summary><table><thead><tr><th scope="col">Run</th><th scope="col">Lines</th><th scope="col">Branches</th></tr></thead><tbody>`)
+	for _, point := range points {
+		branches := "not measured"
+		if point.Branches != nil {
+			branches = fmt.Sprintf("%.2f%%", *point.Branches)
+		}
+		m.add(`<tr><th scope="row">%s</th><td>%.2f%%</td><td>%s</td></tr>`, point.label(), point.Lines, branches)
+	}
+	m.add("</tbody></table></details></section>\n")
+}
+
+func (m *markup) series(p plot, points []CoveragePoint, name string, value func(CoveragePoint) *float64) {
+	var line strings.Builder
+	m.add(`<g class="%s">`, name)
+	for i, point := range points {
+		if percent := value(point); percent != nil {
+			fmt.Fprintf(&line, "%.1f,%.1f ", p.x(i), p.y(*percent))
+			m.add(`<circle cx="%.1f" cy="%.1f" r="3"><title>%s: %.2f%% of %s</title></circle>`, p.x(i), p.y(*percent), point.label(), *percent, name)
+		}
+	}
+	m.add(`<polyline points="%s"/>`, line.String())
+	last := points[len(points)-1]
+	if percent := value(last); percent != nil {
+		y := p.y(*percent)
+		if gap := y - p.y(last.Lines); name != "lines" && math.Abs(gap) < 14 {
+			y = p.y(last.Lines) + math.Copysign(14, gap) // clear of the other label
+		}
+		m.add(`<text x="840" y="%.1f">%s %.1f%%</text>`, y+4, name, *percent)
+	}
+	m.add("</g>")
+}
+
+func (p CoveragePoint) label() string {
+	return strings.TrimSpace(p.At.UTC().Format("2006-01-02 15:04") + " " + p.Commit[:min(7, len(p.Commit))])
+}
