@@ -58,7 +58,11 @@ const schemaURI = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/sc
 // the runs past the 20th and leaving out the least severe results, and says so in the log.
 func Write(w io.Writer, options Options, reports ...Report) error {
 	reports = withinRunLimit(reports)
-	for limit := maxResults; ; limit /= 2 {
+	longest := 0
+	for _, report := range reports {
+		longest = max(longest, len(report.Findings))
+	}
+	for limit := min(longest, maxResults); ; limit /= 2 {
 		log, warnings, err := encode(options, reports, limit)
 		if err != nil {
 			return err

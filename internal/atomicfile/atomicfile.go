@@ -10,7 +10,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
+
+const temporaryPrefix, temporarySuffix = ".testvet-", ".tmp"
+
+// IsTemporary recognises the name of a file that is being written, or that a killed process left.
+func IsTemporary(name string) bool {
+	return strings.HasPrefix(name, temporaryPrefix) && strings.HasSuffix(name, temporarySuffix)
+}
 
 // Write replaces the file at path with data.
 func Write(path string, data []byte) error {
@@ -44,7 +52,7 @@ func replace(path string, produce func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".testvet-"+rand.Text()[:10]+".tmp")
+	temporary := filepath.Join(filepath.Dir(path), temporaryPrefix+rand.Text()[:10]+temporarySuffix)
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

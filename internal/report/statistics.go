@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 )
@@ -54,7 +55,8 @@ func (p *Printer) statistics(findings []finding.Finding, rules []finding.Rule) {
 		if row.Fixable > 0 {
 			summary += fmt.Sprintf(" (%s fixable)", number(row.Fixable))
 		}
-		fmt.Fprintf(p.w, "  %*s  %s  %-*s  %s\n", countWidth, number(row.Count),
+		line := fmt.Sprintf("  %*s  %s  %-*s  %s", countWidth, number(row.Count),
 			p.paint(row.level, fmt.Sprintf("%-*s", levelWidth, row.Level)), ruleWidth, row.Rule, p.style.Dim(summary))
+		fmt.Fprintln(p.w, strings.TrimRight(line, " "))
 	}
 }

@@ -38,7 +38,11 @@ func treeComments(file *source.File, tree *syntax.Tree) (comments []comment) {
 		} else if mayHoldDirective(node.Text()) {
 			found := newComment(file, node.Span())
 			next := statementAfter(file, tree, node)
-			found.header, found.statement, found.headEnd = header, next.Span(), next.Span().Hi
+			found.header, found.statement = header, next.Span()
+			for (next.Kind() == "annotation" || next.Kind() == "decorator") && next.Next().Exists() {
+				next = next.Next()
+			}
+			found.statement.Hi, found.headEnd = next.Span().Hi, next.Span().Hi
 			for inner := range next.Descendants() {
 				if isBlock(inner) {
 					found.headEnd = inner.Span().Lo

@@ -1,5 +1,5 @@
-// Package testenv gates the tests that need more than Go and a C compiler. They skip under a
-// plain `go test`; with TESTVET_INTEGRATION=1, as in CI, a missing tool fails them instead.
+// Package testenv gives tests their files and tools. Those that need more than Go and a C compiler
+// skip under a plain `go test`; with TESTVET_INTEGRATION=1, as in CI, a missing tool fails them instead.
 package testenv
 
 import (

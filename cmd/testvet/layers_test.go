@@ -1,0 +1,130 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/testvet/testvet/"
+
+// layers lists the packages from the bottom up. Each entry stands for its whole subtree, unless
+// a longer entry claims part of it. A package imports only from earlier lines or its own entry.
+var layers = [][]string{
+	{"internal/source", "internal/testid", "internal/escape", "internal/atomicfile", "internal/gitrepo", "internal/suggest",
+		"internal/process", "internal/secret", "internal/testenv"},
+	{"internal/syntax", "internal/finding", "internal/terminal", "internal/outside", "internal/reportfile", "internal/snapfile"},
+	{"internal/model", "treesitter", "internal/fix", "internal/suppress", "internal/baseline", "internal/cache", "internal/project/listing"},
+	{"internal/lang", "internal/rule", "internal/results", "internal/coverage", "internal/mutation"},
+	{"internal/link"},
+	{"rules"},
+	{"internal/config", "analyzers", "internal/project"},
+	{"internal/lint", "internal/runner", "internal/history"},
+	{"internal/classify", "internal/debt"},
+	{"internal/run"},
+	{"internal/flaky", "internal/audit", "internal/batch", "internal/lsp"},
+	{"internal/report", "sarif"},
+	{"internal/cli"},
+	{"cmd"},
+}
+
+// owners are the only subtrees that may import these.
+var owners = map[string]string{
+	"C":                                 "treesitter",
+	"github.com/smacker/go-tree-sitter": "treesitter",
+	"github.com/owenrumney/go-sarif":    "sarif",
+	"github.com/spf13/cobra":            "internal/cli",
+}
+
+func within(pkg, subtree string) bool { return strings.HasPrefix(pkg+"/", subtree+"/") }
+
+func placeOf(pkg string) (entry string, layer int) {
+	for number, entries := range layers {
+		for _, candidate := range entries {
+			if within(pkg, candidate) && len(candidate) > len(entry) {
+				entry, layer = candidate, number
+			}
+		}
+	}
+	return entry, layer
+}
+
+// importsByPackage reads the source, so it sees the files of every platform.
+func importsByPackage(t *testing.T) map[string][]string {
+	imports := map[string][]string{}
+	err := filepath.WalkDir("../..", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if name := entry.Name(); entry.IsDir() && (slices.Contains([]string{"testdata", "examples", "node_modules"}, name) || name[0] == '.' && name != "..") {
+			return filepath.SkipDir
+		}
+		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		pkg := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(path)), "../../")
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			imports[pkg] = append(imports[pkg], imported)
+		}
+		return nil
+	})
+	if err != nil || len(imports) == 0 {
+		t.Fatalf("found %d packages: %v", len(imports), err)
+	}
+	return imports
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	for pkg, imports := range importsByPackage(t) {
+		entry, layer := placeOf(pkg)
+		if entry == "" {
+			t.Errorf("%s has no layer; give it one in this file", pkg)
+			continue
+		}
+		for _, imported := range slices.Compact(slices.Sorted(slices.Values(imports))) {
+			if ours, isOurs := strings.CutPrefix(imported, module); isOurs {
+				if otherEntry, otherLayer := placeOf(ours); otherEntry != entry && otherLayer >= layer {
+					t.Errorf("%s imports %s, which is not in a lower layer", pkg, ours)
+				}
+			}
+			for library, owner := range owners {
+				if within(imported, library) && !within(pkg, owner) {
+					t.Errorf("%s imports %s, which only %s may", pkg, imported, owner)
+				}
+			}
+		}
+	}
+}
+
+// golangci-lint and go vet build these without a C compiler.
+func TestAnalyzersNeedNoCgo(t *testing.T) {
+	imports := importsByPackage(t)
+	importers := map[string]string{}
+	var queue []string
+	for pkg := range imports {
+		if within(pkg, "analyzers") || pkg == "cmd/testvet-go" {
+			queue = append(queue, pkg)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, imported := range imports[queue[0]] {
+			if imported == "C" || within(imported, "github.com/smacker/go-tree-sitter") {
+				t.Fatalf("%s uses cgo, and the analyzer reaches it through %s", queue[0], importers[queue[0]])
+			}
+			if ours, isOurs := strings.CutPrefix(imported, module); isOurs && importers[ours] == "" {
+				importers[ours] = queue[0]
+				queue = append(queue, ours)
+			}
+		}
+	}
+}
