@@ -1,0 +1,254 @@
+package classify
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/results"
+)
+
+// Classify judges one failure. The first rule that applies decides.
+func Classify(c Case) *Classification {
+	e := gather(c)
+	notes := e.docComment()
+	verdict := &Classification{
+		Error: e.headline(), Diagnosis: e.diagnose(), Component: e.component(), Confidence: finding.High,
+		Story: notes.story, Feature: notes.feature,
+	}
+	e.place(verdict)
+	marked := notes.match(e)
+	blocker := e.prerequisite(marked)
+	switch {
+	case e.judgeEnvironment(verdict):
+		verdict.Blocker = blocker.name
+	case c.OfRunner:
+		e.judgeRunner(verdict)
+	case c.Phase == results.Load:
+		e.judgeLoad(verdict)
+	case blocker.name != "":
+		e.judgePrerequisite(verdict, blocker)
+	case marked.list == "" && e.judgeInvalid(verdict):
+	default:
+		e.judgeFeature(verdict, marked)
+	}
+	if verdict.Cause == "" {
+		verdict.Cause = e.cause(verdict)
+	}
+	verdict.Cause = string(verdict.Type) + "\x00" + verdict.Cause
+	return verdict
+}
+
+func (e *evidence) place(verdict *Classification) {
+	verdict.FailedAt = Place{File: e.File}
+	if e.Declaration != nil {
+		verdict.FailedAt.Line = e.Declaration.File.Source.LineOf(e.Declaration.NameSpan.Lo)
+	}
+	if top := e.top(); top.File != "" {
+		verdict.FailedAt = Place{File: top.File, Line: top.Line, Code: shorten(e.code(top), 200)}
+	}
+	for _, frame := range e.frames {
+		if frame.File == e.File {
+			verdict.Line = frame.Line
+			break
+		}
+	}
+}
+
+// cause joins failures that were raised at one line, unless that is a helper's assertion,
+// which different tests fail for reasons of their own.
+func (e *evidence) cause(verdict *Classification) string {
+	top := e.top()
+	switch {
+	case top.File == "" || e.Failure.TimedOut:
+		return e.File + "\x00" + e.Name + "\x00" + Steady(verdict.Error)
+	case isAssertion(e.Failure):
+		return fmt.Sprint(e.testFrames(), Steady(verdict.Error))
+	}
+	return fmt.Sprint(top.File, ":", top.Line, Steady(verdict.Error))
+}
+
+// component names what failed: the application's file, else the test's suite or file.
+func (e *evidence) component() string {
+	if e.thrownByApplication() {
+		return e.top().File
+	}
+	if suite, _, nested := strings.Cut(e.Name, " > "); nested {
+		return suite
+	}
+	return subjectOf(e.File)
+}
+
+// subjectOf turns cart.test.ts, cart_test.go and CartTest.php into what they test.
+func subjectOf(file string) string {
+	name, _, _ := strings.Cut(path.Base(file), ".")
+	return cmp.Or(strings.TrimPrefix(strings.TrimSuffix(strings.TrimSuffix(name, "_test"), "Test"), "test_"), path.Base(file))
+}
+
+var variableName = pattern(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
+
+func (e *evidence) judgeEnvironment(verdict *Classification) bool {
+	found, line := findSymptom(e.Failure, e.testCode())
+	if found == nil || e.Phase == results.Load && found.kind != "" && verdict.Diagnosis == Build {
+		return false // a compiler quotes the source, whatever that says
+	}
+	verdict.Type, verdict.Kind, verdict.Diagnosis, verdict.Component = BadEnvironment, found.kind, found.diagnosis, found.component
+	verdict.Reason = "the error is the environment's, so it says nothing about the feature"
+	if line = shorten(strings.TrimPrefix(withoutCausePrefix(line), "Error: "), 240); !strings.Contains(verdict.Error, line) {
+		verdict.Error = line
+	}
+	verdict.SuggestedFix = Fix{found.advice, changeEnvironment}
+	if name := variableName().FindString(line); name != "" && found.component == missingVariable {
+		verdict.Component = name
+		verdict.SuggestedFix.Action = strings.Replace(found.advice, "it", name, 1)
+	}
+	if isAssertion(e.Failure) || found.diagnosis == DatabaseOrState {
+		verdict.Confidence = finding.Medium
+	}
+	verdict.Cause = verdict.Component + "\x00" + Steady(line)
+	if found.diagnosis == DatabaseOrState {
+		verdict.Cause = verdict.Component // each test misses its own table
+	}
+	return true
+}
+
+func withoutCausePrefix(line string) string {
+	for _, prefix := range []string{"Caused by: ", "Caused by: ", "[cause]: "} {
+		line = strings.TrimPrefix(line, prefix)
+	}
+	return line
+}
+
+// judgeRunner takes what failed outside any test.
+func (e *evidence) judgeRunner(verdict *Classification) {
+	verdict.Confidence, verdict.Cause = finding.Low, e.File+"\x00"+Steady(verdict.Error)
+	switch {
+	case e.Failure.TimedOut:
+		verdict.Type, verdict.Reason = Feature, "the run reached its time limit"
+		verdict.SuggestedFix = Fix{"find the test that hangs among those that did not finish, or raise --timeout", changeTest}
+	case strings.Contains(e.message, "Unhandled Rejection") || strings.Contains(e.message, "Uncaught Exception"):
+		verdict.Type, verdict.Diagnosis, verdict.Confidence = Feature, TimeoutOrAsync, finding.Medium
+		verdict.Reason = "an error was raised that no test was waiting for"
+		verdict.Error = "unhandled error: " + cmp.Or(submatch(errorLine().FindStringSubmatch(e.message)), verdict.Error)
+		verdict.SuggestedFix = Fix{"await the work that raises it, or handle the error", changeTest}
+		if e.thrownByApplication() {
+			verdict.SuggestedFix.Change = changeApplication
+		}
+	case len(e.frames) > 0 && setupFile().MatchString(e.frames[len(e.frames)-1].File):
+		e.judgePrerequisite(verdict, prerequisite{name: "global-setup", reason: "the global setup failed", confidence: finding.High})
+	default:
+		verdict.Type, verdict.Diagnosis, verdict.Component = BadEnvironment, Runner, "runner"
+		verdict.Reason = "the run as a whole failed, so its results are incomplete"
+		verdict.SuggestedFix = Fix{"run the command from the plan yourself to see all that it prints", changeEnvironment}
+	}
+}
+
+var errorLine = pattern(`(?m)^(\w*Error: .+)$`)
+
+func (e *evidence) judgeLoad(verdict *Classification) {
+	missing := MissingImport(e.Failure)
+	verdict.Type, verdict.Reason = TestInvalid, "the test file does not load, so none of its tests ran"
+	verdict.SuggestedFix = Fix{"correct the error, so that the file loads", changeTest}
+	if e.thrownByApplication() {
+		verdict.Type, verdict.Reason = Feature, "the code under test does not load"
+		verdict.SuggestedFix.Change = changeApplication
+	}
+	if len(e.frames) == 0 {
+		verdict.Confidence = finding.Medium
+	}
+	if missing != "" {
+		verdict.Component, verdict.Cause = missing, missing
+		verdict.SuggestedFix.Action = fmt.Sprintf("correct the import of %s, or install the package that provides it", missing)
+		if strings.HasPrefix(missing, ".") {
+			verdict.Cause = path.Join(path.Dir(verdict.FailedAt.File), missing)
+			verdict.SuggestedFix.Action = fmt.Sprintf("correct the path %s; if a file was moved and only one fits, --fix does it", missing)
+		}
+	}
+}
+
+func (e *evidence) judgePrerequisite(verdict *Classification, blocker prerequisite) {
+	verdict.Type, verdict.Component, verdict.Blocker = Prerequisite, blocker.name, blocker.name
+	verdict.Confidence, verdict.Reason = blocker.confidence, blocker.reason+", so the feature was not tested"
+	verdict.Cause = blocker.name + "\x00" + Steady(verdict.Error)
+	switch {
+	case e.testIsBroken() != "":
+		verdict.SuggestedFix = Fix{"correct the setup code first", changeTest}
+	case blocker.name == loginName:
+		verdict.SuggestedFix = Fix{"mend the login first; if the login page changed on purpose, update the steps that use it", changeApplication}
+	case e.thrownByApplication() || e.selector() != "":
+		verdict.SuggestedFix = Fix{"mend what this step depends on first, then run the test again", changeApplication}
+	default:
+		verdict.SuggestedFix = Fix{"mend the setup first, then run the test again", changeTest}
+	}
+}
+
+var (
+	undefinedName = pattern(`ReferenceError: |(?:Class|Interface|Trait) ["'][^"']+["'] not found|Call to undefined (?:function|method)|Undefined (?:variable|constant)|` +
+		`NameError: |(?:\(0 ?, [\w.$]+\)|__vi(?:te_ssr)?_import_\w+\.\w+|expect\(.*\)[.\w]+) is not a (?:function|constructor)|Invalid Chai property|Identifier ".+" not declared`)
+	misusedMock = pattern(`export is defined on the .+ mock|\.mock\w+ is not a function|must be a mock or spy|is not a spy|Cannot spy|does not exist in the provided object|` +
+		`Trying to configure method|cannot be (?:doubled|mocked)|module factory of|has unknown parameter|fixture '.+' not found|[dD]ata [pP]rovider .*(?:is invalid|does not exist)|Matcher error:`)
+	missingFixture = pattern(`ENOENT: no such file|open \S+: no such file or directory|open stream: No such file`)
+)
+
+// testIsBroken says what is wrong with test code that raised the error itself, or returns "".
+func (e *evidence) testIsBroken() string {
+	firstLine, _, _ := strings.Cut(e.message, "\n")
+	switch {
+	case misusedMock().MatchString(e.message):
+		return "a mock, matcher or fixture is used wrongly"
+	case len(e.frames) == 0 || e.thrownByApplication() || isAssertion(e.Failure):
+		return ""
+	case undefinedName().MatchString(firstLine):
+		return "the test uses a name that does not exist"
+	case MissingImport(e.Failure) != "":
+		return "the test imports something that does not exist"
+	case missingFixture().MatchString(firstLine) && fixtureWords().MatchString(firstLine):
+		return "the test reads a fixture that does not exist"
+	}
+	return ""
+}
+
+func (e *evidence) judgeInvalid(verdict *Classification) bool {
+	if verdict.Reason = e.testIsBroken(); verdict.Reason == "" {
+		return false
+	}
+	verdict.Type, verdict.SuggestedFix = TestInvalid, Fix{"declare or import the name, or use the one that it was renamed to", changeTest}
+	if verdict.Diagnosis == MockOrFixture {
+		verdict.SuggestedFix.Action = "correct the mock or fixture"
+	}
+	if !strings.Contains(e.message, "ReferenceError") && !strings.Contains(e.message, "Undefined variable") {
+		verdict.Confidence = finding.Medium // the application may have lost what the test rightly expects
+	}
+	return true
+}
+
+var snapshotWords = pattern(`(?i)snapshot|golden|toHaveScreenshot|EqualsFile`)
+
+func (e *evidence) judgeFeature(verdict *Classification, marked marker) {
+	verdict.Type = Feature
+	switch top := e.top(); {
+	case e.Failure.TimedOut:
+		verdict.Confidence, verdict.Reason = finding.Medium, "the test ran out of time"
+		verdict.SuggestedFix = Fix{"find what never finishes; raise the time limit only if the work is really that slow", changeApplication}
+	case e.thrownByApplication():
+		verdict.Reason = "the application's own code raised the error"
+		verdict.SuggestedFix = Fix{fmt.Sprintf("mend the error at %s:%d", top.File, top.Line), changeApplication}
+	case snapshotWords().MatchString(verdict.Error + e.code(top)):
+		verdict.Reason = "the output differs from the stored snapshot, or none is stored"
+		verdict.SuggestedFix = Fix{"mend the output; if it is meant, update the snapshot with the runner itself", changeApplication}
+	case verdict.Diagnosis == Assertion:
+		verdict.Reason = "an assertion about the feature failed"
+		verdict.SuggestedFix = Fix{"make the application do what the assertion says; change the test only if the requirement changed", changeApplication}
+	default:
+		verdict.Confidence, verdict.Reason = finding.Medium, "the test failed in its own steps, and nothing points to its setup or the environment"
+		verdict.SuggestedFix = Fix{"check that the application gives this step what it needs", changeApplication}
+	}
+	if len(e.frames) == 0 && !e.Failure.TimedOut {
+		verdict.Confidence = finding.Low
+	}
+	if marked.list == featureList {
+		verdict.Confidence, verdict.Reason = marked.confidence(), marked.reason()
+	}
+}
