@@ -52,6 +52,7 @@ type Blocker struct {
 	FixAttempts    int        `json:"fixAttempts"`
 	LastFixAttempt *string    `json:"lastFixAttempt"`
 	OwnTest        *Test      `json:"prerequisiteTest,omitempty"` // a test of the prerequisite itself
+	Verified       []*Feature `json:"verifiedFeatures,omitempty"` // those that passed while others kept it open
 	saved          saved
 }
 
@@ -104,6 +105,7 @@ func (f *File) Block(seen Sighting, now time.Time) (blocker *Blocker, known bool
 	}
 	if blocker.Is(Resolved) {
 		blocker.Status = Open
+		blocker.setVerifiedAside()
 	}
 	blocker.Type, blocker.Error, blocker.LastSeen = seen.Type, seen.Error, stamp(now)
 	if seen.OwnTest != nil {
@@ -145,13 +147,16 @@ func (b *Blocker) affect(seen Sighting, now time.Time) {
 			*field = seen.Test.Name
 		}
 	}
-	for _, feature := range b.Features {
-		if feature.File == fresh.File && (feature.Name == fresh.Name || feature.Name == "" && feature.Feature == fresh.Feature) {
-			feature.VerifiedAt = ""
-			return
-		}
+	same := func(f *Feature) bool {
+		return f.File == fresh.File && (f.Name == fresh.Name || f.Name == "" && f.Feature == fresh.Feature)
 	}
-	b.Features = append(b.Features, fresh)
+	if at := slices.IndexFunc(b.Verified, same); at >= 0 {
+		b.Verified[at].BlockedAt, b.Verified[at].VerifiedAt = fresh.BlockedAt, ""
+		fresh, b.Verified = b.Verified[at], slices.Delete(b.Verified, at, at+1)
+	}
+	if !slices.ContainsFunc(b.Features, same) {
+		b.Features = append(b.Features, fresh)
+	}
 }
 
 // Is compares the status as people type it: "Won't fix" is WontFix, and none is Open.
@@ -160,15 +165,10 @@ func (b *Blocker) Is(status string) bool {
 	return letters.Replace(slug(b.Status)) == letters.Replace(status) || b.Status == "" && status == Open
 }
 
-// Blocked returns the features that have not been verified since they were blocked.
-func (b *Blocker) Blocked() []*Feature {
-	return slices.DeleteFunc(slices.Clone(b.Features), func(f *Feature) bool { return f.VerifiedAt != "" })
-}
-
 // Known says since when a blocker has been there and how many features it blocks.
 func (b *Blocker) Known() string {
 	since, _, _ := strings.Cut(b.FirstSeen, "T")
-	count, noun := len(b.Blocked()), "features"
+	count, noun := len(b.Features), "features"
 	if count == 1 {
 		noun = "feature"
 	}

@@ -62,7 +62,7 @@ func parse(text string) (*File, error) {
 		return nil, fmt.Errorf("its field %s must not be a JSON %s; %s", mismatch.Field, mismatch.Value, remedy)
 	case err != nil:
 		return nil, fmt.Errorf("%w; %s", err, remedy)
-	case slices.ContainsFunc(file.Blockers, func(b *Blocker) bool { return b == nil || slices.Contains(b.Features, nil) }):
+	case slices.ContainsFunc(file.Blockers, func(b *Blocker) bool { return b == nil || slices.Contains(slices.Concat(b.Features, b.Verified), nil) }):
 		return nil, errors.New("it lists a null blocker or feature; " + remedy)
 	}
 	return file, nil
