@@ -2,6 +2,8 @@
 package lang
 
 import (
+	"strings"
+
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/outside"
 	"github.com/testvet/testvet/internal/source"
@@ -36,4 +38,18 @@ type Frontend interface {
 	// Load lowers a test file and gives it its Dialect. It returns nil for generated code.
 	// An error names the cause and the next step, but not the file.
 	Load(files *outside.View, src *source.File) (*model.File, error)
+}
+
+// IsGenerated reports whether a file's opening comments say that a tool wrote it.
+func IsGenerated(text string) bool {
+	for line := range strings.Lines(text[:min(len(text), 1024)]) {
+		line = strings.ToLower(strings.TrimSpace(line))
+		if line != "" && !strings.ContainsRune("/*#<", rune(line[0])) {
+			return false
+		}
+		if strings.Contains(line, "@generated") || strings.Contains(line, "generated") && strings.Contains(line, "do not edit") {
+			return true
+		}
+	}
+	return false
 }

@@ -136,4 +136,7 @@ type Dialect struct {
 	// Random, Network, Listen, WriteFile, SetGlobal and Unordered; and how to use Assert, Counts
 	// (check that something throws) and FakeClock.
 	Advice map[Effect]string
+
+	// Frontend is the frontend's own, for the rules that are written for its language alone.
+	Frontend any
 }

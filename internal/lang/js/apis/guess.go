@@ -1,0 +1,140 @@
+package apis
+
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+func builtinRow(symbol model.Symbol) *model.API {
+	root, method, _ := strings.Cut(symbol.Name, ".")
+	switch root {
+	case "console":
+		return effect(model.Log)
+	case "String":
+		return effect(model.Format | model.Pure)
+	case "Number", "BigInt", "parseInt", "parseFloat", "Boolean":
+		return effect(model.Pure)
+	case "Math":
+		return effect(model.Pure)
+	case "Set":
+		if method == "" {
+			return effect(model.Sort)
+		}
+	case "Promise":
+		if method == "race" || method == "any" {
+			return effect(model.Retries)
+		}
+	}
+	return nil
+}
+
+func libraryRow(symbol model.Symbol) *model.API {
+	switch symbol.Module {
+	case "react", "react-dom/test-utils", "react-test-renderer", "preact/test-utils":
+		if symbol.Name == "act" {
+			return runs(model.Inline)
+		}
+	case "wait-for-expect", "p-wait-for", "p-retry", "async-retry":
+		return &model.API{Effects: model.Retries | model.MayAssert, Role: model.Retried}
+	case "sinon":
+		if strings.HasPrefix(symbol.Name, "assert.") {
+			return effect(model.MayAssert)
+		}
+	case "expect-type", "tsd", "ts-expect", "fast-check", "@fast-check/vitest", "@fast-check/jest":
+		return effect(model.MayAssert)
+	case "lodash":
+		if symbol.Name == "sortBy" || symbol.Name == "orderBy" {
+			return effect(model.Sort)
+		}
+	}
+	return nil
+}
+
+// Guess is model.Dialect.Guess. It goes by a method's name only where one library uses the name, or
+// where a wrong guess can only keep a rule silent.
+func (t *Table) Guess(r model.Resolver, call *model.Value) *model.API {
+	name := call.CalleeName()
+	if call.Receiver() != nil {
+		if api := t.guessMethod(r, call, name); api != nil {
+			return api
+		}
+	}
+	if api := queryRow(name); api != nil {
+		if r.Origin(call.X).Symbol.Module == Playwright {
+			return nil // a locator is only a description
+		}
+		return api
+	}
+	if name == "act" {
+		return runs(model.Inline)
+	}
+	if mayAssert(r, call, name) {
+		return &model.API{Effects: model.MayAssert, Role: map[bool]model.Role{true: model.Retried}[strings.HasPrefix(name, "waitFor")]}
+	}
+	return nil
+}
+
+func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *model.API {
+	switch name {
+	case "waitForTimeout":
+		return pageSleep()
+	case "wait":
+		if t.Runner == "cypress" && startsAtCy(call) {
+			return refined(cypressWait)
+		}
+	case "then", "finally":
+		if call.Awaited() {
+			return runs(model.Inline)
+		}
+	case "catch":
+		return runs(model.OnFailure)
+	case "forEach", "map", "flatMap", "filter", "reduce", "some", "every", "find":
+		return runs(model.Repeated)
+	case "push", "unshift", "add", "set":
+		return &model.API{Effects: model.Appends, Arg: model.ReceiverArg}
+	case "sort", "toSorted":
+		return &model.API{Effects: model.Sort, Arg: model.ReceiverArg}
+	case "toString", "toFixed", "padStart", "concat":
+		return effect(model.Format | model.Pure)
+	case "slice", "substring", "substr", "split", "getTime":
+		return effect(model.Pure)
+	case "mockRestore", "mockReset":
+		return restores(Spies)
+	case "listen":
+		if _, isNumber := r.Number(call.Arg(0)); isNumber {
+			return effect(model.Listen)
+		}
+	case "should", "and":
+		return refined(cypressShould)
+	}
+	return nil
+}
+
+func startsAtCy(call *model.Value) bool {
+	for call.X != nil {
+		call = call.X
+	}
+	return call.Is(model.Global) && call.Name == "cy"
+}
+
+func mayAssert(r model.Resolver, call *model.Value, name string) bool {
+	if origin := r.Origin(call.X).Symbol; origin.Module == "" {
+		root, _, _ := strings.Cut(origin.Name, ".")
+		switch root {
+		case "expect()", "expect":
+			return false
+		case "test(0)", "it(0)": // done(error), or the assertions on the context in node:test, AVA and tape
+			return call.Receiver() != nil || len(call.Args) > 0
+		}
+	}
+	name = strings.ToLower(name)
+	for _, prefix := range []string{"expect", "assert", "test", "check", "verify", "should", "ensure", "waitfor", "waituntil", "must", "validate"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	receiver := call.Receiver()
+	return name == "run" && receiver != nil && strings.Contains(strings.ToLower(receiver.Label()), "tester") ||
+		name == "done" && receiver != nil || strings.Contains(name, "snapshot")
+}

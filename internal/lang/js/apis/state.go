@@ -1,0 +1,163 @@
+package apis
+
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+// The keys of global state.
+const (
+	Timers      = "fake timers"
+	Spies       = "spy"
+	StubbedEnv  = "stubbed environment"
+	StubbedVars = "stubbed global"
+	environment = "process.env"
+	globalVars  = "global"
+)
+
+func restores(keys ...string) *model.API {
+	return &model.API{Effects: model.Restore, Covers: keys, Arg: model.NoArg}
+}
+
+// mockRow covers vi and jest, which share their names.
+func mockRow(symbol model.Symbol) *model.API {
+	root, method, _ := strings.Cut(symbol.Name, ".")
+	if root != "vi" && root != "jest" {
+		return nil
+	}
+	switch method {
+	case "useFakeTimers":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			api := FakeTimers(keepsTicking(r, call.Arg(0)))
+			api.Effects |= model.SetGlobal
+			api.Key, api.Instead = Timers, "call `"+root+".useRealTimers()` in `afterEach`"
+			return api
+		})
+	case "setSystemTime":
+		return &model.API{Effects: model.FakeClock, Covers: []string{"date"}}
+	case "useRealTimers":
+		return &model.API{Effects: model.RealClock | model.Restore, Covers: []string{"timers", "date", Timers}, Arg: model.NoArg}
+	case "stubEnv":
+		return &model.API{Effects: model.SetGlobal, Key: StubbedEnv, Instead: "call `vi.unstubAllEnvs()` in `afterEach`, or set `unstubEnvs: true`"}
+	case "stubGlobal":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			api := replaces(r.Text(call.Arg(0)))
+			api.Effects |= model.SetGlobal
+			api.Key, api.Arg, api.Instead = StubbedVars, 0, "call `vi.unstubAllGlobals()` in `afterEach`, or set `unstubGlobals: true`"
+			return api
+		})
+	case "unstubAllEnvs":
+		return restores(StubbedEnv)
+	case "unstubAllGlobals":
+		return restores(StubbedVars)
+	case "restoreAllMocks", "resetAllMocks":
+		return restores(Spies)
+	case "spyOn":
+		return refined(func(r model.Resolver, call *model.Value) *model.API { return spy(r, call, root) })
+	case "mock", "doMock", "unstable_mockModule":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			api, module := &model.API{Effects: model.MockModule | model.FakeNetwork}, call.Arg(0)
+			if module.Is(model.Import) { // vi.mock(import('./x'))
+				api.Operand = &model.Value{Kind: model.String, Name: module.Name, Span: module.Span, In: module.In}
+			}
+			mocked := canonicalModule(r.Text(api.OperandOf(call)))
+			api.Covers = []string{mocked.Module + mocked.Name}
+			api.Effects |= model.FakeFiles | model.Seed
+			return api
+		})
+	case "requireActual", "importActual":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			return &model.API{Returns: canonicalModule(r.Text(call.Arg(0)))}
+		})
+	}
+	return nil
+}
+
+// FakeTimers returns what fake timers do. Ones that keep ticking stop no clock.
+func FakeTimers(keepTicking bool) *model.API {
+	if keepTicking {
+		return &model.API{Effects: model.FakeClock, Covers: []string{"date"}, Arg: model.NoArg}
+	}
+	return &model.API{Effects: model.FakeClock, Covers: []string{"timers", "date"}, Arg: model.NoArg}
+}
+
+func keepsTicking(r model.Resolver, options *model.Value) bool {
+	for _, name := range []string{"shouldAdvanceTime", "advanceTimers"} {
+		if value := r.Field(options, name); value != nil && value.Num != 0 {
+			return true
+		}
+	}
+	faked := r.Field(options, "toFake")
+	return faked != nil && !strings.Contains(faked.Source(), "setTimeout")
+}
+
+// replaces returns what follows from replacing a global or a library's function with a fake.
+func replaces(name string) *model.API {
+	api := &model.API{Arg: model.NoArg}
+	switch name {
+	case "Math.random":
+		api.Effects, api.Covers = model.Seed, []string{name}
+	case "Date", "Date.now":
+		api.Effects, api.Covers = model.FakeClock, []string{"date"}
+	case "setTimeout", "performance.now":
+		api.Effects, api.Covers = model.FakeClock, []string{"timers"}
+	case "fetch", "WebSocket", "EventSource":
+		api.Effects, api.Covers = model.FakeNetwork, []string{name}
+	}
+	return api
+}
+
+func spy(r model.Resolver, call *model.Value, root string) *model.API {
+	owner, property := r.Origin(call.Arg(0)).Symbol, r.Text(call.Arg(1))
+	if owner.Module != "" {
+		return &model.API{Effects: model.FakeNetwork | model.FakeFiles | model.Seed, Covers: []string{owner.Module}, Arg: model.NoArg}
+	}
+	name := strings.TrimPrefix(owner.Name+"."+property, "globalThis.")
+	api := replaces(name)
+	// A spy that only listens changes nothing for later tests, and a silenced console harms none.
+	if owner.Name != "" && owner.Name != "console" && !strings.Contains(owner.Name, "(") && changesBehaviour(call) {
+		api.Effects |= model.SetGlobal
+		api.Key = Spies + ":" + name
+		api.Instead = "call `" + root + ".restoreAllMocks()` in `afterEach`, or set `restoreMocks: true`"
+	}
+	return api
+}
+
+func changesBehaviour(spyOn *model.Value) bool {
+	method := spyOn.Parent
+	return method.Is(model.Member) && strings.HasPrefix(method.Name, "mock") && !strings.HasSuffix(method.Name, "Once")
+}
+
+// assignmentRow covers writes to the environment and to globals.
+func assignmentRow(module, name string) *model.API {
+	if module != "" {
+		if name == "Settings.now" && module == "luxon" {
+			return &model.API{Effects: model.FakeClock, Covers: []string{"date"}}
+		}
+		return nil
+	}
+	if entry, ok := strings.CutPrefix(name, environment); ok {
+		return setsOrUnsets(&model.API{Key: environment + strings.Replace(entry, ".", ":", 1)})
+	}
+	return refined(func(r model.Resolver, assign *model.Value) *model.API {
+		api := replaces(name)
+		throughGlobalObject := r.Origin(assign.X.X).Symbol.Name == "globalThis"
+		if api.Effects == 0 && !throughGlobalObject {
+			return nil
+		}
+		api.Key = globalVars + ":" + name
+		return setsOrUnsets(api).Refine(r, assign)
+	})
+}
+
+func setsOrUnsets(api *model.API) *model.API {
+	return refined(func(_ model.Resolver, assign *model.Value) *model.API {
+		if assign.Name == model.Unset || api.Key == environment {
+			return restores(api.Key)
+		}
+		set := *api
+		set.Effects |= model.SetGlobal
+		return &set
+	})
+}

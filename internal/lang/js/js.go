@@ -1,0 +1,82 @@
+// Package js is the frontend for JavaScript, TypeScript and JSX.
+package js
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/lang/js/settings"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/source"
+)
+
+type frontend struct{ parse lang.Parser }
+
+// New returns the frontend.
+func New(parse lang.Parser) lang.Frontend { return frontend{parse} }
+
+func (frontend) Handles(file string) bool {
+	return slices.Contains(modules.Extensions, strings.ToLower(path.Ext(file)))
+}
+
+func (f frontend) Classify(files *outside.View, file string, _ bool) lang.Verdict {
+	name := strings.ToLower(path.Base(file))
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	switch {
+	case strings.HasSuffix(stem, ".d"), strings.HasSuffix(stem, ".min"), strings.HasSuffix(stem, ".bundle"):
+		return lang.NotTest
+	case followsConvention(file, stem):
+		return lang.IsTest
+	}
+	for _, suite := range settings.Around(files, f.parse, path.Dir(file)) {
+		if suite.Lists(file) {
+			return lang.IsTest
+		}
+	}
+	return lang.Maybe
+}
+
+func followsConvention(file, stem string) bool {
+	switch path.Ext(stem) {
+	case ".test", ".spec", ".cy", ".e2e", ".e2e-spec", ".test-d", ".spec-d":
+		return true
+	}
+	return slices.ContainsFunc(
+		[]string{"/__tests__/", "/cypress/e2e/", "/cypress/integration/", "/cypress/component/", "/cypress/tests/"},
+		func(folder string) bool { return strings.Contains("/"+file, folder) })
+}
+
+// Sniff looks for a runner's import, or for a suite or test that starts a line, since runners can be global.
+func (frontend) Sniff(head string) bool {
+	for line := range strings.Lines(head) {
+		if strings.HasPrefix(line, "describe(") || strings.HasPrefix(line, "it(") || strings.HasPrefix(line, "test(") ||
+			strings.HasPrefix(line, "describe.") || strings.HasPrefix(line, "test.") {
+			return true
+		}
+		if _, specifier, ok := strings.Cut(strings.ReplaceAll(line, "require(", "from "), "from "); ok {
+			if runnerOfModule(strings.Trim(specifier, "'\");\r\n ")) != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (f frontend) Load(files *outside.View, src *source.File) (*model.File, error) {
+	if lang.IsGenerated(src.Text) {
+		return nil, nil
+	}
+	file, err := modules.Lower(f.parse, src)
+	if err != nil {
+		return nil, err
+	}
+	attachDialect(file, &modules.Loader{Files: files, Parse: f.parse})
+	return file, nil
+}
+
+// Loader returns what gives a linked file's rules the project's other modules.
+func Loader(file *model.File) *modules.Loader { return file.Dialect.Frontend.(*modules.Loader) }

@@ -1,0 +1,95 @@
+package modules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/outside"
+)
+
+// pathSettings are the options of a tsconfig.json that map imports, with those that it inherits.
+type pathSettings struct {
+	baseURL     string // from the root; "" if unset
+	paths       any
+	pathsFolder string
+}
+
+type tsconfigKey string
+
+func resolveByTSConfig(files *outside.View, folder, specifier string) string {
+	all := outside.Share(files, tsconfigKey(folder), func(files *outside.View) []pathSettings { return settingsIn(files, folder) })
+	for _, settings := range all {
+		base := settings.baseURL
+		if base == "" {
+			base = settings.pathsFolder
+		}
+		for _, target := range mapped(settings.paths, specifier) {
+			if file := Probe(files, path.Join(base, target)); file != "" {
+				return file
+			}
+		}
+		if settings.baseURL != "" {
+			if file := Probe(files, path.Join(settings.baseURL, specifier)); file != "" {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+// settingsIn reads every tsconfig of a folder, since tests often have their own beside the main one.
+func settingsIn(files *outside.View, folder string) []pathSettings {
+	var all []pathSettings
+	for _, entry := range files.List(folder) {
+		isConfig := strings.HasPrefix(entry.Name, "tsconfig.") || entry.Name == "jsconfig.json"
+		if !isConfig || !strings.HasSuffix(entry.Name, ".json") {
+			continue
+		}
+		var settings pathSettings
+		settings.read(files, path.Join(folder, entry.Name), map[string]bool{})
+		if entry.Name == "tsconfig.json" {
+			all = slices.Insert(all, 0, settings)
+		} else {
+			all = append(all, settings)
+		}
+	}
+	return all
+}
+
+func (s *pathSettings) read(files *outside.View, file string, seen map[string]bool) {
+	if seen[file] {
+		return
+	}
+	seen[file] = true
+	config, folder := ReadJSON(files, file), path.Dir(file)
+	for _, parent := range Strings(config["extends"]) {
+		s.read(files, parentConfig(files, folder, parent), seen)
+	}
+	options, _ := config["compilerOptions"].(map[string]any)
+	if baseURL, ok := options["baseUrl"].(string); ok {
+		s.baseURL = path.Join(folder, baseURL)
+	}
+	if paths, ok := options["paths"]; ok {
+		s.paths, s.pathsFolder = paths, folder
+	}
+}
+
+func parentConfig(files *outside.View, folder, specifier string) string {
+	file := path.Join(folder, specifier)
+	if !strings.HasPrefix(specifier, ".") {
+		name, subpath := splitPackage(specifier)
+		for _, root := range outside.Upwards(folder) {
+			if member := workspace(files, root)[name]; member != nil {
+				file = path.Join(member.Folder, subpath)
+			}
+		}
+	}
+	switch {
+	case files.IsFolder(file):
+		return path.Join(file, "tsconfig.json")
+	case !strings.HasSuffix(file, ".json"):
+		return file + ".json"
+	}
+	return file
+}

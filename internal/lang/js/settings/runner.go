@@ -1,0 +1,245 @@
+package settings
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/outside"
+)
+
+// The runners whose configuration is read.
+const (
+	Vitest     = "vitest"
+	Jest       = "jest"
+	Playwright = "playwright"
+	Cypress    = "cypress"
+)
+
+// Suite is a runner's configuration, or one project in it. Paths are from the root.
+type Suite struct {
+	Runner  string
+	File    string
+	Folder  string
+	Setup   []string
+	Aliases []modules.Alias
+	Options map[string]any // as written, over those that a project inherits
+
+	include, exclude patterns
+}
+
+// Lists reports whether the suite's own patterns name a file as a test.
+func (s *Suite) Lists(file string) bool { return s.include.match(file) && !s.exclude.match(file) }
+
+// MayRun reports whether a test file can belong to the suite.
+func (s *Suite) MayRun(file string) bool {
+	inside := s.Folder == "." || strings.HasPrefix(file, s.Folder+"/")
+	return s.Lists(file) || s.include.empty() && inside && !s.exclude.match(file)
+}
+
+type aroundKey string
+
+// Around returns the suites that are configured in a folder and above it, nearest first.
+func Around(files *outside.View, parse lang.Parser, folder string) []*Suite {
+	return outside.Share(files, aroundKey(folder), func(files *outside.View) []*Suite {
+		own := suitesIn(&modules.Loader{Files: files, Parse: parse}, folder)
+		if folder == path.Dir(folder) {
+			return own
+		}
+		return append(own, Around(files, parse, path.Dir(folder))...)
+	})
+}
+
+// RunnerOf returns the runner that a file of this name configures, or "".
+func RunnerOf(name string) string {
+	extension := path.Ext(name)
+	if !slices.Contains(modules.Extensions, extension) && extension != ".json" {
+		return ""
+	}
+	words := strings.FieldsFunc(strings.TrimSuffix(name, extension), func(r rune) bool { return r == '.' || r == '-' })
+	configures := slices.Contains(words, "config") || slices.Contains(words, "workspace") || extension == ".json"
+	switch {
+	case !configures || slices.Contains(words, "test") && slices.Index(words, "test") > slices.Index(words, "config"):
+	case words[0] == Vitest, words[0] == "vite":
+		return Vitest
+	case words[0] == Jest, words[0] == Playwright, words[0] == Cypress:
+		return words[0]
+	}
+	return ""
+}
+
+func suitesIn(loader *modules.Loader, folder string) []*Suite {
+	var suites []*Suite
+	for _, entry := range slices.Backward(loader.Files.List(folder)) { // vitest.config wins over vite.config
+		if entry.Folder || !strings.Contains(entry.Name, "conf") && !strings.Contains(entry.Name, "workspace") && !strings.HasSuffix(entry.Name, ".json") {
+			continue
+		}
+		file := path.Join(folder, entry.Name)
+		base := Suite{Runner: RunnerOf(entry.Name), File: file, Folder: folder}
+		var config any
+		if manifest := entry.Name == "package.json"; manifest && modules.ManifestIn(loader.Files, folder) != nil {
+			base.Runner, config = Jest, modules.ManifestIn(loader.Files, folder).Fields["jest"]
+		} else if base.Runner != "" {
+			config = Read(loader, file)
+		}
+		suites = append(suites, readSuites(loader.Files, base, config)...)
+	}
+	return suites
+}
+
+// readSuites returns a configuration's projects, and then the configuration itself.
+func readSuites(files *outside.View, base Suite, config any) []*Suite {
+	var suites []*Suite
+	if workspace, ok := config.([]any); ok {
+		for _, project := range workspace {
+			suites = append(suites, readSuites(files, base, project)...)
+		}
+		return suites
+	}
+	object, ok := config.(map[string]any)
+	if !ok {
+		return nil
+	}
+	suite := base
+	projects := object["projects"]
+	switch suite.Runner {
+	case Vitest:
+		test, _ := object["test"].(map[string]any)
+		if projects = test["projects"]; projects == nil {
+			projects = test["workspace"]
+		}
+		suite.readVitest(files, object, test)
+	case Jest:
+		suite.readJest(files, object)
+	case Playwright:
+		suite.readPlaywright(object)
+	case Cypress:
+		return readCypress(files, base, object)
+	}
+	return append(readSuites(files, suite, projects), &suite)
+}
+
+func (s *Suite) inherit(options map[string]any) {
+	s.Options = maps.Clone(s.Options)
+	if s.Options == nil {
+		s.Options = map[string]any{}
+	}
+	maps.Copy(s.Options, options)
+}
+
+// pathOf makes a path of the configuration relative to the root.
+func (s *Suite) pathOf(written string) string {
+	if rest, ok := strings.CutPrefix(written, RootMark); ok {
+		return path.Clean(rest)
+	}
+	return path.Join(s.Folder, strings.TrimPrefix(written, "<rootDir>"))
+}
+
+func (s *Suite) moveTo(folders ...any) {
+	for _, folder := range modules.Strings(folders) {
+		s.Folder = s.pathOf(folder)
+	}
+}
+
+func (s *Suite) addSetup(files *outside.View, lists ...any) {
+	s.Setup = slices.Clone(s.Setup)
+	for _, written := range modules.Strings(lists) {
+		if file := cmp.Or(modules.Probe(files, s.pathOf(written)), modules.Resolve(files, s.Folder, written, s.Aliases)); file != "" {
+			s.Setup = append(s.Setup, file)
+		}
+	}
+}
+
+func (s *Suite) addAlias(pattern string, targets any) {
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return // it needs what RE2 lacks, so imports that it maps stay unresolved
+	}
+	for _, target := range modules.Strings(targets) {
+		s.Aliases = append(slices.Clip(s.Aliases), modules.Alias{Pattern: compiled, Target: s.pathOf(target)})
+	}
+}
+
+func (s *Suite) readVitest(files *outside.View, config, test map[string]any) {
+	s.inherit(test)
+	s.moveTo(config["root"], test["root"])
+	resolve, _ := config["resolve"].(map[string]any)
+	for _, aliases := range []any{test["alias"], resolve["alias"]} {
+		byName, _ := aliases.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			s.addViteAlias(name, byName[name])
+		}
+		list, _ := aliases.([]any)
+		for _, item := range list {
+			s.addViteAlias(member(item, "find"), member(item, "replacement"))
+		}
+	}
+	s.addSetup(files, test["setupFiles"])
+	s.include.set(s, test["include"], false)
+	s.exclude.set(s, test["exclude"], false)
+}
+
+func (s *Suite) addViteAlias(find, replacement any) {
+	target, ok := replacement.(string)
+	if name, isName := find.(string); ok && isName {
+		s.addAlias("^"+regexp.QuoteMeta(strings.TrimSuffix(name, "/"))+"(/.*)?$", target+"/$1")
+	} else if pattern, isPattern := find.(Regexp); ok && isPattern {
+		s.addAlias("(?:"+string(pattern)+")(?P<rest>.*)", target+"/${rest}")
+	}
+}
+
+func (s *Suite) readJest(files *outside.View, config map[string]any) {
+	s.inherit(config)
+	s.moveTo(config["rootDir"])
+	mapper, _ := config["moduleNameMapper"].(map[string]any)
+	for _, pattern := range slices.Sorted(maps.Keys(mapper)) {
+		s.addAlias(pattern, mapper[pattern])
+	}
+	for _, folder := range modules.Strings([]any{config["modulePaths"], config["moduleDirectories"]}) {
+		s.addAlias("^(.+)$", folder+"/$1")
+	}
+	s.addSetup(files, config["setupFiles"], config["setupFilesAfterEnv"])
+	s.include.set(s, config["testMatch"], false)
+	if config["testRegex"] != nil {
+		s.include.set(s, config["testRegex"], true)
+	}
+	s.exclude.set(s, config["testPathIgnorePatterns"], true)
+}
+
+func (s *Suite) readPlaywright(config map[string]any) {
+	s.inherit(config)
+	if folder, ok := config["testDir"].(string); ok {
+		s.Folder = path.Dir(s.File)
+		s.moveTo(folder)
+	}
+	s.include.set(s, config["testMatch"], false)
+	s.exclude.set(s, config["testIgnore"], false)
+}
+
+func readCypress(files *outside.View, base Suite, config map[string]any) []*Suite {
+	var suites []*Suite
+	for _, kind := range []struct{ name, specs string }{
+		{"e2e", "cypress/{e2e,integration}/**/*.{cy,spec}.*"},
+		{"component", "**/*.cy.*"},
+	} {
+		suite := base
+		own, _ := config[kind.name].(map[string]any)
+		suite.inherit(config)
+		suite.inherit(own)
+		suite.include.set(&suite, kind.specs, false)
+		suite.include.set(&suite, own["specPattern"], false)
+		suite.exclude.set(&suite, own["excludeSpecPattern"], false)
+		if support := suite.Options["supportFile"]; support != nil {
+			suite.addSetup(files, support)
+		} else {
+			suite.addSetup(files, "./cypress/support/"+kind.name, "./cypress/support/index")
+		}
+		suites = append(suites, &suite)
+	}
+	return suites
+}

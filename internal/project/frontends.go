@@ -1,0 +1,13 @@
+package project
+
+import (
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/js"
+	"github.com/testvet/testvet/treesitter"
+)
+
+func frontends() []lang.Frontend {
+	return []lang.Frontend{
+		js.New(treesitter.Parse),
+	}
+}
