@@ -1,0 +1,136 @@
+package flaky
+
+import (
+	_ "embed"
+	"slices"
+	"time"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed fixedwait.md
+var fixedWaitPage string
+
+var fixedWait = &rule.Rule{
+	ID:         "flaky/fixed-wait",
+	Summary:    "Test waits for a fixed time instead of a condition",
+	Page:       fixedWaitPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Aliases:    []string{"playwright/no-wait-for-timeout", "cypress/no-unnecessary-waiting"},
+	Check:      checkFixedWait,
+}
+
+func checkFixedWait(pass *rule.Pass) {
+	var last *finding.Finding
+	var lastCall *model.Value
+	warned := map[*model.Value]bool{}
+	for sleep := range executed(pass.File, model.Sleep) {
+		if !isFixedWait(sleep) {
+			continue
+		}
+		if sleep.At == lastCall { // one helper, several sleeps
+			last.Wait += sleep.Amount
+			continue
+		}
+		last, lastCall = reportWait(pass, sleep), sleep.At
+		// A helper that sleeps among other steps is mended in one place, however often it is called.
+		if sleep.Buried && warned[sleep.Site] || paces(sleep) || sleep.In.Owner().Role == model.Background {
+			last.Level = finding.Note
+		}
+		warned[sleep.Site] = true
+	}
+}
+
+func isFixedWait(sleep *model.Event) bool {
+	switch {
+	case sleep.Measured && sleep.Amount <= 0:
+		return false // it yields to the scheduler; there is no race against a clock
+	case sleep.Async && sleep.At.Is(model.Call) && !sleep.At.Awaited():
+		return false
+	case sleep.In.InPollingLoop() || sleep.Under(model.FakeClock):
+		return false
+	}
+	// In any other function it simulates latency, or defines a helper that is judged where it is called.
+	return sleep.In.IsStep() || onlyKeepsAlive(sleep)
+}
+
+// onlyKeepsAlive reports whether a sleep is all that a background task does, so that it must outlast the test's checks.
+func onlyKeepsAlive(sleep *model.Event) bool {
+	task := sleep.In
+	return task.Role == model.Background && task.Parent.IsStep() && len(task.Calls) == 1 && len(task.Assigns) == 0 &&
+		task.Value.File().Source.LineOf(task.Span.Hi)-task.Value.File().Source.LineOf(task.Span.Lo) <= 2
+}
+
+// paces reports whether a sleep only spaces out the rounds of a loop that checks nothing after it.
+func paces(sleep *model.Event) bool {
+	loop := sleep.In.InLoop()
+	if loop == nil {
+		return false
+	}
+	next := nextCheck(sleep)
+	return len(next) == 0 || !next[0].In.Within(loop)
+}
+
+// nextCheck returns the first check after a sleep, and the calls that wrap it.
+func nextCheck(sleep *model.Event) []*model.Event {
+	var next []*model.Event
+	for event := range sleep.In.Owner().With(model.Checks | model.Retries) {
+		follows := event.At.Focus().Lo >= sleep.At.Span.Hi
+		if follows && (len(next) == 0 || event.At.Span.Contains(next[0].At.Span)) {
+			next = append(next, event)
+		}
+	}
+	return next
+}
+
+func reportWait(pass *rule.Pass, sleep *model.Event) *finding.Finding {
+	length := "a fixed time"
+	if sleep.Measured {
+		length = "a fixed " + sleep.Amount.Round(time.Microsecond).String()
+	}
+	format := "`%s` waits %s, which a slow machine can outlast"
+	if sleep.Buried {
+		format = "`%s` hides a wait of %s, which a slow machine can outlast"
+	}
+	label := sleep.At.Label()
+	if sleep.At.New {
+		label = "new " + label
+	}
+	found := pass.Reportf(sleep.At.Focus(), format, label, length)
+	if sleep.Measured {
+		found.Wait = sleep.Amount
+	}
+	found.Help = waitHelp(pass, sleep)
+	relateSite(found, sleep, "the wait is here")
+	return found
+}
+
+// waitHelp words the advice by what follows the sleep.
+func waitHelp(pass *rule.Pass, sleep *model.Event) string {
+	instead, fakeClock := advice(pass, sleep, model.Sleep), pass.File.Dialect.Advice[model.FakeClock]
+	next := nextCheck(sleep)
+	switch {
+	case sleep.Buried:
+		return "in the helper, wait for the condition with " + instead
+	case slices.ContainsFunc(next, checksAbsence) && fakeClock != "":
+		return "the next check is that nothing happened, which polling would pass at once: move time on with " + fakeClock +
+			", or first wait for a later sign with " + instead
+	case slices.ContainsFunc(next, func(check *model.Event) bool { return check.Has(model.Retries) }):
+		return "the next check already retries, so try deleting the wait; otherwise use " + instead
+	}
+	return "wait for the condition with " + instead
+}
+
+func checksAbsence(check *model.Event) bool {
+	for _, assertion := range check.In.Asserts() {
+		if assertion.Start == check.At {
+			return assertion.Negated && assertion.Guard == nil && assertion.Relation == model.OtherRelation
+		}
+	}
+	return false
+}

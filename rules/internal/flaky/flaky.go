@@ -1,0 +1,37 @@
+// Package flaky holds the rules about tests that pass or fail by chance.
+package flaky
+
+import (
+	"cmp"
+	"iter"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+// Rules are the flaky/* rules.
+var Rules = []*rule.Rule{fixedWait}
+
+// executed yields the events of a file that can make a test flaky, because the runner runs them.
+func executed(file *model.File, effects model.Effect) iter.Seq[*model.Event] {
+	return func(yield func(*model.Event) bool) {
+		for event := range file.With(effects) {
+			if !file.Dialect.TypesOnly && event.In.Enclosing(model.Benchmark) == nil && !yield(event) {
+				return
+			}
+		}
+	}
+}
+
+// advice returns what to write in place of an event's call.
+func advice(pass *rule.Pass, event *model.Event, effect model.Effect) string {
+	return cmp.Or(event.Instead, pass.File.Dialect.Advice[effect])
+}
+
+// relateSite points at the place in a helper where the effect happens.
+func relateSite(found *finding.Finding, event *model.Event, message string) {
+	if event.Site != event.At {
+		rule.Relate(found, event.Site, message)
+	}
+}

@@ -1,0 +1,4 @@
+Cypress.Commands.add('borrow', (title) => {
+  cy.contains(title).click();
+  cy.wait(750);
+});

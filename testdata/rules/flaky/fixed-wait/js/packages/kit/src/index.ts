@@ -1,0 +1,2 @@
+export { doze as rest } from './doze';
+export * from './limits';

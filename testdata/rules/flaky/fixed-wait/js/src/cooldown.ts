@@ -1,0 +1,1 @@
+export const cooldown = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,0 +1,7 @@
+import { beforeEach, vi } from 'vitest';
+
+export function freezeEachTest() {
+  beforeEach(() => {
+    vi.useFakeTimers();
+  });
+}
