@@ -6,13 +6,25 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/cypress"
 	"github.com/testvet/testvet/rules/internal/flaky"
+	"github.com/testvet/testvet/rules/internal/jestdom"
+	"github.com/testvet/testvet/rules/internal/playwright"
+	"github.com/testvet/testvet/rules/internal/runner"
+	"github.com/testvet/testvet/rules/internal/testinglibrary"
+	"github.com/testvet/testvet/rules/internal/vitest"
 )
 
 // All returns every rule, sorted by id.
 func All() []*rule.Rule {
 	all := slices.Concat(
 		flaky.Rules,
+		cypress.Rules,
+		jestdom.Rules,
+		playwright.Rules,
+		runner.Rules,
+		testinglibrary.Rules,
+		vitest.Rules,
 	)
 	slices.SortFunc(all, func(a, b *rule.Rule) int { return strings.Compare(a.ID, b.ID) })
 	return all

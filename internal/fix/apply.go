@@ -49,9 +49,8 @@ func editsOf(file *source.File, fix *finding.Fix) (edits []edit, valid bool) {
 		if e.Location.File != file.Path || span.Lo > span.Hi || int(span.Hi) > len(file.Text) {
 			return nil, false
 		}
-		if text := withLineEnds(e.Text, lineEndNear(file, span.Lo)); text != file.Slice(span) {
-			edits = append(edits, edit{span, text})
-		}
+		text := withLineEnds(e.Text, lineEndNear(file, span.Lo))
+		edits, valid = append(edits, edit{span, text}), valid || text != file.Slice(span)
 	}
 	slices.SortFunc(edits, compareEdits)
 	for i := 1; i < len(edits); i++ {
@@ -59,7 +58,7 @@ func editsOf(file *source.File, fix *finding.Fix) (edits []edit, valid bool) {
 			return nil, false
 		}
 	}
-	return edits, len(edits) > 0
+	return edits, valid
 }
 
 func compareEdits(a, b edit) int {

@@ -45,7 +45,7 @@ func QueryName(pass *rule.Pass, name string, calls ...tl.Call) (edits []finding.
 	case existing == nil:
 		return append(edits, inList(pass, list, binding.Span(), name+", "+binding.Text())), true
 	}
-	return append(edits, pass.Edit(list.Span(), list.Text())), true
+	return append(edits, pass.Edit(list.Span(), list.Text())), true // holds off a fix that would remove the name
 }
 
 // inList replaces a whole list of names to change one, so that two fixes never add the same name.

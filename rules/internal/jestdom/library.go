@@ -1,0 +1,48 @@
+package jestdom
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/expectation"
+)
+
+const module = "@testing-library/jest-dom"
+
+// library says whether a file can use jest-dom's matchers.
+type library struct {
+	installed bool
+	loaded    bool // they are shown to be registered for this file, which a safe fix needs
+}
+
+func findLibrary(file *model.File) library {
+	if runner := file.Dialect.Runner; runner == "playwright" || runner == "cypress" {
+		return library{}
+	}
+	if importsLibrary(file) || slices.ContainsFunc(file.Dialect.Setup, importsLibrary) {
+		return library{installed: true, loaded: true}
+	}
+	_, installed := modules.Dependency(file.Outside, path.Dir(file.Path()), module)
+	return library{installed: installed, loaded: installed && slices.ContainsFunc(file.Asserts, func(a *model.Assertion) bool {
+		return a.Matcher == "toBeInTheDocument" || a.Matcher == "toHaveAttribute" || a.Matcher == "toHaveTextContent"
+	})}
+}
+
+func importsLibrary(file *model.File) bool {
+	return slices.ContainsFunc(file.Imports, func(imported *model.Value) bool {
+		return strings.HasPrefix(imported.Name, module) && imported.Name != module+"/matchers"
+	})
+}
+
+// chains yields the assertions to check: none without jest-dom, except in the compat preset.
+func chains(pass *rule.Pass) iter.Seq[expectation.Chain] {
+	if !pass.Compat && !rule.Shared(pass, findLibrary).installed {
+		return func(func(expectation.Chain) bool) {}
+	}
+	return expectation.Plain(pass)
+}

@@ -1,0 +1,49 @@
+package jestdom
+
+import (
+	"strings"
+
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/expectation"
+)
+
+func nodeOf(pass *rule.Pass, v *model.Value) tl.Node { return rule.Shared(pass, tl.Decode).NodeOf(v) }
+
+// mayBeNode is for the checks that upstream makes of any object.
+func mayBeNode(pass *rule.Pass, v *model.Value) bool {
+	return v != nil && (pass.Compat || nodeOf(pass, v).Is)
+}
+
+// isQueried is for the checks that upstream makes of a query's result alone.
+func isQueried(pass *rule.Pass, v *model.Value) bool {
+	node := nodeOf(pass, v)
+	return node.Is && (!pass.Compat || node.Query.Kind == tl.Query)
+}
+
+// ownerOf returns x of x.name, or nil. With x?.name it is nil too, since no matcher accepts a missing x.
+func ownerOf(v *model.Value, name string) *model.Value {
+	if !v.Is(model.Member) || v.Name != name || strings.Contains(v.File().Source.Text[v.X.Span.Hi:v.Span.Hi], "?.") {
+		return nil
+	}
+	return v.X
+}
+
+// calledOn returns x of x.method(argument), or nil.
+func calledOn(v *model.Value, method string) *model.Value {
+	if !v.Is(model.Call) || len(v.Args) != 1 {
+		return nil
+	}
+	return ownerOf(v.X, method)
+}
+
+// named returns the name that toHaveAttribute or toHaveProperty is asked about, or "".
+func named(chain expectation.Chain) string {
+	if (chain.Matcher == "toHaveAttribute" || chain.Matcher == "toHaveProperty") && chain.Arg(0).Is(model.String) {
+		return chain.Arg(0).Name
+	}
+	return ""
+}
+
+func isEmptyString(v *model.Value) bool { return v.Is(model.String) && v.Name == "" }

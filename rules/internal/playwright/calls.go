@@ -1,0 +1,50 @@
+package playwright
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+func isPlaywright(pass *rule.Pass) bool { return pass.File.Dialect.Runner == "playwright" }
+
+// methods yields the calls of Playwright's methods with some names.
+func methods(pass *rule.Pass, names ...string) iter.Seq[*model.Value] {
+	return func(yield func(*model.Value) bool) {
+		if !isPlaywright(pass) {
+			return
+		}
+		for _, call := range pass.File.Calls() {
+			if slices.Contains(names, call.CalleeName()) && isOwnMethod(pass.File, call) && !yield(call) {
+				return
+			}
+		}
+	}
+}
+
+// isOwnMethod accepts a receiver that cannot be traced, such as a helper's parameter: in a
+// Playwright file the method's name settles it, unless a page object or a library defines it.
+func isOwnMethod(file *model.File, call *model.Value) bool {
+	if call.Receiver() == nil || file.Body(call) != nil {
+		return false
+	}
+	module := file.Origin(call.X).Symbol.Module
+	return module == "" || strings.Contains(module, "playwright")
+}
+
+// onPage is for the names that other objects have too, such as pause.
+func onPage(file *model.File, call *model.Value) bool {
+	receiver := call.Receiver()
+	return strings.HasSuffix(strings.ToLower(receiver.Name), "page") || strings.Contains(file.Origin(call.X).Symbol.Module, "playwright")
+}
+
+// option returns a field of the object that is a call's last argument, or nil.
+func option(file *model.File, call *model.Value, name string) *model.Value {
+	if last := call.Arg(len(call.Args) - 1); len(call.Args) > 0 && !last.IsLiteral() {
+		return file.Field(last, name)
+	}
+	return nil
+}

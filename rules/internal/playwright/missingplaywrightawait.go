@@ -1,0 +1,73 @@
+package playwright
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/rules/internal/expectation"
+	"github.com/testvet/testvet/rules/internal/promise"
+	"github.com/testvet/testvet/rules/internal/rewrite"
+)
+
+//go:embed missingplaywrightawait.md
+var missingPlaywrightAwaitPage string
+
+var missingPlaywrightAwait = &rule.Rule{
+	ID:         "playwright/missing-playwright-await",
+	Summary:    "Playwright assertion or wait is not awaited",
+	Page:       missingPlaywrightAwaitPage,
+	Level:      finding.Error,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Fixable:    true,
+	Options:    func() any { return &awaitOptions{} },
+	Check:      checkMissingPlaywrightAwait,
+}
+
+type awaitOptions struct {
+	CustomMatchers []string `yaml:"custom-matchers" json:"customMatchers" doc:"Your own matchers that return a promise."`
+}
+
+func checkMissingPlaywrightAwait(pass *rule.Pass) {
+	if !isPlaywright(pass) {
+		return
+	}
+	report := func(call *model.Value, span source.Span, name, consequence string) {
+		if promise.Floats(call) {
+			found := pass.Reportf(span, "nothing waits for `%s`, so %s", name, consequence)
+			found.Help, found.Fix = "await it", rewrite.AddAwait(pass, call)
+		}
+	}
+	custom := rule.Options[awaitOptions](pass).CustomMatchers
+	for _, chain := range expectation.All(pass) {
+		if chain.Called() && (chain.Retries() || isWebFirst(chain.Matcher) || slices.Contains(custom, chain.Matcher)) && !chain.Unwraps() {
+			report(chain.End, chain.Focus(), chain.Matcher, "the test goes on, and may end, while the assertion is still retrying")
+		}
+	}
+	for call := range methods(pass, "step") {
+		if call.Arg(1).Is(model.Func) {
+			report(call, call.Focus(), call.Label(), "the step runs beside the rest of the test")
+		}
+	}
+	for call := range methods(pass, "waitFor", "waitForEvent", "waitForFunction", "waitForLoadState", "waitForNavigation",
+		"waitForRequest", "waitForResponse", "waitForSelector", "waitForTimeout", "waitForURL") {
+		report(call, call.Focus(), call.CalleeName(), "the test goes on at once")
+	}
+}
+
+func isWebFirst(matcher string) bool {
+	switch matcher {
+	case "toBeAttached", "toBeChecked", "toBeDisabled", "toBeEditable", "toBeEmpty", "toBeEnabled", "toBeFocused",
+		"toBeHidden", "toBeInViewport", "toBeOK", "toBeVisible", "toContainClass", "toContainText",
+		"toHaveAccessibleDescription", "toHaveAccessibleErrorMessage", "toHaveAccessibleName", "toHaveAttribute",
+		"toHaveClass", "toHaveCount", "toHaveCSS", "toHaveId", "toHaveJSProperty", "toHaveRole", "toHaveScreenshot",
+		"toHaveText", "toHaveTitle", "toHaveURL", "toHaveValue", "toHaveValues", "toMatchAriaSnapshot", "toPass":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,89 @@
+package runner
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/rewrite"
+)
+
+//go:embed validdescribecallback.jest.md
+var jestValidDescribeCallbackPage string
+
+var jestValidDescribeCallback = &rule.Rule{
+	ID:         "jest/valid-describe-callback",
+	Summary:    "describe has an invalid callback",
+	Page:       jestValidDescribeCallbackPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Check:      in("jest", checkDescribeCallback),
+}
+
+//go:embed validdescribecallback.vitest.md
+var vitestValidDescribeCallbackPage string
+
+var vitestValidDescribeCallback = &rule.Rule{
+	ID:         "vitest/valid-describe-callback",
+	Summary:    "describe has an invalid callback",
+	Page:       vitestValidDescribeCallbackPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Check:      in("vitest", checkDescribeCallback),
+}
+
+//go:embed validdescribecallback.playwright.md
+var playwrightValidDescribeCallbackPage string
+
+var playwrightValidDescribeCallback = &rule.Rule{
+	ID:         "playwright/valid-describe-callback",
+	Summary:    "test.describe has an invalid callback",
+	Page:       playwrightValidDescribeCallbackPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Check:      in("playwright", checkDescribeCallback),
+}
+
+func checkDescribeCallback(pass *rule.Pass) {
+	runner := pass.File.Dialect.Runner
+	for _, call := range pass.File.Calls() {
+		if pass.File.API(call).Role == model.Suite && call.CalleeName() == "describe" && lacksCallback(call) {
+			pass.Reportf(call.Focus(), "this `describe` has no callback, so it holds no tests").Help = "pass a function after the title"
+		}
+	}
+	for _, suite := range pass.File.Blocks {
+		if suite.Role != model.Suite || suite.Decl == nil || suite.Bodiless || suite.Value == nil {
+			continue
+		}
+		// Vitest waits for the callback and passes it the test function.
+		if runner != "vitest" && rewrite.IsAsync(suite) {
+			found := pass.Reportf(suite.Value.Focus(), "tests are collected synchronously, so those after an `await` in this callback are lost")
+			found.Help = "remove `async`, and wait in a hook or a test"
+		}
+		if runner != "vitest" && len(suite.Params) > 0 && takesNoTable(suite.Decl) {
+			pass.Reportf(suite.Value.Focus(), "`describe` passes no argument to its callback").Help = "take the parameter in a test or hook"
+		}
+		for _, exit := range suite.Exits {
+			if exit.Is(model.Return) && exit.X != nil && exit.In.Func() == suite && exit.Node().Kind() == "return_statement" {
+				pass.Reportf(exit.Focus(), "`describe` does nothing with a returned value, and Jest rejects one").Help = "remove `return`; clean up in `afterAll`"
+			}
+		}
+	}
+}
+
+func lacksCallback(call *model.Value) bool {
+	return call.Parent == nil && !slices.ContainsFunc(call.Args, func(arg *model.Value) bool { return !arg.IsLiteral() && !arg.Is(model.Template) })
+}
+
+// takesNoTable rules out describe.each(table), and aliases that may stand for it.
+func takesNoTable(declaration *model.Value) bool {
+	return declaration.CalleeName() == "describe" || declaration.Receiver() != nil
+}

@@ -1,0 +1,162 @@
+package runner
+
+import (
+	_ "embed"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/lang/js/modules"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/rules/internal/expectation"
+	"github.com/testvet/testvet/rules/internal/promise"
+	"github.com/testvet/testvet/rules/internal/rewrite"
+)
+
+//go:embed validexpect.jest.md
+var jestValidExpectPage string
+
+var jestValidExpect = &rule.Rule{
+	ID:         "jest/valid-expect",
+	Summary:    "expect cannot fail the test",
+	Page:       jestValidExpectPage,
+	Level:      finding.Error,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Fixable:    true,
+	Options: func() any {
+		return &expectOptions{MinArgs: 1, MaxArgs: 1, AsyncMatchers: []string{"toResolve", "toReject"}}
+	},
+	Check: in("jest", checkExpect),
+}
+
+//go:embed validexpect.vitest.md
+var vitestValidExpectPage string
+
+var vitestValidExpect = &rule.Rule{
+	ID:         "vitest/valid-expect",
+	Summary:    "expect cannot fail the test",
+	Page:       vitestValidExpectPage,
+	Level:      finding.Error,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Fixable:    true,
+	Options: func() any {
+		return &expectOptions{MinArgs: 1, MaxArgs: 2, AsyncMatchers: []string{"toResolve", "toReject"}}
+	},
+	Check: in("vitest", checkExpect),
+}
+
+//go:embed validexpect.playwright.md
+var playwrightValidExpectPage string
+
+var playwrightValidExpect = &rule.Rule{
+	ID:         "playwright/valid-expect",
+	Summary:    "expect cannot fail the test",
+	Page:       playwrightValidExpectPage,
+	Level:      finding.Error,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Fixable:    true,
+	Options:    func() any { return &expectOptions{MinArgs: 1, MaxArgs: 2} },
+	Check:      in("playwright", checkExpect),
+}
+
+type expectOptions struct {
+	AlwaysAwait   bool     `yaml:"always-await" json:"alwaysAwait" doc:"Do not accept return in place of await."`
+	AsyncMatchers []string `yaml:"async-matchers" json:"asyncMatchers" doc:"Matchers that return a promise."`
+	MinArgs       int      `yaml:"min-args" json:"minArgs" doc:"The fewest arguments of expect."`
+	MaxArgs       int      `yaml:"max-args" json:"maxArgs" doc:"The most arguments of expect."`
+}
+
+func checkExpect(pass *rule.Pass) {
+	options := rule.Options[expectOptions](pass)
+	for _, chain := range expectation.All(pass) {
+		switch {
+		case chain.Matcher == "", !chain.Called() && isModifier(chain.Matcher):
+			reportNoMatcher(pass, chain)
+		case !isMatcherName(chain.Matcher): // Chai's chains assert without a call
+		case !chain.Called():
+			reportUncalled(pass, chain)
+		case chain.Unwraps() || slices.Contains(options.AsyncMatchers, chain.Matcher):
+			reportUnawaited(pass, chain, options.AlwaysAwait)
+		default:
+			checkArguments(pass, chain, options)
+		}
+	}
+}
+
+func isModifier(name string) bool { return name == "not" || name == "resolves" || name == "rejects" }
+
+func isMatcherName(name string) bool {
+	return len(name) > 2 && strings.HasPrefix(name, "to") && unicode.IsUpper(rune(name[2]))
+}
+
+// isDropped reports whether a value is a statement, or the result of a callback that is run for its checks.
+func isDropped(v *model.Value) bool {
+	for v.Parent.Is(model.Await) {
+		v = v.Parent
+	}
+	return v.Parent == nil || v.Parent.Is(model.Return) && v.In.Func().Role != model.NoRole
+}
+
+func reportNoMatcher(pass *rule.Pass, chain expectation.Chain) {
+	if !isDropped(chain.End) {
+		return
+	}
+	found := pass.Reportf(chain.Focus(), "this `expect` has no matcher, so it checks nothing")
+	found.Help = "end it with a matcher, such as `.toBe(true)`"
+	subject := chain.Subject.Unawaited()
+	if query := rule.Shared(pass, tl.Decode).OfAny(subject); query.Variant == tl.Get || query.Variant == tl.Find && subject != chain.Subject {
+		found.Message = "this `expect` has no matcher; only `" + query.Method + "` itself can fail the test"
+		found.Help = "end it with `.toBeInTheDocument()`"
+		if !pass.Compat {
+			found.Level = finding.Note
+		}
+	}
+}
+
+func reportUncalled(pass *rule.Pass, chain expectation.Chain) {
+	if !isDropped(chain.End) {
+		return
+	}
+	found := pass.Reportf(chain.MatcherSpan(), "`%s` is never called, so it checks nothing", chain.Matcher)
+	found.Help = "add the parentheses"
+	found.Fix = rewrite.Unsafe("Call the matcher", pass.Edit(source.Span{Lo: chain.End.Span.Hi, Hi: chain.End.Span.Hi}, "()"))
+}
+
+func reportUnawaited(pass *rule.Pass, chain expectation.Chain, alwaysAwait bool) {
+	switch {
+	case promise.Floats(chain.End):
+		found := pass.Reportf(chain.Focus(), "nothing waits for this asynchronous assertion, so the test goes on without its result")
+		found.Help, found.Fix = "await it", rewrite.AddAwait(pass, chain.End)
+	case alwaysAwait && chain.End.Parent.Is(model.Return) && chain.End.Parent.Node().Kind() == "return_statement":
+		found := pass.Reportf(chain.Focus(), "this asynchronous assertion is returned, where the project has chosen `await`")
+		found.Help, found.Level = "await it", finding.Warning
+	}
+}
+
+func checkArguments(pass *rule.Pass, chain expectation.Chain, options *expectOptions) {
+	args := chain.Start.Args
+	switch {
+	case len(args) < options.MinArgs:
+		pass.Reportf(chain.Start.Focus(), "this `expect` has too few arguments: it needs %d", options.MinArgs).Help = "pass it the value to check"
+	case len(args) > options.MaxArgs && !acceptsMessage(pass.File):
+		found := pass.Reportf(args[options.MaxArgs].Focus(), "this `expect` has too many arguments: it takes %d", options.MaxArgs)
+		found.Help = "pass the expected value to the matcher"
+	}
+}
+
+// acceptsMessage reports whether a file that counts as Jest's may have an expect that takes a message.
+func acceptsMessage(file *model.File) bool {
+	_, extended := modules.Dependency(file.Outside, path.Dir(file.Path()), "jest-expect-message")
+	return extended || resemblesJest(file.Dialect)
+}

@@ -1,0 +1,31 @@
+package testinglibrary
+
+import (
+	_ "embed"
+
+	"github.com/testvet/testvet/internal/finding"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed awaitasyncutils.md
+var awaitAsyncUtilsPage string
+
+var awaitAsyncUtils = &rule.Rule{
+	ID:         "testing-library/await-async-utils",
+	Summary:    "waitFor is not awaited",
+	Page:       awaitAsyncUtilsPage,
+	Level:      finding.Error,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Fixable:    true,
+	Check:      checkAwaitAsyncUtils,
+}
+
+func checkAwaitAsyncUtils(pass *rule.Pass) {
+	for _, wait := range floatingPromises(pass, func(call tl.Call) bool { return call.Kind == tl.WaitFor || call.Kind == tl.WaitForRemoval }) {
+		wait.report(pass, "its condition cannot fail the test")
+	}
+}

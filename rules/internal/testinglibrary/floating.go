@@ -1,0 +1,84 @@
+package testinglibrary
+
+import (
+	"slices"
+
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/promise"
+	"github.com/testvet/testvet/rules/internal/rewrite"
+)
+
+// floating is a promise of Testing Library that nothing waits for.
+type floating struct {
+	at     *model.Value
+	source tl.Call // at itself, or the call inside the helper that at runs
+}
+
+// floatingPromises returns those whose source is wanted.
+func floatingPromises(pass *rule.Pass, wanted func(tl.Call) bool) []floating {
+	all := rule.Shared(pass, func(file *model.File) (all []floating) {
+		decoded := uses(pass)
+		for _, call := range file.Calls() {
+			source := decoded.Of(call)
+			if source.Kind == tl.None && decoded.Used {
+				source = helperPromise(file, call)
+			}
+			if mayBeAsync(source) && (promise.Floats(call) || takenForAnElement(decoded, call)) {
+				all = append(all, floating{call, source})
+			}
+		}
+		return all
+	})
+	return slices.DeleteFunc(slices.Clone(all), func(found floating) bool { return !wanted(found.source) })
+}
+
+func mayBeAsync(call tl.Call) bool {
+	switch call.Kind {
+	case tl.UserEvent, tl.FireEvent, tl.WaitFor, tl.WaitForRemoval:
+		return true
+	}
+	return call.Variant == tl.Find
+}
+
+func takenForAnElement(decoded *tl.Uses, call *model.Value) bool {
+	user := decoded.Of(call.PassedTo()).Kind
+	return user == tl.UserEvent || user == tl.Within
+}
+
+// helperPromise returns the first asynchronous call that a helper awaits or returns, if nothing waits for the helper.
+func helperPromise(file *model.File, call *model.Value) tl.Call {
+	body := file.Body(call)
+	if body == nil || call.New || !promise.Floats(call) {
+		return tl.Call{}
+	}
+	for _, inner := range body.Calls {
+		if inner.In.Func() != body || !inner.Parent.Is(model.Await) && !inner.Parent.Is(model.Return) {
+			continue
+		}
+		if source := tl.Classify(file, inner); mayBeAsync(source) && (source.Kind != tl.FireEvent || firesAsync(source)) {
+			return source
+		}
+	}
+	return tl.Call{}
+}
+
+// firesAsync reports whether a package's fireEvent returns a promise.
+func firesAsync(call tl.Call) bool {
+	framework := tl.Framework(call.Module)
+	return framework == "vue" || framework == "svelte" || framework == "marko"
+}
+
+func (f floating) report(pass *rule.Pass, consequence string) {
+	found := pass.Reportf(f.at.X.NameSpan(), "nothing waits for `%s`, so %s", f.at.Label(), consequence)
+	found.Help = "await it"
+	if f.at.In.Func().Value.PassedTo().CalleeName() == "forEach" {
+		found.Help = "await it in a `for...of` loop: `forEach` does not wait for its callback"
+	} else {
+		found.Fix = rewrite.AddAwait(pass, f.at)
+	}
+	if f.source.Value != f.at {
+		rule.Relate(found, f.source.Value, "the promise comes from here")
+	}
+}

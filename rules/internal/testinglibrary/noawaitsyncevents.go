@@ -1,0 +1,54 @@
+package testinglibrary
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/testvet/testvet/internal/finding"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/rewrite"
+)
+
+//go:embed noawaitsyncevents.md
+var noAwaitSyncEventsPage string
+
+var noAwaitSyncEvents = &rule.Rule{
+	ID:         "testing-library/no-await-sync-events",
+	Summary:    "Synchronous event is awaited",
+	Page:       noAwaitSyncEventsPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Fixable:    true,
+	Options:    func() any { return &syncEventOptions{EventModules: []string{"fire-event"}} },
+	Check:      checkNoAwaitSyncEvents,
+}
+
+type syncEventOptions struct {
+	EventModules []string `yaml:"event-modules" json:"eventModules" enum:"fire-event,user-event" doc:"The events that count as synchronous."`
+}
+
+func checkNoAwaitSyncEvents(pass *rule.Pass) {
+	chosen := rule.Options[syncEventOptions](pass).EventModules
+	for event := range calls(pass, tl.FireEvent, tl.UserEvent) {
+		if !event.Parent.Is(model.Await) || !isSyncEvent(pass.File, event, chosen) {
+			continue
+		}
+		found := pass.Reportf(event.Focus(), "`%s` returns no promise, so `await` does not wait for its effects", event.Label())
+		found.Help = "remove `await`, and wait for the effect with `findBy*` or `waitFor`"
+		found.Fix = rewrite.Unsafe("Remove await", rewrite.DropAwait(pass, event.Parent))
+	}
+}
+
+func isSyncEvent(file *model.File, event tl.Call, chosen []string) bool {
+	if event.Kind == tl.FireEvent {
+		// Storybook and React Native have made fireEvent asynchronous in some versions.
+		framework := tl.Framework(event.Module)
+		return slices.Contains(chosen, "fire-event") && !firesAsync(event) && framework != "storybook" && framework != "react-native"
+	}
+	delayed := len(event.Args) > 1 && file.Field(event.Args[len(event.Args)-1], "delay") != nil
+	return slices.Contains(chosen, "user-event") && event.Via != tl.Session && !delayed
+}

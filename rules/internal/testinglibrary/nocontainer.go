@@ -1,0 +1,68 @@
+package testinglibrary
+
+import (
+	_ "embed"
+	"regexp"
+	"sync"
+
+	"github.com/testvet/testvet/internal/finding"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+)
+
+//go:embed nocontainer.md
+var noContainerPage string
+
+var noContainer = &rule.Rule{
+	ID:         "testing-library/no-container",
+	Summary:    "Test searches the container instead of using a query",
+	Page:       noContainerPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Check:      checkNoContainer,
+}
+
+func checkNoContainer(pass *rule.Pass) {
+	if !uses(pass).Used {
+		return
+	}
+	for _, call := range pass.File.Calls() {
+		container := containerOf(pass, call)
+		if container == nil {
+			continue
+		}
+		span := call.Focus()
+		if pass.Compat {
+			span = (&model.Value{Span: source.Span{Lo: container.Span.Lo, Hi: call.X.Span.Hi}, In: call.In}).Focus()
+		} else if !searchesByMarkup(pass.File, call) {
+			continue
+		}
+		found := pass.Reportf(span, "`%s` on the container ties the test to markup that users cannot see", call.CalleeName())
+		found.Help = "find the element as a user would, with `screen.getByRole`, `getByLabelText` or `getByText`"
+	}
+}
+
+// containerOf returns the container at the start of a call such as container.firstChild.querySelector(), or nil.
+func containerOf(pass *rule.Pass, call *model.Value) *model.Value {
+	for v := call.Receiver(); v.Is(model.Member) || v.Is(model.Ref) || v.Is(model.Index); v = v.X {
+		if (v.Is(model.Ref) || v.Name == "container") && uses(pass).IsRendered(v, ".container") {
+			return v
+		}
+	}
+	return nil
+}
+
+// unreachable matches selectors for what has no role, label or text: drawings, media, metadata and hidden inputs.
+var unreachable = sync.OnceValue(func() *regexp.Regexp {
+	const tags = `svg|g|path|circle|ellipse|rect|line|polyline|polygon|text|tspan|use|defs|marker|canvas|video|audio|source|iframe|script|style|link|meta|template|br`
+	return regexp.MustCompile(`(?i)(^|[\s>+~,])(` + tags + `)($|[^\w-])|type=["']?(hidden|file)|\[(aria-)?hidden`)
+})
+
+func searchesByMarkup(file *model.File, call *model.Value) bool {
+	one, list := tl.FindsNodes(call.CalleeName())
+	return (one || list) && call.Arg(0) != nil && !unreachable().MatchString(file.Text(call.Arg(0)))
+}

@@ -1,0 +1,90 @@
+package testinglibrary
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/expectation"
+)
+
+//go:embed nonodeaccess.md
+var noNodeAccessPage string
+
+var noNodeAccess = &rule.Rule{
+	ID:         "testing-library/no-node-access",
+	Summary:    "Test walks the DOM or acts on a node directly",
+	Page:       noNodeAccessPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Options:    func() any { return &nodeAccessOptions{} },
+	Check:      checkNoNodeAccess,
+}
+
+type nodeAccessOptions struct {
+	AllowContainerFirstChild bool `yaml:"allow-container-first-child" json:"allowContainerFirstChild" doc:"Accept container.firstChild."`
+}
+
+func checkNoNodeAccess(pass *rule.Pass) {
+	if !uses(pass).Used {
+		return
+	}
+	allowFirstChild := rule.Options[nodeAccessOptions](pass).AllowContainerFirstChild
+	for _, member := range pass.File.Members {
+		switch {
+		case isNativeAction(pass, member):
+			found := pass.Reportf(member.NameSpan(), "the DOM's own `%s()` skips the events that a user's action sends", member.Name)
+			found.Help = "act through user-event"
+		case !isTraversal(pass, member), !pass.Compat && reportedElsewhere(pass, member):
+		case allowFirstChild && member.Name == "firstChild" && uses(pass).IsRendered(member.X, ".container"):
+		default:
+			found := pass.Reportf(member.NameSpan(), "`%s` ties the test to the structure of the DOM, which users cannot see", member.Name)
+			found.Help = "find the element with a query, narrowed by `within` if need be"
+			if member.Name == "activeElement" {
+				found.Help = "assert `toHaveFocus()` on an element from a query"
+			}
+		}
+	}
+}
+
+func isNativeAction(pass *rule.Pass, member *model.Value) bool {
+	if member.Name != "click" && member.Name != "select" && member.Name != "submit" || member.CalledBy() == nil {
+		return false
+	}
+	// Upstream sees only an action chained to its query.
+	return uses(pass).NodeOf(member.X).Query.Kind == tl.Query && (!pass.Compat || !member.X.Is(model.Ref))
+}
+
+func isTraversal(pass *rule.Pass, member *model.Value) bool {
+	switch member.Name {
+	case "activeElement", "childElementCount", "fullscreenElement", "pointerLockElement":
+		return true
+	case "children", "scripts", "rootNode":
+	default:
+		if one, list := tl.FindsNodes(member.Name); one || list || tl.IsRelative(member.Name) && strings.Contains(member.Name, "Element") {
+			return true
+		}
+		if !tl.IsRelative(member.Name) {
+			return false
+		}
+	}
+	// Trees of data and React's props have the other names too.
+	return presumes(pass) && (member.X.Is(model.Member) || member.X.Name != "props") || uses(pass).NodeOf(member.X).Is
+}
+
+func reportedElsewhere(pass *rule.Pass, member *model.Value) bool {
+	if call := member.CalledBy(); call != nil {
+		return pass.Runs(noContainer.ID) && containerOf(pass, call) != nil && searchesByMarkup(pass.File, call)
+	}
+	chain, asserted := expectation.Starting(pass, member.PassedTo())
+	if !asserted {
+		chain, asserted = expectation.Ending(pass, member.PassedTo())
+	}
+	return asserted && (member.Name == "activeElement" && chain.Compares() && pass.Runs("jest-dom/prefer-focus") ||
+		member.Name == "firstChild" && chain.WantsNull() && pass.Runs("jest-dom/prefer-empty"))
+}

@@ -1,0 +1,73 @@
+package testinglibrary
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/testvet/testvet/internal/finding"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/expectation"
+	"github.com/testvet/testvet/rules/internal/rewrite"
+)
+
+//go:embed nowaitformultipleassertions.md
+var noWaitForMultipleAssertionsPage string
+
+var noWaitForMultipleAssertions = &rule.Rule{
+	ID:         "testing-library/no-wait-for-multiple-assertions",
+	Summary:    "waitFor asserts twice on one subject",
+	Page:       noWaitForMultipleAssertionsPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Fixable:    true,
+	Check:      checkNoWaitForMultipleAssertions,
+}
+
+func checkNoWaitForMultipleAssertions(pass *rule.Pass) {
+	for wait := range calls(pass, tl.WaitFor) {
+		body := callback(wait)
+		if body == nil {
+			continue
+		}
+		seen, first := map[string]bool{}, true
+		for step := range steps(body) {
+			chain, ok := expectation.Ending(pass, step)
+			if !ok {
+				continue
+			}
+			if subject := chain.Subject.Source(); !seen[subject] {
+				seen[subject] = true
+				continue
+			}
+			found := pass.Reportf(chain.Focus(), "this `waitFor` already waits on the same subject, so a wrong value here fails only after the timeout")
+			found.Help = "move the assertion after the wait"
+			if first {
+				found.Fix, first = moveRestAfter(pass, step, wait), false
+			}
+		}
+	}
+}
+
+// moveRestAfter moves a statement and those below it out of a wait's callback.
+func moveRestAfter(pass *rule.Pass, from *model.Value, wait tl.Call) *finding.Fix {
+	anchor, statement := rewrite.Alone(wait.Value), rewrite.Alone(from)
+	if !anchor.Exists() || !statement.Exists() || !wait.Parent.Is(model.Await) {
+		return nil
+	}
+	moved := statement.Span()
+	for ; statement.Exists(); statement = statement.Next() {
+		if moved.Hi = statement.Span().Hi; statement.Kind() != "expression_statement" {
+			return nil
+		}
+	}
+	for _, variable := range pass.File.Vars {
+		if variable.In == callback(wait) && slices.ContainsFunc(variable.Reads, func(read *model.Value) bool { return moved.Contains(read.Span) }) {
+			return nil
+		}
+	}
+	return rewrite.Unsafe("Move the assertion after the wait", rewrite.MoveAfter(pass, moved, anchor)...)
+}

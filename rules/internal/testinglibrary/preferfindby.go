@@ -1,0 +1,116 @@
+package testinglibrary
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/rules/internal/expectation"
+	"github.com/testvet/testvet/rules/internal/rewrite"
+)
+
+//go:embed preferfindby.md
+var preferFindByPage string
+
+var preferFindBy = &rule.Rule{
+	ID:         "testing-library/prefer-find-by",
+	Summary:    "waitFor does what a findBy query does",
+	Page:       preferFindByPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      []model.Lang{model.JS},
+	Fixable:    true,
+	Check:      checkPreferFindBy,
+}
+
+func checkPreferFindBy(pass *rule.Pass) {
+	for wait := range calls(pass, tl.WaitFor) {
+		body := callback(wait)
+		if body == nil || !wait.Awaited() {
+			continue
+		}
+		if inner := onlyFinds(pass, body); inner.Kind == tl.Query {
+			pass.Reportf(wait.Focus(), "`%s` waits by itself, so the `waitFor` around it adds nothing", inner.Method).Help = "remove `waitFor`"
+			continue
+		}
+		query := decode(pass, conciseBody(body))
+		chain, asserted := expectation.Ending(pass, conciseBody(body))
+		if present, _ := chain.Presence(); asserted && present {
+			query = decode(pass, chain.Subject)
+		}
+		// A scope that is looked up inside the callback may be what has yet to appear.
+		if query.Kind != tl.Query || query.Variant == tl.Find || query.Via == tl.Imported || query.Receiver().Is(model.Call) {
+			continue
+		}
+		message := "`waitFor` around `%s` is a longer way to write `%s`"
+		if query.Variant == tl.Maybe && (!asserted || query.All || chain.Matcher == "toBeDefined") {
+			message = "`waitFor` returns at once, since `%s` gives a result even when nothing matches; `%s` would wait"
+		}
+		found := pass.Reportf(wait.Focus(), message, query.Method, query.As(tl.Find))
+		found.Help = "write `await " + strings.TrimSuffix(query.X.Source(), query.X.Name) + query.As(tl.Find) + "(...)`"
+		found.Fix = findByFix(pass, wait, query)
+	}
+}
+
+// onlyFinds returns the findBy query of a callback that does nothing but store its element and assert that it is there.
+func onlyFinds(pass *rule.Pass, body *model.Block) (query tl.Call) {
+	statements := slices.Collect(body.Value.Node().Field("body").Children())
+	own := slices.Collect(steps(body))
+	if len(statements) != 2 || len(own) != 2 || decode(pass, own[0]).Variant != tl.Find {
+		return tl.Call{}
+	}
+	chain, asserted := expectation.Ending(pass, own[1])
+	if present, _ := chain.Presence(); !asserted || !present || chain.Subject.LastWrite().Value.Unawaited() != own[0] {
+		return tl.Call{}
+	}
+	return decode(pass, own[0])
+}
+
+// findByFix peels the wait off the query, and passes its options on as findBy's third argument.
+func findByFix(pass *rule.Pass, wait, query tl.Call) *finding.Fix {
+	fix, body := rename(pass, tl.Find, query), conciseBody(callback(wait))
+	asserted := body != query.Value
+	if fix == nil || len(query.Args) == 0 || len(query.Args) > 2 || asserted && rewrite.Alone(wait.Value).Kind() == "" {
+		return nil
+	}
+	head, tail := source.Span{Lo: wait.Span.Lo, Hi: body.Span.Lo}, source.Span{Lo: body.Span.Hi, Hi: wait.Span.Hi}
+	if rewrite.HasComment(pass.File, head) || rewrite.HasComment(pass.File, tail) || rewrite.Operand(body) != body.Node() {
+		return nil
+	}
+	if asserted {
+		head.Lo = wait.Parent.Span.Lo
+		fix.Edits = append(fix.Edits, pass.Edit(source.Span{Lo: query.Span.Lo, Hi: query.Span.Lo}, "await "))
+	}
+	if options := wait.Arg(1); options != nil {
+		end := rewrite.Operand(query.Args[len(query.Args)-1]).Span().Hi
+		fix.Edits = append(fix.Edits, pass.Edit(source.Span{Lo: end, Hi: end}, strings.Repeat(", {}", 2-len(query.Args))+", "+rewrite.Argument(options)))
+	}
+	fix.Edits = append(fix.Edits, pass.Edit(head, ""), pass.Edit(tail, ""))
+	fix.Safe = !asserted && query.Variant == tl.Get && isConstant(query.X) && !slices.ContainsFunc(query.Args, func(arg *model.Value) bool { return !isConstant(arg) })
+	return fix
+}
+
+// isConstant reports whether an expression has the same value on every retry.
+func isConstant(v *model.Value) bool {
+	for part := range v.Parts() {
+		switch part.Kind {
+		case model.Call, model.Index, model.Spread, model.Await, model.Assign, model.Global:
+			return false
+		case model.Member:
+			if part.CalledBy() == nil {
+				return false
+			}
+		case model.Ref:
+			if len(part.Var.Writes) > 1 {
+				return false
+			}
+		}
+	}
+	return true
+}

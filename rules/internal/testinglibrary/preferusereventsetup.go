@@ -1,0 +1,32 @@
+package testinglibrary
+
+import (
+	_ "embed"
+
+	"github.com/testvet/testvet/internal/finding"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed preferusereventsetup.md
+var preferUserEventSetupPage string
+
+var preferUserEventSetup = &rule.Rule{
+	ID:         "testing-library/prefer-user-event-setup",
+	Summary:    "Action is called on userEvent itself",
+	Page:       preferUserEventSetupPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Langs:      []model.Lang{model.JS},
+	Check:      checkPreferUserEventSetup,
+}
+
+func checkPreferUserEventSetup(pass *rule.Pass) {
+	for action := range calls(pass, tl.UserEvent) {
+		if action.Via != tl.Session && !hasSyncUserEvent(pass.File) {
+			found := pass.Reportf(action.X.NameSpan(), "`%s` starts a session of its own, which forgets held keys and the pointer", action.Label())
+			found.Help = "write `const user = userEvent.setup()` once, then `user." + action.Method + "(...)`"
+		}
+	}
+}

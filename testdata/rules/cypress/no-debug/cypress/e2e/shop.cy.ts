@@ -1,0 +1,4 @@
+it('pays', () => {
+  cy.get('button').debug(); // want "developer tools"
+  console.debug('paid');
+});

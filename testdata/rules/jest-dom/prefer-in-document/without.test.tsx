@@ -1,0 +1,5 @@
+import { screen } from '@testing-library/react';
+
+test('has no jest-dom', () => {
+  expect(screen.queryByText('Sold')).toBeNull();
+});

@@ -1,0 +1,6 @@
+import { test } from '@playwright/test';
+
+test('leaves', async ({ page }) => {
+  await page.waitForNavigation(); // want "misses a navigation"
+  await page.waitForURL('/paid');
+});

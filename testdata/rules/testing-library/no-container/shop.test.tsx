@@ -1,0 +1,16 @@
+import { render } from '@testing-library/react';
+import { Shop } from './shop';
+
+import { mount } from './support';
+
+test('lists lamps', async () => {
+  const { container: root } = render(<Shop />);
+  root.querySelector('.price'); // want "`querySelector` on the container"
+  const view = mount(<Shop />);
+  view.container.firstChild.querySelectorAll('li'); // want "`querySelectorAll` on the container"
+  root.querySelector('.chart > svg');
+  root.querySelector('input[type="hidden"]');
+  root.addEventListener('click', () => {});
+  const container = document.createElement('div');
+  container.querySelector('.price');
+});

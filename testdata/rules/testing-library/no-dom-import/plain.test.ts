@@ -1,0 +1,5 @@
+import { screen } from '@testing-library/dom';
+
+test('needs no framework', () => {
+  screen.getByRole('list');
+});
