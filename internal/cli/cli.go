@@ -47,8 +47,13 @@ func Main() int {
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "testvet",
-		Short:         "Find the tests that will flake, mislead or rot",
+		Use:   "testvet [PATH...]",
+		Short: "Find the tests that will flake, mislead or rot",
+		Long:  "testvet finds the tests that will flake, mislead or rot. Without a command, it lints.",
+		Example: `  testvet                        # lint the tests under this folder
+  testvet --fix
+  testvet explain flaky/fixed-wait
+  testvet run                    # run the tests, and classify each failure`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -56,7 +61,11 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
+	makeLint(root)
 	root.AddCommand(
+		newLintCommand(),
+		newRulesCommand(),
+		newExplainCommand(),
 		newAuditCommand(),
 		newRunCommand(),
 		newFlakyCommand(),

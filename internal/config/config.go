@@ -8,8 +8,6 @@
 //	short:""       a lone value stands for the mapping with only this key
 package config
 
-import "time"
-
 // version is the newest version of the file. Every later release reads all earlier ones.
 const version = 1
 
@@ -38,28 +36,9 @@ type Override struct {
 	Rules Rules `yaml:"rules" doc:"Levels and options, by rule id, alias or family/*."`
 }
 
-// Helpers names functions by what they do.
+// Helpers names functions by what they do. Each entry is a pattern, with *, for a callee's last name.
 type Helpers struct {
-	Sleep  []SleepHelper `yaml:"sleep" doc:"Functions that wait for the time in their first argument."`
-	Render []Helper      `yaml:"render" doc:"Functions that wrap Testing Library's render."`
-	Assert []Helper      `yaml:"assert" doc:"Functions that fail the test when something is wrong."`
-}
-
-// Helper names one function.
-type Helper struct {
-	Name string `yaml:"name" required:"" short:"" doc:"The function's name."`
-	From string `yaml:"from" doc:"The module or package that it is imported from; any, if left out."`
-}
-
-// SleepHelper names one function that waits.
-type SleepHelper struct {
-	Name string `yaml:"name" required:"" short:"" doc:"The function's name."`
-	From string `yaml:"from" doc:"The module or package that it is imported from; any, if left out."`
-	Unit string `yaml:"unit" enum:"ns,us,ms,s" doc:"The unit of its argument; without it, the time is not counted."`
-}
-
-// Duration returns the length of one unit, or 0 if none was given.
-func (h SleepHelper) Duration() time.Duration {
-	unit, _ := time.ParseDuration("1" + h.Unit)
-	return unit
+	Sleep  []string `yaml:"sleep" doc:"Functions that wait for the milliseconds (in Go, the Duration) in their first argument. * stands for any text."`
+	Render []string `yaml:"render" doc:"Functions that wrap Testing Library's render. * stands for any text."`
+	Assert []string `yaml:"assert" doc:"Functions that fail the test when something is wrong. * stands for any text."`
 }

@@ -6,23 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/internal/suggest"
 	"github.com/testvet/testvet/internal/suppress"
+	"github.com/testvet/testvet/rules"
 )
 
-type knownRule struct {
-	ID, Summary string
-	Aliases     []string
-	Options     func() any
-}
-
-func catalogue() []*knownRule { return nil }
-
-// lookUp returns the rules that an id, an alias or a `family/*` names, or an error that suggests one.
-func lookUp(name string) (named []*knownRule, err error) {
+// LookUp returns the rules that an id, an alias or a `family/*` names, or an error that suggests one.
+func LookUp(name string) (named []*rule.Rule, err error) {
 	name = strings.TrimSpace(name)
-	var known []string
-	for _, r := range catalogue() {
+	for _, r := range rules.All() {
 		names := []string{r.ID}
 		if !isFamily(name) {
 			names = append(names, r.Aliases...)
@@ -30,10 +23,13 @@ func lookUp(name string) (named []*knownRule, err error) {
 		if slices.ContainsFunc(names, func(id string) bool { return suppress.Names(name, id) }) {
 			named = append(named, r)
 		}
-		known = append(append(known, names...), familyOf(r.ID))
 	}
 	if len(named) > 0 {
 		return named, nil
+	}
+	var known []string
+	for _, r := range rules.All() {
+		known = append(append(known, r.ID, familyOf(r.ID)), r.Aliases...)
 	}
 	hint := cmp.Or(suggest.Hint(name, known), suggest.Hint(name+"/*", known), "; `testvet rules` lists them all")
 	return nil, fmt.Errorf("unknown rule %q%s", name, hint)

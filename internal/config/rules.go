@@ -8,6 +8,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules"
 )
 
 // Rules is the entries of a `rules` mapping, those for whole families first.
@@ -15,7 +17,7 @@ type Rules []setting
 
 // setting is what one entry says about the rules that its key names.
 type setting struct {
-	rules   []*knownRule
+	rules   []*rule.Rule
 	family  bool
 	off     bool
 	level   finding.Level // Off keeps the rule's own
@@ -27,7 +29,7 @@ var levelWords = []string{"off", "on", "note", "warning", "error"}
 func (list *Rules) decode(d *decoder, node *yaml.Node, name string) {
 	var families, singles Rules
 	for _, entry := range d.pairs(node, name) {
-		named, err := lookUp(entry.key.Value)
+		named, err := LookUp(entry.key.Value)
 		if err != nil {
 			d.problem(entry.key, "%v", err)
 			continue
@@ -106,7 +108,7 @@ func rulesDefinitions() schema {
 		return []schema{level, object}
 	}
 	properties := schema{}
-	for _, r := range catalogue() {
+	for _, r := range rules.All() {
 		forms := plain
 		if r.Options != nil {
 			forms = withLevel(structSchema(reflect.TypeOf(r.Options()).Elem()))

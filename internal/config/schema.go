@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"time"
+
+	"github.com/testvet/testvet/internal/rule"
 )
 
 type schema = map[string]any
@@ -74,3 +76,26 @@ func listOf(item schema) schema {
 }
 
 func anyOf(choices ...schema) schema { return schema{"anyOf": choices} }
+
+// Option describes one option of a rule.
+type Option struct {
+	Key         string `json:"key"`
+	Default     any    `json:"default"`
+	Description string `json:"description"`
+}
+
+// OptionsOf lists a rule's options.
+func OptionsOf(r *rule.Rule) []Option {
+	options := []Option{}
+	if r.Options != nil {
+		defaults := reflect.ValueOf(r.Options()).Elem()
+		for _, field := range keyedFields(defaults.Type()) {
+			value := defaults.FieldByIndex(field.Index)
+			if value.Kind() == reflect.Slice && value.IsNil() {
+				value = reflect.MakeSlice(value.Type(), 0, 0)
+			}
+			options = append(options, Option{field.key, value.Interface(), field.Tag.Get("doc")})
+		}
+	}
+	return options
+}

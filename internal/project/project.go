@@ -41,6 +41,9 @@ func (p *Project) frontend(path string) lang.Frontend {
 	return nil
 }
 
+// Handles reports whether a path has an extension that testvet reads.
+func (p *Project) Handles(path string) bool { return p.frontend(path) != nil }
+
 // Classify judges a file by its path. For a lang.Maybe, ask Sniff. See lang.Frontend for named.
 func (p *Project) Classify(files *outside.View, path string, named bool) lang.Verdict {
 	if frontend := p.frontend(path); frontend != nil {

@@ -61,6 +61,9 @@ func mentions(text string, markers ...string) bool {
 	return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
 }
 
+// Empty reports whether the file has no directive.
+func (c *Comments) Empty() bool { return len(c.directives) == 0 }
+
 // Hides reports whether a comment switches a finding off, under its rule's id or an alias.
 // A finding in another file, such as a stored snapshot, is hidden by the directives for the whole file.
 func (c *Comments) Hides(found *finding.Finding, aliases []string) (hidden bool) {

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/testvet/testvet/internal/gitrepo"
+	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/suggest"
+)
+
+// located is what a command's PATH arguments mean.
+type located struct {
+	root      string   // absolute
+	configDir string   // where the search for the config starts
+	paths     []string // slash-separated, relative to root
+}
+
+// locatePaths takes the project from the working folder, unless the paths lie outside that one.
+func locatePaths(command *cobra.Command, arguments []string, mustExist bool) (place located, err error) {
+	if place.root, place.configDir, err = projectRoot(); err != nil {
+		return place, err
+	}
+	if len(arguments) == 0 {
+		arguments = []string{"."}
+	}
+	absolute := make([]string, len(arguments))
+	for i, argument := range arguments {
+		if absolute[i], err = resolveArgument(command, argument, mustExist); err != nil {
+			return place, err
+		}
+	}
+	if slices.ContainsFunc(absolute, func(path string) bool { return !contains(place.root, path) }) {
+		place.configDir = commonFolder(absolute)
+		place.root = rootAround(place.configDir)
+	}
+	for _, path := range absolute {
+		relative, err := filepath.Rel(place.root, path)
+		if err != nil {
+			return place, fmt.Errorf("%s and %s are in different projects; lint them one at a time", absolute[0], path)
+		}
+		place.paths = append(place.paths, filepath.ToSlash(relative))
+	}
+	return place, nil
+}
+
+func resolveArgument(command *cobra.Command, argument string, mustExist bool) (string, error) {
+	if argument == "..." || strings.HasSuffix(filepath.ToSlash(argument), "/...") { // as Go's tools spell a tree
+		argument = strings.TrimSuffix(argument, "...") + "."
+	}
+	path, err := realPath(argument)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Lstat(path); mustExist && errors.Is(err, fs.ErrNotExist) {
+		return "", missingPath(command, argument)
+	}
+	if isFolder(path) {
+		return filepath.EvalSymlinks(path)
+	}
+	return path, nil
+}
+
+func missingPath(command *cobra.Command, argument string) error {
+	var commands []string
+	for _, sub := range command.Commands() {
+		commands = append(commands, sub.Name())
+	}
+	switch {
+	case strings.ContainsAny(argument, "*?"):
+		return fmt.Errorf("%s does not exist; name a folder, or let the shell expand the pattern", argument)
+	case len(commands) > 0 && !strings.ContainsAny(argument, `./\`):
+		return fmt.Errorf("%q is neither a command nor a path%s", argument, cmp.Or(suggest.Hint(argument, commands), "; see `testvet --help`"))
+	}
+	return fmt.Errorf("%s does not exist; check the path", argument)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func contains(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && (relative == "." || filepath.IsLocal(relative))
+}
+
+func commonFolder(paths []string) string {
+	folder := paths[0]
+	for folder != filepath.Dir(folder) && (!isFolder(folder) || slices.ContainsFunc(paths, func(path string) bool { return !contains(folder, path) })) {
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
+// rootAround returns the top of the work tree, or outside git the nearest folder with a manifest,
+// since imports are followed only below the root.
+func rootAround(folder string) string {
+	if root, inGit := gitrepo.Root(folder); inGit {
+		return root
+	}
+	for at := folder; at != filepath.Dir(at); at = filepath.Dir(at) {
+		for _, manifest := range []string{"package.json", "go.mod", "composer.json", "project.godot"} {
+			if _, err := os.Stat(filepath.Join(at, manifest)); err == nil {
+				return at
+			}
+		}
+	}
+	return folder
+}
+
+func describePaths(root string, paths []string) string {
+	if len(paths) > 3 {
+		return fmt.Sprintf("the %d paths", len(paths))
+	}
+	if len(paths) == 1 && paths[0] == "." {
+		return root
+	}
+	return strings.Join(paths, ", ")
+}
+
+// readInput returns standard input as the overlay of one file.
+func readInput(stdin io.Reader, path string) (map[string]*source.File, error) {
+	saved, err := io.ReadAll(io.LimitReader(stdin, source.MaxDataSize+1))
+	if err == nil {
+		err = source.CheckSize(int64(len(saved)), source.MaxDataSize)
+	}
+	var file *source.File
+	if err == nil {
+		file, err = source.Decode(path, saved)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("standard input: %w", err)
+	}
+	return map[string]*source.File{path: file}, nil
+}

@@ -1,0 +1,131 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/testvet/testvet/internal/cache"
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/project"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+)
+
+// FileResult is what the analysis of one file gave.
+type FileResult struct {
+	Path     string
+	IsTest   bool
+	Tests    int
+	Findings []finding.Finding // sorted; some may be in another file, such as a stored snapshot
+	Notices  []finding.Notice
+	Counts   map[string]int // the rules' tallies; nil if the result came from the cache
+	// These count the findings that were hidden.
+	Ignored, Baselined int
+
+	parsed      bool
+	hiddenRules []string // those with a finding that KeepNew dropped
+}
+
+// lintTarget returns nil for most files that are not tests.
+func (l *Linter) lintTarget(at target, kept *cache.Cache) (result *FileResult) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = failed(at.path, fmt.Errorf("its analysis crashed (%v); this is a bug in testvet, so report it with the file", cause))
+		}
+	}()
+	// The verdict is never cached, so what it asks is on no record.
+	verdict := l.classify(l.Project.Tree.View(), at)
+	if verdict == lang.NotTest {
+		return nil
+	}
+	src, err := l.read(at.path)
+	if err != nil {
+		return failed(at.path, err)
+	}
+	result = l.analyzeOrRecall(src, kept)
+	if verdict == lang.Maybe && result.Tests == 0 && result.parsed {
+		return nil
+	}
+	l.applyBaseline(result)
+	return result
+}
+
+func failed(path string, cause error) *FileResult {
+	return &FileResult{Path: path, Notices: []finding.Notice{{File: path, Message: "not analysed: " + cause.Error()}}}
+}
+
+func (l *Linter) analyzeOrRecall(src *source.File, kept *cache.Cache) *FileResult {
+	files := l.Project.Tree.View()
+	if kept == nil {
+		return l.analyze(files, src)
+	}
+	digest := cache.DigestOf(src)
+	if hit, ok := kept.Get(src.Path, digest); ok {
+		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true}
+	}
+	result := l.analyze(files, src)
+	if len(result.Notices) == 0 { // a notice can come from the moment, as a timeout does
+		kept.Put(src.Path, digest, files.Questions(),
+			cache.Result{IsTest: result.IsTest, Tests: result.Tests, Ignored: result.Ignored, Findings: result.Findings})
+	}
+	return result
+}
+
+// analyze runs the rules on one text, and applies its ignore comments.
+func (l *Linter) analyze(files *outside.View, src *source.File) *FileResult {
+	file, err := l.Project.Load(files, src)
+	if err != nil {
+		return failed(src.Path, err)
+	}
+	if file == nil {
+		return &FileResult{Path: src.Path, parsed: true}
+	}
+	enabled := l.rulesFor(src.Path)
+	ran := rule.Run(file, enabled, l.selection.Compat())
+	if l.options.Visit != nil {
+		l.options.Visit(file)
+	}
+	result := &FileResult{
+		Path: src.Path, IsTest: file.Lang != model.Snapshots, Tests: len(file.Tests), parsed: len(file.Unparsed) == 0,
+		Findings: ran.Findings, Notices: append(ran.Notices, project.Notices(file)...), Counts: ran.Counts,
+	}
+	if !l.options.KeepIgnored {
+		l.applyIgnores(result, file, enabled)
+	}
+	finding.Sort(result.Findings)
+	setFingerprints(result.Findings, files, src)
+	return result
+}
+
+func setFingerprints(findings []finding.Finding, files *outside.View, src *source.File) {
+	for len(findings) > 0 {
+		text, end := src, 1
+		path := findings[0].Location.File
+		for end < len(findings) && findings[end].Location.File == path {
+			end++
+		}
+		if path != src.Path {
+			if other, err := files.Read(path); err == nil {
+				text = other
+			}
+		}
+		finding.SetFingerprints(findings[:end], text)
+		findings = findings[end:]
+	}
+}
+
+func (l *Linter) applyBaseline(result *FileResult) {
+	if l.options.Baseline != nil {
+		result.Baselined = result.drop(l.options.Baseline.Has)
+	}
+}
+
+// drop removes findings and returns their number. It leaves the old list, which the cache may hold, as it was.
+func (r *FileResult) drop(hidden func(*finding.Finding) bool) int {
+	before := len(r.Findings)
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(found finding.Finding) bool { return hidden(&found) })
+	return before - len(r.Findings)
+}

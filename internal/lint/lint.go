@@ -1,0 +1,203 @@
+// Package lint is the pipeline around the rules: it finds the tests, analyses them in parallel,
+// and drops what ignore comments and the baseline hide.
+package lint
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/testvet/testvet/internal/baseline"
+	"github.com/testvet/testvet/internal/cache"
+	"github.com/testvet/testvet/internal/config"
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/link"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/project"
+	"github.com/testvet/testvet/internal/project/listing"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/terminal"
+)
+
+// Options are all optional but Root. Paths are slash-separated and relative to Root.
+type Options struct {
+	Root       string // absolute
+	Config     *config.Config
+	Preset     string
+	EnableOnly []string
+	// Rules, if not nil, run in place of those that the preset and the config select.
+	Rules []rule.Enabled
+	// Overlay holds text that stands in for files, such as an editor's unsaved buffers.
+	Overlay             map[string]*source.File
+	Baseline            *baseline.Baseline
+	KeepIgnored         bool // report what ignore comments would hide
+	ReportUnusedIgnores bool
+	// Visit sees each test file's model, from several goroutines at once. It should keep no part of it.
+	Visit func(*model.File)
+	// Cache is the folder of the result cache, or "" for none. Rules and Visit switch it off.
+	Cache    string
+	Progress *terminal.Progress
+}
+
+// Linter is one look at a project: make a new one after files have changed. It is safe for concurrent use.
+type Linter struct {
+	Project *project.Project
+	Listing *listing.Listing
+
+	options   Options
+	selection *config.Selection
+}
+
+// New reads nothing yet. It fails on an unknown preset or rule.
+func New(options Options) (*Linter, error) {
+	if options.Config == nil {
+		options.Config = &config.Config{}
+	}
+	options.ReportUnusedIgnores = options.ReportUnusedIgnores || options.Config.ReportUnusedIgnores
+	selection, err := options.Config.Select(options.Preset, options.EnableOnly)
+	if err != nil {
+		return nil, err
+	}
+	return newLinter(options, selection), nil
+}
+
+func newLinter(options Options, selection *config.Selection) *Linter {
+	return &Linter{
+		Project:   project.New(options.Root, project.Options{Overlay: options.Overlay, Helpers: link.Helpers(options.Config.Helpers)}),
+		Listing:   listing.New(options.Root),
+		options:   options,
+		selection: selection,
+	}
+}
+
+// Result is a run's report, and what it is made of.
+type Result struct {
+	Report finding.Report
+	Files  []*FileResult // the test files, and any other file with a finding or a notice
+	Passed []string      // the files that were named, and are not tests or are excluded
+	// These count the findings that are not in the report.
+	Ignored, Baselined, Unchanged int
+
+	listingNotices []finding.Notice
+}
+
+// Run lints files and folders; none means the root. The result does not depend on the number of
+// workers. It fails if a path does not exist or ctx is cancelled, and never because of one file.
+func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
+	found, err := l.discover(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	kept := l.openCache(found)
+	l.options.Progress.Set("linting", 0, len(found.targets))
+	files := iter.Map(found.targets, func(at *target) *FileResult {
+		defer l.options.Progress.Step()
+		if ctx.Err() != nil {
+			return nil
+		}
+		return l.lintTarget(*at, kept)
+	})
+	if kept != nil {
+		_ = kept.Save(found.lacks) // a read-only or full cache only costs time
+	}
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("stopped before all files were linted: %w", context.Cause(ctx))
+	}
+	result := &Result{listingNotices: found.notices}
+	result.Report.Rules = l.describeRules()
+	for i, file := range files {
+		if file != nil && (file.IsTest || len(file.Findings)+len(file.Notices)+file.Ignored+file.Baselined > 0) {
+			result.Files = append(result.Files, file)
+		} else if found.targets[i].direct {
+			result.Passed = append(result.Passed, found.targets[i].path)
+		}
+	}
+	result.gather()
+	return result, nil
+}
+
+// File lints one file as Run would on finding it. It never returns nil.
+func (l *Linter) File(path string) *FileResult {
+	if file := l.lintTarget(target{path: path}, nil); file != nil {
+		return file
+	}
+	return &FileResult{Path: path}
+}
+
+// openCache returns nil where the cache cannot be used, or would cost more to load than it saves.
+func (l *Linter) openCache(found discovery) *cache.Cache {
+	const fewFiles = 20
+	o := l.options
+	if o.Cache == "" || o.Rules != nil || o.Visit != nil || len(found.folders) == 0 && len(found.targets) <= fewFiles {
+		return nil
+	}
+	return cache.Open(o.Cache, l.Project.Tree, o.Root, o.Config.File, o.Config.Text, o.Preset,
+		strings.Join(o.EnableOnly, ","), fmt.Sprint(o.KeepIgnored, o.ReportUnusedIgnores))
+}
+
+func (l *Linter) rulesFor(path string) []rule.Enabled {
+	if l.options.Rules != nil {
+		return l.options.Rules
+	}
+	return l.selection.For(path)
+}
+
+func (l *Linter) describeRules() (described []finding.Rule) {
+	for _, enabled := range l.options.Rules {
+		described = append(described, enabled.Rule.Describe())
+	}
+	if l.options.Rules == nil {
+		for _, r := range l.selection.Anywhere() {
+			described = append(described, r.Describe())
+		}
+	}
+	if l.options.ReportUnusedIgnores {
+		described = append(described, UnusedIgnore())
+	}
+	return described
+}
+
+// gather fills the report from the files.
+func (r *Result) gather() {
+	report := finding.Report{Rules: r.Report.Rules}
+	notices := map[finding.Notice]bool{}
+	for _, notice := range r.listingNotices {
+		notices[notice] = true
+	}
+	count, elsewhere := 0, false
+	for _, file := range r.Files {
+		count += len(file.Findings)
+	}
+	report.Findings = make([]finding.Finding, 0, count)
+	r.Ignored, r.Baselined = 0, 0
+	for _, file := range r.Files {
+		report.Findings = append(report.Findings, file.Findings...)
+		for i := range file.Findings {
+			elsewhere = elsewhere || file.Findings[i].Location.File != file.Path
+		}
+		for _, notice := range file.Notices {
+			notices[notice] = true // many tests can share one broken helper
+		}
+		if file.IsTest {
+			report.Files++
+		}
+		report.Tests += file.Tests
+		r.Ignored += file.Ignored
+		r.Baselined += file.Baselined
+	}
+	if elsewhere {
+		finding.Sort(report.Findings)
+		report.Findings = slices.CompactFunc(report.Findings, func(a, b finding.Finding) bool {
+			return a.Location == b.Location && a.Rule == b.Rule && a.Message == b.Message
+		})
+	}
+	report.Notices = slices.SortedFunc(maps.Keys(notices), func(a, b finding.Notice) int {
+		return strings.Compare(a.File+"\x00"+a.Message, b.File+"\x00"+b.Message)
+	})
+	r.Report = report
+}

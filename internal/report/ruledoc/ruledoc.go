@@ -1,0 +1,121 @@
+// Package ruledoc describes the rules: for `testvet rules`, `testvet explain` and docs/rules.
+package ruledoc
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/config"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/terminal"
+)
+
+var languageNames = map[model.Lang]string{model.JS: "JS/TS", model.Go: "Go", model.PHP: "PHP", model.GDScript: "GDScript"}
+
+// Page returns a rule's whole page as Markdown.
+func Page(r *rule.Rule) string {
+	var page strings.Builder
+	fmt.Fprintf(&page, "# %s\n\n%s.\n\n", r.ID, strings.TrimSuffix(r.Summary, "."))
+	fmt.Fprintf(&page, "- Level: %s\n- Presets: %s\n", r.Level, strings.Join(presets(r), ", "))
+	fmt.Fprintf(&page, "- Languages: %s\n", strings.Join(languages(r), ", "))
+	if r.Fixable {
+		page.WriteString("- Offers a fix\n")
+	}
+	if len(r.Aliases) > 0 {
+		fmt.Fprintf(&page, "- Also known as: `%s`\n", strings.Join(r.Aliases, "`, `"))
+	}
+	fmt.Fprintf(&page, "\n%s\n", strings.TrimSpace(strings.ReplaceAll(r.Page, "\r\n", "\n")))
+	if options := config.OptionsOf(r); len(options) > 0 && !strings.Contains(r.Page, "\n## Options") {
+		page.WriteString("\n## Options\n\n")
+		for _, option := range options {
+			value, _ := json.Marshal(option.Default) // options are plain data
+			fmt.Fprintf(&page, "- `%s` (default `%s`): %s\n", option.Key, value, option.Description)
+		}
+	}
+	return page.String()
+}
+
+// ForTerminal sets Markdown's headings in bold and indents its code.
+func ForTerminal(page string, style terminal.Style) string {
+	var out strings.Builder
+	inCode := false
+	for line := range strings.Lines(page) {
+		switch {
+		case strings.HasPrefix(line, "```"):
+			inCode = !inCode
+		case inCode:
+			out.WriteString("    " + line)
+		case strings.HasPrefix(line, "#"):
+			out.WriteString(style.Bold(strings.Trim(line, "# \n")) + "\n")
+		default:
+			out.WriteString(line)
+		}
+	}
+	return out.String()
+}
+
+// Index returns the Markdown tables of all rules by family and language.
+func Index(rules []*rule.Rule) string {
+	var page strings.Builder
+	page.WriteString("# Rules\n\n`testvet rules` lists these with the levels of your project, and `testvet explain ID` prints a page.\n" +
+		"Every rule is in the preset `all`. This folder is generated from the rules' source.\n")
+	family := ""
+	for _, r := range byFamily(rules) {
+		if next, _, _ := strings.Cut(r.ID, "/"); next != family {
+			family = next
+			fmt.Fprintf(&page, "\n## %s\n\n| Rule | Finds | Level | Presets | Fix | JS/TS | Go | PHP | GDScript |\n", family)
+			page.WriteString("|---|---|---|---|:-:|:-:|:-:|:-:|:-:|\n")
+		}
+		named := presets(r)
+		cells := []string{fmt.Sprintf("[%s](%[1]s.md)", r.ID), strings.ReplaceAll(r.Summary, "|", `\|`), r.Level.String(),
+			strings.Join(named[:len(named)-1], ", "), tick(r.Fixable)}
+		for _, lang := range rule.EveryLang {
+			cells = append(cells, tick(r.AppliesTo(lang)))
+		}
+		fmt.Fprintf(&page, "| %s |\n", strings.Join(cells, " | "))
+	}
+	return page.String()
+}
+
+// byFamily keeps the order in which the families first occur, and sorts within each.
+func byFamily(rules []*rule.Rule) []*rule.Rule {
+	rank := func(r *rule.Rule) int {
+		family := r.ID[:strings.IndexByte(r.ID, '/')+1]
+		return slices.IndexFunc(rules, func(other *rule.Rule) bool { return strings.HasPrefix(other.ID, family) })
+	}
+	return slices.SortedFunc(slices.Values(rules), func(a, b *rule.Rule) int {
+		if order := rank(a) - rank(b); order != 0 {
+			return order
+		}
+		return strings.Compare(a.ID, b.ID)
+	})
+}
+
+func tick(yes bool) string {
+	if yes {
+		return "✓"
+	}
+	return ""
+}
+
+func presets(r *rule.Rule) (names []string) {
+	if r.Presets&rule.Recommended != 0 {
+		names = append(names, "recommended")
+	}
+	if r.Presets&rule.Compat != 0 {
+		names = append(names, "compat")
+	}
+	return append(names, "all")
+}
+
+func languages(r *rule.Rule) (names []string) {
+	for _, lang := range rule.EveryLang {
+		if r.AppliesTo(lang) {
+			names = append(names, languageNames[lang])
+		}
+	}
+	return names
+}
