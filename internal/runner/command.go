@@ -22,6 +22,7 @@ type Options struct {
 	NoRetries bool
 	Coverage  bool
 	Artifacts string   // a folder for screenshots and traces, so that earlier ones are kept
+	SaveAs    string   // if set, the reports are copied to this absolute path plus their names
 	Args      []string // come last
 	Env       []string
 	Timeout   time.Duration
@@ -148,8 +149,8 @@ func (j *Job) Reproduce(options Options) Command {
 	return command
 }
 
-// maxNamedTests keeps a name filter far below the limit for one argument; more tests run by file.
-const maxNamedTests = 200
+// maxFilterSize keeps a name filter below the system's limit for one argument; more tests run by file.
+const maxFilterSize = 60_000
 
 // selection is the part of a job that one execution runs.
 type selection struct {
@@ -161,8 +162,11 @@ type selection struct {
 func (j *Job) selection(options Options) selection {
 	switch {
 	case len(options.Tests) > 0:
-		chosen := selection{files: distinct(options.Tests, func(a results.Attempt) string { return a.ID.File }), narrowed: true}
-		if len(options.Tests) <= maxNamedTests && !slices.ContainsFunc(options.Tests, func(a results.Attempt) bool { return a.ID.Name == "" }) {
+		chosen := selection{files: options.Files, narrowed: true}
+		if len(chosen.files) == 0 {
+			chosen.files = distinct(options.Tests, func(a results.Attempt) string { return a.ID.File })
+		}
+		if size := len(titlePattern(options.Tests)); size <= maxFilterSize && !slices.ContainsFunc(options.Tests, func(a results.Attempt) bool { return a.ID.Name == "" }) {
 			chosen.tests = options.Tests
 		}
 		return chosen

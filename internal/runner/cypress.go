@@ -11,7 +11,7 @@ import (
 type cypress struct{}
 
 func (cypress) list(_ context.Context, tool *Tool, plan *planner) []member {
-	tool.Server = expectedServer(plan.tree.Text(tool.Config))
+	tool.Server = firstGroup(baseURL().FindStringSubmatch(plan.tree.Text(tool.Config)))
 	files := slices.DeleteFunc(slices.Clone(plan.tree.Under(path.Join(tool.Dir, "cypress"))), func(file string) bool {
 		return !nameFits(file, "*.cy.*", "*.spec.*") || Within(file, path.Join(tool.Dir, "cypress/component"))
 	})

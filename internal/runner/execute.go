@@ -13,6 +13,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/testvet/testvet/internal/atomicfile"
 	"github.com/testvet/testvet/internal/coverage"
 	"github.com/testvet/testvet/internal/process"
 	"github.com/testvet/testvet/internal/results"
@@ -85,6 +86,26 @@ func (j *Job) execute(ctx context.Context, options Options, out string, outcome 
 	report.Attempts = slices.DeleteFunc(report.Attempts, func(a results.Attempt) bool { return !j.Owns(a) })
 	j.mask(outcome)
 	j.readCoverage(call.coverage, stale, outcome)
+	if options.SaveAs == "" {
+		return nil
+	}
+	return j.save(options.SaveAs, append(slices.Clone(call.reports), call.coverage), stale)
+}
+
+// save keeps the reports, without secrets, for a later merge with those of other shards.
+func (j *Job) save(prefix string, globs []string, stale map[string]time.Time) error {
+	secrets := Secrets(j.Root, j.Dir)
+	for _, glob := range globs {
+		for _, file := range writtenSince(stale, glob) {
+			data, err := os.ReadFile(file)
+			if err == nil {
+				err = atomicfile.Write(prefix+filepath.Base(file), []byte(secrets.Mask(string(data))))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 

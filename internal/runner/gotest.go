@@ -70,7 +70,7 @@ func (goTest) invoke(job *Job, options Options, out string) invocation {
 	call := invocation{args: slices.Clone(job.program)}
 	call.addIf(out != "", "-json", "-fullpath")
 	call.add("-count=1")
-	call.addIf(job.own[0].group != "", "-tags="+job.own[0].group)
+	call.addIf(job.Tags() != "", "-tags="+job.Tags())
 	call.addIf(options.Race, "-race")
 	call.addIf(options.Seed != 0, fmt.Sprint("-shuffle=", options.Seed))
 	call.addIf(options.Workers > 0, fmt.Sprint("-p=", options.Workers), fmt.Sprint("-parallel=", options.Workers))

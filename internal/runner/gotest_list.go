@@ -26,7 +26,6 @@ func missingProgram(name string) string {
 // listGoTests reads the sources, since `go test -list` would build them and run TestMain.
 func listGoTests(tool *Tool, plan *planner) []member {
 	var members []member
-	var unbuilt []string
 	for _, file := range plan.tree.Under(tool.Dir) {
 		if !strings.HasSuffix(file, "_test.go") || goIgnores(tool.local(file)) || plan.tree.Upward(path.Dir(file), "go.mod") != tool.Config {
 			continue
@@ -34,15 +33,17 @@ func listGoTests(tool *Tool, plan *planner) []member {
 		text := plan.tree.Text(file)
 		tags, tier, builds := plan.tagsFor(file, text)
 		if !builds {
-			if tag := plan.unknownTag(file, text); tag != "" && plan.asked(file) && !slices.Contains(unbuilt, tag) {
-				unbuilt = append(unbuilt, tag)
-				plan.notice(file, "no tier runs the tests with the build tag %q; add it to the tags of a tier under run.tiers in the config", tag)
+			if tag := plan.unknownTag(file, text); tag != "" && plan.asked(file) && !slices.Contains(tool.IdleTags, tag) {
+				tool.IdleTags = append(tool.IdleTags, tag)
 			}
 			continue
 		}
 		for _, name := range goTestNames(text) {
 			members = append(members, member{file: file, test: name, group: strings.Join(tags, ","), tier: tier})
 		}
+	}
+	if len(members) == 0 && len(tool.IdleTags) > 0 {
+		plan.notice(tool.Config, "all its tests need a build tag (%s); add that to the tags of a tier under run.tiers in the config", strings.Join(tool.IdleTags, ", "))
 	}
 	return members
 }

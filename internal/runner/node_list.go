@@ -32,7 +32,7 @@ func membersOf(files []string, tier Tier) []member {
 // guess lists a tool's files by name alone.
 func (p *planner) guess(tool *Tool) []member {
 	return membersOf(slices.DeleteFunc(nodeTestFiles(p.tree, tool.Dir), func(file string) bool {
-		return p.claimed[file] || tool.tier != "" && tool.tier != cmp.Or(TierOfPath(file), Unit)
+		return p.claimed[file] || tool.tier != "" && tool.tier != cmp.Or(tierOfPath(file), Unit)
 	}), "")
 }
 

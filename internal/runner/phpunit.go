@@ -49,6 +49,7 @@ func (s phpunitSuite) holds(folder, file string) bool {
 
 func (phpunit) list(ctx context.Context, tool *Tool, plan *planner) []member {
 	if tool.Runner == Dusk {
+		tool.Server = plan.tree.Settings(plan.tree.First(tool.Dir, ".env.dusk.local", ".env.dusk", ".env"))["APP_URL"]
 		files := slices.Clone(plan.tree.Under(path.Join(tool.Dir, "tests/Browser")))
 		return membersOf(slices.DeleteFunc(files, func(file string) bool { return !strings.HasSuffix(file, "Test.php") }), E2E)
 	}
@@ -190,9 +191,14 @@ var phpNamespace = pattern(`(?m)^(?:<\?php.*?)?\s*namespace\s+([^\s;{]+)`)
 
 // classPattern names a file's test class, for versions that take only one path.
 func (t *Tool) classPattern(file string) string {
+	return regexp.QuoteMeta((&Tree{Root: t.Root}).ClassOf(file))
+}
+
+// ClassOf returns the full name of the PHP class that a file is named after.
+func (t *Tree) ClassOf(file string) string {
 	class := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	if match := phpNamespace().FindStringSubmatch((&Tree{Root: t.Root}).Text(file)); match != nil {
-		class = match[1] + `\` + class
+	if match := phpNamespace().FindStringSubmatch(t.Text(file)); match != nil {
+		return match[1] + `\` + class
 	}
-	return regexp.QuoteMeta(class)
+	return class
 }

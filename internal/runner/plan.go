@@ -91,6 +91,24 @@ type splitter interface {
 	split(tool *Tool, members []member) [][]member
 }
 
+// TierOfReported sorts a test that only a report tells of, as Plan would as far as that is possible
+// without starting its runner. label is the report's file name.
+func TierOfReported(tree *Tree, rules []config.RunTier, runner Name, label, file, name string) Tier {
+	plan := &planner{Request: Request{Tiers: rules}, tree: tree}
+	reported := member{file: file}
+	if runner == Go {
+		reported.test, _, _ = strings.Cut(name, "/")
+		_, reported.tier, _ = plan.tagsFor(file, tree.Text(file))
+	}
+	if runner == Playwright || runner == Cypress {
+		reported.tier = E2E
+	}
+	if reported.tier == "" && tierOfPath(file) == "" {
+		reported.tier = tierOfLabel(label)
+	}
+	return plan.tierOf(&Tool{Runner: runner}, reported)
+}
+
 func (p *planner) jobsOf(tool *Tool) []*Job {
 	tiers := map[string]Tier{}
 	for _, m := range tool.members {
@@ -140,7 +158,7 @@ func (p *planner) tierOf(tool *Tool, m member) Tier {
 			return Tier(rule.Tier)
 		}
 	}
-	return cmp.Or(m.tier, tool.tier, TierOfPath(m.file), tierOfFunction(m.test), Unit)
+	return cmp.Or(m.tier, tool.tier, tierOfPath(m.file), tierOfFunction(m.test), Unit)
 }
 
 // shard narrows a job to the requested shard, and reports whether anything is left.

@@ -36,18 +36,11 @@ func (s playwrightSuite) projects(found map[string]bool) {
 
 var baseURL = pattern(`(?m)^[^/\n]*\bbase(?:URL|Url)["']?\s*:\s*["'](https?://[^"'$]+)["']`)
 
-// expectedServer returns the address in a config that starts no server itself.
-func expectedServer(config string) string {
-	if match := baseURL().FindStringSubmatch(config); match != nil && !startsServer().MatchString(config) {
-		return match[1]
-	}
-	return ""
-}
-
 var startsServer = pattern(`(?m)^[^/\n]*\bwebServer\b`)
 
 func (playwright) list(ctx context.Context, tool *Tool, plan *planner) []member {
-	tool.Server = expectedServer(plan.tree.Text(tool.Config))
+	config := plan.tree.Text(tool.Config)
+	tool.Server, tool.StartsServer = firstGroup(baseURL().FindStringSubmatch(config)), startsServer().MatchString(config)
 	var listed struct {
 		Config struct{ RootDir string }
 		Suites []playwrightSuite

@@ -4,6 +4,7 @@ package runner
 
 import (
 	"context"
+	"iter"
 	"path"
 	"path/filepath"
 	"slices"
@@ -44,7 +45,9 @@ type Tool struct {
 	CoverageTool   string // empty if coverage cannot be measured
 	NoCoverage     string // what would make it measurable, if anything
 	Missing        string // why it cannot start, and what to do
-	Server         string // the address at which its tests expect an application that it does not start
+	Server         string // the address at which its tests expect the application, if that is fixed
+	StartsServer   bool
+	IdleTags       []string // Go build tags whose tests no tier runs
 
 	program []string // the start of every command
 	flags   []string // from the project's own scripts, or to name Config
@@ -102,6 +105,28 @@ func (j *Job) Owns(attempt results.Attempt) bool {
 	}
 	return !j.foreign[attempt.ID.File]
 }
+
+// Functions yields the file and name of each Go test of the job.
+func (j *Job) Functions() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for _, m := range j.own {
+			if m.test != "" && !yield(m.file, m.test) {
+				return
+			}
+		}
+	}
+}
+
+// Tags returns the Go build tags with which the job runs, joined by commas.
+func (j *Job) Tags() string {
+	if j.Runner != Go {
+		return ""
+	}
+	return j.own[0].group
+}
+
+// AllFiles returns the test files of all the tool's jobs, and those that were not asked for.
+func (t *Tool) AllFiles() []string { return filesOf(t.members) }
 
 // AbsDir returns the folder in which the runner starts.
 func (t *Tool) AbsDir() string { return t.abs(t.Dir) }

@@ -57,9 +57,9 @@ func tierOfLabel(label string) Tier {
 	return ""
 }
 
-// TierOfPath sorts a test file by its name, else by its innermost telling folder. It is stricter
+// tierOfPath sorts a test file by its name, else by its innermost telling folder. It is stricter
 // than a label, because "feature", "integrations" and "unit" are also words of applications.
-func TierOfPath(file string) Tier {
+func tierOfPath(file string) Tier {
 	if tier := tierOfFileName(path.Base(file)); tier != "" {
 		return tier
 	}

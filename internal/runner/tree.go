@@ -60,7 +60,7 @@ func (t *Tree) In(folder string, patterns ...string) []string {
 // Exists asks the disk, so it sees ignored files too.
 func (t *Tree) Exists(file string) bool {
 	_, err := os.Stat(t.Abs(file))
-	return err == nil
+	return err == nil && file != ""
 }
 
 // First returns the first of the names that exists in a folder, or "".

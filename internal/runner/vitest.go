@@ -71,7 +71,7 @@ func (vitest) invoke(job *Job, options Options, out string) invocation {
 	call.addIf(job.Shard.Count > 0 && !chosen.narrowed, "--shard="+job.Shard.String())
 	call.addIf(options.Workers > 0, fmt.Sprint("--maxWorkers=", options.Workers))
 	call.addIf(options.Workers > 0 && job.Version != "" && !job.atLeast("4.0.0"), "--minWorkers=1")
-	call.addIf(options.Seed != 0, "--sequence.shuffle.tests", fmt.Sprint("--sequence.seed=", options.Seed))
+	call.addIf(options.Seed != 0, "--sequence.shuffle.files", "--sequence.shuffle.tests", fmt.Sprint("--sequence.seed=", options.Seed))
 	call.addIf(options.NoRetries, "--retry=0")
 	if out == "" {
 		return call

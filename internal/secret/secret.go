@@ -66,7 +66,8 @@ func (m *Masker) add(value string) {
 		return
 	}
 	quoted := strconv.Quote(value)
-	forms := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), url.PathEscape(value), base64.StdEncoding.EncodeToString([]byte(value))}
+	markup := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;")
+	forms := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), url.PathEscape(value), markup.Replace(value), base64.StdEncoding.EncodeToString([]byte(value))}
 	for _, form := range append(forms, strings.Split(value, "\n")...) {
 		if form = strings.TrimSpace(form); len(form) >= minLength && !slices.Contains(m.values, form) {
 			m.values = append(m.values, form)
