@@ -2,6 +2,7 @@ package project
 
 import (
 	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/golang"
 	"github.com/testvet/testvet/internal/lang/js"
 	"github.com/testvet/testvet/treesitter"
 )
@@ -9,5 +10,6 @@ import (
 func frontends() []lang.Frontend {
 	return []lang.Frontend{
 		js.New(treesitter.Parse),
+		golang.Frontend{},
 	}
 }

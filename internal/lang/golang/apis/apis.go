@@ -1,0 +1,132 @@
+// Package apis says what Go's standard library and test libraries do, as rows of the test model.
+package apis
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/testvet/testvet/internal/lang/golang/lower"
+	"github.com/testvet/testvet/internal/model"
+)
+
+// table holds rows by module and name.
+type table map[model.Symbol]*model.API
+
+// add gives one row to each of the names, which are separated by spaces.
+func (t table) add(module, names string, row model.API) {
+	for name := range strings.FieldsSeq(names) {
+		t[model.Symbol{Module: module, Name: name}] = &row
+	}
+}
+
+// effect is the row of a call that has effects but no operand.
+func effect(effects model.Effect) model.API { return model.API{Effects: effects, Arg: model.NoArg} }
+
+func runs(role model.Role) model.API { return model.API{Role: role, Arg: model.NoArg} }
+
+var rows = sync.OnceValue(func() table {
+	t := table{}
+	t.addTesting()
+	t.addGinkgo()
+	t.addTime()
+	t.addRandom()
+	t.addNetwork()
+	t.addSystem()
+	t.addData()
+	return t
+})
+
+// Row returns what a canonical symbol does, or nil.
+func Row(symbol model.Symbol) *model.API {
+	if row := rows()[symbol]; row != nil {
+		return row
+	}
+	switch symbol.Module {
+	case testify:
+		return testifyRow(symbol.Name)
+	case gofakeit, faker:
+		return fakerRow(symbol)
+	}
+	return nil
+}
+
+// Canonical folds a library's versions and forks into one module, and the results of calls into their types.
+func Canonical(symbol model.Symbol) model.Symbol {
+	if symbol.Name == "" {
+		symbol.Module = canonicalModule(symbol.Module)
+	} else if same, ok := sameSymbols()[symbol]; ok {
+		return same
+	} else if symbol.Module == testify {
+		return canonicalTestify(symbol)
+	}
+	return symbol
+}
+
+func canonicalModule(module string) string {
+	if _, receiver, _ := lower.OwnPackage(module); receiver != "" {
+		return "" // a method that is not found has no name, so that an embedded type can give it one
+	}
+	if stem, version, ok := strings.Cut(module, "/v"); ok && version != "" && strings.Trim(version, "0123456789") == "" {
+		module = stem
+	}
+	switch module {
+	case "github.com/stretchr/testify/assert", "github.com/stretchr/testify/require", "github.com/stretchr/testify/suite":
+		return testify
+	case "github.com/bxcodec/faker", "github.com/icrowley/fake", "github.com/Pallinder/go-randomdata", "github.com/jaswdr/faker":
+		return faker
+	case "golang.org/x/exp/slices", "golang.org/x/exp/maps":
+		return strings.TrimPrefix(module, "golang.org/x/exp/")
+	case "github.com/go-check/check":
+		return gocheck
+	case "internal/synctest": // in the standard library's own tests
+		return "testing/synctest"
+	case "io/ioutil":
+		return "os"
+	}
+	return module
+}
+
+var sameSymbols = sync.OnceValue(func() map[model.Symbol]model.Symbol {
+	same := map[model.Symbol]model.Symbol{}
+	fold := func(module, names string, into model.Symbol) {
+		for name := range strings.FieldsSeq(names) {
+			same[model.Symbol{Module: module, Name: name}] = into
+		}
+	}
+	fold("testing", "TB", testingT)
+	fold(gocheck, "C", testingT)
+	fold(testify, "Suite.T()", testingT)
+	fold(ginkgo, "GinkgoT()", testingT)
+	fold("time", "Now() Unix() UnixMilli() Date() Time.Add() Time.AddDate() Time.UTC() Time.Local() Time.In() Time.Round() Time.Truncate()",
+		model.Symbol{Module: "time", Name: "Time"})
+	fold("time", "Since() Until() Time.Sub() Duration()", model.Symbol{Module: "time", Name: "Duration"})
+	return same
+})
+
+// Advice says how a Go test avoids each effect.
+func Advice(hasSynctest bool) map[model.Effect]string {
+	advice := map[model.Effect]string{
+		model.Sleep:     "a channel, a `sync.WaitGroup` or a polling loop with a deadline",
+		model.Clock:     "a fixed `time.Date(…)`, or a clock that the test passes in",
+		model.FakeClock: "a clock that the test passes in",
+		model.Random:    "a fixed value, or a generator with a fixed seed such as `rand.New(rand.NewSource(1))`",
+		model.Network:   "`httptest.NewServer`",
+		model.Listen:    "port 0, and read the port from the listener's `Addr()`",
+		model.WriteFile: "`t.TempDir()`",
+		model.SetGlobal: "put the old value back in `t.Cleanup`",
+		model.Unordered: "sort it with `slices.Sort`, or use `assert.ElementsMatch`",
+		model.Assert:    "`t.Errorf` or `require`",
+		model.Counts:    "`t.Fatal` or `require.Panics`",
+	}
+	if hasSynctest {
+		advice[model.Sleep] = "a channel, a polling loop with a deadline, or `synctest.Wait` inside `synctest.Test`"
+		advice[model.Clock] = "a fixed `time.Date(…)`, or `synctest.Test`, whose clock stands still"
+		advice[model.FakeClock] = "`synctest.Test`"
+	}
+	return advice
+}
+
+// Declares reports whether a library is known to have a name, which a dot import would bring in.
+func Declares(symbol model.Symbol) bool {
+	return Row(symbol) != nil || symbol == testingT
+}

@@ -1,0 +1,88 @@
+package apis
+
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang/golang/lower"
+	"github.com/testvet/testvet/internal/model"
+)
+
+func (t table) addData() {
+	keepsValue := model.API{Effects: model.Pure, Unit: 1}
+	t.add("", "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float32 float64 byte rune string any "+lower.OtherType, keepsValue)
+	t.add("", "min max make new", model.API{Effects: model.Pure})
+	t.add("", "len cap", model.API{Effects: model.Pure | model.Sort})
+	t.add("", "append", model.API{Effects: model.Pure})
+	t.add("", "print println", effect(model.Log))
+	t.add("fmt", "Print Printf Println", effect(model.Log))
+	t.add("log", "Print Printf Println", effect(model.Log))
+	t.add("fmt", "Sprint Sprintln Errorf", effect(model.Format))
+	t.add("fmt", "Sprintf", model.API{Refine: formats})
+	t.add("strconv", "Itoa FormatInt FormatUint", model.API{Effects: model.Format | model.Pure, Unit: 1})
+	t.add("strings", "Join", model.API{Effects: model.Pure})
+	t.add("math", "Abs Floor Ceil Round", model.API{Effects: model.Pure})
+
+	equal := model.API{Effects: model.Compare, Relation: model.Equal, Expected: []int{1}}
+	t.add("reflect", "DeepEqual", equal)
+	t.add("bytes", "Equal", equal)
+	t.add("slices", "Equal", equal)
+	t.add("github.com/google/go-cmp/cmp", "Equal", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		if len(call.Args) == 2 { // options can sort or approximate
+			return &equal
+		}
+		return nil
+	}})
+	contains := model.API{Effects: model.Compare, Relation: model.Contains, Expected: []int{1}}
+	t.add("slices", "Contains", contains)
+	t.add("strings", "Contains", contains)
+
+	t.add("sort", "Strings Ints Float64s Slice SliceStable Sort Stable", model.API{Effects: model.Sort})
+	t.add("sort", "StringSlice IntSlice Float64Slice", model.API{Effects: model.Sort})
+	t.add("slices", "Sort SortFunc SortStableFunc Sorted SortedFunc SortedStableFunc Max Min", model.API{Effects: model.Sort})
+	t.add("slices", "Collect Clone", model.API{Effects: model.Pure})
+	t.add("maps", "Keys Values", model.API{Effects: model.Unordered})
+}
+
+var formatsText = &model.API{Effects: model.Format, Arg: model.NoArg}
+
+// formats reads a format as a template if it may build an address or a path.
+func formats(_ model.Resolver, call *model.Value) *model.API {
+	format := call.Arg(0)
+	if !format.Is(model.String) || !strings.ContainsAny(format.Name, ":/") {
+		return formatsText
+	}
+	var parts []*model.Value
+	for i, piece := range strings.Split(format.Name, "%") {
+		if i > 0 {
+			if piece == "" || !strings.ContainsRune("sdv", rune(piece[0])) || i >= len(call.Args) {
+				return formatsText
+			}
+			parts, piece = append(parts, call.Args[i]), piece[1:]
+		}
+		parts = append(parts, textAt(call, piece))
+	}
+	return template(call, parts)
+}
+
+// joins is the row of a function that joins its arguments with a separator.
+func joins(separator string) model.API {
+	return model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		var parts []*model.Value
+		for i, argument := range call.Args {
+			if i > 0 {
+				parts = append(parts, textAt(call, separator))
+			}
+			parts = append(parts, argument)
+		}
+		return template(call, parts)
+	}}
+}
+
+func textAt(call *model.Value, text string) *model.Value {
+	return &model.Value{Kind: model.String, Name: text, Span: call.Span, In: call.In}
+}
+
+func template(call *model.Value, parts []*model.Value) *model.API {
+	text := &model.Value{Kind: model.Template, Args: parts, Span: call.Span, In: call.In}
+	return &model.API{Effects: model.Format | model.Pure, Unit: 1, Operand: text}
+}

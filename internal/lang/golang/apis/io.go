@@ -1,0 +1,101 @@
+package apis
+
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+func (t table) addNetwork() {
+	request := model.API{Effects: model.Network, Key: "http"}
+	t.add("net/http", "Get Head Post PostForm DefaultClient.Get DefaultClient.Head DefaultClient.Post DefaultClient.PostForm", request)
+	t.add("net/http", "Client.Get Client.Head Client.Post Client.PostForm", model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+		if usesDefaultTransport(r, call.Receiver()) {
+			return &request
+		}
+		return nil
+	}})
+	t.add("net/http", "Client.Do DefaultClient.Do", model.API{Refine: sendsRequest})
+	fake := model.API{Effects: model.FakeNetwork, Arg: model.NoArg, Covers: []string{"http"}}
+	t.add("github.com/jarcoal/httpmock", "Activate ActivateNonDefault RegisterResponder", fake)
+	t.add("github.com/h2non/gock", "New Intercept", fake)
+	t.add("gopkg.in/h2non/gock.v1", "New Intercept", fake)
+
+	t.add("net", "Dial DialTimeout", onSocket(model.Network))
+	t.add("crypto/tls", "Dial", onSocket(model.Network))
+	t.add("net", "Listen ListenPacket", onSocket(model.Listen))
+	t.add("crypto/tls", "Listen", onSocket(model.Listen))
+	t.add("net/http", "ListenAndServe ListenAndServeTLS", model.API{Effects: model.Listen})
+	t.add("net/http", "Server.ListenAndServe Server.ListenAndServeTLS", listensOnField(model.ReceiverArg, "Addr"))
+	t.add("net", "ListenTCP ListenUDP", listensOnField(1, "Port"))
+	t.add("net", "JoinHostPort", joins(":"))
+}
+
+// onSocket is the row of a function that takes a network and an address. Unix sockets have no host or port.
+func onSocket(effects model.Effect) model.API {
+	row := &model.API{Effects: effects, Arg: 1, Key: "socket"}
+	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+		network := r.Text(call.Arg(0))
+		// Dialling UDP sends nothing.
+		if strings.HasPrefix(network, "tcp") || strings.HasPrefix(network, "udp") && effects == model.Listen {
+			return row
+		}
+		return nil
+	}}
+}
+
+func listensOnField(holder int, field string) model.API {
+	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+		if address := r.Field(call.Arg(holder), field); address != nil {
+			return &model.API{Effects: model.Listen, Operand: address}
+		}
+		return nil
+	}}
+}
+
+// usesDefaultTransport holds only for a client that is made in sight and given no transport later.
+func usesDefaultTransport(r model.Resolver, client *model.Value) bool {
+	if client.Is(model.Ref) {
+		for _, read := range client.Var.Reads {
+			if !read.Parent.Is(model.Member) || read.Parent.Name == "Transport" {
+				return false
+			}
+		}
+	}
+	return r.Origin(client).Value.Is(model.Record) && r.Field(client, "Transport") == nil
+}
+
+func sendsRequest(r model.Resolver, call *model.Value) *model.API {
+	if r.Origin(call.Receiver()).Symbol.Name != "DefaultClient" && !usesDefaultTransport(r, call.Receiver()) {
+		return nil
+	}
+	if made := call.Arg(0).LastWrite().Value; strings.HasPrefix(made.CalleeName(), "NewRequest") && len(made.Args) >= 3 {
+		return &model.API{Effects: model.Network, Key: "http", Operand: made.Args[len(made.Args)-2]}
+	}
+	return nil
+}
+
+func (t table) addSystem() {
+	t.add("os", "WriteFile Create Mkdir MkdirAll", model.API{Effects: model.WriteFile})
+	t.add("os", "ReadFile Open", model.API{Effects: model.ReadFile})
+	t.add("path/filepath", "Join", joins("/"))
+
+	t.add("os", "Setenv", model.API{Effects: model.SetGlobal, Key: "env", Instead: "use `t.Setenv`, which puts the old value back"})
+	t.add("os", "Unsetenv", model.API{Effects: model.Restore, Key: "env"})
+	t.add("os", "Clearenv", model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"env"}})
+	t.add("testing", "T.Setenv", model.API{Effects: model.Restore, Key: "env"})
+
+	// After a change of folder, a relative path may well be a temporary one.
+	anywhere := []string{"*"}
+	t.add("os", "Chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Arg: model.NoArg, Key: "working folder", Covers: anywhere, Instead: "use `t.Chdir`, which goes back when the test ends"})
+	t.add("testing", "T.Chdir", model.API{Effects: model.FakeFiles, Arg: model.NoArg, Covers: anywhere})
+}
+
+// Assignment is the row of a write to a package's variable, given as "Name" or "Name.Field".
+func Assignment(module, variable string) *model.API {
+	row := &model.API{Effects: model.SetGlobal, Arg: model.NoArg, Key: module + "." + strings.ReplaceAll(variable, ".", ":")}
+	if module == "net/http" && strings.HasPrefix(variable, "Default") {
+		row.Effects, row.Covers = model.SetGlobal|model.FakeNetwork, []string{"http"}
+	}
+	return row
+}

@@ -1,0 +1,99 @@
+package apis
+
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang/golang/lower"
+	"github.com/testvet/testvet/internal/model"
+)
+
+const (
+	gocheck = "gopkg.in/check.v1"
+	ginkgo  = "github.com/onsi/ginkgo"
+	gomega  = "github.com/onsi/gomega"
+)
+
+var (
+	testingT  = model.Symbol{Module: "testing", Name: "T"}
+	mayAssert = &model.API{Effects: model.MayAssert, Arg: model.NoArg}
+)
+
+func (t table) addTesting() {
+	t.add("testing", "T.Error T.Errorf T.Fatal T.Fatalf T.Fail T.FailNow", effect(model.Fail))
+	t.add("testing", "T.Skip T.Skipf T.SkipNow", effect(model.Skip))
+	t.add("testing", "T.Log T.Logf T.Helper T.Attr", effect(model.Log))
+	t.add("testing", "T.Parallel", effect(model.Parallel))
+	t.add("testing", "T.Run", runs(model.Test))
+	t.add("testing", "T.Cleanup", runs(model.Deferred))
+	t.add("testing", "B.Run B.RunParallel F.Fuzz Benchmark", runs(model.Benchmark))
+	t.add("testing", "AllocsPerRun", runs(model.Repeated))
+	t.add("testing", "T.Assert T.Check", *mayAssert) // gocheck's
+	t.add("", lower.Escape, *mayAssert)
+	t.add("log", "Fatal Fatalf Fatalln Panic Panicf Panicln", effect(model.Fail))
+	t.add("os", "Exit", *mayAssert)
+
+	t.add("sync", "Once.Do", runs(model.Inline))
+	t.add("sync", "WaitGroup.Go", runs(model.Background))
+	t.add("golang.org/x/sync/errgroup", "Group.Go WithContext().Go", runs(model.Background))
+	t.add("k8s.io/apimachinery/pkg/util/wait",
+		"Poll PollImmediate PollUntilContextTimeout PollUntilContextCancel ExponentialBackoff",
+		model.API{Effects: model.Retries, Role: model.Retried, Arg: model.NoArg})
+}
+
+func (t table) addGinkgo() {
+	for prefix, effects := range map[string]model.Effect{"": 0, "F": model.Focus, "P": model.Skip, "X": model.Skip} {
+		t.add(ginkgo, prefix+"Describe "+prefix+"Context "+prefix+"When", model.API{Effects: effects, Role: model.Suite})
+		t.add(ginkgo, prefix+"It "+prefix+"Specify", model.API{Effects: effects, Role: model.Test})
+	}
+	t.add(ginkgo, "BeforeEach JustBeforeEach", runs(model.BeforeEach))
+	t.add(ginkgo, "AfterEach JustAfterEach", runs(model.AfterEach))
+	t.add(ginkgo, "BeforeAll BeforeSuite", runs(model.BeforeAll))
+	t.add(ginkgo, "AfterAll AfterSuite", runs(model.AfterAll))
+	t.add(ginkgo, "DeferCleanup", runs(model.Deferred))
+	t.add(ginkgo, "By", runs(model.Inline))
+	t.add(ginkgo, "Skip", effect(model.Skip))
+	t.add(ginkgo, "Fail", effect(model.Fail))
+	t.add(ginkgo, "GinkgoT", effect(model.Pure))
+	t.add(gomega, "Expect Ω ExpectWithOffset", *mayAssert)
+	t.add(gomega, "Eventually Consistently", model.API{Effects: model.MayAssert | model.Retries, Role: model.Retried, Arg: model.NoArg})
+}
+
+// Guess gives a row to a call that nothing else explains.
+func Guess(_ model.Resolver, call *model.Value) *model.API {
+	name := call.CalleeName()
+	if receiver := call.Receiver(); receiver != nil && !receiver.Is(model.Import) {
+		switch {
+		case IsT(receiver) && (strings.HasPrefix(name, "Fa") || strings.HasPrefix(name, "Error") || name == "Run"):
+			return mayAssert // the project's own stand-in for testing.T
+		case name == "Equal" && len(call.Args) == 1:
+			return equalsMethod
+		}
+	}
+	for _, argument := range call.Args {
+		if IsT(argument) {
+			return mayAssert
+		}
+	}
+	for _, verb := range [...]string{"must", "assert", "require", "expect", "check", "verify"} {
+		if len(name) >= len(verb) && strings.EqualFold(name[:len(verb)], verb) {
+			return mayAssert
+		}
+	}
+	return nil
+}
+
+var equalsMethod = &model.API{Effects: model.Compare, Relation: model.Equal, Arg: model.ReceiverArg, Expected: []int{0}}
+
+// IsT reports whether a value looks like a test's T, by its type's name or by convention.
+func IsT(value *model.Value) bool {
+	name := value.Name
+	switch {
+	case value.Is(model.Call):
+		name = value.CalleeName()
+	case value.Is(model.Ref) && value.Var.Type != nil && name != "t":
+		name = value.Var.Type.Name
+	case !value.Is(model.Ref) && !value.Is(model.Member):
+		return false
+	}
+	return name == "t" || name == "tb" || name == "T" || name == "TB" || name == "TestingT" || name == "GinkgoT" || name == "C" && value.Is(model.Ref)
+}

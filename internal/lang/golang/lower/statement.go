@@ -1,0 +1,224 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+func (l *lowerer) statements(list []ast.Stmt) {
+	for _, statement := range list {
+		l.statement(statement)
+	}
+}
+
+func (l *lowerer) scoped(list []ast.Stmt) {
+	l.PushScope()
+	l.statements(list)
+	l.PopScope()
+}
+
+func (l *lowerer) statement(statement ast.Stmt) {
+	switch s := statement.(type) {
+	case *ast.ExprStmt:
+		l.expression(s.X)
+	case *ast.AssignStmt:
+		l.assign(s.Lhs, s.Tok.String(), s.Rhs, l.span(s))
+	case *ast.IncDecStmt:
+		l.Assign(l.target(s.X, model.Step), model.Step, nil, l.span(s))
+	case *ast.DeclStmt:
+		if decl, ok := s.Decl.(*ast.GenDecl); ok {
+			l.genDecl(decl)
+		}
+	case *ast.SendStmt:
+		l.operation("send", l.span(s), s.Chan, s.Value)
+	case *ast.ReturnStmt:
+		l.returnStatement(s)
+	case *ast.BranchStmt:
+		l.jump(s)
+	case *ast.BlockStmt:
+		l.scoped(s.List)
+	case *ast.LabeledStmt:
+		l.statement(s.Stmt)
+	case *ast.DeferStmt:
+		l.callLater(s.Call, model.Deferred)
+	case *ast.GoStmt:
+		l.callLater(s.Call, model.Background)
+	case *ast.IfStmt:
+		l.ifStatement(s)
+	case *ast.ForStmt:
+		l.forStatement(s)
+	case *ast.RangeStmt:
+		l.rangeStatement(s)
+	case *ast.SwitchStmt:
+		l.switchStatement(s)
+	case *ast.TypeSwitchStmt:
+		l.typeSwitch(s)
+	case *ast.SelectStmt:
+		l.selectStatement(s)
+	}
+}
+
+// returnStatement makes the first result stand for the function's value; see assign.
+func (l *lowerer) returnStatement(s *ast.ReturnStmt) {
+	var first *model.Value
+	for i, result := range s.Results {
+		if value := l.stored(result); i == 0 {
+			first = value
+		}
+	}
+	l.Wrap(model.Return, first, l.span(s))
+}
+
+func (l *lowerer) jump(s *ast.BranchStmt) {
+	switch {
+	case s.Tok == token.CONTINUE:
+		l.Wrap(model.Continue, nil, l.span(s))
+	case s.Tok == token.GOTO, s.Tok == token.BREAK && (s.Label != nil || !l.inCase):
+		l.Wrap(model.Break, nil, l.span(s))
+	}
+}
+
+// callLater lowers defer and go, which evaluate the callee and its arguments at once.
+func (l *lowerer) callLater(call *ast.CallExpr, role model.Role) {
+	callee := l.expression(call.Fun)
+	from := l.collect(call.Args, l.expression)
+	if callee.Is(model.Func) {
+		callee.Block.Role = role
+		l.Call(callee, l.take(from), l.span(call))
+		return
+	}
+	l.Open(model.Function, l.span(call)).Role = role
+	l.Call(callee, l.take(from), l.span(call))
+	l.Close()
+}
+
+func (l *lowerer) ifStatement(s *ast.IfStmt) {
+	l.PushScope()
+	l.statement(s.Init)
+	condition := l.expression(s.Cond)
+	arms := []*model.Block{l.arm(s.Body, s.Body.List)}
+	if s.Else != nil {
+		arms = append(arms, l.arm(s.Else, []ast.Stmt{s.Else}))
+		arms[1].Else = true
+	}
+	for _, arm := range arms {
+		l.Decide(arm, condition)
+	}
+	model.JoinArms(arms...)
+	l.PopScope()
+}
+
+func (l *lowerer) arm(whole ast.Node, body []ast.Stmt) *model.Block {
+	arm := l.Open(model.Branch, l.span(whole))
+	l.scoped(body)
+	l.Close()
+	return arm
+}
+
+func (l *lowerer) caseArm(whole ast.Node, body []ast.Stmt, isDefault bool) *model.Block {
+	wasInCase := l.inCase
+	l.inCase = true
+	arm := l.arm(whole, body)
+	arm.Else, l.inCase = isDefault, wasInCase
+	return arm
+}
+
+func (l *lowerer) switchStatement(s *ast.SwitchStmt) {
+	l.PushScope()
+	l.statement(s.Init)
+	tag := l.expression(s.Tag)
+	var arms []*model.Block
+	for _, statement := range s.Body.List {
+		clause, ok := statement.(*ast.CaseClause)
+		if !ok {
+			continue
+		}
+		condition := tag
+		if cases := l.take(l.collect(clause.List, l.expression)); tag == nil && len(cases) == 1 {
+			condition = cases[0]
+		} else if len(cases) > 0 {
+			condition = l.Compose(model.Opaque, "", tag, cases, l.between(clause.Pos(), clause.Colon))
+		}
+		arms = append(arms, l.caseArm(clause, clause.Body, clause.List == nil))
+		if clause.List != nil {
+			l.Decide(arms[len(arms)-1], condition)
+		}
+	}
+	model.JoinArms(arms...)
+	l.PopScope()
+}
+
+func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {
+	l.PushScope()
+	l.statement(s.Init)
+	l.statement(s.Assign)
+	var arms []*model.Block
+	for _, statement := range s.Body.List {
+		if clause, ok := statement.(*ast.CaseClause); ok {
+			arms = append(arms, l.caseArm(clause, clause.Body, clause.List == nil))
+		}
+	}
+	model.JoinArms(arms...)
+	l.PopScope()
+}
+
+func (l *lowerer) selectStatement(s *ast.SelectStmt) {
+	var arms []*model.Block
+	for _, statement := range s.Body.List {
+		clause, ok := statement.(*ast.CommClause)
+		if !ok {
+			continue
+		}
+		l.PushScope()
+		if wait, ok := clause.Comm.(*ast.ExprStmt); ok && len(s.Body.List) > 1 {
+			if receive := l.expression(wait.X); receive.Is(model.Op) {
+				receive.Name = Race
+			}
+		} else {
+			l.statement(clause.Comm)
+		}
+		arms = append(arms, l.caseArm(clause, clause.Body, clause.Comm == nil))
+		l.PopScope()
+	}
+	model.JoinArms(arms...)
+}
+
+func (l *lowerer) forStatement(s *ast.ForStmt) {
+	l.PushScope()
+	l.statement(s.Init)
+	loop := l.Open(model.Loop, l.span(s))
+	l.Decide(loop, l.expression(s.Cond))
+	l.statement(s.Post)
+	l.loopBody(s.Body)
+	l.Close()
+	l.PopScope()
+}
+
+func (l *lowerer) rangeStatement(s *ast.RangeStmt) {
+	l.PushScope()
+	over := l.expression(s.X)
+	if s.Key != nil {
+		operator := s.Tok.String()
+		target := l.target(s.Key, operator)
+		if s.Value != nil {
+			target = l.Compose(model.List, "", nil, []*model.Value{target, l.target(s.Value, operator)}, l.between(s.Key.Pos(), s.Value.End()))
+		}
+		l.Assign(target, model.Each, over, l.between(s.Key.Pos(), s.X.End()))
+	}
+	loop := l.Open(model.Loop, l.span(s.Body))
+	if loop.Over = over; l.typedAsMap(s.X) {
+		loop.Marks |= model.Unordered
+	}
+	l.loopBody(s.Body)
+	l.Close()
+	l.PopScope()
+}
+
+func (l *lowerer) loopBody(body *ast.BlockStmt) {
+	wasInCase := l.inCase
+	l.inCase = false
+	l.scoped(body.List)
+	l.inCase = wasInCase
+}

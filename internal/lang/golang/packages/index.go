@@ -1,0 +1,159 @@
+// Package packages finds a name in the project's Go packages, and lowers just its declaration.
+package packages
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang/golang/lower"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/source"
+)
+
+// Index holds the package-level names of a folder's test files, or of its other files.
+type Index struct {
+	// Name is the package that importers of the folder get.
+	Name  string
+	names map[qualified]*Declaration
+	setup map[string][]*Declaration // by package
+}
+
+type qualified struct{ packageName, name string }
+
+// Declaration is where a package-level name or a method is declared.
+type Declaration struct {
+	Keyword string // func, type, var or const
+	// Ambiguous is set if several files declare the name, each for its own build tags.
+	Ambiguous bool
+
+	file *indexedFile
+	span source.Span
+}
+
+type indexedFile struct {
+	path      string
+	headerEnd uint32
+	product   bool
+}
+
+// Product reports whether the declaration is code under test, as opposed to a test or a helper.
+func (d *Declaration) Product() bool { return d.file.product }
+
+// Path returns the file that holds the declaration.
+func (d *Declaration) Path() string { return d.file.path }
+
+// Find returns a name's declaration, or nil.
+func (x *Index) Find(packageName, name string) *Declaration {
+	return x.names[qualified{packageName, name}]
+}
+
+// Setup returns a package's TestMain, and those init functions of its test files that seed a generator.
+func (x *Index) Setup(packageName string) []*Declaration { return x.setup[packageName] }
+
+type indexKey struct {
+	folder string
+	tests  bool
+}
+
+// IndexOf indexes the test files of a folder, or else its other Go files.
+func IndexOf(files *outside.View, folder string, tests bool) *Index {
+	return outside.Share(files, indexKey{folder, tests}, func(files *outside.View) *Index {
+		index := &Index{names: map[qualified]*Declaration{}, setup: map[string][]*Declaration{}}
+		for _, entry := range files.List(folder) {
+			if entry.Folder || !IsSource(entry.Name) || strings.HasSuffix(entry.Name, "_test.go") != tests {
+				continue
+			}
+			name := path.Join(folder, entry.Name)
+			if src, err := files.Read(name); err == nil {
+				index.add(src, tests)
+			} else if !tests && !errors.Is(err, fs.ErrNotExist) { // a test file gets a notice of its own
+				files.Problem(name, "tests may use it, but "+err.Error())
+			}
+		}
+		return index
+	})
+}
+
+// IsSource reports whether the go command would look at a file of this name.
+func IsSource(name string) bool {
+	return strings.HasSuffix(name, ".go") && name[0] != '_' && name[0] != '.'
+}
+
+// add copies the names that it keeps, so that the file's text can be freed.
+func (x *Index) add(src *source.File, isTest bool) {
+	outline := outlineOf(src.Text)
+	packageName := strings.Clone(outline.packageName)
+	if x.Name == "" || x.Name == "main" { // generators are often kept beside a package
+		x.Name = packageName
+	}
+	file := &indexedFile{path: src.Path, headerEnd: outline.headerEnd}
+	file.product = !isTest && !servesTests(src.Path, src.Text[:outline.headerEnd])
+	declarations := make([]Declaration, len(outline.declarations))
+	for i, found := range outline.declarations {
+		declarations[i] = Declaration{Keyword: strings.Clone(found.keyword), file: file, span: found.span}
+		for _, name := range found.names {
+			if isTest && (name == "TestMain" || name == "init" && strings.Contains(src.Slice(found.span), "Seed(")) {
+				x.setup[packageName] = append(x.setup[packageName], &declarations[i])
+			}
+			key := qualified{packageName, strings.Clone(name)}
+			if x.names[key] == nil {
+				x.names[key] = &declarations[i]
+			} else {
+				x.names[key] = &Declaration{Keyword: declarations[i].Keyword, Ambiguous: true, file: file, span: found.span}
+			}
+		}
+	}
+}
+
+// servesTests reports whether a file that is no test holds helpers: it imports a test library, or
+// is in a folder such as testutil or test/fixture. Mocks are not helpers: they stand for the product.
+func servesTests(file, header string) bool {
+	for _, library := range []string{`"testing"`, `/testify/assert"`, `/testify/require"`, `/testify/suite"`, `/onsi/g`} {
+		if strings.Contains(header, library) {
+			return !strings.Contains(header, `/testify/mock"`)
+		}
+	}
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if strings.HasPrefix(folder, "test") || strings.HasPrefix(folder, "fixture") || folder == "e2e" {
+			return true
+		}
+	}
+	return false
+}
+
+type declarationKey struct {
+	file *indexedFile
+	span source.Span
+}
+
+// Lower returns a file that holds just the declaration, or nil if it cannot be parsed.
+func (d *Declaration) Lower(files *outside.View) *model.File {
+	return outside.Share(files, declarationKey{d.file, d.span}, func(files *outside.View) *model.File {
+		header := outside.Share(files, d.file, d.file.header)
+		if header.Source == nil || int(d.span.Hi) > len(header.Source.Text) || d.span.Hi-d.span.Lo > source.MaxCodeSize {
+			return nil
+		}
+		unit := header.Declaration(d.span)
+		if len(unit.Errors) > 0 {
+			if !strings.HasSuffix(d.file.path, "_test.go") {
+				files.Problem(d.file.path, "a declaration that tests use has a syntax error, so it was not followed; fix the syntax")
+			}
+			return nil
+		}
+		lowered := lower.File(unit)
+		lowered.Product = d.file.product
+		return lowered
+	})
+}
+
+// header is zero if the file has gone or shrunk since it was indexed.
+func (f *indexedFile) header(files *outside.View) lower.Unit {
+	src, err := files.Read(f.path)
+	if err != nil || int(f.headerEnd) > len(src.Text) {
+		return lower.Unit{}
+	}
+	return lower.ParseHeader(src, f.headerEnd)
+}
