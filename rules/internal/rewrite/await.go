@@ -18,6 +18,9 @@ func Unsafe(title string, edits ...finding.Edit) *finding.Fix {
 
 // AddAwait returns the fix that awaits v, or nil if the function around v cannot become async.
 func AddAwait(pass *rule.Pass, v *model.Value) *finding.Fix {
+	for v.Parent.Is(model.List) && v.Parent.PassedTo() != nil {
+		v = v.Parent.Parent // Promise.all and its kin
+	}
 	edits, ok := Await(pass, v)
 	if !ok {
 		return nil

@@ -52,14 +52,28 @@ func Delete(pass *rule.Pass, span source.Span) finding.Edit {
 
 // MoveBefore returns the edits that put statements on lines of their own before another.
 func MoveBefore(pass *rule.Pass, moved source.Span, anchor syntax.Node) []finding.Edit {
-	indent := indentAt(pass.File.Source, anchor.Span().Lo)
+	indent, moved := indentAt(pass.File.Source, anchor.Span().Lo), withTrailingComment(pass.File.Source, moved)
 	return []finding.Edit{insert(pass, anchor.Span().Lo, reindent(pass.File.Source, moved, indent)+"\n"+indent), Delete(pass, moved)}
 }
 
 // MoveAfter returns the edits that put statements on lines of their own after another.
 func MoveAfter(pass *rule.Pass, moved source.Span, anchor syntax.Node) []finding.Edit {
 	indent := indentAt(pass.File.Source, anchor.Span().Lo)
+	if restOfLine(pass.File.Source, anchor.Span().Hi) == "" {
+		moved = withTrailingComment(pass.File.Source, moved)
+	}
 	return []finding.Edit{Delete(pass, moved), insert(pass, anchor.Span().Hi, "\n"+indent+reindent(pass.File.Source, moved, indent))}
+}
+
+func restOfLine(file *source.File, offset uint32) string {
+	return file.Text[offset:max(offset, file.Line(file.LineOf(offset)).Hi)]
+}
+
+func withTrailingComment(file *source.File, span source.Span) source.Span {
+	if rest := restOfLine(file, span.Hi); strings.HasPrefix(strings.TrimSpace(rest), "//") {
+		span.Hi += uint32(len(rest))
+	}
+	return span
 }
 
 func indentAt(file *source.File, offset uint32) string {
