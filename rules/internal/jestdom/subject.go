@@ -19,7 +19,10 @@ func mayBeNode(pass *rule.Pass, v *model.Value) bool {
 // isQueried is for the checks that upstream makes of a query's result alone.
 func isQueried(pass *rule.Pass, v *model.Value) bool {
 	node := nodeOf(pass, v)
-	return node.Is && (!pass.Compat || node.Query.Kind == tl.Query)
+	for pass.Compat && v.Is(model.Member) && tl.IsRelative(v.Name) {
+		v = v.X
+	}
+	return node.Is && (!pass.Compat || nodeOf(pass, v).Query.Kind == tl.Query)
 }
 
 // ownerOf returns x of x.name, or nil. With x?.name it is nil too, since no matcher accepts a missing x.

@@ -12,6 +12,7 @@ import (
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
 //go:embed awaitasyncevents.md
@@ -46,8 +47,18 @@ func checkAwaitAsyncEvents(pass *rule.Pass) {
 		return false
 	}
 	for _, event := range floatingPromises(pass, isAsync) {
-		event.report(pass, "the test goes on before the action has happened")
+		switch {
+		case event.source.Kind == tl.UserEvent:
+			event.report(pass, "the test goes on before the action has happened")
+		case len(chosen) > 0 || !followedByAwait(event.at):
+			event.report(pass, "the test goes on before the component has updated")
+		}
 	}
+}
+
+// followedByAwait spares a fireEvent whose promise, which only stands for the next update, is made up for at once.
+func followedByAwait(call *model.Value) bool {
+	return rewrite.Alone(call).Next().First().Kind() == "await_expression"
 }
 
 // hasSyncUserEvent reports whether the project asks for a user-event from before version 14.

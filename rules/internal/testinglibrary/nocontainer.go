@@ -49,7 +49,9 @@ func checkNoContainer(pass *rule.Pass) {
 // containerOf returns the container at the start of a call such as container.firstChild.querySelector(), or nil.
 func containerOf(pass *rule.Pass, call *model.Value) *model.Value {
 	for v := call.Receiver(); v.Is(model.Member) || v.Is(model.Ref) || v.Is(model.Index); v = v.X {
-		if (v.Is(model.Ref) || v.Name == "container") && uses(pass).IsRendered(v, ".container") {
+		// What a helper returns is only sometimes the container, unless the test calls it that.
+		alias := v.Is(model.Ref) && !v.LastWrite().Value.Unawaited().Is(model.Call)
+		if (alias || v.Name == "container") && uses(pass).IsRendered(v, ".container") {
 			return v
 		}
 	}

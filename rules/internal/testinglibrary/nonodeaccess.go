@@ -74,7 +74,8 @@ func isTraversal(pass *rule.Pass, member *model.Value) bool {
 		}
 	}
 	// Trees of data and React's props have the other names too.
-	return presumes(pass) && (member.X.Is(model.Member) || member.X.Name != "props") || uses(pass).NodeOf(member.X).Is
+	isData := member.Name == "children" && (member.X.Name == "props" && !member.X.Is(model.Member) || member.Parent.Is(model.Member) || member.Parent.Is(model.Index))
+	return presumes(pass) && !isData || uses(pass).NodeOf(member.X).Is
 }
 
 func reportedElsewhere(pass *rule.Pass, member *model.Value) bool {

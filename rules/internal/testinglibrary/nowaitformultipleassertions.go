@@ -36,7 +36,7 @@ func checkNoWaitForMultipleAssertions(pass *rule.Pass) {
 		seen, first := map[string]bool{}, true
 		for step := range steps(body) {
 			chain, ok := expectation.Ending(pass, step)
-			if !ok {
+			if !ok || chain.Not && pass.Compat {
 				continue
 			}
 			if subject := chain.Subject.Source(); !seen[subject] {

@@ -36,7 +36,8 @@ func checkPreferFindBy(pass *rule.Pass) {
 			continue
 		}
 		if inner := onlyFinds(pass, body); inner.Kind == tl.Query {
-			pass.Reportf(wait.Focus(), "`%s` waits by itself, so the `waitFor` around it adds nothing", inner.Method).Help = "remove `waitFor`"
+			found := pass.Reportf(wait.Focus(), "`%s` waits by itself, so inside `waitFor` two timeouts compete", inner.Method)
+			found.Help = "remove `waitFor`; to wait for a state, keep it and use `" + inner.As(tl.Get) + "` inside"
 			continue
 		}
 		query := decode(pass, conciseBody(body))
@@ -58,7 +59,8 @@ func checkPreferFindBy(pass *rule.Pass) {
 	}
 }
 
-// onlyFinds returns the findBy query of a callback that does nothing but store its element and assert that it is there.
+// onlyFinds returns the findBy query of a callback that does nothing but store its element and assert that
+// it is there. Upstream takes any assertion.
 func onlyFinds(pass *rule.Pass, body *model.Block) (query tl.Call) {
 	statements := slices.Collect(body.Value.Node().Field("body").Children())
 	own := slices.Collect(steps(body))
@@ -66,7 +68,7 @@ func onlyFinds(pass *rule.Pass, body *model.Block) (query tl.Call) {
 		return tl.Call{}
 	}
 	chain, asserted := expectation.Ending(pass, own[1])
-	if present, _ := chain.Presence(); !asserted || !present || chain.Subject.LastWrite().Value.Unawaited() != own[0] {
+	if present, _ := chain.Presence(); !asserted || !present && !pass.Compat || chain.Subject.LastWrite().Value.Unawaited() != own[0] {
 		return tl.Call{}
 	}
 	return decode(pass, own[0])

@@ -21,7 +21,11 @@ func (u *Uses) node(v *model.Value, list bool, depth int) Node {
 	}
 	switch v.Kind {
 	case model.Ref:
-		node := u.node(v.LastWrite().Value, list, depth+1)
+		write := v.LastWrite()
+		if write.At != nil && write.At.Name == model.Each && write.At.X.Is(model.Ref) && !list {
+			return u.node(write.At.Arg(0), true, depth+1)
+		}
+		node := u.node(write.Value, list, depth+1)
 		node.Certain = node.Certain && v.Var.Only() != nil
 		return node
 	case model.Index:
