@@ -10,7 +10,9 @@ import (
 	"github.com/testvet/testvet/rules/internal/flaky"
 	"github.com/testvet/testvet/rules/internal/jestdom"
 	"github.com/testvet/testvet/rules/internal/playwright"
+	"github.com/testvet/testvet/rules/internal/query"
 	"github.com/testvet/testvet/rules/internal/runner"
+	"github.com/testvet/testvet/rules/internal/snapshot"
 	"github.com/testvet/testvet/rules/internal/testinglibrary"
 	"github.com/testvet/testvet/rules/internal/vitest"
 )
@@ -25,6 +27,8 @@ func All() []*rule.Rule {
 		runner.Rules,
 		testinglibrary.Rules,
 		vitest.Rules,
+		query.Rules,
+		snapshot.Rules,
 	)
 	slices.SortFunc(all, func(a, b *rule.Rule) int { return strings.Compare(a.ID, b.ID) })
 	return all

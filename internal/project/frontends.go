@@ -4,6 +4,7 @@ import (
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang"
 	"github.com/testvet/testvet/internal/lang/js"
+	"github.com/testvet/testvet/internal/lang/snapshots"
 	"github.com/testvet/testvet/treesitter"
 )
 
@@ -11,5 +12,6 @@ func frontends() []lang.Frontend {
 	return []lang.Frontend{
 		js.New(treesitter.Parse),
 		golang.Frontend{},
+		snapshots.New(),
 	}
 }

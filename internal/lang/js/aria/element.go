@@ -58,6 +58,20 @@ func (e Element) Tag() string { return e.opening().Field("name").Text() }
 // Has reports whether the element sets an attribute to this text.
 func (e Element) Has(attribute, text string) bool { return e.attribute(attribute).is(text) }
 
+// Literals yields the name and text of each attribute whose value is written out.
+func (e Element) Literals() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for attribute := range e.opening().Children() {
+			if attribute.Kind() != "jsx_attribute" {
+				continue
+			}
+			if given := valueOf(attribute); given.set && !given.computed && !yield(attribute.First().Text(), given.text) {
+				return
+			}
+		}
+	}
+}
+
 func (e Element) opening() syntax.Node {
 	if e.node.Kind() == "jsx_element" {
 		return e.node.First()
@@ -79,19 +93,22 @@ func (e Element) open() bool {
 func (e Element) attribute(name string) value {
 	var found value
 	for attribute := range e.opening().Children() {
-		if attribute.Kind() != "jsx_attribute" || attribute.First().Text() != name {
-			continue
-		}
-		switch given := attribute.First().Next(); given.Kind() {
-		case "":
-			found = literal("true")
-		case "string":
-			found = literal(html.UnescapeString(unquote(given.Text())))
-		default:
-			found = evaluate(given.First())
+		if attribute.Kind() == "jsx_attribute" && attribute.First().Text() == name {
+			found = valueOf(attribute)
 		}
 	}
 	return found
+}
+
+func valueOf(attribute syntax.Node) value {
+	switch given := attribute.First().Next(); given.Kind() {
+	case "":
+		return literal("true")
+	case "string":
+		return literal(html.UnescapeString(unquote(given.Text())))
+	default:
+		return evaluate(given.First())
+	}
 }
 
 func evaluate(expression syntax.Node) value {

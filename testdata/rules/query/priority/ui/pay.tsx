@@ -1,0 +1,1 @@
+export default () => <button data-testid="pay">Pay now</button>

@@ -1,0 +1,1 @@
+export const Unrelated = () => <h1 data-testid="built">Not rendered</h1>

@@ -1,0 +1,3 @@
+import { expect } from 'vitest'
+
+export const agrees = (value: unknown) => expect(value).toMatchSnapshot('helper')

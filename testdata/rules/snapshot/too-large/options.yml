@@ -1,0 +1,1 @@
+max-lines: 3
