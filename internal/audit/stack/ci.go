@@ -26,7 +26,7 @@ type CI struct {
 	Tolerated bool     // but passes when that step fails
 	Threshold bool     // the command itself sets a threshold
 	Codecov   string   // the file in which Codecov, to which a workflow uploads, is told to fail a drop
-	Lints     bool     // a workflow runs testvet
+	Lints     string   // a workflow that runs testvet
 	Unread    []string
 }
 
@@ -120,7 +120,9 @@ func (p *Package) CI(alwaysCovers bool) CI {
 	for _, run := range r.commands {
 		line := strings.Join(run.words, " ")
 		uploads = uploads || strings.Contains(line, "codecov")
-		ci.Lints = ci.Lints || strings.Contains(line, "testvet") && !strings.Contains(line, "testvet audit")
+		if runsLint(run.words) {
+			ci.Lints = run.workflow
+		}
 		if !Within(p.Dir, run.dir) || !runsTests(run.words) {
 			continue
 		}
@@ -134,6 +136,12 @@ func (p *Package) CI(alwaysCovers bool) CI {
 		ci.Codecov = r.codecovGate()
 	}
 	return ci
+}
+
+func runsLint(words []string) bool {
+	at := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(path.Base(word), "testvet") })
+	others := []string{"audit", "run", "flaky", "debt", "batch"}
+	return at >= 0 && !slices.Contains(words[:at], "install") && (at+1 == len(words) || !slices.Contains(others, words[at+1]))
 }
 
 func runsTests(words []string) bool {

@@ -3,6 +3,7 @@
 package stack
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -50,7 +51,7 @@ type manifest struct {
 	Name                                                                  string
 	Dependencies, DevDependencies, PeerDependencies, OptionalDependencies map[string]string
 	Scripts                                                               map[string]any
-	Workspaces, ESLintConfig, Jest                                        json.RawMessage
+	Workspaces, ESLintConfig                                              json.RawMessage
 }
 
 // Open reads the manifests among a repository's files.
@@ -175,8 +176,28 @@ func (p *Package) Sees(names ...string) (owner *Package, name string) {
 	return nil, ""
 }
 
-// HasJestField reports whether the manifest holds Jest's configuration.
-func (p *Package) HasJestField() bool { return len(p.manifest.Jest) > 0 }
+// DeclaresPrefix reports whether the name of one of the package's dependencies starts with a prefix.
+func (p *Package) DeclaresPrefix(prefix string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(p.dependencies)), func(name string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// IsMarker reports whether the manifest makes no package, as one that only sets the module type.
+func (p *Package) IsMarker() bool { return p.Name == "" && len(p.dependencies) == 0 && p.Parent != nil }
+
+// Top returns the outermost folder above dir that declares workspaces, or else the nearest
+// with a manifest, or else dir. All are absolute.
+func Top(dir string) string {
+	top := ""
+	for at := dir; ; at = filepath.Dir(at) {
+		p := (&Repository{root: at}).readPackage("package.json")
+		if !errors.Is(p.Fault, fs.ErrNotExist) && (top == "" || len(p.workspaces()) > 0) {
+			top = at
+		}
+		if at == filepath.Dir(at) {
+			return cmp.Or(top, dir)
+		}
+	}
+}
 
 // Stray reports whether the packages around p declare workspaces, and none of them takes it in.
 func (p *Package) Stray() bool {

@@ -1,0 +1,257 @@
+package audit
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/audit/stack"
+	"github.com/testvet/testvet/internal/config"
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/lang/js/reach"
+	"github.com/testvet/testvet/internal/lint"
+	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/rules"
+	"github.com/testvet/testvet/treesitter"
+)
+
+// gatherer collects the evidence.
+type gatherer struct {
+	report     *Report
+	root, home string // they differ in a worktree
+	config     *config.Config
+	linter     *lint.Linter
+	files      *outside.View
+	repository *stack.Repository
+	sources    []string // the files under the audited folder
+	graded     map[*stack.Package]*tools
+}
+
+func (g *gatherer) gather(ctx context.Context) (*subject, error) {
+	if err := g.open(ctx); err != nil {
+		return nil, err
+	}
+	s := &subject{options: g.report.Options, found: map[string][]finding.Finding{}, text: g.texts()}
+	if s.packages = g.choosePackages(); len(s.packages) == 0 {
+		return s, nil
+	}
+	result, err := g.linter.Run(ctx, g.report.Dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range result.Files {
+		g.take(s, file)
+	}
+	s.packages = slices.DeleteFunc(s.packages, func(p *tools) bool { return len(s.packages) > 1 && !p.hasTests && g.holdsOthers(p) })
+	for _, p := range s.packages {
+		p.read(g.repository)
+	}
+	s.endToEnd = findEndToEnd(g.repository, g.report.Dir)
+	g.findComponents(s)
+	if s.options.WithRun {
+		g.runTests(ctx, s)
+	}
+	return s, nil
+}
+
+func (g *gatherer) open(ctx context.Context) error {
+	dir := g.report.Dir
+	file, err := config.Find(g.root, filepath.Join(g.root, filepath.FromSlash(dir)))
+	if err == nil {
+		g.config, err = config.Load(g.root, file)
+	}
+	if err == nil {
+		g.linter, err = lint.New(lint.Options{Root: g.root, Config: g.config, Rules: lintRules(g.report.Options), KeepIgnored: true})
+	}
+	if err != nil {
+		return err
+	}
+	all, notices := g.linter.Listing.Files(ctx, ".")
+	if g.sources, _ = g.linter.Listing.Files(ctx, dir); dir != "." { // the folder may be one that the listing skips
+		all = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all, g.sources))))
+	}
+	g.report.Notices = append(g.report.Notices, notices...)
+	g.files, g.repository = g.linter.Project.Tree.View(), stack.Open(g.root, all)
+	own := g.repository.PackageAt(dir)
+	switch {
+	case own != nil && own.Fault != nil:
+		return fmt.Errorf("%s: %w", own.Manifest(), own.Fault)
+	case own == nil:
+		hint := "run the audit in a JavaScript project, or name its folder"
+		if below := g.repository.PackagesUnder(dir); len(below) > 0 {
+			hint = "name a package's folder, such as " + below[0].Dir
+		} else if g.root != g.home {
+			hint = "--worktree sees only what is committed"
+		}
+		return fmt.Errorf("there is no package.json in %s; %s", g.report.Options.Dir, hint)
+	}
+	return nil
+}
+
+// lintRules returns the rules on which the checks rest, whatever the project's own choice is.
+func lintRules(options Options) []rule.Enabled {
+	settings := map[string]string{
+		ruleTooLarge: fmt.Sprintf(`{"max-lines": %d}`, options.Thresholds.SnapshotLines),
+		rulePresence: `{"absence": false}`, ruleExplicit: `{"includeFindQueries": false}`,
+		ruleFixedWait: "", ruleLeakedState: "", ruleSharedState: "", ruleWhole: "", ruleTooMany: "", rulePriority: "", ruleTitle: "",
+		ruleUtility: "", ruleMock: "", ruleScreen: "", ruleViewName: "", ruleFindBy: "", ruleSideEffects: "", ruleAct: "", ruleCleanup: "",
+	}
+	enabled := []rule.Enabled{{Rule: counting()}}
+	for _, r := range rules.All() {
+		if setting, wanted := settings[r.ID]; wanted {
+			on := rule.Enabled{Rule: r}
+			if setting != "" {
+				on.Options = r.Options()
+				if err := json.Unmarshal([]byte(setting), on.Options); err != nil {
+					panic(err) // the settings above are wrong
+				}
+			}
+			enabled = append(enabled, on)
+		}
+	}
+	return enabled
+}
+
+// choosePackages returns the folder's own package and those under it, if they can be graded.
+func (g *gatherer) choosePackages() []*tools {
+	dir, own := g.report.Dir, g.repository.PackageAt(g.report.Dir)
+	var chosen []*tools
+	g.graded = map[*stack.Package]*tools{}
+	for _, candidate := range slices.Compact(append([]*stack.Package{own}, g.repository.PackagesUnder(dir)...)) {
+		if candidate.Fault != nil {
+			g.report.Notices = append(g.report.Notices, finding.Notice{File: candidate.Manifest(), Message: candidate.Fault.Error()})
+			continue
+		}
+		if candidate != own && (candidate.Stray() && !own.Stray() || isSample(candidate.Dir, dir)) || !g.report.Options.AnyProject && !g.isTypeScriptReact(candidate, own) {
+			continue
+		}
+		p := &tools{Package: candidate, loader: &modules.Loader{Files: g.files, Parse: treesitter.Parse}, testvet: g.config, testvetFile: candidate.Manifest()}
+		g.graded[candidate], chosen = p, append(chosen, p)
+	}
+	return chosen
+}
+
+func (g *gatherer) isTypeScriptReact(p, own *stack.Package) bool {
+	prefix := strings.TrimPrefix(p.Dir+"/", "./")
+	has := func(extensions ...string) bool {
+		return slices.ContainsFunc(g.repository.Starting(prefix), func(file string) bool {
+			return slices.Contains(extensions, path.Ext(file)) && !strings.HasSuffix(file, ".d.ts")
+		})
+	}
+	// A package that only inherits React may as well be the monorepo's server.
+	react, _ := p.Sees(reactPackages...)
+	if react == nil || react != p && !has(".tsx", ".jsx") {
+		return false
+	}
+	typescript, _ := p.Sees("typescript")
+	return typescript != nil || g.repository.Has(path.Join(p.Dir, "tsconfig.json")) || has(".tsx") || p != own && has(".ts")
+}
+
+// isSample reports whether a package under the audited folder only shows or exercises the others.
+func isSample(packageDir, dir string) bool {
+	inside, _ := strings.CutPrefix(packageDir+"/", dir+"/")
+	return stack.Within(packageDir, dir) && slices.ContainsFunc(strings.Split(inside, "/"), func(folder string) bool {
+		return slices.Contains([]string{"examples", "example", "samples", "templates", "template", "starters", "fixtures", "__fixtures__", "testdata"}, folder)
+	})
+}
+
+// holdsOthers reports whether a package is the root of a monorepo and has no components of its own.
+func (g *gatherer) holdsOthers(p *tools) bool {
+	return len(g.repository.PackagesUnder(p.Dir)) > 1 && len(g.repository.Starting(path.Join(p.Dir, "src")+"/")) == 0
+}
+
+// owner returns the package that a file belongs to. A manifest without a name only sets the module type.
+func (g *gatherer) owner(file string) *stack.Package {
+	p := g.repository.PackageAt(path.Dir(file))
+	for p != nil && g.graded[p] == nil && p.IsMarker() {
+		p = p.Parent
+	}
+	return p
+}
+
+// take adds a test file's findings. End-to-end specs count in whichever package they are.
+func (g *gatherer) take(s *subject, result *lint.FileResult) {
+	file, p := testFile{path: result.Path, tests: result.Tests}, g.graded[g.owner(result.Path)]
+	file.endToEnd = result.Counts[countEndToEnd] > 0
+	if !isScript(result.Path) || p == nil && !file.endToEnd || isSample(path.Dir(result.Path), g.report.Dir) && p == nil {
+		return
+	}
+	for _, notice := range result.Notices {
+		if !slices.Contains(g.report.Notices, notice) {
+			g.report.Notices = append(g.report.Notices, notice)
+		}
+	}
+	if len(result.Notices) > 0 {
+		s.unread = append(s.unread, result.Path)
+	}
+	if !result.IsTest || result.Tests == 0 && len(result.Findings) == 0 && strings.Contains(result.Path, "__tests__/") {
+		return
+	}
+	s.files = append(s.files, file)
+	for _, found := range result.Findings {
+		// A note of these rules is a doubt, or a query that could not be named.
+		if doubtful := found.Level == finding.Note && (found.Rule == rulePriority || strings.HasPrefix(found.Rule, "flaky/")); !doubtful {
+			s.found[found.Rule] = append(s.found[found.Rule], found)
+		}
+	}
+	if p != nil && !file.endToEnd {
+		p.hasTests, p.testvetFile = true, file.path
+		p.importsJestDOM = p.importsJestDOM || result.Counts[countJestDOM] > 0
+		p.usesQueries = p.usesQueries || result.Counts[countLibrary] > 0
+	}
+}
+
+func (g *gatherer) findComponents(s *subject) {
+	var tests []string
+	for _, file := range s.files {
+		tests = append(tests, file.path)
+	}
+	slices.Sort(tests)
+	sources := slices.DeleteFunc(slices.Clone(g.sources), func(file string) bool {
+		return !isScript(file) || !slices.Contains(s.packages, g.graded[g.owner(file)]) || g.config.Exclude.Match(file)
+	})
+	inPackage := func(file string) string { return strings.TrimPrefix(file, g.owner(file).Dir+"/") }
+	s.components = findComponents(reach.Graph{Files: g.files, Parse: treesitter.Parse}, sources, tests, inPackage)
+	if graph := g.report.Graph; graph != nil {
+		for i := range s.components {
+			s.components[i].Centrality = graph.centrality[s.components[i].Path]
+		}
+	}
+}
+
+func (g *gatherer) runTests(ctx context.Context, s *subject) {
+	if g.root != g.home {
+		for _, p := range g.repository.PackagesUnder(".") {
+			lendModules(g.home, g.root, p.Dir)
+		}
+	}
+	var notices []finding.Notice
+	s.run, notices = s.runTests(ctx, g.root, g.report.Dir)
+	g.report.Notices = append(g.report.Notices, notices...)
+	for i := range s.components {
+		// An import is not a test: a module may be loaded and never rendered.
+		if executed, measured := s.run.Executed[s.components[i].Path]; measured {
+			s.components[i].reached = executed
+		}
+	}
+}
+
+// texts returns a reader that keeps the few files from which samples are taken.
+func (g *gatherer) texts() func(string) *source.File {
+	kept := map[string]*source.File{}
+	return func(name string) *source.File {
+		if kept[name] == nil {
+			if kept[name], _ = g.files.Read(name); kept[name] == nil {
+				kept[name] = &source.File{Path: name}
+			}
+		}
+		return kept[name]
+	}
+}

@@ -1,0 +1,157 @@
+package audit
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/audit/stack"
+	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/lang/js/settings"
+)
+
+// runnerConfig is what the literals in a Vitest or Jest configuration say.
+type runnerConfig struct {
+	file         string
+	setup        []string
+	loadsJestDOM string   // the file that does
+	thresholds   []string // the measures that have one
+	alwaysCovers bool
+
+	// These are set where a computed value could hide the answer.
+	setupUnknown, thresholdsUnknown bool
+}
+
+// configFile returns the nearest file that configures a runner for the package.
+func (p *tools) configFile(repository *stack.Repository, runner string) string {
+	for at := p.Package; at != nil; at = at.Parent {
+		for _, file := range repository.Starting(path.Join(at.Dir, runner)) {
+			if path.Dir(file) == at.Dir && settings.RunnerOf(path.Base(file)) == runner {
+				return file
+			}
+		}
+		for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, at.Dir) {
+			if suite.Runner == runner && path.Dir(suite.File) == at.Dir && len(suite.Options) > 0 {
+				return suite.File // package.json, or Vite's configuration with a test section
+			}
+		}
+	}
+	return ""
+}
+
+func (p *tools) readRunnerConfig(repository *stack.Repository) runnerConfig {
+	c := runnerConfig{file: p.configFile(repository, p.runner)}
+	dir, read := path.Dir(c.file), false
+	for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, p.Dir) {
+		if suite.Runner != p.runner || c.file == "" {
+			continue
+		}
+		if path.Dir(suite.File) == dir {
+			read = read || suite.File == c.file
+			c.readSetup(suite)
+			c.readCoverage(suite)
+		} else if suite.Options["projects"] != nil || suite.Options["workspace"] != nil {
+			c.readCoverage(suite) // coverage is set for all projects at the top
+		}
+	}
+	if c.file != "" && (!read || p.isOpaque(c.file)) {
+		c.setupUnknown, c.thresholdsUnknown = true, true
+	}
+	if setup := modules.Probe(p.loader.Files, path.Join(p.Dir, "src/setupTests")); setup != "" && p.runnerOwner.Declares("react-scripts") != "" {
+		c.setup = append(c.setup, setup) // Create React App loads it unasked
+	}
+	seen := map[string]bool{}
+	for _, setup := range c.setup {
+		if c.loadsJestDOM == "" && p.importsPackage(setup, jestDOM, seen) {
+			c.loadsJestDOM = setup
+		}
+	}
+	return c
+}
+
+// isOpaque reports whether a configuration takes settings from where they cannot be read.
+func (p *tools) isOpaque(file string) bool {
+	if path.Base(file) == "package.json" {
+		return false
+	}
+	if module := p.loader.Parsed(file); module != nil && len(module.Unparsed) > 0 && path.Ext(file) != ".json" {
+		return true
+	}
+	top, _ := settings.Read(p.loader, file).(map[string]any)
+	return top[settings.Spreads] != nil || isComputed(top["test"])
+}
+
+func isComputed(value any) bool {
+	switch value := value.(type) {
+	case settings.Computed:
+		return true
+	case map[string]any:
+		return value[settings.Spreads] != nil
+	case []any:
+		return slices.ContainsFunc(value, isComputed)
+	}
+	return false
+}
+
+func (c *runnerConfig) readSetup(suite *settings.Suite) {
+	c.setup = append(c.setup, suite.Setup...)
+	written := []any{suite.Options["setupFiles"], suite.Options["setupFilesAfterEnv"]}
+	for _, name := range modules.Strings(written) {
+		if strings.Contains(name, jestDOM) {
+			c.loadsJestDOM = suite.File
+		}
+	}
+	preset, _ := suite.Options["preset"].(string)
+	// A preset of the project's own, or of its company, may set anything.
+	foreign := isComputed(suite.Options) || strings.IndexAny(preset, ".@<") == 0
+	c.setupUnknown = c.setupUnknown || foreign || isComputed(written)
+	c.thresholdsUnknown = c.thresholdsUnknown || foreign
+}
+
+func (c *runnerConfig) readCoverage(suite *settings.Suite) {
+	var groups []any
+	if suite.Runner == vitest {
+		coverage, _ := suite.Options["coverage"].(map[string]any)
+		groups = []any{suite.Options["coverage"], coverage["thresholds"]} // before Vitest 1 they stood in the first
+		c.alwaysCovers = c.alwaysCovers || coverage["enabled"] == true
+	} else {
+		threshold, _ := suite.Options["coverageThreshold"].(map[string]any)
+		groups = []any{suite.Options["coverageThreshold"], threshold["global"]}
+		c.alwaysCovers = c.alwaysCovers || suite.Options["collectCoverage"] == true
+	}
+	byPath, _ := groups[map[string]int{vitest: 1, jest: 0}[suite.Runner]].(map[string]any)
+	for _, group := range byPath {
+		if _, ok := group.(map[string]any); ok {
+			groups = append(groups, group)
+		}
+	}
+	for _, group := range groups {
+		c.thresholdsUnknown = c.thresholdsUnknown || isComputed(group)
+		figures, _ := group.(map[string]any)
+		for _, measure := range coverageMeasures {
+			if figure := figures[measure]; (figure != nil && figure != 0.0 || figures["100"] == true) && !slices.Contains(c.thresholds, measure) {
+				c.thresholds = append(c.thresholds, measure)
+			}
+		}
+	}
+}
+
+// importsPackage reports whether a setup file, or a file of the project that it imports, imports a package.
+func (p *tools) importsPackage(file, name string, seen map[string]bool) bool {
+	if seen[file] {
+		return false
+	}
+	module := p.loader.Helper(file)
+	if seen[file] = true; module == nil {
+		return false
+	}
+	for _, imported := range module.Imports {
+		if strings.HasPrefix(imported.Name, name) {
+			return true
+		}
+		if next := p.loader.Resolve(file, imported.Name); next != "" && p.importsPackage(next, name, seen) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,66 @@
+package audit
+
+import (
+	"slices"
+
+	"github.com/testvet/testvet/internal/audit/stack"
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/source"
+)
+
+// subject is all that the checks look at: one package, or several together.
+type subject struct {
+	options    Options
+	packages   []*tools
+	files      []testFile
+	found      map[string][]finding.Finding // by lint rule or count
+	components []Component
+	unread     []string // test files that were not fully analysed
+	endToEnd   string   // the framework
+	run        *TestRun
+	suite      Suite
+	text       func(path string) *source.File // empty if it cannot be read
+}
+
+type testFile struct {
+	path     string
+	tests    int
+	endToEnd bool
+}
+
+// only narrows the subject to one of its packages.
+func (s *subject) only(p *tools, owner func(file string) *stack.Package) *subject {
+	foreign := func(file string) bool { return owner(file) != p.Package }
+	part := *s
+	part.packages, part.found = []*tools{p}, map[string][]finding.Finding{}
+	part.files = slices.DeleteFunc(slices.Clone(s.files), func(file testFile) bool { return !file.endToEnd && foreign(file.path) })
+	part.components = slices.DeleteFunc(slices.Clone(s.components), func(c Component) bool { return foreign(c.Path) })
+	part.unread = slices.DeleteFunc(slices.Clone(s.unread), foreign)
+	for kind, found := range s.found {
+		for i := range found {
+			if !foreign(found[i].Location.File) {
+				part.found[kind] = append(part.found[kind], found[i])
+			}
+		}
+	}
+	part.suite = part.describe()
+	return &part
+}
+
+func (s *subject) any(holds func(*tools) bool) bool { return slices.ContainsFunc(s.packages, holds) }
+
+// tested returns the packages whose tooling is graded: those with tests, or all if none has any.
+func (s *subject) tested() []*tools {
+	if with := slices.DeleteFunc(slices.Clone(s.packages), func(p *tools) bool { return !p.hasTests }); len(with) > 0 {
+		return with
+	}
+	return s.packages
+}
+
+func (s *subject) all(kinds ...string) []finding.Finding {
+	var found []finding.Finding
+	for _, kind := range kinds {
+		found = append(found, s.found[kind]...)
+	}
+	return found
+}

@@ -1,0 +1,113 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/audit/stack"
+	"github.com/testvet/testvet/internal/config"
+	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/lang/js/settings"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+const (
+	vitest  = settings.Vitest
+	jest    = settings.Jest
+	jestDOM = "@testing-library/jest-dom"
+)
+
+var (
+	reactPackages = []string{"react", "next", "@remix-run/react", "preact", "@testing-library/preact"}
+	runnerNames   = map[string][]string{vitest: {"vitest", "vite-plus"}, jest: {"jest", "react-scripts"}}
+)
+
+// tools is a package with what its configuration says.
+type tools struct {
+	*stack.Package
+	runner      string
+	runnerOwner *stack.Package // which lists it
+	bothRunners bool
+	config      runnerConfig
+	ci          stack.CI
+
+	hasTests, importsJestDOM, usesQueries bool
+
+	loader      *modules.Loader
+	testvet     *config.Config
+	testvetFile string // a test file, or else the manifest, to ask the configuration about
+}
+
+func (p *tools) usesReact() bool {
+	owner, _ := p.Sees(reactPackages...)
+	return owner != nil
+}
+
+func (p *tools) rendersDOM() bool {
+	owner, _ := p.Sees("@testing-library/dom", "@testing-library/vue", "@testing-library/svelte", "@testing-library/angular")
+	return owner != nil || p.usesReact() || p.usesQueries
+}
+
+// read fills in the runner. The nearest manifest that lists one decides.
+func (p *tools) read(repository *stack.Repository) {
+	p.runnerOwner, _ = p.Sees(slices.Concat(runnerNames[vitest], runnerNames[jest])...)
+	if p.runnerOwner != nil {
+		hasVitest, hasJest := p.runnerOwner.Declares(runnerNames[vitest]...) != "", p.runnerOwner.Declares(runnerNames[jest]...) != ""
+		p.bothRunners, p.runner = hasVitest && hasJest, vitest
+		if !hasVitest || hasJest && p.configFile(repository, vitest) == "" && p.configFile(repository, jest) != "" {
+			p.runner = jest
+		}
+		p.config = p.readRunnerConfig(repository)
+	}
+	p.ci = p.CI(p.config.alwaysCovers)
+}
+
+func (p *tools) version() string {
+	if p.runner == vitest && p.runnerOwner.Declares(vitest) == "" {
+		return "" // a wrapper's version is not the runner's
+	}
+	return p.Version(p.runner)
+}
+
+func (p *tools) plugin(family string) stack.Plugin {
+	return p.LintPlugin(family, func(from, specifier string) (string, bool) {
+		file := p.loader.Resolve(from, specifier)
+		return file, file != ""
+	})
+}
+
+// testvetRuns returns the file that sets testvet up with a family of rules, or "".
+func (p *tools) testvetRuns(family string) string {
+	by := cmp.Or(p.testvet.File, p.ci.Lints)
+	selection, err := p.testvet.Select("", nil)
+	if err != nil || !slices.ContainsFunc(selection.For(p.testvetFile), func(on rule.Enabled) bool { return strings.HasPrefix(on.Rule.ID, family+"/") }) {
+		return ""
+	}
+	return by
+}
+
+// findEndToEnd looks for a framework in the packages under a folder and in those around it.
+func findEndToEnd(repository *stack.Repository, dir string) string {
+	for _, p := range append(repository.PackagesUnder(dir), repository.PackageAt(dir)) {
+		if _, name := p.Sees("@playwright/test", "cypress", "playwright"); name != "" && !isSample(p.Dir, dir) {
+			return strings.Replace(name, "@playwright/test", settings.Playwright, 1)
+		}
+	}
+	return ""
+}
+
+func componentLibrary(packages []*tools) string {
+	var found []string
+	for _, library := range []struct{ name, prefix string }{
+		{"MUI", "@mui/material"}, {"Material-UI", "@material-ui/core"}, {"Ant Design", "antd"}, {"Chakra UI", "@chakra-ui/react"},
+		{"Mantine", "@mantine/core"}, {"Radix UI", "@radix-ui/"}, {"Radix UI", "radix-ui"}, {"Headless UI", "@headlessui/react"},
+		{"Base UI", "@base-ui"}, {"React Aria", "react-aria"}, {"React Bootstrap", "react-bootstrap"}, {"Fluent UI", "@fluentui/"},
+		{"Blueprint", "@blueprintjs/core"}, {"PrimeReact", "primereact"}, {"Semantic UI", "semantic-ui-react"}, {"Carbon", "@carbon/react"},
+	} {
+		if !slices.Contains(found, library.name) && slices.ContainsFunc(packages, func(p *tools) bool { return p.DeclaresPrefix(library.prefix) }) {
+			found = append(found, library.name)
+		}
+	}
+	return strings.Join(found, ", ")
+}

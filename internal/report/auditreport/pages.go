@@ -1,0 +1,154 @@
+package auditreport
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/testvet/testvet/internal/audit"
+	"github.com/testvet/testvet/internal/report"
+)
+
+func snapshotPage(w io.Writer, r *audit.Report) error {
+	var p page
+	p.block("# ", "Test suite snapshot")
+	p.provenance(r)
+	p.snapshot(r, "## ")
+	return p.writeTo(w)
+}
+
+func findingsPage(w io.Writer, r *audit.Report) error {
+	var p page
+	p.block("# ", "Testing audit")
+	if r.Run != nil && r.Run.NotStarted != "" {
+		p.block("> **The test runner did not start.** ", "%s. The checks that needed it are degraded; the others are complete.", r.Run.NotStarted)
+	}
+	p.provenance(r)
+	p.block("", "%s", state(r))
+	p.block("## ", "Snapshot")
+	p.snapshot(r, "### ")
+	p.block("## ", "Summary")
+	p.table(layerTable(r))
+	if len(r.Packages) > 0 {
+		p.table(packageTable(r))
+	}
+	for _, recommendation := range r.Recommendations {
+		p.line(strconv.Itoa(recommendation.Number)+". ", "%s (%s). %s", recommendation.Title, recommendation.Concern, recommendation.Why)
+		for _, action := range recommendation.Actions {
+			p.line("    - ", "%s: %s. %s", action.Label, action.Instruction, action.Check.Gap)
+		}
+	}
+	p.end()
+	for _, layer := range audit.Layers() {
+		p.block("## ", "%s", layer.Title)
+		for i := range r.Checks {
+			if r.Checks[i].Layer == layer.ID {
+				p.check(&r.Checks[i])
+			}
+		}
+	}
+	if len(r.Notices) > 0 {
+		p.block("## ", "Not fully analysed")
+	}
+	for _, notice := range r.Notices {
+		p.line("- "+codeSpan(notice.File)+": ", "%s", notice.Message)
+	}
+	return p.writeTo(w)
+}
+
+func (p *page) provenance(r *audit.Report) {
+	subject, commit := r.Target.Repository, "outside git"
+	if r.Dir != "." {
+		subject += ", " + r.Dir
+	}
+	if r.Target.Commit != "" {
+		commit = "at " + string(r.Target.Commit)
+		if !r.Target.Clean && !r.Options.Worktree {
+			commit += " with uncommitted changes"
+		}
+	}
+	p.block("Audit of ", "%s, %s, on %s.", subject, commit, r.Started.UTC().Format("2006-01-02 15:04 UTC"))
+}
+
+func (p *page) snapshot(r *audit.Report, heading string) {
+	if r.NotApplicable != "" {
+		p.block("", "Nothing was measured: `%s`.", r.NotApplicable)
+		return
+	}
+	suite := &r.Suite
+	rows := [][]string{
+		{"Measure", "Value"},
+		{"Test runner", runnerName(r)},
+		{"Component library", cmp.Or(r.ComponentLibrary, "none")},
+		{"End-to-end framework", cmp.Or(r.EndToEnd, "none") + ", " + report.Count(suite.EndToEndSpecs, "spec")},
+		{"Test files", strconv.Itoa(suite.Files)},
+		{"Tests declared", strconv.Itoa(suite.Tests)},
+		{"userEvent against fireEvent", fmt.Sprintf("%d against %d (%s)", suite.UserEvents, suite.FireEvents, percent(suite.UserEvents, suite.UserEvents+suite.FireEvents))},
+		{"Test-id queries", strconv.Itoa(audit.Total(suite.TestIDs))},
+		{"querySelector calls", strconv.Itoa(audit.Total(suite.Selectors))},
+		{"Flaky signals", fmt.Sprintf("fixed waits %d, order dependence %d, shared mutable state %d", suite.FixedWaits, suite.OrderingDependent, suite.SharedState)},
+		{"Snapshots", fmt.Sprintf("%d, of %d lines on average; %d over %d lines", suite.Snapshots, suite.SnapshotLines/max(1, suite.Snapshots), suite.Oversized, r.Options.Thresholds.SnapshotLines)},
+		{"Components without tests", fmt.Sprintf("%d of %d", len(suite.Untested), suite.Components)},
+	}
+	if run := r.Run; run != nil && run.NotStarted == "" {
+		rows = append(rows, []string{"Tests run", runCounts(run)}, []string{"Coverage", coverageOf(run)})
+	}
+	p.table(rows)
+	p.block(heading, "Queries")
+	rows = [][]string{{"Priority", "Query", "Count", "Share"}}
+	for i, rung := range suite.Queries {
+		rows = append(rows, []string{strconv.Itoa(rung.Priority), "By" + rung.By, strconv.Itoa(rung.Count), percent(rung.Count, suite.QueriesOf(0))})
+		if i+1 == len(suite.Queries) || suite.Queries[i+1].Priority != rung.Priority {
+			count := suite.QueriesOf(rung.Priority)
+			rows = append(rows, []string{strconv.Itoa(rung.Priority), "together", strconv.Itoa(count), percent(count, suite.QueriesOf(0))})
+		}
+	}
+	p.table(rows)
+	p.topFiles(heading, "Most test ids", suite.TestIDs)
+	p.topFiles(heading, "Most querySelector calls", suite.Selectors)
+	if len(suite.Untested) > 0 {
+		p.block(heading, "Components without tests, the most used first")
+	}
+	for _, component := range first(suite.Untested, 10) {
+		p.line("- "+codeSpan(component.Path), ", imported by %s", report.Count(component.Importers, "module"))
+	}
+	p.end()
+}
+
+func (p *page) topFiles(heading, title string, files []audit.FileCount) {
+	if len(files) > 0 {
+		p.block(heading, "%s", title)
+	}
+	for _, file := range first(files, 5) {
+		p.line("- "+codeSpan(file.Path), ": %d", file.Count)
+	}
+	p.end()
+}
+
+func (p *page) check(check *audit.Check) {
+	p.block("### ", "%s: %s", strings.TrimPrefix(check.ID, audit.IDPrefix), statusOf(check))
+	p.line("- Expected: ", "%s", check.Expectation)
+	if reason := cmp.Or(check.ApplicabilityReason, check.EvaluationReason); check.EvidenceQuality == "degraded" {
+		p.line("- Degraded evidence: ", "`%s`", reason)
+	} else if reason != "" {
+		p.line("- Reason: ", "`%s`", reason)
+	}
+	for _, evidence := range check.Evidence {
+		p.line("- Evidence: ", "%s", evidence)
+	}
+	if check.Remediation != "" {
+		p.line("- Fix: ", "%s", check.Remediation)
+	}
+	if check.RecoveryHint != "" {
+		p.line("- To get full evidence: ", "%s", check.RecoveryHint)
+	}
+	if len(check.Samples) > 0 {
+		p.line("- ", "Samples, %d of %d:", len(check.Samples), check.TotalCount)
+	}
+	for _, sample := range check.Samples {
+		p.WriteString(strings.TrimSuffix("  - "+codeSpan(fmt.Sprintf("%s:%d", sample.Path, sample.Line))+" "+codeSpan(sample.Match), " ``") + "\n")
+	}
+	p.end()
+}

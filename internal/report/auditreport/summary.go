@@ -1,0 +1,95 @@
+package auditreport
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/testvet/testvet/internal/audit"
+	"github.com/testvet/testvet/internal/report"
+)
+
+// state says in one line where the suite stands.
+func state(r *audit.Report) string {
+	if r.NotApplicable != "" {
+		return "This is not a TypeScript and React project, so nothing was graded. `--any-project` grades it with the checks that apply."
+	}
+	all := r.Tally("")
+	line := fmt.Sprintf("%s in %s (%s): %d of %d checks hold",
+		report.Count(r.TestCount(), "test"), report.Count(r.Suite.Files, "file"), runnerName(r), all.Present, all.Graded())
+	for _, other := range []struct {
+		count int
+		word  string
+	}{{all.Partial, "partial"}, {all.Missing, "missing"}, {all.Violation, "violated"}, {len(r.Checks) - all.Graded(), "not graded"}} {
+		if other.count > 0 {
+			line += fmt.Sprintf(", %d %s", other.count, other.word)
+		}
+	}
+	return line + "."
+}
+
+func runnerName(r *audit.Report) string {
+	if r.Runner == nil {
+		return "no runner"
+	}
+	return strings.TrimSpace(r.Runner.Name + " " + string(r.Runner.Version))
+}
+
+func runCounts(run *audit.TestRun) string {
+	return fmt.Sprintf("%d passed, %d failed, %d skipped", run.Passed, run.Failed, run.Skipped)
+}
+
+func coverageOf(run *audit.TestRun) string {
+	if run.Coverage == nil {
+		return "not measured"
+	}
+	return run.Coverage.String()
+}
+
+func percent(part, whole int) string {
+	if whole == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.0f%%", audit.Percent(part, whole))
+}
+
+func tallyCells(t audit.Tally) []string {
+	return []string{strconv.Itoa(t.Present), strconv.Itoa(t.Partial), strconv.Itoa(t.Missing), strconv.Itoa(t.Violation)}
+}
+
+func layerTable(r *audit.Report) [][]string {
+	rows := [][]string{{"Layer", "Present", "Partial", "Missing", "Violation"}}
+	for _, layer := range audit.Layers() {
+		rows = append(rows, append([]string{layer.Title}, tallyCells(r.Tally(layer.ID))...))
+	}
+	return rows
+}
+
+func packageTable(r *audit.Report) [][]string {
+	rows := [][]string{{"Package", "Runner", "Tests", "Priority 1", "Checks hold", "Violated"}}
+	for _, row := range r.Packages {
+		rows = append(rows, []string{
+			row.Dir, cmp.Or(row.Runner, "-"), strconv.Itoa(row.Suite.Tests), percent(row.Suite.QueriesOf(1), row.Suite.QueriesOf(0)),
+			fmt.Sprintf("%d of %d", row.Tally.Present, row.Tally.Graded()), strconv.Itoa(row.Tally.Violation),
+		})
+	}
+	return rows
+}
+
+// effort tells the smallest fix from the whole.
+func effort(action *audit.Action) string {
+	if len(action.Files) <= audit.FirstFiles || action.FirstEffort == action.Effort {
+		return action.Effort
+	}
+	return fmt.Sprintf("%s for the first %d files, %s in all", action.FirstEffort, audit.FirstFiles, action.Effort)
+}
+
+func first[T any](all []T, limit int) []T { return all[:min(limit, len(all))] }
+
+func statusOf(check *audit.Check) string {
+	if check.ApplicabilityReason != "" {
+		return "not applicable"
+	}
+	return cmp.Or(string(check.Status), "not evaluated")
+}
