@@ -115,13 +115,28 @@ func reportNoMatcher(pass *rule.Pass, chain expectation.Chain) {
 	found := pass.Reportf(chain.Focus(), "this `expect` has no matcher, so it checks nothing")
 	found.Help = "end it with a matcher, such as `.toBe(true)`"
 	subject := chain.Subject.Unawaited()
-	if query := rule.Shared(pass, tl.Decode).OfAny(subject); query.Variant == tl.Get || query.Variant == tl.Find && subject != chain.Subject {
-		found.Message = "this `expect` has no matcher; only `" + query.Method + "` itself can fail the test"
+	switch query := rule.Shared(pass, tl.Decode).OfAny(subject); {
+	case query.Variant == tl.Get, query.Variant == tl.Find && subject != chain.Subject:
 		found.Help = "end it with `.toBeInTheDocument()`"
-		if !pass.Compat {
-			found.Level = finding.Note
+	case subject.Is(model.Call) && asserts(subject):
+		found.Help = "remove the outer `expect`"
+	default:
+		return
+	}
+	found.Message = "this `expect` has no matcher; only `" + subject.Label() + "` itself can fail the test"
+	if !pass.Compat {
+		found.Level = finding.Note
+	}
+}
+
+// asserts reports whether a call runs an assertion, in a helper or a callback.
+func asserts(call *model.Value) bool {
+	for event := range call.File().With(model.Expect | model.Assert) {
+		if event.At != nil && call.Span.Contains(event.At.Span) {
+			return true
 		}
 	}
+	return false
 }
 
 func reportUncalled(pass *rule.Pass, chain expectation.Chain) {

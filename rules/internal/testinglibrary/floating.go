@@ -64,10 +64,10 @@ func helperPromise(file *model.File, call *model.Value) tl.Call {
 	return tl.Call{}
 }
 
-// firesAsync reports whether a package's fireEvent returns a promise.
+// firesAsync reports whether a package's components update only once fireEvent's promise settles.
 func firesAsync(call tl.Call) bool {
 	framework := tl.Framework(call.Module)
-	return framework == "vue" || framework == "svelte" || framework == "marko"
+	return framework == "vue" || framework == "marko"
 }
 
 func (f floating) report(pass *rule.Pass, consequence string) {

@@ -45,9 +45,8 @@ func checkNoAwaitSyncEvents(pass *rule.Pass) {
 
 func isSyncEvent(file *model.File, event tl.Call, chosen []string) bool {
 	if event.Kind == tl.FireEvent {
-		// Storybook and React Native have made fireEvent asynchronous in some versions.
-		framework := tl.Framework(event.Module)
-		return slices.Contains(chosen, "fire-event") && !firesAsync(event) && framework != "storybook" && framework != "react-native"
+		mayNeedAwait := slices.Contains([]string{"svelte", "storybook", "react-native"}, tl.Framework(event.Module)) // in some versions
+		return slices.Contains(chosen, "fire-event") && !firesAsync(event) && !mayNeedAwait
 	}
 	delayed := len(event.Args) > 1 && file.Field(event.Args[len(event.Args)-1], "delay") != nil
 	return slices.Contains(chosen, "user-event") && event.Via != tl.Session && !delayed
