@@ -7,6 +7,7 @@ import (
 
 	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/rules/internal/cypress"
+	"github.com/testvet/testvet/rules/internal/design"
 	"github.com/testvet/testvet/rules/internal/flaky"
 	"github.com/testvet/testvet/rules/internal/jestdom"
 	"github.com/testvet/testvet/rules/internal/playwright"
@@ -20,6 +21,7 @@ import (
 // All returns every rule, sorted by id.
 func All() []*rule.Rule {
 	all := slices.Concat(
+		design.Rules,
 		flaky.Rules,
 		cypress.Rules,
 		jestdom.Rules,

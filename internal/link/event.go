@@ -21,7 +21,7 @@ func (l *linker) events(step *model.Value) []*model.Event {
 		return l.through(step, l.summary(body))
 	}
 	api := l.API(step)
-	if api.Effects&^(model.Pure|model.Log|model.Format|model.Compare|model.Appends) == 0 {
+	if api.Effects&^(model.Pure|model.Log|model.Format|model.Compare|model.OrNull|model.Solid) == 0 {
 		return nil
 	}
 	event := &model.Event{API: *api, At: step, Site: step}

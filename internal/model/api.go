@@ -8,11 +8,11 @@ type Effect uint64
 // The effects. The comments name the fields of API that each one reads.
 const (
 	Sleep     Effect = 1 << iota // waits Arg Units on clock Key
-	Clock                        // reads clock Key
-	Elapsed                      // with Clock: gives the time since the reading in Arg
+	Clock                        // reads clock Key, in Units if the reading is a number or its differences are
+	Elapsed                      // gives the time since the reading in Arg: up to now with Clock, else up to the receiver
 	FakeClock                    // stops the clocks in Covers, at the time in Arg
 	RealClock                    // starts them again
-	Shift                        // moves a time by Arg Units
+	Shift                        // moves a time by Arg Units; Unit is negative for a move back
 	Calendar                     // gives a part of a date, or formats it; Unit is the finest part, if known
 	Truncate                     // cuts a time to whole Units
 
@@ -55,6 +55,8 @@ const (
 	Appends   // adds its arguments to Arg
 	Sort      // sorts Arg in place, or gives a result that does not depend on Arg's order
 	Unordered // gives elements in no fixed order
+	OrNull    // gives null, never undefined, when it finds nothing
+	Solid     // gives a list, promise or other object even when it finds nothing
 
 	// Checks is every way in which a call can fail a test.
 	Checks = Expect | Assert | Fail | MayAssert | Counts

@@ -236,13 +236,15 @@ func (v *Value) Label() string {
 
 // Var is a variable, constant, parameter, field, or the name of a function, class or import.
 type Var struct {
-	Name   string
-	Span   source.Span
-	In     *Block // where it is declared; for a parameter, the function
-	Type   *Value // an expression for its declared type, if that is a name
-	Param  int    // counts from 1; 0 if it is no parameter
-	Writes []Write
-	Reads  []*Value // every use but as the whole target of an assignment
+	Name  string
+	Span  source.Span
+	In    *Block // where it is declared; for a parameter, the function
+	Type  *Value // an expression for its declared type, if that is a name
+	Param int    // counts from 1; 0 if it is no parameter
+	// PerTest marks a field of a suite whose runner makes a new instance for each test.
+	PerTest bool
+	Writes  []Write
+	Reads   []*Value // every use but as the whole target of an assignment
 }
 
 // Write is one value that a variable takes.

@@ -8,6 +8,7 @@ import (
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
 //go:embed fixedwait.md
@@ -22,6 +23,7 @@ var fixedWait = &rule.Rule{
 	Presets:    rule.Recommended | rule.Compat,
 	Langs:      rule.EveryLang,
 	Aliases:    []string{"playwright/no-wait-for-timeout", "cypress/no-unnecessary-waiting"},
+	Fixable:    true,
 	Check:      checkFixedWait,
 }
 
@@ -105,7 +107,7 @@ func reportWait(pass *rule.Pass, sleep *model.Event) *finding.Finding {
 	if sleep.Measured {
 		found.Wait = sleep.Amount
 	}
-	found.Help = waitHelp(pass, sleep)
+	found.Help, found.Fix = waitHelp(pass, sleep), rewrite.Sleep(pass, sleep)
 	relateSite(found, sleep, "the wait is here")
 	return found
 }

@@ -11,7 +11,9 @@ import (
 )
 
 // Rules are the flaky/* rules.
-var Rules = []*rule.Rule{fixedWait}
+var Rules = []*rule.Rule{
+	fixedWait, unseededRandom, wallClock, externalIO, fixedPort, sharedState, leakedState, unorderedResult,
+}
 
 // executed yields the events of a file that can make a test flaky, because the runner runs them.
 func executed(file *model.File, effects model.Effect) iter.Seq[*model.Event] {

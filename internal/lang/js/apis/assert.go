@@ -85,6 +85,10 @@ func testingLibraryRow(name string) *model.API {
 		return &model.API{Effects: model.Retries | model.MayAssert, Role: model.Retried}
 	case method == "act":
 		return runs(model.Inline)
+	case strings.HasPrefix(method, "queryBy"):
+		return effect(model.OrNull)
+	case strings.HasPrefix(method, "queryAllBy"):
+		return effect(model.Solid)
 	default:
 		return queryRow(method)
 	}
@@ -126,6 +130,8 @@ func playwrightRow(name string) *model.API {
 		return &model.API{Effects: model.Network, Key: "browser"}
 	case owner == "APIRequestContext" && isHTTPMethod(method):
 		return &model.API{Effects: model.Network, Key: "api"}
+	case method == "locator" || strings.HasPrefix(method, "getBy"):
+		return effect(model.Solid)
 	case owner == "Locator" || owner == "Page":
 		switch method {
 		case "click", "dblclick", "fill", "check", "uncheck", "hover", "selectOption", "setInputFiles", "tap":

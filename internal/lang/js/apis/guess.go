@@ -43,6 +43,10 @@ func libraryRow(symbol model.Symbol) *model.API {
 		}
 	case "expect-type", "tsd", "ts-expect", "fast-check", "@fast-check/vitest", "@fast-check/jest":
 		return effect(model.MayAssert)
+	case "glob", "fast-glob", "globby", "tinyglobby":
+		if !strings.Contains(symbol.Name, "()") {
+			return effect(model.Unordered)
+		}
 	case "lodash":
 		if symbol.Name == "sortBy" || symbol.Name == "orderBy" {
 			return effect(model.Sort)
@@ -70,7 +74,10 @@ func (t *Table) Guess(r model.Resolver, call *model.Value) *model.API {
 		return runs(model.Inline)
 	}
 	if mayAssert(r, call, name) {
-		return &model.API{Effects: model.MayAssert, Role: map[bool]model.Role{true: model.Retried}[strings.HasPrefix(name, "waitFor")]}
+		if strings.HasPrefix(name, "wait") {
+			return &model.API{Effects: model.MayAssert | model.Retries, Role: model.Retried}
+		}
+		return effect(model.MayAssert)
 	}
 	return nil
 }
@@ -91,8 +98,18 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 		return runs(model.OnFailure)
 	case "forEach", "map", "flatMap", "filter", "reduce", "some", "every", "find":
 		return runs(model.Repeated)
-	case "push", "unshift", "add", "set":
+	case "push", "unshift":
 		return &model.API{Effects: model.Appends, Arg: model.ReceiverArg}
+	case "add", "set":
+		return &model.API{Effects: model.Appends | model.Sort, Arg: model.ReceiverArg}
+	case "querySelector", "getElementById", "closest", "getAttribute":
+		return effect(model.OrNull)
+	case "querySelectorAll", "getElementsByClassName", "getElementsByTagName":
+		return effect(model.Solid)
+	case "findMany":
+		if options := call.Arg(0); options == nil || options.Is(model.Record) && r.Field(options, "orderBy") == nil {
+			return &model.API{Effects: model.Unordered, Instead: "add `orderBy`, or sort both sides"}
+		}
 	case "sort", "toSorted":
 		return &model.API{Effects: model.Sort, Arg: model.ReceiverArg}
 	case "toString", "toFixed", "padStart", "concat":
@@ -121,11 +138,18 @@ func startsAtCy(call *model.Value) bool {
 func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 	if origin := r.Origin(call.X).Symbol; origin.Module == "" {
 		root, _, _ := strings.Cut(origin.Name, ".")
-		switch root {
-		case "expect()", "expect":
+		switch {
+		case root == "expect()", root == "expect":
 			return false
-		case "test(0)", "it(0)": // done(error), or the assertions on the context in node:test, AVA and tape
-			return call.Receiver() != nil || len(call.Args) > 0
+		case root == "test(0)", root == "it(0)": // done, or the assertions on the context in node:test, AVA and tape
+			return true
+		case call.X.Is(model.Ref) && strings.Contains(origin.Name, "()("):
+			return true // a function from a table of cases
+		}
+	}
+	for _, argument := range call.Args {
+		if argument.Is(model.Ref) && argument.Var.Param == 1 && r.API(argument.Var.In.Value.PassedTo()).Role == model.Test {
+			return true // it is handed done or the context
 		}
 	}
 	name = strings.ToLower(name)

@@ -96,6 +96,9 @@ func canonicalModule(module string) model.Symbol {
 
 func (t *Table) canonicalGlobal(name string) model.Symbol {
 	root, rest, _ := strings.Cut(name, ".")
+	if rest == "default" {
+		name = root // of a module that stands for a global
+	}
 	switch root {
 	case "globalThis", "global", "window", "self":
 		if name = rest; rest == "" {

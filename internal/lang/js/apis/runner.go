@@ -70,6 +70,8 @@ func expectRow(root, method string) *model.API {
 		})
 	case "poll":
 		return &model.API{Effects: model.Expect | model.Retries, Role: model.Retried}
+	case "objectContaining", "stringContaining":
+		return &model.API{Effects: model.Pure, Unit: 1}
 	case "assertions", "hasAssertions":
 		return effect(model.Counts)
 	case "fail", "unreachable":

@@ -19,7 +19,9 @@ func pageSleep() *model.API {
 	return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Async: true, Key: "driver"}
 }
 
-func dateReading() *model.API { return &model.API{Effects: model.Clock, Key: "date"} }
+func dateReading() *model.API {
+	return &model.API{Effects: model.Clock, Key: "date", Unit: time.Millisecond}
+}
 
 func readsWithoutArguments(_ model.Resolver, call *model.Value) *model.API {
 	if len(call.Args) == 0 {
@@ -53,7 +55,7 @@ func timeRow(symbol model.Symbol) *model.API {
 		model.Symbol{Module: "luxon", Name: "DateTime.local"}, model.Symbol{Module: "luxon", Name: "DateTime.utc"}:
 		return refined(readsWithoutArguments)
 	case model.Symbol{Name: "performance.now"}, model.Symbol{Name: "process.hrtime.bigint"}, model.Symbol{Name: "process.hrtime"}:
-		return &model.API{Effects: model.Clock, Key: "timers"}
+		return &model.API{Effects: model.Clock, Key: "timers", Unit: time.Millisecond}
 	case model.Symbol{Module: "mockdate", Name: "set"}, model.Symbol{Module: "timekeeper", Name: "freeze"},
 		model.Symbol{Module: "jest-date-mock", Name: "advanceTo"}:
 		return &model.API{Effects: model.FakeClock, Covers: []string{"date"}}
@@ -94,8 +96,11 @@ func dateFunctionRow(name string) *model.API {
 		"Milliseconds": time.Millisecond, "Seconds": time.Second, "Minutes": time.Minute, "Hours": time.Hour,
 		"Days": day, "Weeks": 7 * day, "Months": 30 * day, "Years": 365 * day,
 	} {
-		if name == "add"+suffix || name == "sub"+suffix {
+		switch name {
+		case "add" + suffix:
 			return &model.API{Effects: model.Shift, Arg: 1, Unit: unit}
+		case "sub" + suffix:
+			return &model.API{Effects: model.Shift, Arg: 1, Unit: -unit}
 		}
 	}
 	if name == "format" || name == "formatISO" {
@@ -122,6 +127,9 @@ func promisedTimeout(r model.Resolver, promise *model.Value) *model.API {
 			sleep.Arg, sleep.Operand = model.NoArg, call.Arg(1)
 			return sleep
 		}
+	}
+	if promise.Awaited() {
+		return effect(model.MayAssert) // the test fails unless something resolves it
 	}
 	return nil
 }

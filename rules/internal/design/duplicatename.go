@@ -1,0 +1,74 @@
+package design
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed duplicatename.md
+var duplicateNamePage string
+
+var duplicateName = &rule.Rule{
+	ID:         "design/duplicate-name",
+	Summary:    "Two tests in one suite have the same name",
+	Page:       duplicateNamePage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Aliases: []string{
+		"jest/no-identical-title",
+		"vitest/no-identical-title",
+		"playwright/no-identical-title",
+	},
+	Check: checkDuplicateName,
+}
+
+func checkDuplicateName(pass *rule.Pass) {
+	type place struct {
+		parent *model.Block // two arms of a branch never both declare
+		role   model.Role
+		name   string
+	}
+	first := map[place]*model.Block{}
+	check := func(block *model.Block) {
+		if block.Name == "" || strings.Contains(block.Name, model.Unknown) || block.Has(model.Parameterised|model.Todo) || block.Parent == nil {
+			return
+		}
+		at := place{block.Parent, block.Role, block.Name}
+		earlier := first[at]
+		if earlier == nil {
+			first[at] = block
+			return
+		}
+		problem := "a report, a filter or a snapshot cannot tell them apart"
+		if pass.File.Dialect.OverridesDuplicates {
+			problem = "only one of them runs"
+		}
+		found := pass.Reportf(block.NameSpan, "line %d already uses this name, so %s", pass.File.Source.LineOf(earlier.NameSpan.Lo), problem)
+		found.Help = "say in each name what sets it apart, or delete the copy"
+		found.Related = []finding.Related{{Location: finding.Locate(pass.File.Source, earlier.NameSpan), Message: "first used here"}}
+		if block.Role == model.Suite {
+			found.Level = finding.Note
+		}
+	}
+	for _, test := range pass.File.Tests {
+		if test.Decl == nil || !isConditional(test.Decl) {
+			check(test)
+		}
+	}
+	for _, block := range pass.File.Blocks {
+		if block.Role == model.Suite && block.Decl != nil && !isConditional(block.Decl) {
+			check(block)
+		}
+	}
+}
+
+// isConditional recognises it.runIf(x)(...) and aliases that choose a function, which often come in opposite pairs.
+func isConditional(declaration *model.Value) bool {
+	return declaration.X.Is(model.Call) || declaration.X.Is(model.Choice) || declaration.X.Var.Only().Is(model.Choice)
+}

@@ -1,0 +1,44 @@
+package design
+
+import (
+	_ "embed"
+	"regexp"
+	"sync"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed implementationname.md
+var implementationNamePage string
+
+var implementationName = &rule.Rule{
+	ID:         "design/implementation-name",
+	Summary:    "Test is named after the code's internals instead of an outcome",
+	Page:       implementationNamePage,
+	Level:      finding.Note,
+	Confidence: finding.Low,
+	Langs:      rule.EveryLang,
+	Check:      checkImplementationName,
+}
+
+// namesInternals matches calls of identifiers, and talk of a component's inner state. Props such as
+// onChange are a component's interface, and so are not internal.
+var namesInternals = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		identifier = "[`'\"]?(set|handle|use|get|fetch|update|dispatch|_)[A-Z]\\w*"
+		calling    = `\b([Cc]alls?|[Ii]nvokes?|[Tt]riggers?|[Rr]uns?) (the )?` + identifier
+		called     = identifier + "[`'\"()]* (is|was|should be|gets) (called|invoked)"
+		state      = `\b([Ss]ets?|[Uu]pdates?) (the |its )?((internal|local|component) )?state\b|\b(internal state|private (method|field)|setState|useState|useEffect|componentDid\w+)\b`
+	)
+	return regexp.MustCompile(calling + "|" + called + "|" + state)
+})
+
+func checkImplementationName(pass *rule.Pass) {
+	for _, test := range pass.File.Tests {
+		if words := namesInternals().FindString(test.Name); words != "" {
+			found := pass.Reportf(test.NameSpan, "the name speaks of internals (%q), so it goes stale with the next refactoring", words)
+			found.Help = "name the outcome that a user or caller sees"
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package design
+
+import (
+	_ "embed"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/lang/js"
+	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed internalmock.md
+var internalMockPage string
+
+var internalMock = &rule.Rule{
+	ID:         "design/internal-mock",
+	Summary:    "Test mocks one of the project's own modules",
+	Page:       internalMockPage,
+	Level:      finding.Note,
+	Confidence: finding.Medium,
+	Langs:      []model.Lang{model.JS},
+	Check:      checkInternalMock,
+}
+
+func checkInternalMock(pass *rule.Pass) {
+	for mock := range pass.File.With(model.MockModule) {
+		if mock.Site == mock.At && isOwnCode(pass.File, mock.Text) {
+			found := pass.Reportf(mock.At.Focus(), "%q is the project's own code, so the test passes even when the real parts no longer fit together", mock.Text)
+			found.Help = "mock at the boundary: the network, a package or the clock"
+		}
+	}
+}
+
+func isOwnCode(file *model.File, specifier string) bool {
+	if js.Loader(file).Resolve(file.Path(), specifier) != "" {
+		return true
+	}
+	// A path that leads nowhere is still the project's, unless it names a style sheet or an image.
+	extension := path.Ext(specifier)
+	return strings.HasPrefix(specifier, ".") && (extension == "" || slices.Contains(modules.Extensions, extension))
+}

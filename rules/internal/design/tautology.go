@@ -1,0 +1,96 @@
+package design
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed tautology.md
+var tautologyPage string
+
+var tautology = &rule.Rule{
+	ID:         "design/tautology",
+	Summary:    "Assertion cannot fail",
+	Page:       tautologyPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Aliases:    []string{"playwright/no-unnecessary-assertions"},
+	Check:      checkTautology,
+}
+
+func checkTautology(pass *rule.Pass) {
+	for _, assertion := range pass.File.Asserts {
+		// x != x in a guard asks whether x is not a number.
+		if assertion.Guard != nil || assertion.Subject == nil || assertion.HasModifier("resolves") || assertion.HasModifier("rejects") {
+			continue
+		}
+		demands := pass.File.Demands(assertion)
+		if len(demands) != 1 {
+			continue
+		}
+		reason, help := alwaysHolds(pass.File, demands[0])
+		test := assertion.Start.In.Enclosing(model.Test)
+		if reason == "" || test == nil || marksArrival(assertion, test) {
+			continue
+		}
+		found := pass.Reportf(assertion.Focus(), "this assertion cannot fail: %s", reason)
+		found.Help = help
+		if len(rule.Shared(pass, checksOf)[test]) == 1 && !assertion.Subject.IsLiteral() {
+			found.Level = finding.Error // and so neither can the test
+		}
+	}
+}
+
+// marksArrival recognises a constant assertion that is there to be counted, or to pair with a failure in another branch.
+func marksArrival(assertion *model.Assertion, test *model.Block) bool {
+	in := assertion.Start.In
+	return assertion.Subject.IsLiteral() && (test.Has(model.Counts) || in.Conditional() || in.Shape == model.Try || in.Owner() != test)
+}
+
+func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
+	const compareResult = "compare the result of the code under test with a value that the test knows"
+	left, api := demand.Left, file.API(demand.Left)
+	if demand.Left.Is(model.Ref) {
+		api = file.API(demand.Left.Var.Only())
+	}
+	relation, negated := demand.Relation, demand.Negated
+	if relation == model.Equal && demand.Right.Is(model.Null) && strings.EqualFold(demand.Right.Source(), "null") {
+		relation, negated = model.Present, !negated
+	}
+	switch {
+	case relation == model.Truthy && left.Is(model.Bool) && (left.Num == 1) != negated:
+		return "its subject is a constant", compareResult
+	case negated:
+	case relation == model.Equal && demand.At == demand.Assertion.Call && model.Same(left, demand.Right) && isInert(left) && isSubjectItself(demand.Assertion):
+		return "it compares a value with itself", compareResult
+	case relation == model.Defined && api.Has(model.OrNull):
+		return "its subject is null when nothing is found, and null is defined", "assert that it is not null, or that it is in the document"
+	case api.Has(model.Solid) && (relation == model.Defined || relation == model.Present || relation == model.Truthy):
+		return "its subject is an object even when nothing is found", "assert on how many elements there are, or that one is visible"
+	case relation == model.Greater && strings.HasSuffix(demand.Assertion.Matcher, "OrEqual") && left.Is(model.Member) &&
+		left.Name == "length" && demand.Right.Is(model.Number) && demand.Right.Num == 0:
+		return "no length is below zero", "assert on the length that you expect"
+	}
+	return "", ""
+}
+
+// isSubjectItself leaves out matchers that look at something of the subject, such as its calls or its text.
+func isSubjectItself(assertion *model.Assertion) bool {
+	return !strings.HasPrefix(assertion.Matcher, "toHave") && !strings.Contains(assertion.Matcher, "alled")
+}
+
+// isInert reports whether evaluating an expression twice must give one value. Two calls test determinism.
+func isInert(v *model.Value) bool {
+	for part := range v.Parts() {
+		if part.Is(model.Call) || part.Is(model.Await) || part.Is(model.Assign) || part.Is(model.Opaque) {
+			return false
+		}
+	}
+	return true
+}

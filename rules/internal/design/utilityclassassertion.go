@@ -1,0 +1,63 @@
+package design
+
+import (
+	_ "embed"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed utilityclassassertion.md
+var utilityClassAssertionPage string
+
+var utilityClassAssertion = &rule.Rule{
+	ID:         "design/utility-class-assertion",
+	Summary:    "Assertion pins a utility class instead of what users see",
+	Page:       utilityClassAssertionPage,
+	Level:      finding.Warning,
+	Confidence: finding.Medium,
+	Presets:    rule.Recommended,
+	Langs:      []model.Lang{model.JS},
+	Check:      checkUtilityClassAssertion,
+}
+
+// utilityClass matches Tailwind's fixed scales. A theme's own tokens, such as bg-primary, do not match.
+var utilityClass = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		palette = `(slate|gray|zinc|neutral|stone|red|orange|amber|yellow|lime|green|emerald|teal|cyan|sky|blue|indigo|violet|purple|fuchsia|pink|rose)-\d{2,3}`
+		colours = `(bg|text|border|ring|fill|stroke|from|via|to|outline|divide|placeholder|shadow)-(` + palette + `|white|black|transparent)(/\d+)?`
+		spacing = `-?([pm][xytrblse]?|gap(-[xy])?|space-[xy]|(min-|max-)?[wh]|size|inset(-[xy])?|top|right|bottom|left)-(\d+([./]\d+)?|px|auto|full|screen)`
+		text    = `text-(xs|sm|base|lg|\d?xl|left|center|right)|font-(thin|light|normal|medium|semibold|bold|extrabold)`
+		layout  = `flex|inline-flex|inline-block|flex-(row|col|wrap|1)|grid-cols-\d+|(items|justify)-(start|end|center|between|around)`
+		finish  = `(rounded|shadow)-(none|sm|md|lg|\d?xl|full)|(opacity|z)-\d+|[a-z-]+-\[[^\]]+\]`
+	)
+	return regexp.MustCompile(`^([\w-]+:)*(` + strings.Join([]string{colours, spacing, text, layout, finish}, "|") + `)$`)
+})
+
+func checkUtilityClassAssertion(pass *rule.Pass) {
+	for _, assertion := range pass.File.Asserts {
+		if class := firstUtilityClass(pass.File, assertion); class != "" {
+			found := pass.Reportf(assertion.Focus(), "`%s` is a utility class, so a restyle breaks this test while nothing changes for users", class)
+			found.Help = "assert on a role, a state such as `toBeDisabled()`, or a theme token such as `bg-primary`"
+		}
+	}
+}
+
+func firstUtilityClass(file *model.File, assertion *model.Assertion) string {
+	onClassName := assertion.Subject.Is(model.Member) && (assertion.Subject.Name == "className" || assertion.Subject.Name == "classList")
+	if assertion.Relation != model.HasClass && !onClassName {
+		return ""
+	}
+	for _, expected := range assertion.Expected {
+		for class := range strings.FieldsSeq(file.Text(expected)) {
+			if utilityClass().MatchString(class) {
+				return class
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,179 @@
+package flaky
+
+import (
+	"strings"
+	"time"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+// instant is what has become of a clock reading on its way.
+type instant struct {
+	shift     time.Duration
+	shifted   bool
+	elapsed   bool // it is now a difference between two times
+	calendar  bool
+	truncated bool
+	text      bool // it is part of a longer string, such as a unique name
+}
+
+func (i instant) tight() bool { return i.shifted && i.shift != 0 && i.shift.Abs() <= tightMargin }
+
+type clockArrival struct {
+	instant
+	operand
+	at       *model.Value
+	deadline bool
+}
+
+// clockTrace is everywhere that one reading of the clock goes.
+type clockTrace struct {
+	file     *model.File
+	operands operands
+	reading  *model.Event
+	compared []clockArrival // in an assertion
+	handed   []clockArrival // to the code under test
+	freeze   clockArrival   // to a fake clock, as its time
+}
+
+func followReading(file *model.File, all operands, reading *model.Event) *clockTrace {
+	t := &clockTrace{file: file, operands: all, reading: reading}
+	start := instant{elapsed: reading.Has(model.Elapsed), calendar: reading.Has(model.Calendar), truncated: reading.Has(model.Truncate)}
+	t.arrive(reading.At, start)
+	model.Follow(file, reading.At, start, func(from, into *model.Value, state instant) (instant, bool) {
+		if len(all[from]) > 0 && !into.Is(model.Assign) {
+			return state, false
+		}
+		state, further := t.step(from, into, state)
+		if further {
+			t.arrive(into, state)
+		}
+		return state, further
+	})
+	return t
+}
+
+func (t *clockTrace) arrive(at *model.Value, state instant) {
+	for _, side := range t.operands[at] {
+		if (!state.text || state.calendar) && !at.In.InPollingLoop() {
+			t.compared = append(t.compared, clockArrival{instant: state, operand: side, at: side.demand.At})
+		}
+	}
+}
+
+func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool) {
+	switch {
+	case isOnlyShown(t.file, into):
+		return state, false
+	case into.Is(model.Call):
+		return t.call(from, into, state)
+	case becomesText(t.file, from, into):
+		state.text = true
+	case into.Is(model.Op):
+		return t.arithmetic(from, into, state)
+	case into.Is(model.Element), into.Is(model.Return) && !into.In.Func().Role.InPlace(),
+		into.Is(model.Assign) && !into.X.Is(model.Ref) && !into.X.Is(model.List) && into.X.Var == nil:
+		t.handed = append(t.handed, clockArrival{instant: state, at: into})
+		return state, false
+	case into.Is(model.Record) && into.X != nil && !isExpected(t.operands, into):
+		t.handed = append(t.handed, clockArrival{instant: state, at: into, deadline: true}) // an object whose methods can read it
+	}
+	return state, true
+}
+
+func isExpected(all operands, v *model.Value) bool {
+	for ; v != nil; v = v.Parent {
+		if len(all[v]) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, bool) {
+	other := op.Arg(0)
+	if other == from {
+		other = op.Arg(1)
+	}
+	switch op.Name {
+	case "+", "-":
+		if amount, known := t.duration(other); known || op.Name == "+" {
+			if op.Name == "-" {
+				amount = -amount
+			}
+			return state.moved(amount, known), true
+		}
+		state.elapsed = true
+		return state, from == op.Arg(0) // the later reading stands for the measurement
+	case "/":
+		state.truncated = true
+	case "*", "%":
+	default:
+		return state, false
+	}
+	return state, true
+}
+
+func (i instant) moved(amount time.Duration, known bool) instant {
+	const far = 1000 * time.Hour
+	if !known {
+		amount = far
+	}
+	i.shifted, i.shift = true, min(max(i.shift+amount, -far), far)
+	return i
+}
+
+func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool) {
+	api, isMethod := t.file.API(call), from == call.X
+	switch {
+	case api.Has(model.FakeClock):
+		t.freeze = clockArrival{instant: state, at: call}
+		return state, false
+	case api.Has(model.Elapsed):
+		state.elapsed = true
+		return state, isMethod
+	case api.Has(model.Shift):
+		amount, known := 1.0, true // addSecond() takes no amount
+		if operand := api.OperandOf(call); operand != nil {
+			amount, known = t.file.Number(operand)
+		}
+		return state.moved(time.Duration(amount*float64(api.Unit)), known), true
+	case api.Has(model.Calendar):
+		state.calendar = true
+	case api.Has(model.Truncate):
+		state.truncated = true
+	case api.Has(model.Format):
+		state.text = state.text || len(call.Args) > 1
+	case api.Has(model.Checks):
+		if state.calendar && api.Has(model.MayAssert) && len(t.handed) == 0 && !isMethod {
+			t.compared = append(t.compared, clockArrival{instant: state, at: call})
+		}
+		return state, false
+	case api.Has(model.Pure | model.Compare | model.Appends), isMethod:
+	default:
+		deadline := strings.Contains(strings.ToLower(call.CalleeName()), "deadline")
+		t.handed = append(t.handed, clockArrival{instant: state, at: call, deadline: deadline})
+		return state, false
+	}
+	return state, true
+}
+
+func (t *clockTrace) reachesBothSides(demand *model.Demand) bool {
+	left, right := false, false
+	for _, arrival := range t.compared {
+		if arrival.demand == demand {
+			left, right = left || arrival.left, right || !arrival.left
+		}
+	}
+	return left && right
+}
+
+// duration evaluates a number in the units of the reading.
+func (t *clockTrace) duration(v *model.Value) (time.Duration, bool) {
+	number, known := t.file.Number(v)
+	unit := t.reading.Unit
+	if unit == 0 {
+		unit = time.Second
+	}
+	return time.Duration(number * float64(unit)), known
+}

@@ -1,0 +1,113 @@
+package flaky
+
+import (
+	_ "embed"
+	"net/netip"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed externalio.md
+var externalIOPage string
+
+var externalIO = &rule.Rule{
+	ID:         "flaky/external-io",
+	Summary:    "Test reaches a real host, or a file outside a temporary folder",
+	Page:       externalIOPage,
+	Level:      finding.Warning,
+	Confidence: finding.Medium,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Check:      checkExternalIO,
+}
+
+func checkExternalIO(pass *rule.Pass) {
+	var last *model.Value
+	for access := range executed(pass.File, model.Network|model.ReadFile|model.WriteFile) {
+		if !access.In.IsStep() || access.At == last {
+			continue
+		}
+		found := reportHost(pass, access)
+		if found == nil {
+			found = reportFile(pass, access)
+		}
+		if found != nil {
+			last = access.At
+			relateSite(found, access, "the access is here")
+		}
+	}
+}
+
+func reportHost(pass *rule.Pass, access *model.Event) *finding.Finding {
+	host := remoteHost(access.Text)
+	if !access.Has(model.Network) || host == "" || access.Under(model.FakeNetwork) {
+		return nil
+	}
+	found := pass.Reportf(access.At.Focus(), "`%s` reaches the real host %s, so the test fails when that or the network is down", access.At.Label(), host)
+	found.Help = "use " + advice(pass, access, model.Network)
+	if host == "example.com" || strings.HasSuffix(host, ".example.com") {
+		found.Level = finding.Note // most often a placeholder for a request that something unseen intercepts
+	}
+	return found
+}
+
+// remoteHost returns the host of a URL or of host:port, unless it is unknown or on the local network.
+func remoteHost(address string) string {
+	scheme, authority, hasScheme := strings.Cut(address, "://")
+	switch {
+	case !hasScheme:
+		authority = address
+	case !strings.Contains(" http https ws wss ftp tcp udp tls ssl ", " "+strings.ToLower(scheme)+" "):
+		return ""
+	}
+	if end := strings.IndexAny(authority, "/?#"); end >= 0 {
+		authority = authority[:end]
+	}
+	host, _, hasPort := strings.Cut(strings.ToLower(authority[strings.LastIndexByte(authority, '@')+1:]), ":")
+	if !hasScheme && !hasPort || !strings.Contains(host, ".") || strings.Contains(host, model.Unknown) {
+		return ""
+	}
+	if ip, err := netip.ParseAddr(host); err == nil {
+		if !ip.IsGlobalUnicast() || ip.IsPrivate() || hasAnyPrefix(host, "192.0.2.", "198.51.100.", "203.0.113.", "198.18.", "0.") {
+			return ""
+		}
+		return host
+	}
+	switch host[strings.LastIndexByte(host, '.')+1:] {
+	case "localhost", "local", "localdomain", "test", "invalid", "example", "internal", "":
+		return ""
+	}
+	return host
+}
+
+func reportFile(pass *rule.Pass, access *model.Event) *finding.Finding {
+	path := access.Text
+	if path == "" || strings.Contains(path, model.Unknown) || access.Under(model.FakeFiles) {
+		return nil
+	}
+	var found *finding.Finding
+	switch personal := hasAnyPrefix(path, "/home/", "/Users/", "~/", `C:\Users\`, "C:/Users/"); {
+	case access.Has(model.WriteFile) && !hasAnyPrefix(path, "/dev/", "/proc/", "php://", "user://") && !strings.EqualFold(path, "NUL"):
+		found = pass.Reportf(access.At.Focus(), "`%s` writes to the fixed path %q, which other tests and runs share", access.At.Label(), path)
+		found.Help = "use " + advice(pass, access, model.WriteFile)
+		if !personal && !strings.HasPrefix(path, "/") {
+			found.Level = finding.Note // the test may have moved to a folder of its own
+		}
+	case access.Has(model.ReadFile) && personal:
+		found = pass.Reportf(access.At.Focus(), "`%s` reads %q, which exists on one machine only", access.At.Label(), path)
+		found.Help = "keep the file beside the tests"
+	}
+	return found
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}

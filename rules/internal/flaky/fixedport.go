@@ -1,0 +1,42 @@
+package flaky
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed fixedport.md
+var fixedPortPage string
+
+var fixedPort = &rule.Rule{
+	ID:         "flaky/fixed-port",
+	Summary:    "Test listens on a fixed port",
+	Page:       fixedPortPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Check:      checkFixedPort,
+}
+
+func checkFixedPort(pass *rule.Pass) {
+	var last *model.Value
+	for listen := range executed(pass.File, model.Listen) {
+		port, err := strconv.ParseUint(listen.Text[strings.LastIndexByte(listen.Text, ':')+1:], 10, 16)
+		if err != nil || port == 0 || listen.At == last {
+			continue
+		}
+		if task := listen.In.Owner(); !feedsTests(listen) && (task.Role != model.Background || !task.Parent.IsStep()) {
+			continue
+		}
+		last = listen.At
+		found := pass.Reportf(listen.At.Focus(), "`%s` listens on the fixed port %d, which another test or program may hold", listen.At.Label(), port)
+		found.Help = "use " + advice(pass, listen, model.Listen)
+		relateSite(found, listen, "the port is bound here")
+	}
+}

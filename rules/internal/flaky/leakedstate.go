@@ -1,0 +1,143 @@
+package flaky
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/rules/internal/rewrite"
+)
+
+//go:embed leakedstate.md
+var leakedStatePage string
+
+var leakedState = &rule.Rule{
+	ID:         "flaky/leaked-state",
+	Summary:    "Test changes global state and never puts it back",
+	Page:       leakedStatePage,
+	Level:      finding.Warning,
+	Confidence: finding.Medium,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Fixable:    true,
+	Check:      checkLeakedState,
+}
+
+func checkLeakedState(pass *rule.Pass) {
+	type leak struct {
+		owner *model.Block
+		key   string
+	}
+	seen := map[leak]bool{}
+	var last *model.Value
+	for set := range executed(pass.File, model.SetGlobal) {
+		owner := set.In.Owner()
+		if seen[leak{owner, set.Key}] || set.At == last || !canLeak(set) || racesWithOthers(set) && pass.Runs(sharedState.ID) {
+			continue
+		}
+		seen[leak{owner, set.Key}] = true
+		if isUndoneInPlace(set) || isUndoneByHook(set) || !hasVictim(pass.File, set) {
+			continue
+		}
+		last = set.At
+		found := pass.Reportf(set.At.Focus(), "`%s` changes global state that is never put back, so later tests depend on this one", set.At.Label())
+		found.Help, found.Fix = advice(pass, set, model.SetGlobal), rewrite.Setenv(pass, set)
+		if set.Site != set.At || owner.Role != model.Test {
+			found.Level = finding.Note // set-up that is meant to last, more often than not
+		}
+		relateSite(found, set, "it is changed here")
+	}
+}
+
+func canLeak(set *model.Event) bool {
+	switch owner := set.In.Owner(); {
+	case runsLast(set.At) && set.In.Enclosing(model.Deferred) != nil, set.In.Inherits(model.Isolated | model.Skip):
+		return false
+	case owner.Role == model.BeforeEach, owner.Role == model.BeforeAll:
+		return owner.Parent.Owner().Shape != model.Module // for the whole file or package, on purpose
+	default:
+		return owner.Role == model.Test
+	}
+}
+
+// runsLast reports whether a step is clean-up: deferred, in a finally block, or after the last check.
+func runsLast(step *model.Value) bool {
+	for block := range step.In.UpToOwner() {
+		if block.Shape == model.Finally || block.Role == model.Deferred {
+			return true
+		}
+	}
+	checked := false
+	for check := range step.In.Owner().With(model.Checks) {
+		if step.Before(check.At) {
+			return false
+		}
+		checked = true
+	}
+	return checked
+}
+
+// overrides reports whether an event puts back, or sets anew, the state that another set.
+func overrides(event, set *model.Event) bool {
+	if event.Has(model.Restore) && event.Cancels(set.Key) {
+		return true
+	}
+	return event.Has(model.SetGlobal|model.Restore) && event != set &&
+		(model.MatchesPattern(event.Key, set.Key) || model.MatchesPattern(set.Key, event.Key))
+}
+
+func isUndoneInPlace(set *model.Event) bool {
+	for block := set.In.Owner(); block != nil && (block == set.In.Owner() || block.Role == model.Test); block = block.Parent.Owner() {
+		undone := slices.ContainsFunc(block.Events, func(event *model.Event) bool {
+			if !overrides(event, set) {
+				return false
+			}
+			// Writing a variable, not a literal, is how a saved value goes back.
+			later := !event.At.Before(set.At)
+			return runsLast(event.At) || event.At != event.Site || later && (event.Has(model.Restore) || writesVariable(event.At))
+		})
+		if undone {
+			return true
+		}
+	}
+	return false
+}
+
+func writesVariable(step *model.Value) bool {
+	return len(step.Args) > 0 && step.Args[len(step.Args)-1].Var != nil
+}
+
+func isUndoneByHook(set *model.Event) bool {
+	owner := set.In.Owner()
+	for hook := range owner.HooksAround() {
+		resets := hook.Role == model.AfterEach || hook.Role == model.AfterAll || hook.Role == model.BeforeEach
+		if hook.Has(model.Isolated) || resets && hook != owner && slices.ContainsFunc(hook.Events, func(event *model.Event) bool { return overrides(event, set) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasVictim reports whether a test can run after the change without making it again itself.
+func hasVictim(file *model.File, set *model.Event) bool {
+	scope := set.In.Owner()
+	if scope.Role.IsHook() {
+		scope = scope.Parent
+	}
+	sets := func(block *model.Block) bool {
+		return slices.ContainsFunc(block.Events, func(event *model.Event) bool { return overrides(event, set) })
+	}
+	return file.Dialect.SharedProcess || slices.ContainsFunc(file.Tests, func(test *model.Block) bool {
+		if test.Span.Lo < scope.Span.Hi || test.Inherits(model.Skip|model.Todo) || sets(test) {
+			return false
+		}
+		for hook := range test.HooksAround() {
+			if hook.Role <= model.BeforeEach && sets(hook) {
+				return false
+			}
+		}
+		return true
+	})
+}

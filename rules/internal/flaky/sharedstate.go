@@ -1,0 +1,166 @@
+package flaky
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed sharedstate.md
+var sharedStatePage string
+
+var sharedState = &rule.Rule{
+	ID:         "flaky/shared-state",
+	Summary:    "Tests pass data to each other through a variable",
+	Page:       sharedStatePage,
+	Level:      finding.Warning,
+	Confidence: finding.Medium,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Check:      checkSharedState,
+}
+
+func checkSharedState(pass *rule.Pass) {
+	if pass.File.Dialect.TypesOnly {
+		return
+	}
+	for set := range executed(pass.File, model.SetGlobal) {
+		if racesWithOthers(set) {
+			found := pass.Reportf(set.At.Focus(), "`%s` changes global state while this test runs in parallel with others", set.At.Label())
+			found.Help = "pass the value in, or let this test run alone"
+			relateSite(found, set, "it is changed here")
+		}
+	}
+	for _, changes := range changesByVariable(pass.File) {
+		checkVariable(pass, changes)
+	}
+}
+
+func racesWithOthers(set *model.Event) bool {
+	return set.In.Owner().Role == model.Test && set.In.Enclosing(model.Deferred) == nil &&
+		set.In.Inherits(model.Parallel) && !set.In.Inherits(model.Isolated)
+}
+
+// change is an assignment to a variable that outlives a test, or to something inside it.
+type change struct {
+	variable *model.Var
+	at       *model.Value
+	whole    bool
+}
+
+// changesByVariable groups the changes in the order in which the variables first change.
+func changesByVariable(file *model.File) [][]change {
+	var groups [][]change
+	index := map[*model.Var]int{}
+	add := func(target, at *model.Value) {
+		base := target.Base()
+		if base == nil || base.Var == nil || !outlivesTests(base.Var) {
+			return
+		}
+		if _, ok := index[base.Var]; !ok {
+			index[base.Var], groups = len(groups), append(groups, nil)
+		}
+		groups[index[base.Var]] = append(groups[index[base.Var]], change{base.Var, at, base == target && at.Name == model.Set})
+	}
+	for _, assign := range file.Root.Assigns {
+		if assign.Name != model.Define && assign.Name != model.Step && !file.API(assign).Has(model.SetGlobal|model.Restore) {
+			for target := range assign.Targets() {
+				add(target, assign)
+			}
+		}
+	}
+	for appends := range file.With(model.Appends) {
+		if appends.Site == appends.At && !appends.At.Parent.Is(model.Assign) && isCollection(appends.OperandOf(appends.At)) {
+			add(appends.OperandOf(appends.At), appends.At)
+		}
+	}
+	return groups
+}
+
+// isCollection tells a list or map that the file made from an object that only has a method of the same name.
+func isCollection(v *model.Value) bool {
+	held := v.LastWrite().Value
+	return held.Is(model.List) || held.Is(model.Record) || held.Is(model.Call) && held.New && held.X.Is(model.Global)
+}
+
+func outlivesTests(variable *model.Var) bool {
+	owner := variable.In.Owner()
+	return !variable.PerTest && variable.Param == 0 && (owner.Role == model.Suite || owner.Shape == model.Module)
+}
+
+func checkVariable(pass *rule.Pass, changes []change) {
+	variable := changes[0].variable
+	reported := map[*model.Block]bool{}
+	for _, write := range changes {
+		writer := write.at.In.Owner()
+		if writer.Role != model.Test || reported[writer] || writer.Inherits(model.Serial|model.Skip|model.Isolated) {
+			continue
+		}
+		parallel := writer.Inherits(model.Parallel)
+		if !parallel && undoes(changes, write) {
+			continue
+		}
+		index := slices.IndexFunc(variable.Reads, func(read *model.Value) bool {
+			return (parallel || write.at.Before(read)) && inherits(read, writer, changes)
+		})
+		if index < 0 {
+			continue
+		}
+		reported[writer] = true
+		found := pass.Reportf(write.at.Focus(), "this test changes `%s` and another reads it, so the result depends on their order", variable.Name)
+		found.Help = "give each test its own value, or set it in a hook that runs before each"
+		rule.Relate(found, variable.Reads[index], "read here by another test")
+		if hasOwnValue(variable) && !parallel {
+			found.Level = finding.Note // the reader may not care about what changed
+		}
+	}
+}
+
+// undoes reports whether a test changes the variable again at its end, presumably back.
+func undoes(changes []change, write change) bool {
+	writer := write.at.In.Owner()
+	return slices.ContainsFunc(changes, func(other change) bool {
+		return other.at != write.at && other.at.In.Owner() == writer && (runsLast(other.at) || runsLast(write.at)) &&
+			model.Same(other.at.X, write.at.X)
+	})
+}
+
+// inherits reports whether a read in another test sees what an earlier test left.
+func inherits(read *model.Value, writer *model.Block, changes []change) bool {
+	reader := read.In.Owner()
+	if reader.Role != model.Test || reader.Within(writer) || writer.Within(reader) {
+		return false
+	}
+	for _, other := range changes {
+		switch owner := other.at.In.Owner(); {
+		case other.at.In.Within(reader):
+			if other.at.Span.Lo <= read.Span.Lo && (other.whole || !other.at.Is(model.Call)) {
+				return false // it sets its own
+			}
+		case owner.Role != model.Test && owner.Role != model.Suite && owner.Shape != model.Module:
+			// A hook resets it, or a helper or callback that the reader may run does.
+			if !owner.Role.IsHook() || reader.Within(owner.Parent) && (owner.Role != model.BeforeAll || !writer.Within(owner.Parent)) {
+				return false
+			}
+		}
+	}
+	return !isTouchedByHook(read.Var, reader)
+}
+
+// isTouchedByHook finds a reset through a method, as in afterEach(() => seen.clear()).
+func isTouchedByHook(variable *model.Var, test *model.Block) bool {
+	return slices.ContainsFunc(variable.Reads, func(read *model.Value) bool {
+		hook := read.In.Owner()
+		return (hook.Role == model.BeforeEach || hook.Role == model.AfterEach) && test.Within(hook.Parent)
+	})
+}
+
+func hasOwnValue(variable *model.Var) bool {
+	return slices.ContainsFunc(variable.Writes, func(write model.Write) bool {
+		empty := write.Value.Is(model.Null) || write.Value.Is(model.String) && write.Value.Name == ""
+		return !empty && (write.At == nil || write.At.In.Owner().Role != model.Test)
+	})
+}

@@ -1,0 +1,124 @@
+package flaky
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed unorderedresult.md
+var unorderedResultPage string
+
+var unorderedResult = &rule.Rule{
+	ID:         "flaky/unordered-result",
+	Summary:    "Test compares, in order, elements that come in no fixed order",
+	Page:       unorderedResultPage,
+	Level:      finding.Warning,
+	Confidence: finding.Medium,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Check:      checkUnorderedResult,
+}
+
+func checkUnorderedResult(pass *rule.Pass) {
+	reported := map[*model.Value]bool{}
+	for source := range executed(pass.File, model.Unordered|model.Appends) {
+		if source.In.Enclosing(model.Test) == nil || !source.Has(model.Unordered) && !collectsInAnyOrder(source) {
+			continue
+		}
+		for _, comparison := range orderedComparisons(pass.File, rule.Shared(pass, operandsOf), source.At) {
+			if reported[comparison] {
+				continue
+			}
+			reported[comparison] = true
+			found := pass.Reportf(comparison.Focus(), "this comparison depends on the order of elements, which can differ from run to run")
+			found.Help = pass.File.Dialect.Advice[model.Unordered]
+			if source.Has(model.Unordered) {
+				found.Help = advice(pass, source, model.Unordered)
+			}
+			rule.Relate(found, source.At, "the elements come from here, in no fixed order")
+		}
+	}
+}
+
+// collectsInAnyOrder reports whether a list is filled by a loop over an unordered collection, or by
+// tasks that race each other.
+func collectsInAnyOrder(appends *model.Event) bool {
+	list := appends.OperandOf(appends.At)
+	if appends.Has(model.Sort) || list == nil || list.Var == nil {
+		return false
+	}
+	for block := appends.In; block != nil && !list.Var.In.Within(block); block = block.Parent {
+		switch {
+		case block.Shape == model.Loop && block.Marks&model.Unordered != 0:
+			return !appends.In.Conditional() // a filter may leave one element
+		case block.Role == model.Background:
+			return block.Parent.InLoop() != nil && !list.Var.In.Within(block.Parent.InLoop())
+		case block.Role == model.Repeated:
+			return slices.ContainsFunc(block.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) && call.Before(appends.At) })
+		}
+	}
+	return false
+}
+
+func orderedComparisons(file *model.File, all operands, source *model.Value) []*model.Value {
+	var comparisons []*model.Value
+	arrive := func(at *model.Value) {
+		for _, side := range all[at] {
+			if other := side.other(); side.demand.Relation == model.Equal && !side.demand.Negated && hasOrder(file, other) {
+				comparisons = append(comparisons, side.demand.At)
+			}
+		}
+	}
+	arrive(source)
+	model.Follow(file, source, true, func(from, into *model.Value, _ bool) (bool, bool) {
+		keepsOrder := false
+		switch api := file.API(into); into.Kind {
+		case model.Ref:
+			keepsOrder = !isSortedBefore(file, source, into)
+		case model.Assign, model.Await, model.Spread, model.List:
+			keepsOrder = true
+		case model.Member:
+			keepsOrder = into.CalledBy() != nil || into.Var != nil && !isSortedBefore(file, source, into)
+		case model.Call:
+			keepsOrder = !api.Has(model.Sort) && (api.Has(model.Format|model.Appends) || api.Has(model.Pure) && api.Unit == 1 ||
+				from == into.X && (into.CalleeName() == "map" || into.CalleeName() == "join"))
+		}
+		if keepsOrder {
+			arrive(into)
+		}
+		return true, keepsOrder
+	})
+	return comparisons
+}
+
+// hasOrder reports whether an expected value can have two or more elements.
+func hasOrder(file *model.File, expected *model.Value) bool {
+	held := file.Origin(expected).Value
+	switch {
+	case expected == nil, held.Is(model.Null), held.Is(model.Number):
+		return false
+	case held.Is(model.List), held.Is(model.Record):
+		return len(held.Args) > 1
+	case held.Is(model.String):
+		return len(held.Name) > 1
+	}
+	return !expected.Is(model.Call) || expected.CalleeName() != "arrayContaining"
+}
+
+// isSortedBefore counts any call that takes the variable and is not known to leave it alone.
+func isSortedBefore(file *model.File, source, read *model.Value) bool {
+	return slices.ContainsFunc(read.Var.Reads, func(earlier *model.Value) bool {
+		if !source.Before(earlier) || !earlier.Before(read) {
+			return false
+		}
+		for earlier.Parent.Is(model.Member) || earlier.Parent.Is(model.Op) || file.API(earlier.Parent).Unit == 1 && earlier.Parent.Parent != nil {
+			earlier = earlier.Parent
+		}
+		call := earlier.Parent
+		return call.Is(model.Call) && (file.API(call).Has(model.Sort) || file.API(call).Effects == 0 && call.Parent == nil)
+	})
+}

@@ -1,0 +1,140 @@
+package flaky
+
+import (
+	_ "embed"
+	"time"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/rule"
+)
+
+//go:embed wallclock.md
+var wallClockPage string
+
+var wallClock = &rule.Rule{
+	ID:         "flaky/wall-clock",
+	Summary:    "The real clock decides the test",
+	Page:       wallClockPage,
+	Level:      finding.Warning,
+	Confidence: finding.Medium,
+	Presets:    rule.Recommended | rule.Compat,
+	Langs:      rule.EveryLang,
+	Check:      checkWallClock,
+}
+
+const (
+	tightMargin = time.Second
+	// A budget this long guards against a hang, and does not measure speed.
+	generousBudget = 5 * time.Second
+)
+
+func checkWallClock(pass *rule.Pass) {
+	for reading := range executed(pass.File, model.Clock) {
+		if !feedsTests(reading) || reading.In.InPollingLoop() || reading.Under(model.FakeClock) {
+			continue
+		}
+		trace := followReading(pass.File, rule.Shared(pass, operandsOf), reading)
+		fault := trace.fault()
+		if fault.problem == "" {
+			continue
+		}
+		found := pass.Reportf(reading.At.Focus(), "`%s` %s", reading.At.Label(), fault.problem)
+		found.Level, found.Help = fault.level, fault.help
+		if fakeClock := pass.File.Dialect.Advice[model.FakeClock]; found.Help == "" && fakeClock != "" {
+			found.Help = "pass the time in, or freeze it before the first step with " + fakeClock
+		} else if found.Help == "" {
+			found.Help = "pass the time in, or check that it lies between a reading before and one after"
+		}
+		if fault.at != nil && !fault.at.Span.Contains(reading.At.Span) {
+			rule.Relate(found, fault.at, "the reading matters here")
+		}
+		relateSite(found, reading, "the clock is read here")
+	}
+}
+
+type clockFault struct {
+	problem, help string
+	level         finding.Level
+	at            *model.Value
+}
+
+func (t *clockTrace) fault() clockFault {
+	if t.freeze.at != nil {
+		return t.lateFreeze()
+	}
+	for _, arrival := range t.compared {
+		if fault := t.comparisonFault(arrival); fault.problem != "" {
+			return fault
+		}
+	}
+	for _, handed := range t.handed {
+		if handed.tight() && handed.shift > 0 && !handed.deadline {
+			fault := clockFault{problem: "gives the code under test a margin of " + handed.shift.String() + " on the real clock", level: finding.Note, at: handed.at}
+			if handed.truncated {
+				fault.problem, fault.level = fault.problem+", cut to whole seconds, so it can be gone at once", finding.Warning
+			}
+			return fault
+		}
+	}
+	if t.reading.In.Owner().Role == model.Provider {
+		return clockFault{problem: "is read when the data is collected, which can be long before the test runs", level: finding.Note}
+	}
+	return clockFault{}
+}
+
+// lateFreeze finds a test that acts on the real clock and only then jumps from "now".
+func (t *clockTrace) lateFreeze() clockFault {
+	acted := false
+	for _, call := range t.reading.In.Owner().Calls {
+		acted = acted || call.Before(t.freeze.at) && !t.freeze.at.Span.Contains(call.Span) && !call.New && t.file.API(call).Effects == 0
+	}
+	if !acted || !t.freeze.shifted || t.reading.In.Owner().Role != model.Test {
+		return clockFault{}
+	}
+	fault := clockFault{
+		problem: "is read after the test has acted on the real clock, so the jump is longer by however long that took",
+		help:    "freeze the clock in the test's first statement or in its set-up",
+		level:   finding.Warning,
+		at:      t.freeze.at,
+	}
+	if t.freeze.shift.Abs() > time.Hour {
+		fault.level = finding.Note // so long a jump rarely ends on a boundary
+	}
+	return fault
+}
+
+func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
+	fault := clockFault{level: finding.Warning, at: arrival.at}
+	if arrival.demand == nil {
+		fault.problem = "gives a date that the test looks for, which changes while the test runs"
+		return fault
+	}
+	demand := arrival.demand
+	switch exact := (demand.Relation == model.Equal || demand.Relation == model.Contains && arrival.calendar) && !demand.Negated; {
+	case arrival.elapsed:
+		if !arrival.boundedAbove() && demand.Relation != model.Near {
+			break
+		}
+		fault.problem = "measures elapsed time against a budget, which a slow machine can exceed"
+		fault.help = "assert on what happened instead of how long it took, or move the measurement to a benchmark"
+		if budget, known := t.duration(arrival.other()); known && budget >= generousBudget {
+			fault.level = finding.Note
+		}
+	case len(t.handed) > 0, t.reachesBothSides(demand):
+		// The code under test was given this very reading.
+	case exact && !arrival.other().IsLiteral():
+		fault.problem = "becomes an expected value, and the clock can tick before the code under test reads it"
+	case arrival.calendar && exact:
+		fault.problem = "gives a part of today's date, so the test passes only on some days"
+	case demand.Relation == model.Near && t.isTight(demand.Tolerance),
+		(demand.Relation == model.Less || demand.Relation == model.Greater || demand.Relation == model.Truthy) && arrival.tight() && !arrival.truncated && arrival.shift < 0:
+		fault.problem = "sets a bound within a second of now, which a slow machine can miss"
+	}
+	return fault
+}
+
+func (t *clockTrace) isTight(tolerance *model.Value) bool {
+	margin, known := t.duration(tolerance)
+	return tolerance == nil || known && margin >= 0 && margin < tightMargin
+}
