@@ -24,10 +24,13 @@ func findLibrary(file *model.File) library {
 	if runner := file.Dialect.Runner; runner == "playwright" || runner == "cypress" {
 		return library{}
 	}
-	if importsLibrary(file) || slices.ContainsFunc(file.Dialect.Setup, importsLibrary) {
+	imported := importsLibrary(file) || slices.ContainsFunc(file.Dialect.Setup, importsLibrary)
+	// The import extends the runner's expect, and may not reach that of the package with this name.
+	if imported && !slices.ContainsFunc(file.Imports, func(other *model.Value) bool { return other.Name == "expect" }) {
 		return library{installed: true, loaded: true}
 	}
-	_, installed := modules.Dependency(file.Outside, path.Dir(file.Path()), module)
+	_, listed := modules.Dependency(file.Outside, path.Dir(file.Path()), module)
+	installed := imported || listed
 	return library{installed: installed, loaded: installed && slices.ContainsFunc(file.Asserts, func(a *model.Assertion) bool {
 		return a.Matcher == "toBeInTheDocument" || a.Matcher == "toHaveAttribute" || a.Matcher == "toHaveTextContent"
 	})}
