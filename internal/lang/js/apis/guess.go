@@ -148,7 +148,10 @@ func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 		}
 	}
 	for _, argument := range call.Args {
-		if argument.Is(model.Ref) && argument.Var.Param == 1 && r.API(argument.Var.In.Value.PassedTo()).Role == model.Test {
+		if !argument.Is(model.Ref) || argument.Var.Param != 1 {
+			continue
+		}
+		if test := r.API(argument.Var.In.Value.PassedTo()); test.Role == model.Test && !test.Has(model.Parameterised) {
 			return true // it is handed done or the context
 		}
 	}
