@@ -32,6 +32,13 @@ type outputFlags struct {
 
 type destination struct{ format, file string }
 
+func (d destination) clash(other destination) error {
+	if filepath.Clean(d.file) != filepath.Clean(other.file) {
+		return nil
+	}
+	return fmt.Errorf("%s and %s would be written to the same place; give each a file, as in --format %[2]s:report.%[2]s", d.format, other.format)
+}
+
 // addOutputFlags gives a command --format and --output. The first format is the default.
 func addOutputFlags(command *cobra.Command, formats ...string) *outputFlags {
 	output := &outputFlags{offered: formats}
@@ -63,9 +70,8 @@ func (o *outputFlags) Set(value string) error {
 		if earlier == next {
 			return nil
 		}
-		if filepath.Clean(earlier.file) == filepath.Clean(next.file) {
-			return fmt.Errorf("%s and %s would be written to the same place; give each a file, as in --format %[2]s:report.%[2]s",
-				earlier.format, next.format)
+		if err := earlier.clash(next); err != nil {
+			return err
 		}
 	}
 	o.chosen = append(o.chosen, next)
@@ -111,7 +117,12 @@ func (o *outputFlags) onStdout() string {
 // write produces every chosen format. One that cannot be written does not stop the others.
 func (o *outputFlags) write(command *cobra.Command, formats writers) error {
 	var problems []error
-	for _, d := range o.destinations() {
+	all := o.destinations()
+	for i, d := range all {
+		if at := slices.IndexFunc(all[:i], func(earlier destination) bool { return earlier.clash(d) != nil }); at >= 0 {
+			problems = append(problems, all[at].clash(d)) // through --output, which Set cannot see
+			continue
+		}
 		if d.file != "" {
 			problems = append(problems, atomicfile.Stream(d.file, formats[d.format]))
 			continue
