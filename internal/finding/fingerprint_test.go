@@ -10,7 +10,7 @@ import (
 
 // fingerprints reports each part of text that stands between two bars.
 func fingerprints(test, text string) (all []string) {
-	file := &source.File{Path: "a.test.ts", Text: text}
+	file := &source.File{Path: "a.test.ts", Text: strings.ReplaceAll(text, "|", "")}
 	var findings []Finding
 	offset := 0
 	for i, part := range strings.Split(text, "|") {
@@ -18,7 +18,7 @@ func fingerprints(test, text string) (all []string) {
 			at := Locate(file, source.Span{Lo: uint32(offset), Hi: uint32(offset + len(part))})
 			findings = append(findings, Finding{Rule: "flaky/fixed-wait", Message: text, Test: testid.ID{Name: test}, Location: at})
 		}
-		offset += len(part) + 1
+		offset += len(part)
 	}
 	SetFingerprints(findings, file)
 	for _, found := range findings {
@@ -34,12 +34,28 @@ func TestFingerprintSurvivesMovingAndFormattingOnly(t *testing.T) {
 		same       bool
 	}{
 		{"saves", "\n\n// moved\n  |wait('a', x => 1)|", true},
-		{"saves", "|wait(\r\n\t\"a\",\r\n\t(x) => 1,\r\n);|", true},
+		{"saves", "|wait(\r\n\t\"a\",\r\n\t(x) => 1,\r\n)|;", true},
 		{"saves", "|wait('a', x => 2)|", false},
 		{"loads", "|wait('a', x => 1)|", false},
 	} {
 		if got := fingerprints(c.test, c.text)[0]; (got == original) != c.same {
 			t.Errorf("%q in %q: same = %v, want %v", c.text, c.test, !c.same, c.same)
+		}
+	}
+}
+
+// Rules underline one line, so where lines break decides the span.
+func TestFingerprintDoesNotDependOnWhereTheSpanWasCut(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"|wait(a, ')')|\nb()", "|wait(|\n  a,\n  \")\",\n)\nc()"},
+		{"await |this.page.pause(1)|", "await this.page\n  .|pause(1)|"},
+		{"|$browser->pause(1)|;", "$browser\n  ->|pause(1)|;"},
+		{"|expect(a).not.toBe(1)|", "|expect(a)|\n  .not\n  .toBe(1)"},
+		{"|env.HOME = 'a'|", "|env.HOME =|\n  'a'"},
+		{"|it('a', () => {|\n one()\n})", "|it(|\n'a',\n() => {\n two()\n})"},
+	} {
+		if fingerprints("", pair[0])[0] != fingerprints("", pair[1])[0] {
+			t.Errorf("%q and %q differ", pair[0], pair[1])
 		}
 	}
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/internal/testenv"
@@ -47,7 +46,7 @@ func TestABadFileGivesANoticeAndStopsNoOther(t *testing.T) {
 		"binary.test.ts": {strings.Repeat("\x01\x02\x03", 50), "binary"},
 		"cut.test.ts":    {"\xFF\xFEa\x00b", "cannot be decoded"},
 		"syntax.test.ts": {"test('a', () => { ) ( })", "syntax error at line 1"},
-		"deep.test.ts":   {strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000), "nested"},
+		"deep.test.ts":   {strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000), "nests more than"},
 	} {
 		testenv.WriteFile(t, root, name, c.text)
 		causes[name] = c.cause
