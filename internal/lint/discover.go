@@ -94,18 +94,18 @@ func (l *Linter) classify(files *outside.View, at target) lang.Verdict {
 		return lang.IsTest
 	}
 	verdict := l.Project.Classify(files, at.path, at.named)
-	if verdict == lang.Maybe && !l.Project.Sniff(at.path, l.head(at.path)) {
+	if verdict == lang.Maybe && !l.looksLikeTest(at.path) {
 		return lang.NotTest
 	}
 	return verdict
 }
 
-// head returns "" for a file that cannot be read: nothing says that it is a test.
-func (l *Linter) head(file string) string {
+// looksLikeTest is false for a file that cannot be read: nothing says that it is a test.
+func (l *Linter) looksLikeTest(file string) bool {
 	if text := l.options.Overlay[file]; text != nil {
-		return text.Text[:min(len(text.Text), lang.HeadSize)]
+		return l.Project.Sniff(file, text.Text[:min(len(text.Text), source.HeadSize)])
 	}
-	return source.ReadHead(l.osPath(file), lang.HeadSize)
+	return source.HeadMatches(l.osPath(file), func(head string) bool { return l.Project.Sniff(file, head) })
 }
 
 func (l *Linter) read(file string) (*source.File, error) {

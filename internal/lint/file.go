@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/testvet/testvet/analyzers"
 	"github.com/testvet/testvet/internal/cache"
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/golang/driver"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/outside"
 	"github.com/testvet/testvet/internal/project"
@@ -21,7 +23,8 @@ type FileResult struct {
 	Tests    int
 	Findings []finding.Finding // sorted; some may be in another file, such as a stored snapshot
 	Notices  []finding.Notice
-	Counts   map[string]int // the rules' tallies; nil if the result came from the cache
+	Counts   map[string]int     // the rules' tallies; nil if the result came from the cache
+	Asked    []outside.Question // what the result rests on besides the file; set by Linter.File only
 	// These count the findings that were hidden.
 	Ignored, Baselined int
 
@@ -30,14 +33,13 @@ type FileResult struct {
 }
 
 // lintTarget returns nil for most files that are not tests.
-func (l *Linter) lintTarget(at target, kept *cache.Cache) (result *FileResult) {
+func (l *Linter) lintTarget(files *outside.View, at target, kept *cache.Cache) (result *FileResult) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = failed(at.path, fmt.Errorf("its analysis crashed (%v); this is a bug in testvet, so report it with the file", cause))
 		}
 	}()
-	// The verdict is never cached, so what it asks is on no record.
-	verdict := l.classify(l.Project.Tree.View(), at)
+	verdict := l.classify(files, at)
 	if verdict == lang.NotTest {
 		return nil
 	}
@@ -45,7 +47,7 @@ func (l *Linter) lintTarget(at target, kept *cache.Cache) (result *FileResult) {
 	if err != nil {
 		return failed(at.path, err)
 	}
-	result = l.analyzeOrRecall(src, kept)
+	result = l.analyzeOrRecall(files, src, kept)
 	if verdict == lang.Maybe && result.Tests == 0 && result.parsed {
 		return nil
 	}
@@ -57,8 +59,7 @@ func failed(path string, cause error) *FileResult {
 	return &FileResult{Path: path, Notices: []finding.Notice{{File: path, Message: "not analysed: " + cause.Error()}}}
 }
 
-func (l *Linter) analyzeOrRecall(src *source.File, kept *cache.Cache) *FileResult {
-	files := l.Project.Tree.View()
+func (l *Linter) analyzeOrRecall(files *outside.View, src *source.File, kept *cache.Cache) *FileResult {
 	if kept == nil {
 		return l.analyze(files, src)
 	}
@@ -66,6 +67,7 @@ func (l *Linter) analyzeOrRecall(src *source.File, kept *cache.Cache) *FileResul
 	if hit, ok := kept.Get(src.Path, digest); ok {
 		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true}
 	}
+	files = l.Project.Tree.View() // the verdict is never cached, so what it asked stays off the record
 	result := l.analyze(files, src)
 	if len(result.Notices) == 0 { // a notice can come from the moment, as a timeout does
 		kept.Put(src.Path, digest, files.Questions(),
@@ -84,7 +86,10 @@ func (l *Linter) analyze(files *outside.View, src *source.File) *FileResult {
 		return &FileResult{Path: src.Path, parsed: true}
 	}
 	enabled := l.rulesFor(src.Path)
-	ran := rule.Run(file, enabled, l.selection.Compat())
+	ran, err := l.runRules(file, enabled)
+	if err != nil {
+		return failed(src.Path, err)
+	}
 	if l.options.Visit != nil {
 		l.options.Visit(file)
 	}
@@ -98,6 +103,14 @@ func (l *Linter) analyze(files *outside.View, src *source.File) *FileResult {
 	finding.Sort(result.Findings)
 	setFingerprints(result.Findings, files, src)
 	return result
+}
+
+// runRules sends Go through the analyzer that go vet and golangci-lint run.
+func (l *Linter) runRules(file *model.File, enabled []rule.Enabled) (rule.Result, error) {
+	if file.Lang == model.Go {
+		return driver.Run(analyzers.Analyzer, driver.Job{File: file, Rules: enabled, Compat: l.selection.Compat()})
+	}
+	return rule.Run(file, enabled, l.selection.Compat()), nil
 }
 
 func setFingerprints(findings []finding.Finding, files *outside.View, src *source.File) {

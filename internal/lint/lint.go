@@ -3,6 +3,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -100,7 +101,7 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 		if ctx.Err() != nil {
 			return nil
 		}
-		return l.lintTarget(*at, kept)
+		return l.lintTarget(l.Project.Tree.View(), *at, kept)
 	})
 	if kept != nil {
 		_ = kept.Save(found.lacks) // a read-only or full cache only costs time
@@ -123,10 +124,10 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 
 // File lints one file as Run would on finding it. It never returns nil.
 func (l *Linter) File(path string) *FileResult {
-	if file := l.lintTarget(target{path: path}, nil); file != nil {
-		return file
-	}
-	return &FileResult{Path: path}
+	files := l.Project.Tree.View()
+	result := cmp.Or(l.lintTarget(files, target{path: path}, nil), &FileResult{Path: path})
+	result.Asked = files.Questions()
+	return result
 }
 
 // openCache returns nil where the cache cannot be used, or would cost more to load than it saves.

@@ -25,7 +25,7 @@ import (
 
 const sleepingTest = "test('größe', async () => {\n  await new Promise((done) => setTimeout(done, 9))\n  expect(a()).toBe(1)\n})\n"
 
-func run(t *testing.T, options Options, paths ...string) *Result {
+func run(t testing.TB, options Options, paths ...string) *Result {
 	t.Helper()
 	linter, err := New(options)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"unicode/utf16"
+	"unsafe"
 )
 
 // Encoding is how a file was saved, kept so that a fix can save it the same way.
@@ -24,7 +25,10 @@ var (
 // Decode reads UTF-8 and UTF-16, with or without a byte order mark. Bytes that are not valid
 // UTF-8 are kept: in a legacy encoding they only occur in strings and comments.
 // Its errors name the cause and the next step, but not the file.
-func Decode(path string, saved []byte) (*File, error) {
+func Decode(path string, saved []byte) (*File, error) { return decodeOwned(path, bytes.Clone(saved)) }
+
+// decodeOwned makes the text of the bytes themselves, so nothing may change them afterwards.
+func decodeOwned(path string, saved []byte) (*File, error) {
 	if bytes.HasPrefix(saved, []byte("\xFF\xFE\x00\x00")) || bytes.HasPrefix(saved, []byte("\x00\x00\xFE\xFF")) {
 		return nil, errUTF32
 	}
@@ -39,7 +43,7 @@ func Decode(path string, saved []byte) (*File, error) {
 	if isBinary(saved) {
 		return nil, errBinary
 	}
-	return &File{Path: path, Text: string(saved), Encoding: encoding}, nil
+	return &File{Path: path, Text: unsafe.String(unsafe.SliceData(saved), len(saved)), Encoding: encoding}, nil
 }
 
 // Encode is the inverse of Decode.
@@ -67,6 +71,9 @@ func utf16Order(saved []byte) binary.ByteOrder {
 		return binary.BigEndian
 	}
 	head := saved[:min(len(saved), 256)]
+	if bytes.IndexByte(head, 0) < 0 {
+		return nil
+	}
 	var zeros [2]int
 	for i, b := range head {
 		if b == 0 {
@@ -101,7 +108,7 @@ func fromUTF16(saved []byte, order binary.ByteOrder) ([]byte, error) {
 
 // isBinary allows the odd control character, since tests of parsers hold them in strings.
 func isBinary(text []byte) bool {
-	head := text[:min(len(text), 4096)]
+	head := text[:min(len(text), 1024)]
 	controls := 0
 	for _, b := range head {
 		if b < '\t' || b > '\r' && b < ' ' && b != '\x1b' {

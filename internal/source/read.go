@@ -3,10 +3,8 @@ package source
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
-	"syscall"
+	"sync"
 )
 
 // MaxCodeSize is the limit for a file that is parsed as code: memory grows to 80 times its size.
@@ -22,31 +20,36 @@ func Read(osPath, path string, limit int64) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Decode(path, saved)
+	return decodeOwned(path, saved)
 }
 
 // ReadBytes loads a regular file of at most limit bytes. A missing file gives fs.ErrNotExist.
 func ReadBytes(osPath string, limit int64) ([]byte, error) {
-	info, err := os.Stat(osPath) // before opening, which blocks on a named pipe
-	switch {
-	case err != nil:
-		return nil, unreadable(err)
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file; name a file instead")
-	case info.Size() > limit:
-		return nil, CheckSize(info.Size(), limit)
-	}
-	file, err := os.Open(osPath)
+	file, err := open(osPath)
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	defer file.Close()
-	saved := make([]byte, info.Size())
-	read, err := io.ReadFull(file, saved)
-	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
+	defer file.close()
+	size, regular, err := file.stat()
+	switch {
+	case err != nil:
 		return nil, unreadable(err)
+	case !regular:
+		return nil, errors.New("it is not a regular file; name a file instead")
+	case size > limit:
+		return nil, CheckSize(size, limit)
 	}
-	return saved[:read], nil
+	saved := make([]byte, size)
+	for filled := 0; filled < len(saved); {
+		read, err := file.readAt(saved[filled:], int64(filled))
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		if filled += read; read == 0 {
+			saved = saved[:filled] // it shrank meanwhile
+		}
+	}
+	return saved, nil
 }
 
 // CheckSize returns an error for a size over the limit.
@@ -57,23 +60,27 @@ func CheckSize(size, limit int64) error {
 	return fmt.Errorf("it is too large (%.1f MB, the limit is %.0f MB); split it or exclude it", float64(size)/(1<<20), float64(limit)/(1<<20))
 }
 
-// ReadHead returns the text of a file's first bytes, or "" if they cannot be read or are not text.
-func ReadHead(osPath string, size int) string {
-	file, err := os.OpenFile(osPath, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a named pipe would block
+// HeadSize is how much of a file HeadMatches reads.
+const HeadSize = 4096
+
+var headBuffers = sync.Pool{New: func() any { return new([HeadSize]byte) }}
+
+// HeadMatches tests the text of a file's first bytes, which matches must not keep. It is false
+// if they cannot be read or are not text.
+func HeadMatches(osPath string, matches func(head string) bool) bool {
+	file, err := open(osPath)
 	if err != nil {
-		return ""
+		return false
 	}
-	defer file.Close()
-	head := make([]byte, size)
-	read, _ := file.ReadAt(head, 0)
-	text, err := Decode("", head[:read])
-	if errors.Is(err, errBadUTF16) && read == size {
-		text, err = Decode("", head[:read-2]) // cut inside a surrogate pair
+	defer file.close()
+	head := headBuffers.Get().(*[HeadSize]byte)
+	defer headBuffers.Put(head)
+	read, _ := file.readAt(head[:], 0)
+	text, err := decodeOwned("", head[:read])
+	if errors.Is(err, errBadUTF16) && read == HeadSize {
+		text, err = decodeOwned("", head[:read-2]) // cut inside a surrogate pair
 	}
-	if err != nil {
-		return ""
-	}
-	return text.Text
+	return err == nil && matches(text.Text)
 }
 
 func unreadable(err error) error {

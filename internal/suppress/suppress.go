@@ -61,6 +61,11 @@ func mentions(text string, markers ...string) bool {
 	return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, marker) })
 }
 
+// Own returns testvet's own directives alone, for a host that applies //nolint itself.
+func (c *Comments) Own() *Comments {
+	return &Comments{c.file, slices.DeleteFunc(slices.Clone(c.directives), func(d *directive) bool { return !d.ours })}
+}
+
 // Empty reports whether the file has no directive.
 func (c *Comments) Empty() bool { return len(c.directives) == 0 }
 
