@@ -2,6 +2,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,8 +12,12 @@ import (
 	"github.com/testvet/testvet/internal/source"
 )
 
-// Unsafe returns a fix that may change whether the test passes.
+// Unsafe returns a fix that may change whether the test passes. It sorts the edits, since editors
+// need an insertion to come before a replacement that starts at the same place.
 func Unsafe(title string, edits ...finding.Edit) *finding.Fix {
+	slices.SortFunc(edits, func(a, b finding.Edit) int {
+		return cmp.Or(cmp.Compare(a.Location.Span.Lo, b.Location.Span.Lo), cmp.Compare(a.Location.Span.Hi, b.Location.Span.Hi))
+	})
 	return &finding.Fix{Title: title, Edits: edits}
 }
 

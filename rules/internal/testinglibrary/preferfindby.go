@@ -93,7 +93,7 @@ func findByFix(pass *rule.Pass, wait, query tl.Call) *finding.Fix {
 		end := rewrite.Operand(query.Args[len(query.Args)-1]).Span().Hi
 		fix.Edits = append(fix.Edits, pass.Edit(source.Span{Lo: end, Hi: end}, strings.Repeat(", {}", 2-len(query.Args))+", "+rewrite.Argument(options)))
 	}
-	fix.Edits = append(fix.Edits, pass.Edit(head, ""), pass.Edit(tail, ""))
+	fix = rewrite.Unsafe(fix.Title, append(fix.Edits, pass.Edit(head, ""), pass.Edit(tail, ""))...)
 	fix.Safe = !asserted && query.Variant == tl.Get && isConstant(query.X) && !slices.ContainsFunc(query.Args, func(arg *model.Value) bool { return !isConstant(arg) })
 	return fix
 }

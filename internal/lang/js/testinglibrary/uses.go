@@ -18,18 +18,24 @@ type Uses struct {
 	// Imports is set if the file itself imports the library. Used is also set if it does so through a helper.
 	Imports, Used bool
 
-	file *model.File
+	file   *model.File
+	places []int32 // for each call of the file: 1 + its index in Calls, -1 - its index in Presumed, or 0
 }
 
 // Decode classifies every call of a linked file.
 func Decode(file *model.File) *Uses {
-	uses := &Uses{file: file}
+	uses := &Uses{file: file, places: make([]int32, len(file.Calls()))}
 	uses.Imports = slices.ContainsFunc(file.Imports, func(module *model.Value) bool { return IsPackage(module.Name) })
-	for _, call := range file.Calls() {
+	for place, call := range file.Calls() {
+		if name := call.CalleeName(); name == "expect" || isMatcher(name) {
+			continue // half of all calls are assertions, which need no tracing
+		}
 		if decoded := Classify(file, call); decoded.Kind != None {
 			uses.Calls = append(uses.Calls, decoded)
+			uses.places[place] = int32(len(uses.Calls))
 		} else if decoded = presume(file, call); decoded.Kind != None {
 			uses.Presumed = append(uses.Presumed, decoded)
+			uses.places[place] = -int32(len(uses.Presumed))
 		}
 	}
 	uses.Used = uses.Imports || len(uses.Calls) > 0 || slices.ContainsFunc(file.Calls(), uses.Renders)
@@ -53,26 +59,31 @@ func presume(file *model.File, call *model.Value) Call {
 	return query
 }
 
+func isMatcher(name string) bool {
+	return len(name) > 2 && name[:2] == "to" && 'A' <= name[2] && name[2] <= 'Z'
+}
+
 // Of returns the decoded form of a call in the file, or the zero Call.
-func (u *Uses) Of(call *model.Value) Call { return search(u.Calls, call) }
+func (u *Uses) Of(call *model.Value) Call {
+	if place := u.placeOf(call); place > 0 {
+		return u.Calls[place-1]
+	}
+	return Call{}
+}
 
 // OfAny is Of, with the presumed queries.
 func (u *Uses) OfAny(call *model.Value) Call {
-	if known := u.Of(call); known.Kind != None {
-		return known
+	if place := u.placeOf(call); place < 0 {
+		return u.Presumed[-place-1]
 	}
-	return search(u.Presumed, call)
+	return u.Of(call)
 }
 
-func search(calls []Call, call *model.Value) Call {
-	if !call.Is(model.Call) {
-		return Call{}
+func (u *Uses) placeOf(call *model.Value) int32 {
+	if !call.Is(model.Call) || call.File() != u.file {
+		return 0
 	}
-	at, found := slices.BinarySearchFunc(calls, call.Num, func(c Call, place float64) int { return int(c.Num - place) })
-	if !found || calls[at].Value != call {
-		return Call{}
-	}
-	return calls[at]
+	return u.places[int(call.Num)]
 }
 
 // Renders reports whether a call is render, or a helper that calls it.

@@ -1,0 +1,3 @@
+always-await: true
+async-matchers: [toSettle]
+max-args: 2

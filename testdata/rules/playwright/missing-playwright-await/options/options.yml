@@ -1,0 +1,1 @@
+custom-matchers: [toBePaid]

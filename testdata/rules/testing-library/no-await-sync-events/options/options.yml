@@ -1,0 +1,1 @@
+event-modules: [user-event]

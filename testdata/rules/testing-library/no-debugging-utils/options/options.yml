@@ -1,0 +1,1 @@
+utils-to-check-for: { debug: false }

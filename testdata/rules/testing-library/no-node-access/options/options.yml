@@ -1,0 +1,1 @@
+allow-container-first-child: true

@@ -1,0 +1,1 @@
+allow-testing-framework-setup-hook: beforeEach

@@ -1,0 +1,1 @@
+is-strict: true

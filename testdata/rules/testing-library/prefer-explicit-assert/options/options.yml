@@ -1,0 +1,2 @@
+assertion: toBeInTheDocument
+include-find-queries: false

@@ -1,0 +1,1 @@
+presence: false

@@ -1,0 +1,1 @@
+valid-entries: [{ matcher: toHaveFocus, query: query }]
