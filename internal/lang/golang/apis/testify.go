@@ -10,7 +10,9 @@ import (
 const testify = "github.com/stretchr/testify"
 
 // IsSuite reports whether a symbol is the T of a testify suite.
-func IsSuite(method model.Symbol) bool { return method == model.Symbol{Module: testify, Name: "Suite.T"} }
+func IsSuite(method model.Symbol) bool {
+	return method == model.Symbol{Module: testify, Name: "Suite.T"}
+}
 
 func canonicalTestify(symbol model.Symbol) model.Symbol {
 	switch symbol.Name {
