@@ -77,6 +77,7 @@ func makeLint(command *cobra.Command) {
 }
 
 func (f *lintFlags) run(command *cobra.Command, arguments []string) error {
+	defer collectLessOften()()
 	if err := f.checkCombinations(arguments); err != nil {
 		return err
 	}
