@@ -90,7 +90,7 @@ func checkPreferWebFirstAssertions(pass *rule.Pass) {
 // singleRead returns the awaited call that an assertion is about, directly or through a variable that serves nothing else.
 func singleRead(chain expectation.Chain) *model.Value {
 	subject := chain.Subject
-	if subject.Is(model.Ref) && subject.Var.In == subject.In && !slices.ContainsFunc(subject.Var.Reads, isNotAsserted) {
+	if subject.Is(model.Ref) && subject.Var.In == subject.In && subject.Var.Reads[0] == subject && !slices.ContainsFunc(subject.Var.Reads, isNotAsserted) {
 		subject = subject.Var.Only()
 	}
 	if !subject.Is(model.Await) {

@@ -43,6 +43,9 @@ func checkNoContainer(pass *rule.Pass) {
 		}
 		found := pass.Reportf(span, "`%s` on the container ties the test to markup that users cannot see", call.CalleeName())
 		found.Help = "find the element as a user would, with `screen.getByRole`, `getByLabelText` or `getByText`"
+		if !pass.Compat && !perceivable().MatchString(pass.File.Text(call.Arg(0))) {
+			found.Level = finding.Note // it may be a decoration, which no query reaches
+		}
 	}
 }
 
@@ -62,6 +65,17 @@ func containerOf(pass *rule.Pass, call *model.Value) *model.Value {
 var unreachable = sync.OnceValue(func() *regexp.Regexp {
 	const tags = `svg|g|path|circle|ellipse|rect|line|polyline|polygon|text|tspan|use|defs|marker|canvas|video|audio|source|iframe|script|style|link|meta|template|br`
 	return regexp.MustCompile(`(?i)(^|[\s>+~,])(` + tags + `)($|[^\w-])|type=["']?(hidden|file)|\[(aria-)?hidden`)
+})
+
+// perceivable matches selectors that show a query would do: a tag with a role, an attribute that
+// has a query, or a class or id named after a control or a text.
+var perceivable = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		tags       = `a|article|aside|button|dialog|h[1-6]|img|input|label|li|main|nav|ol|option|select|table|td|textarea|th|tr|ul`
+		attributes = `role|aria-label|alt|title|placeholder|data-testid`
+		words      = `btn|button|checkbox|link|input|heading|title|label|error|alert|dialog|modal|tooltip`
+	)
+	return regexp.MustCompile(`(?i)((^|[\s>+~])(` + tags + `)([.#:\[][^\s>+~]*)?|(` + words + `))$|\[(` + attributes + `)[=^$*\]]`)
 })
 
 func searchesByMarkup(file *model.File, call *model.Value) bool {

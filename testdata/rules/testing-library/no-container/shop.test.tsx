@@ -5,9 +5,11 @@ import { mount } from './support';
 
 test('lists lamps', async () => {
   const { container: root } = render(<Shop />);
-  root.querySelector('.price'); // want "`querySelector` on the container"
+  root.querySelector('.pay-button'); // want "^warning: `querySelector` on the container"
+  root.querySelector('[data-testid="total"]'); // want "^warning"
+  root.querySelector('.divider'); // want "^note"
   const view = mount(<Shop />);
-  view.container.firstChild.querySelectorAll('li'); // want "`querySelectorAll` on the container"
+  view.container.firstChild.querySelectorAll('li'); // want "^warning: `querySelectorAll` on the container"
   root.querySelector('.chart > svg');
   root.querySelector('input[type="hidden"]');
   root.addEventListener('click', () => {});
