@@ -65,7 +65,7 @@ func (c *checker) report(pass *analysis.Pass, file *model.File, result rule.Resu
 	}
 	comments := suppress.Parse(file.Source, nil)
 	if !c.nolint {
-		_ = comments
+		comments = comments.Own()
 	}
 	finding.Sort(result.Findings)
 	for _, found := range result.Findings {

@@ -50,7 +50,8 @@ func Load(files *outside.View, unit lower.Unit) *model.File {
 	file.Dialect = names.dialect()
 	file.Dialect.Frontend = unit
 	names.markMapLoops()
-	settleTests(file)
+	unmarkNonSuites(file)
+	markRuntimeChecks(file)
 	return file
 }
 

@@ -60,7 +60,7 @@ func (n *names) row(symbol model.Symbol) *model.API {
 		if found, _ := n.find(assign.File(), module.Name, name); found != nil && !found.Product() {
 			return nil
 		}
-		return apis.Assignment(symbol.Module, variable)
+		return apis.Assignment(symbol.Module, variable, assign.Arg(0))
 	}}
 }
 
@@ -73,7 +73,7 @@ func (n *names) find(from *model.File, module, name string) (*packages.Declarati
 	}
 	if !own {
 		var ok bool
-		if folder, ok = n.module.Folder(module); !ok {
+		if folder, ok = n.module.Folder(n.folder, module); !ok || apis.IsLibrary(module) {
 			return nil, name
 		}
 		packageName = packages.IndexOf(n.files, folder, false).Name

@@ -126,6 +126,15 @@ func Advice(hasSynctest bool) map[model.Effect]string {
 	return advice
 }
 
+// IsLibrary reports whether the tables describe a package better than a copy of its source would.
+func IsLibrary(importPath string) bool {
+	switch canonicalModule(importPath) {
+	case testify, gofakeit, faker, ginkgo, gomega, "testing/synctest":
+		return true
+	}
+	return false
+}
+
 // Declares reports whether a library is known to have a name, which a dot import would bring in.
 func Declares(symbol model.Symbol) bool {
 	return Row(symbol) != nil || symbol == testingT

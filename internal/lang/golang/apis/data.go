@@ -12,14 +12,14 @@ func (t table) addData() {
 	t.add("", "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float32 float64 byte rune string any "+lower.OtherType, keepsValue)
 	t.add("", "min max make new", model.API{Effects: model.Pure})
 	t.add("", "len cap", model.API{Effects: model.Pure | model.Sort})
-	t.add("", "append", model.API{Effects: model.Pure})
+	t.add("", "append", model.API{Effects: model.Pure | model.Appends})
 	t.add("", "print println", effect(model.Log))
 	t.add("fmt", "Print Printf Println", effect(model.Log))
 	t.add("log", "Print Printf Println", effect(model.Log))
 	t.add("fmt", "Sprint Sprintln Errorf", effect(model.Format))
 	t.add("fmt", "Sprintf", model.API{Refine: formats})
 	t.add("strconv", "Itoa FormatInt FormatUint", model.API{Effects: model.Format | model.Pure, Unit: 1})
-	t.add("strings", "Join", model.API{Effects: model.Pure})
+	t.add("strings", "Join", effect(model.Format))
 	t.add("math", "Abs Floor Ceil Round", model.API{Effects: model.Pure})
 
 	equal := model.API{Effects: model.Compare, Relation: model.Equal, Expected: []int{1}}
@@ -39,7 +39,7 @@ func (t table) addData() {
 	t.add("sort", "Strings Ints Float64s Slice SliceStable Sort Stable", model.API{Effects: model.Sort})
 	t.add("sort", "StringSlice IntSlice Float64Slice", model.API{Effects: model.Sort})
 	t.add("slices", "Sort SortFunc SortStableFunc Sorted SortedFunc SortedStableFunc Max Min", model.API{Effects: model.Sort})
-	t.add("slices", "Collect Clone", model.API{Effects: model.Pure})
+	t.add("slices", "Collect Clone", keepsValue)
 	t.add("maps", "Keys Values", model.API{Effects: model.Unordered})
 }
 
@@ -66,10 +66,10 @@ func formats(_ model.Resolver, call *model.Value) *model.API {
 
 // joins is the row of a function that joins its arguments with a separator.
 func joins(separator string) model.API {
-	return model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
 		var parts []*model.Value
 		for i, argument := range call.Args {
-			if i > 0 {
+			if i > 0 && (separator != "/" || r.Text(call.Args[i-1]) != "") { // a path's empty elements are dropped
 				parts = append(parts, textAt(call, separator))
 			}
 			parts = append(parts, argument)

@@ -83,17 +83,20 @@ func (t table) addSystem() {
 	t.add("os", "Setenv", model.API{Effects: model.SetGlobal, Key: "env", Instead: "use `t.Setenv`, which puts the old value back"})
 	t.add("os", "Unsetenv", model.API{Effects: model.Restore, Key: "env"})
 	t.add("os", "Clearenv", model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"env"}})
-	t.add("testing", "T.Setenv", model.API{Effects: model.Restore, Key: "env"})
+	t.add("testing", "T.Setenv", model.API{Effects: model.Restore, Key: "env", Role: model.Deferred})
 
-	// After a change of folder, a relative path may well be a temporary one.
-	anywhere := []string{"*"}
+	// After a change of folder, a relative path may well be a temporary one. Files have the key "".
+	anywhere := []string{"", "working folder"}
 	t.add("os", "Chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Arg: model.NoArg, Key: "working folder", Covers: anywhere, Instead: "use `t.Chdir`, which goes back when the test ends"})
-	t.add("testing", "T.Chdir", model.API{Effects: model.FakeFiles, Arg: model.NoArg, Covers: anywhere})
+	t.add("testing", "T.Chdir", model.API{Effects: model.FakeFiles | model.Restore, Arg: model.NoArg, Covers: anywhere, Role: model.Deferred})
 }
 
 // Assignment is the row of a write to a package's variable, given as "Name" or "Name.Field".
-func Assignment(module, variable string) *model.API {
+func Assignment(module, variable string, value *model.Value) *model.API {
 	row := &model.API{Effects: model.SetGlobal, Arg: model.NoArg, Key: module + "." + strings.ReplaceAll(variable, ".", ":")}
+	if value.Is(model.Null) || value.Is(model.String) && value.Name == "" || value.Is(model.Record) && len(value.Args) == 0 {
+		row.Effects, row.Covers = model.Restore, []string{row.Key} // it resets a cache, a hook or a sync.Once
+	}
 	if module == "net/http" && strings.HasPrefix(variable, "Default") {
 		row.Effects, row.Covers = model.SetGlobal|model.FakeNetwork, []string{"http"}
 	}

@@ -62,8 +62,10 @@ func assertionRow(name string, first int) *model.API {
 		row.Relation, row.Expected = model.Greater, []int{first + 1}
 	case "True", "False":
 		row.Relation, row.Negated = model.Truthy, base == "False"
-	case "Nil":
+	case "Nil", "NoError":
 		row.Relation, row.Negated = model.Present, !negated
+	case "Error":
+		row.Relation = model.Present
 	case "Contains":
 		row.Relation, row.Expected = model.Contains, []int{first + 1}
 	case "Regexp":

@@ -24,13 +24,24 @@ func (t table) addTesting() {
 	t.add("testing", "T.Log T.Logf T.Helper T.Attr", effect(model.Log))
 	t.add("testing", "T.Parallel", effect(model.Parallel))
 	t.add("testing", "T.Run", runs(model.Test))
-	t.add("testing", "T.Cleanup", runs(model.Deferred))
+	t.add("testing", "T.Cleanup", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		if cleanup := call.Arg(0); cleanup != nil && undoes(cleanup.Name+cleanup.CalleeName()) {
+			return &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: restoresAll.Covers, Role: model.Deferred}
+		}
+		return new(runs(model.Deferred))
+	}})
 	t.add("testing", "B.Run B.RunParallel F.Fuzz Benchmark", runs(model.Benchmark))
 	t.add("testing", "AllocsPerRun", runs(model.Repeated))
 	t.add("testing", "T.Assert T.Check", *mayAssert) // gocheck's
 	t.add("", lower.Escape, *mayAssert)
 	t.add("log", "Fatal Fatalf Fatalln Panic Panicf Panicln", effect(model.Fail))
-	t.add("os", "Exit", *mayAssert)
+	// A test that ends its process is a helper that another test runs as a program.
+	t.add("os", "Exit", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		if call.In.Enclosing(model.Test) != nil {
+			return new(effect(model.MayAssert | model.Isolated))
+		}
+		return mayAssert
+	}})
 
 	t.add("sync", "Once.Do", runs(model.Inline))
 	t.add("sync", "WaitGroup.Go", runs(model.Background))
@@ -69,6 +80,9 @@ func Guess(_ model.Resolver, call *model.Value) *model.API {
 			return equalsMethod
 		}
 	}
+	if call.In.Enclosing(model.Deferred) != nil && undoes(name) {
+		return restoresAll
+	}
 	for _, argument := range call.Args {
 		if IsT(argument) {
 			return mayAssert
@@ -81,6 +95,14 @@ func Guess(_ model.Resolver, call *model.Value) *model.API {
 	}
 	return nil
 }
+
+// undoes reports whether a function's name says that it puts state back.
+func undoes(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "reset") || strings.Contains(name, "restore")
+}
+
+var restoresAll = &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"*"}}
 
 var equalsMethod = &model.API{Effects: model.Compare, Relation: model.Equal, Arg: model.ReceiverArg, Expected: []int{0}}
 

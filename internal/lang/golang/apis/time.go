@@ -27,6 +27,7 @@ func (t table) addTime() {
 
 	t.add("time", "Now", model.API{Effects: model.Clock, Arg: model.NoArg, Unit: time.Nanosecond, Key: "date"})
 	t.add("time", "Since Until", model.API{Effects: model.Clock | model.Elapsed, Unit: time.Nanosecond, Key: "date"})
+	t.add("time", "Time.Sub", model.API{Effects: model.Elapsed})
 	t.add("time", "Time.Add", model.API{Effects: model.Shift, Unit: time.Nanosecond})
 	t.add("time", "Time.AddDate", model.API{Effects: model.Shift, Arg: 2, Unit: day})
 	t.add("time", "Time.UTC Time.Local Time.In Time.UnixNano Duration.Nanoseconds Duration.Abs",

@@ -73,16 +73,18 @@ func readModule(folder, text string) Module {
 	return module
 }
 
-// Folder returns where an import path is in the project, if it is.
-func (m Module) Folder(importPath string) (string, bool) {
+// Folder returns where an import path of a test in a folder is in the project, if it is.
+func (m Module) Folder(testFolder, importPath string) (string, bool) {
 	for prefix := importPath; prefix != path.Dir(prefix); prefix = path.Dir(prefix) {
 		if folder, ok := m.folders[prefix]; ok {
 			return path.Join(folder, importPath[len(prefix):]), true
 		}
 	}
-	// The standard library's own module is named std, which its import paths leave out.
-	if folder, ok := m.folders["std"]; ok && strings.Contains(importPath, "internal/") {
-		return path.Join(folder, importPath), true
+	// The standard library's module is named std, which its import paths leave out. To its tests,
+	// the public packages are libraries like any other, but for the one under test.
+	root, isStandard := m.folders["std"]
+	if folder := path.Join(root, importPath); isStandard && importPath != "testing" && (folder == testFolder || strings.Contains(importPath, "internal/")) {
+		return folder, true
 	}
 	return "", false
 }

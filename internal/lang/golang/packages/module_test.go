@@ -28,7 +28,7 @@ func TestImportPathsBecomeFolders(t *testing.T) {
 		"example.com/far":          "",
 		"time":                     "",
 	} {
-		if got, _ := module.Folder(importPath); got != want {
+		if got, _ := module.Folder("svc", importPath); got != want {
 			t.Errorf("%s is in %q, want %q", importPath, got, want)
 		}
 	}
