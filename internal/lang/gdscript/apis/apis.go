@@ -1,0 +1,117 @@
+// Package apis is what Godot, GUT and gdUnit4 do, as rows for the test model. A class's module is its name.
+package apis
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+)
+
+const (
+	self      = "(self)"   // called without an object: built into the language, or inherited
+	anyObject = "(object)" // methods that one class alone has, or that can only keep a rule silent
+)
+
+// The runners, each with its base class as Canonical spells it.
+const (
+	GUT    = "gut"
+	GdUnit = "gdunit4"
+)
+
+var table = sync.OnceValue(func() lang.Table {
+	t := lang.Table{}
+	for _, add := range []func(lang.Table){addGUT, addGdUnit, addTime, addRandom, addState, addIO, addLanguage} {
+		add(t)
+	}
+	return t
+})
+
+// API is model.Dialect.API.
+func API(symbol model.Symbol) *model.API { return table()[symbol] }
+
+// RunnerOf returns the runner whose base class has a name or path, or "".
+func RunnerOf(class string) string {
+	switch {
+	case class == "GutTest", strings.HasSuffix(class, "/gut/test.gd"), class == GUT:
+		return GUT
+	case class == "GdUnitTestSuite", strings.HasSuffix(class, "/GdUnitTestSuite.gd"), class == GdUnit:
+		return GdUnit
+	}
+	return ""
+}
+
+// Canonical is model.Dialect.Canonical.
+func Canonical(symbol model.Symbol) model.Symbol {
+	if runner := RunnerOf(symbol.Module); runner != "" {
+		symbol.Module = runner
+	}
+	return symbol
+}
+
+// Guess is model.Dialect.Guess.
+func Guess(r model.Resolver, call *model.Value) *model.API {
+	name, receiver := call.CalleeName(), call.Receiver()
+	onTest := receiver.Is(model.This) || isTest(r, receiver)
+	if api := table().Row(self, name); api != nil && onTest {
+		return api
+	}
+	if api := table().Row(anyObject, name); api != nil && receiver != nil {
+		return api
+	}
+	if lang.HasPrefix(strings.TrimLeft(name, "_"), "assert expect verify check should ensure fail") || onTest && mayBeUnseenHelper(r, call) {
+		return &model.API{Effects: model.MayAssert}
+	}
+	return nil
+}
+
+// isTest reports whether an object is a test that was handed to a helper, or GUT's `gut`.
+func isTest(r model.Resolver, object *model.Value) bool {
+	symbol := r.Origin(object).Symbol
+	return RunnerOf(symbol.Module) != "" && (symbol.Name == "" || symbol.Name == "gut")
+}
+
+// mayBeUnseenHelper reports whether a method comes from a base class that could not be found.
+func mayBeUnseenHelper(r model.Resolver, call *model.Value) bool {
+	base := r.Origin(call.X).Symbol.Module
+	return RunnerOf(base) == "" && !IsEngineClass(base)
+}
+
+// IsEngineClass knows the classes that scripts in test folders usually extend.
+func IsEngineClass(name string) bool {
+	return slices.Contains([]string{"Object", "RefCounted", "Reference", "Resource", "Node", "Node2D", "Node3D", "Spatial", "Control", "SceneTree"}, name)
+}
+
+// Advice is model.Dialect.Advice.
+func Advice(runner string) map[model.Effect]string {
+	advice := map[model.Effect]string{
+		model.Sleep:     "`await` on the signal that announces it",
+		model.Clock:     "a time that the test passes in",
+		model.Random:    "a fixed value, or `seed(1)` before the draw",
+		model.Network:   "a double of the client, or a local server",
+		model.Listen:    "port 0, and read the port with `get_local_port()`",
+		model.WriteFile: "a path under `user://`, removed after the test",
+		model.SetGlobal: "put the old value back after the test",
+		model.Unordered: "`sort()` before the comparison",
+		model.Assert:    "`assert(actual == expected)`",
+	}
+	switch runner {
+	case GUT:
+		advice[model.Sleep] = "`await wait_for_signal(…)` or `await wait_until(…)` (in Godot 3, `yield_to`)"
+		advice[model.FakeClock] = "`simulate(node, frames, delta)`"
+		advice[model.Random] = "a fixed value, or `seed(1)` in `before_each()`"
+		advice[model.SetGlobal] = "put the old value back in `after_each()`"
+		advice[model.Assert] = "`assert_eq(actual, expected)`, or `pass_test(…)` if not failing is the point"
+	case GdUnit:
+		advice[model.Sleep] = "`await assert_signal(…).is_emitted(…)` or `await assert_func(…).wait_until(…)`"
+		advice[model.FakeClock] = "the scene runner's `simulate_frames(…)`"
+		advice[model.Random] = "a fixed value, or `seed(1)` in `before_test()`"
+		advice[model.WriteFile] = "`create_temp_dir()`"
+		advice[model.SetGlobal] = "put the old value back in `after_test()`"
+		advice[model.Unordered] = "`contains_exactly_in_any_order()`"
+		advice[model.Assert] = "`assert_that(actual).is_equal(expected)`"
+	}
+	return advice
+}

@@ -1,0 +1,147 @@
+package apis
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+)
+
+const (
+	engineClock     = "engine"
+	globalGenerator = "randi"
+	ownGenerator    = "RandomNumberGenerator"
+)
+
+func addTime(t lang.Table) {
+	t.Add(self, "get_tree", model.API{Returns: model.Symbol{Module: "SceneTree"}})
+	t.Add("Engine", "get_main_loop", model.API{Returns: model.Symbol{Module: "SceneTree"}})
+	t.Refine(anyObject, "create_timer", func(_ model.Resolver, call *model.Value) *model.API {
+		return &model.API{Effects: model.Sleep, Unit: time.Second, Async: !isAwaitedNext(call), Key: engineClock}
+	})
+	t.Add("OS", "delay_msec", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: engineClock})
+	t.Add("OS", "delay_usec", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: engineClock})
+
+	reading := model.API{Effects: model.Clock, Key: engineClock}
+	t.Add("Time", "get_ticks_msec get_ticks_usec get_unix_time_from_system", reading)
+	t.Add("OS", "get_ticks_msec get_ticks_usec get_unix_time get_system_time_secs get_system_time_msecs", reading)
+	reading.Effects, reading.Unit = model.Clock|model.Calendar, time.Second
+	t.Add("Time", "get_datetime_dict_from_system get_datetime_string_from_system get_time_dict_from_system get_time_string_from_system", reading)
+	t.Add("OS", "get_datetime get_time", reading)
+	reading.Unit = 24 * time.Hour
+	t.Add("Time", "get_date_dict_from_system get_date_string_from_system", reading)
+	t.Add("OS", "get_date", reading)
+	t.Add("Time", "get_date_dict_from_unix_time get_date_string_from_unix_time", model.API{Effects: model.Calendar, Unit: 24 * time.Hour})
+	t.Add("Time", "get_datetime_dict_from_unix_time get_datetime_string_from_unix_time get_time_string_from_unix_time",
+		model.API{Effects: model.Calendar, Unit: time.Second})
+}
+
+// isAwaitedNext recognises `var timer = create_timer(1)`, when all that happens to timer is an await.
+func isAwaitedNext(call *model.Value) bool {
+	if !call.Parent.Is(model.Assign) || call.Parent.X.Var == nil {
+		return false
+	}
+	reads := call.Parent.X.Var.Reads
+	return len(reads) > 0 && !slices.ContainsFunc(reads, func(read *model.Value) bool { return !read.Awaited() })
+}
+
+func addRandom(t lang.Table) {
+	const floats = "randf randfn randf_range rand_range"
+	t.Add(self, floats+" randi", model.API{Effects: model.Random, Key: globalGenerator, Arg: model.NoArg})
+	t.Add(self, "randi_range", model.API{Effects: model.Random, Key: globalGenerator, Arg: 1})
+	t.Add(anyObject, "pick_random", model.API{Effects: model.Random, Key: globalGenerator, Arg: model.NoArg})
+	t.Refine(anyObject, "shuffle", func(r model.Resolver, call *model.Value) *model.API {
+		if list := r.Origin(call.Receiver()); !list.Value.Is(model.List) && list.Symbol.Module != "Array" && list.Symbol.Name != "range()" {
+			return nil // a deck of the game's own
+		}
+		return &model.API{Effects: model.Random | model.Shuffles, Key: globalGenerator, Arg: model.ReceiverArg}
+	})
+	t.Add(self, "seed", model.API{Effects: model.Seed, Covers: []string{globalGenerator}})
+
+	const instead = "a fixed value, or set the generator's `seed`"
+	t.Add(ownGenerator, floats+" randi rand_weighted", model.API{Effects: model.Random, Key: ownGenerator, Arg: model.NoArg, Instead: instead})
+	t.Add(ownGenerator, "randi_range", model.API{Effects: model.Random, Key: ownGenerator, Arg: 1, Instead: instead})
+	t.Add(ownGenerator, "seed= state= set_seed set_state", model.API{Effects: model.Seed, Covers: []string{ownGenerator}})
+}
+
+func addState(t lang.Table) {
+	entry := func(class, setters, removers string) {
+		t.Add(class, setters, model.API{Effects: model.SetGlobal, Key: class})
+		t.Add(class, removers, model.API{Effects: model.Restore, Key: class})
+	}
+	entry("ProjectSettings", "set_setting set", "clear")
+	entry("OS", "set_environment", "unset_environment")
+	entry("Engine", "set_meta register_singleton", "remove_meta unregister_singleton")
+	entry("InputMap", "add_action", "erase_action")
+	entry("Input", "action_press", "action_release")
+	t.Add("InputMap", "load_from_project_settings load_from_globals", model.API{Effects: model.Restore, Covers: []string{"InputMap"}, Arg: model.NoArg})
+
+	property := func(class, name string) {
+		t.Add(class, name+"= set_"+name, model.API{Effects: model.SetGlobal, Key: class + "." + name, Arg: model.NoArg})
+	}
+	for name := range strings.FieldsSeq("time_scale physics_ticks_per_second iterations_per_second max_fps target_fps print_error_messages") {
+		property("Engine", name)
+	}
+	property("SceneTree", "paused")
+	property("TranslationServer", "locale")
+	property("Input", "mouse_mode")
+}
+
+func addIO(t lang.Table) {
+	connects := func(class, names string) { t.Add(class, names, model.API{Effects: model.Network, Key: class}) }
+	connects("HTTPRequest", "request request_raw")
+	connects("IP", "resolve_hostname resolve_hostname_addresses")
+	for class := range strings.FieldsSeq("HTTPClient StreamPeerTCP PacketPeerUDP WebSocketPeer WebSocketClient") {
+		connects(class, "connect_to_host connect_to_url")
+	}
+	for class := range strings.FieldsSeq("ENetMultiplayerPeer WebSocketMultiplayerPeer NetworkedMultiplayerENet") {
+		connects(class, "create_client")
+		t.Add(class, "create_server", model.API{Effects: model.Listen})
+	}
+	for class := range strings.FieldsSeq("TCPServer TCP_Server UDPServer WebSocketServer PacketPeerUDP") {
+		t.Add(class, "listen bind", model.API{Effects: model.Listen})
+	}
+
+	t.Refine("FileAccess", "open open_compressed", opens)
+	t.Refine("File", "open", opens)
+	t.Refine("ResourceSaver", "save", func(r model.Resolver, call *model.Value) *model.API { return touches(r, call, model.WriteFile, 1) })
+	t.Refine("ConfigFile", "save", func(r model.Resolver, call *model.Value) *model.API { return touches(r, call, model.WriteFile, 0) })
+	t.Refine("FileAccess", "get_file_as_string get_file_as_bytes", func(r model.Resolver, call *model.Value) *model.API {
+		return touches(r, call, model.ReadFile, 0)
+	})
+	t.Add("DirAccess", "open().get_next get_next", model.API{Effects: model.Unordered})
+}
+
+func opens(r model.Resolver, call *model.Value) *model.API {
+	if mode := call.Arg(1); mode != nil && strings.Contains(mode.Name, "WRITE") {
+		return touches(r, call, model.WriteFile, 0)
+	}
+	return touches(r, call, model.ReadFile, 0)
+}
+
+// touches leaves out user://, which is where Godot means scratch files to go, and the reading of the project's own files.
+func touches(r model.Resolver, call *model.Value, effect model.Effect, path int) *model.API {
+	if text := r.Text(call.Arg(path)); strings.HasPrefix(text, "user://") || effect == model.ReadFile && strings.HasPrefix(text, "res://") {
+		return nil
+	}
+	return &model.API{Effects: effect, Key: "files", Arg: path}
+}
+
+// addLanguage lists the functions that values pass through on their way to an assertion.
+func addLanguage(t lang.Table) {
+	t.Add(self, "print prints printt print_debug print_rich print_verbose push_warning", model.API{Effects: model.Log})
+	t.Add(self, "push_error printerr quit", model.API{Effects: model.MayAssert}) // how home-made runners fail a test
+	t.Add(self, "str var_to_str", model.API{Effects: model.Format | model.Pure})
+	t.Add(self, "int float", model.API{Effects: model.Pure, Unit: 1})
+	t.Add(self, "abs absf absi round roundi floor floori ceil ceili min max mini maxi minf maxf clamp clampf clampi len", model.API{Effects: model.Pure})
+	for class := range strings.FieldsSeq("Vector2 Vector2i Vector3 Vector3i Color") {
+		t.Add(class, "", model.API{Effects: model.Pure})
+	}
+	t.Add(anyObject, "append push_back push_front append_array", model.API{Effects: model.Appends, Arg: model.ReceiverArg})
+	t.Add(anyObject, "sort sort_custom", model.API{Effects: model.Sort, Arg: model.ReceiverArg})
+	t.Add(anyObject, "map filter reduce all any", model.API{Role: model.Repeated})
+	t.Add(anyObject, "format", model.API{Effects: model.Format | model.Pure})
+	t.Add(anyObject, "size duplicate", model.API{Effects: model.Pure})
+}

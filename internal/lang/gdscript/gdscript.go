@@ -1,0 +1,79 @@
+// Package gdscript is the frontend for the tests of Godot games: GUT, gdUnit4 and home-made ones.
+package gdscript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/gdscript/apis"
+	"github.com/testvet/testvet/internal/lang/gdscript/lower"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/source"
+)
+
+type frontend struct{ reader lang.Reader }
+
+// New returns the frontend.
+func New(parse lang.Parser) lang.Frontend { return frontend{lang.Reader{Parse: parse, Lower: lower.File}} }
+
+func (frontend) Handles(file string) bool { return strings.EqualFold(path.Ext(file), ".gd") }
+
+// Classify reads a script in a test folder, since its first test may come after the head that Sniff sees.
+func (frontend) Classify(files *outside.View, file string, named bool) lang.Verdict {
+	if !named && slices.Contains(strings.Split(path.Dir(file), "/"), "addons") {
+		return lang.NotTest
+	}
+	if testFolder(file) == "" {
+		return lang.Maybe
+	}
+	if src, err := files.Read(file); err == nil && !strings.Contains(src.Text, "func test_") {
+		return lang.NotTest
+	}
+	return lang.IsTest
+}
+
+// testFolder returns the outermost folder of tests that holds a file, or "".
+func testFolder(file string) string {
+	for _, folder := range slices.Backward(outside.Upwards(path.Dir(file))) {
+		if name := strings.ToLower(path.Base(folder)); name == "test" || name == "tests" {
+			return folder
+		}
+	}
+	return ""
+}
+
+// Sniff looks for a runner's base class: outside the test folders, a game may have a test_ function of its own.
+func (frontend) Sniff(head string) bool {
+	for line := range strings.Lines(head) {
+		if _, base, ok := strings.Cut(line, "extends "); ok && apis.RunnerOf(strings.Trim(base, "\"': \t\r\n")) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func (f frontend) Load(files *outside.View, src *source.File) (*model.File, error) {
+	if lang.IsGenerated(src.Text) {
+		return nil, nil
+	}
+	file, err := f.reader.Read(src)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{files: files, reader: f.reader, test: file}
+	runner := l.runner()
+	file.Dialect = &model.Dialect{
+		Runner:        runner,
+		API:           apis.API,
+		Canonical:     apis.Canonical,
+		Guess:         apis.Guess,
+		Matcher:       apis.Matcher,
+		Import:        l.member,
+		Advice:        apis.Advice(runner),
+		SharedProcess: true,
+	}
+	return file, nil
+}

@@ -1,0 +1,40 @@
+package apis
+
+import (
+	"strings"
+	"time"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+)
+
+func addBrowsers(t lang.Table) {
+	t.Add(testCase, "browse", model.API{Role: model.Inline})
+	t.Add(browser, "pause", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: "driver", Instead: "`waitFor()`, `waitForText()` or `waitUntilMissing()`"})
+	t.Add(browser, "waitFor waitForText waitForTextIn waitForLink waitForInput waitForLocation waitForRoute waitForDialog waitForEvent "+
+		"waitUntil waitUntilMissing waitUntilMissingText waitUntilEnabled waitUntilDisabled waitUntilVue waitUntilVueIsNot "+
+		"clickAndWaitForReload pressAndWaitFor", model.API{Effects: model.Retries | model.MayAssert})
+	t.Add(browser, "whenAvailable elsewhereWhenAvailable waitForReload", model.API{Effects: model.Retries | model.MayAssert, Role: model.Inline})
+	t.Add(browser, "waitUsing", model.API{Effects: model.Retries | model.MayAssert, Role: model.Retried})
+	t.Add(browser, "with within elsewhere withinFrame tap", model.API{Role: model.Inline})
+	t.Add(browser, "on", model.API{Effects: model.MayAssert}) // it runs the page's assert method
+	t.Add(browser, "visit", model.API{Effects: model.Network, Key: "browser"})
+
+	t.Add(actor, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: "driver", Instead: "`$I->waitForText()` or `$I->waitForElementVisible()`"})
+	t.Add(actor, "amOnUrl", model.API{Effects: model.Network, Key: "browser"})
+	t.Add(actor, "amOnPage click fillField selectOption checkOption uncheckOption submitForm pressKey sendGet sendPost sendPut sendPatch "+
+		"sendDelete haveHttpHeader wantTo wantToTest am amGoingTo expect expectTo comment lookForwardTo", model.API{})
+	t.Add(`Codeception\Scenario`, "skip", model.API{Effects: model.Skip})
+	t.Add(`Codeception\Scenario`, "incomplete", model.API{Effects: model.Todo})
+}
+
+// actorRow takes any step without a row for a check: modules that are out of sight supply them.
+func actorRow(name string) *model.API {
+	if api := table().Row(testCase, name); api != nil && api.Effects != 0 {
+		return api
+	}
+	if strings.HasPrefix(name, "waitFor") {
+		return &model.API{Effects: model.MayAssert | model.Retries}
+	}
+	return &model.API{Effects: model.MayAssert}
+}

@@ -1,0 +1,96 @@
+package apis
+
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+)
+
+const (
+	guzzle  = `GuzzleHttp\Client`
+	streams = "stream"
+	verbs   = "get head post put patch delete"
+)
+
+func addIO(t lang.Table) {
+	t.Refine("", "file_get_contents file readfile simplexml_load_file getimagesize get_headers fopen copy", opens)
+	t.Add("", "file_put_contents mkdir touch", model.API{Effects: model.WriteFile, Key: "files"})
+	t.Add(`Illuminate\Support\Facades\File`, "put append makeDirectory", model.API{Effects: model.WriteFile, Key: "files"})
+	t.Add("", "readdir", model.API{Effects: model.Unordered})
+	for _, iterator := range []string{"DirectoryIterator", "FilesystemIterator", "RecursiveDirectoryIterator"} {
+		t.Add(iterator, "", model.API{Effects: model.Unordered})
+	}
+
+	t.Add("", "fsockopen pfsockopen stream_socket_client gethostbyname dns_get_record checkdnsrr", model.API{Effects: model.Network, Key: "socket"})
+	t.Add("", "stream_socket_server socket_create_listen", model.API{Effects: model.Listen})
+	t.Add("", "socket_bind", model.API{Effects: model.Listen, Arg: 2})
+	t.Refine("", "curl_exec", curlAddress)
+	t.Add("", "stream_wrapper_register", model.API{Effects: model.FakeNetwork, Covers: []string{streams}})
+	t.Add(`VCR\VCR`, "turnOn insertCassette", model.API{Effects: model.FakeNetwork, Covers: []string{"*"}})
+
+	t.Add(http, verbs, model.API{Effects: model.Network, Key: http, Instead: "`Http::fake()`"})
+	t.Add(http, "send", model.API{Effects: model.Network, Key: http, Arg: 1, Instead: "`Http::fake()`"})
+	t.Add(http, "fake fakeSequence preventStrayRequests shouldReceive swap", model.API{Effects: model.FakeNetwork | model.MayAssert, Covers: []string{http}})
+
+	t.Refine(guzzle, "", func(r model.Resolver, call *model.Value) *model.API {
+		if options := call.Arg(0); options != nil && (!r.Origin(options).Value.Is(model.Record) || r.Field(options, "handler") != nil) {
+			return &model.API{Returns: model.Symbol{Module: guzzle, Name: "handled"}}
+		}
+		return nil
+	})
+	t.Refine(guzzle, verbs+" getAsync postAsync", guzzleRequest(0))
+	t.Refine(guzzle, "request requestAsync", guzzleRequest(1))
+	t.Add(`Symfony\Component\HttpClient\HttpClient`, "create().request", model.API{Effects: model.Network, Key: "symfony", Arg: 1, Instead: "a `MockHttpClient`"})
+}
+
+// opens tells an address from a path, and writing from reading.
+func opens(r model.Resolver, call *model.Value) *model.API {
+	switch name := call.CalleeName(); {
+	case lang.HasPrefix(r.Text(call.Arg(0)), "http:// https:// ftp://"):
+		return &model.API{Effects: model.Network, Key: streams}
+	case name == "copy":
+		return &model.API{Effects: model.WriteFile, Key: "files", Arg: 1}
+	case strings.Contains(r.Text(call.Arg(0)), "://"): // php://memory, vfs:// and other wrappers
+		return nil
+	case name == "fopen" && strings.ContainsAny(r.Text(call.Arg(1)), "waxc"):
+		return &model.API{Effects: model.WriteFile, Key: "files"}
+	}
+	return &model.API{Effects: model.ReadFile, Key: "files"}
+}
+
+// curlAddress finds the address that a handle was given.
+func curlAddress(_ model.Resolver, exec *model.Value) *model.API {
+	handle := exec.Arg(0)
+	api := &model.API{Effects: model.Network, Key: "curl", Arg: model.NoArg}
+	if made := handle.LastWrite().Value; made.CalleeName() == "curl_init" {
+		api.Operand = made.Arg(0)
+	}
+	for _, call := range exec.In.Func().Calls {
+		if call.CalleeName() == "curl_setopt" && len(call.Args) == 3 && call.Before(exec) && model.Same(call.Arg(0), handle) && call.Arg(1).Name == "CURLOPT_URL" {
+			api.Operand = call.Arg(2)
+		}
+	}
+	if api.Operand == nil {
+		return nil
+	}
+	return api
+}
+
+func guzzleRequest(address int) func(model.Resolver, *model.Value) *model.API {
+	return func(r model.Resolver, call *model.Value) *model.API {
+		client := call.Receiver()
+		if !client.Is(model.Call) {
+			client = client.LastWrite().Value
+		}
+		// A client that is known only by its type may well be a mock.
+		if client == nil || !client.New || r.Field(call.Arg(address+1), "handler") != nil {
+			return nil
+		}
+		api := &model.API{Effects: model.Network, Key: guzzle, Arg: address, Instead: "a client with a `MockHandler`"}
+		if !strings.Contains(r.Text(call.Arg(address)), "://") {
+			api.Operand = r.Field(client.Arg(0), "base_uri")
+		}
+		return api
+	}
+}

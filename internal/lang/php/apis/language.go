@@ -1,0 +1,25 @@
+package apis
+
+import (
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+)
+
+// addLanguage lists the functions that values pass through on their way to an assertion.
+func addLanguage(t lang.Table) {
+	t.Add("", "echo dump dd var_dump print_r printf error_log info logger ray codecept_debug", model.API{Effects: model.Log})
+	t.Add("", "(string) strval sprintf vsprintf implode join number_format bin2hex base64_encode md5 sha1 hash dechex str_pad json_encode",
+		model.API{Effects: model.Format | model.Pure})
+	t.Add("", "(int) (integer) (float) (double) intval floatval clone", model.API{Effects: model.Pure, Unit: 1})
+	t.Add("", "(bool) (array) (object) abs round floor ceil min max intdiv count strlen substr trim strtolower strtoupper explode "+
+		"array_keys array_values array_merge array_slice array_sum iterator_to_array collect e", model.API{Effects: model.Pure})
+	t.Add("", "array_push array_unshift", model.API{Effects: model.Appends})
+	t.Add("", "sort rsort asort arsort ksort krsort natsort usort uasort uksort", model.API{Effects: model.Sort})
+	t.Add("", "array_map array_filter array_walk array_reduce", model.API{Role: model.Repeated})
+	t.Add("", "tap with rescue call_user_func", model.API{Role: model.Inline})
+	t.Add("", "register_shutdown_function", model.API{Role: model.Deferred})
+
+	t.Add(anyObject, "each eachSpread map flatMap every", model.API{Role: model.Repeated})
+	t.Add(anyObject, "tap", model.API{Role: model.Inline})
+	t.Add(anyObject, "sort sortBy sortKeys sortDesc", model.API{Effects: model.Sort, Arg: model.ReceiverArg})
+}

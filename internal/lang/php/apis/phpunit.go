@@ -1,0 +1,107 @@
+package apis
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+)
+
+func addPHPUnit(t lang.Table) {
+	// PHPUnit takes the expected value first.
+	compares := func(relation model.Relation, names, opposites string) {
+		t.Add(testCase, names, model.API{Effects: model.Assert, Relation: relation, Arg: 1, Expected: []int{0}})
+		if opposites != "" {
+			t.Add(testCase, opposites, model.API{Effects: model.Assert, Relation: relation, Negated: true, Arg: 1, Expected: []int{0}})
+		}
+	}
+	compares(model.Equal, "assertSame assertEquals assertEqualsIgnoringCase assertObjectEquals assertJsonStringEqualsJsonString "+
+		"assertArraysAreIdentical assertArraysAreEqual", "assertNotSame assertNotEquals assertNotEqualsIgnoringCase")
+	compares(model.SameSet, "assertEqualsCanonicalizing assertArraysAreIdenticalIgnoringOrder assertArraysAreEqualIgnoringOrder", "assertNotEqualsCanonicalizing")
+	compares(model.Less, "assertLessThan assertLessThanOrEqual", "")
+	compares(model.Greater, "assertGreaterThan assertGreaterThanOrEqual", "")
+	compares(model.Length, "assertCount", "assertNotCount")
+	compares(model.Contains, "assertContains assertContainsEquals assertStringContainsString assertStringContainsStringIgnoringCase "+
+		"assertStringStartsWith assertStringEndsWith assertMatchesRegularExpression assertRegExp assertArrayHasKey",
+		"assertNotContains assertNotContainsEquals assertStringNotContainsString assertStringNotContainsStringIgnoringCase "+
+			"assertDoesNotMatchRegularExpression assertArrayNotHasKey")
+	compares(model.OtherRelation, "assertInstanceOf assertSameSize assertContainsOnlyInstancesOf assertObjectHasProperty", "assertNotInstanceOf")
+	t.Add(testCase, "assertEqualsWithDelta", model.API{Effects: model.Assert, Relation: model.Near, Arg: 1, Expected: []int{0, 2}})
+	t.Add(testCase, "assertTrue assertNotFalse", model.API{Effects: model.Assert, Relation: model.Truthy})
+	t.Add(testCase, "assertFalse assertNotTrue", model.API{Effects: model.Assert, Relation: model.Truthy, Negated: true})
+	t.Add(testCase, "assertNotNull", model.API{Effects: model.Assert, Relation: model.Present})
+	t.Add(testCase, "assertNull", model.API{Effects: model.Assert, Relation: model.Present, Negated: true})
+	t.Add(testCase, "assertEmpty assertNotEmpty assertJson assertIsArray assertIsBool assertIsFloat assertIsInt assertIsNumeric "+
+		"assertIsObject assertIsResource assertIsString assertIsCallable assertIsIterable assertIsList assertFileExists "+
+		"assertFileDoesNotExist assertDirectoryExists assertDirectoryDoesNotExist assertThat", model.API{Effects: model.Assert})
+	t.Add("", "assert", model.API{Effects: model.MayAssert}) // mostly a hint for static analysis, and off in production settings
+
+	t.Add(testCase, "fail", model.API{Effects: model.Fail})
+	t.Add(testCase, "expectException expectExceptionCode expectExceptionMessage expectExceptionMessageIs expectExceptionMessageMatches "+
+		"expectExceptionMessageIsOrContains expectExceptionObject setExpectedException", model.API{Effects: model.Counts})
+	t.Add(testCase, "markTestSkipped", model.API{Effects: model.Skip})
+	t.Add(testCase, "markTestIncomplete", model.API{Effects: model.Todo})
+	t.Add(testCase, "assertMatchesSnapshot assertMatchesJsonSnapshot assertMatchesHtmlSnapshot assertMatchesXmlSnapshot "+
+		"assertMatchesYamlSnapshot assertMatchesTextSnapshot assertMatchesObjectSnapshot assertMatchesFileSnapshot "+
+		"assertMatchesFileHashSnapshot assertMatchesImageSnapshot", model.API{Effects: model.Assert, Relation: model.Snapshot})
+
+	// Any other method of a test may assert, so those that cannot are listed.
+	t.Add(testCase, "setUp tearDown setUpBeforeClass tearDownAfterClass createMock createStub createPartialMock createConfiguredMock "+
+		"createConfiguredStub getMockBuilder getMockForAbstractClass prophesize once never any exactly atLeast atLeastOnce atMost "+
+		"equalTo identicalTo anything isInstanceOf stringContains callback returnValue returnCallback throwException name getName", model.API{})
+	t.Add(testCase, "get post put patch delete options head call json getJson postJson putJson patchJson deleteJson actingAs be from "+
+		"withHeader withHeaders withToken withSession withCookie withoutMiddleware withExceptionHandling followingRedirects "+
+		"seed instance swap spy app withoutVite", model.API{})
+	t.Add(testCase, "createClient bootKernel getContainer ensureKernelShutdown", model.API{})
+	t.Add(testCase, "beforeApplicationDestroyed", model.API{Role: model.Deferred})
+	t.Add(testCase, "assertThrows assertDoesntThrow", model.API{Effects: model.Counts, Role: model.Inline})
+}
+
+// methodAsFunction returns the row of a test's method that is offered as a function, and so is in lower case.
+func methodAsFunction(name string) *model.API { return lowerCaseMethods()[name] }
+
+var lowerCaseMethods = sync.OnceValue(func() map[string]*model.API {
+	rows := map[string]*model.API{}
+	for symbol, api := range table() {
+		if symbol.Module == testCase {
+			rows[strings.ToLower(symbol.Name)] = api
+		}
+	}
+	return rows
+})
+
+// fluentAssertion covers the assertions of responses, fakes and browsers, and those of a test that have no row.
+func fluentAssertion(name string) *model.API {
+	api := &model.API{Effects: model.Assert, Arg: model.ReceiverArg, Expected: []int{0, 1}}
+	switch name {
+	case "assertSee", "assertSeeText", "assertSeeIn", "assertSeeInOrder", "assertSeeHtml", "assertJson", "assertJsonFragment", "assertDatabaseHas":
+		api.Relation = model.Contains
+	case "assertDontSee", "assertDontSeeText", "assertDontSeeIn", "assertDontSeeHtml", "assertJsonMissing", "assertDatabaseMissing":
+		api.Relation, api.Negated = model.Contains, true
+	case "assertExactJson":
+		api.Relation, api.Expected = model.Equal, []int{0}
+	case "assertJsonPath":
+		api.Relation, api.Expected = model.Equal, []int{1}
+	}
+	return api
+}
+
+func addMocks(t lang.Table) {
+	t.Add(anyObject, "expects shouldReceive shouldNotReceive shouldHaveReceived shouldNotHaveReceived shouldHaveBeenCalled "+
+		"shouldBeCalled shouldBeCalledOnce shouldBeCalledTimes shouldNotBeCalled", model.API{Effects: model.MayAssert})
+	t.Refine(anyObject, "with withArgs withConsecutive", func(_ model.Resolver, call *model.Value) *model.API {
+		for link := call.Receiver(); link.Is(model.Call); link = link.Receiver() {
+			if lang.HasPrefix(link.CalleeName(), "expects should allows method") {
+				return &model.API{Effects: model.Assert, Relation: model.Equal, Arg: model.ReceiverArg, Expected: []int{0, 1, 2, 3, 4, 5}}
+			}
+		}
+		return nil
+	})
+	t.Refine("Mockery", "mock", func(_ model.Resolver, call *model.Value) *model.API {
+		if len(call.Args) > 1 { // expectations as an array or in a closure
+			return &model.API{Effects: model.MayAssert}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,85 @@
+package apis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+)
+
+// Superglobals returns the keys of the state that PHPUnit's backupGlobals restores.
+func Superglobals() []string {
+	return []string{"$GLOBALS", "$_ENV", "$_SERVER", "$_GET", "$_POST", "$_COOKIE", "$_FILES", "$_REQUEST", "$_SESSION"}
+}
+
+// StaticProperties is the key of the state that PHPUnit's backupStaticProperties restores.
+const StaticProperties = "static"
+
+func addState(t lang.Table) {
+	sets := func(names, key string, entry int) {
+		t.Add("", names, model.API{Effects: model.SetGlobal, Key: key, Arg: entry})
+	}
+	sets("date_default_timezone_set", "time zone", model.NoArg)
+	sets("locale_set_default", "default locale", model.NoArg)
+	sets("chdir", "working folder", model.NoArg)
+	sets("ini_set ini_alter", "ini", 0)
+	t.Add("Locale", "setDefault", model.API{Effects: model.SetGlobal, Key: "default locale", Arg: model.NoArg})
+	t.Add("", "ini_restore", model.API{Effects: model.Restore, Key: "ini"})
+	t.Refine("", "putenv", func(r model.Resolver, call *model.Value) *model.API {
+		if setting := r.Text(call.Arg(0)); !strings.Contains(setting, "=") || strings.HasSuffix(setting, "=") {
+			return &model.API{Effects: model.Restore, Key: "environment"}
+		}
+		return &model.API{Effects: model.SetGlobal, Key: "environment"}
+	})
+	t.Refine("", "setlocale", func(r model.Resolver, call *model.Value) *model.API {
+		if r.Text(call.Arg(1)) == "0" {
+			return nil // it only asks
+		}
+		return &model.API{Effects: model.SetGlobal, Key: "locale", Arg: model.NoArg}
+	})
+	t.Refine("", "error_reporting mb_internal_encoding bcscale umask", func(_ model.Resolver, call *model.Value) *model.API {
+		if len(call.Args) == 0 {
+			return nil
+		}
+		return &model.API{Effects: model.SetGlobal, Key: call.CalleeName(), Arg: model.NoArg}
+	})
+	for _, kind := range []string{"error", "exception"} {
+		t.Add("", "set_"+kind+"_handler", model.API{
+			Effects: model.SetGlobal, Key: kind + " handler", Arg: model.NoArg, Instead: "call `restore_" + kind + "_handler()` in `finally` or `tearDown()`",
+		})
+		t.Add("", "restore_"+kind+"_handler", model.API{Effects: model.Restore, Covers: []string{kind + " handler"}, Arg: model.NoArg})
+	}
+}
+
+// assignmentRow covers writes to superglobals, and to the static properties of classes that are not the tests' own.
+func assignmentRow(class, target string) *model.API {
+	variable, entry, hasEntry := strings.Cut(target, ".")
+	entry, _, _ = strings.Cut(entry, ".")
+	key := variable
+	switch {
+	case class == "" && !slices.Contains(Superglobals(), variable), class != "" && !strings.HasPrefix(variable, "$"):
+		return nil
+	case class != "":
+		key = StaticProperties + ":" + class + "::" + variable
+	case hasEntry:
+		key += ":" + entry
+	}
+	return &model.API{Refine: func(_ model.Resolver, assign *model.Value) *model.API {
+		if class != "" && !isStatic(assign.X) || class == "" && !assign.X.Base().Is(model.Global) {
+			return nil // an object's property, or a copy of the array
+		}
+		if value := assign.Arg(0); value == nil || value.Is(model.Null) || class == "" && !hasEntry && !value.Is(model.Record) {
+			whole, _, _ := strings.Cut(key, ":"+model.Unknown)
+			return &model.API{Effects: model.Restore, Covers: []string{whole}, Arg: model.NoArg}
+		}
+		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg}
+	}}
+}
+
+func isStatic(target *model.Value) bool {
+	for target.Is(model.Index) {
+		target = target.X
+	}
+	return target.Is(model.Member) && target.X.Is(model.Import)
+}

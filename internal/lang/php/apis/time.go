@@ -1,0 +1,210 @@
+package apis
+
+import (
+	"strings"
+	"time"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/php/lower"
+	"github.com/testvet/testvet/internal/model"
+)
+
+// The clocks. Freezing Carbon leaves time() and DateTime running.
+const (
+	systemClock  = "system"
+	carbonClock  = "carbon"
+	laravelSleep = "Sleep"
+	frozenCarbon = "Carbon's test time"
+)
+
+// dateTime is the family of the classes that PHP itself has. Their objects are of the family carbon.
+const dateTime = "(date time)"
+
+const day = 24 * time.Hour
+
+// ThawsCarbon is what Laravel's test case does after each test.
+func ThawsCarbon() *model.API {
+	return &model.API{Effects: model.RealClock | model.Restore, Covers: []string{carbonClock, frozenCarbon}, Arg: model.NoArg, Role: model.AfterEach}
+}
+
+func addTime(t lang.Table) {
+	addSleeps(t)
+	addReadings(t)
+	addFreezes(t)
+	addDateMethods(t)
+}
+
+func addSleeps(t lang.Table) {
+	t.Add("", "sleep", model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock})
+	t.Add("", "usleep", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: systemClock})
+	t.Refine("", "time_nanosleep", func(r model.Resolver, call *model.Value) *model.API {
+		if seconds, known := r.Number(call.Arg(0)); known && seconds == 0 {
+			return &model.API{Effects: model.Sleep, Unit: time.Nanosecond, Arg: 1, Key: systemClock}
+		}
+		return &model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock}
+	})
+	const sleep, instead = `Illuminate\Support\Sleep`, "a poll, or use `Sleep::fake()`"
+	t.Add(sleep, "sleep", model.API{Effects: model.Sleep, Unit: time.Second, Key: laravelSleep, Instead: instead})
+	t.Add(sleep, "usleep", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: laravelSleep, Instead: instead})
+	t.Refine(sleep, "for", func(_ model.Resolver, call *model.Value) *model.API {
+		if !call.Parent.Is(model.Member) || unitNamed(call.Parent.Name) == 0 {
+			return nil
+		}
+		return &model.API{Effects: model.Sleep, Unit: unitNamed(call.Parent.Name), Key: laravelSleep, Instead: instead}
+	})
+	t.Add(sleep, "fake", model.API{Effects: model.FakeClock, Covers: []string{laravelSleep}, Arg: model.NoArg})
+	t.Add("", "retry", model.API{Effects: model.Retries, Role: model.Retried})
+}
+
+func addReadings(t lang.Table) {
+	t.Add("", "time", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Second})
+	t.Add("", "microtime hrtime", model.API{Effects: model.Clock, Key: systemClock})
+	t.Refine("", "date gmdate idate", func(r model.Resolver, call *model.Value) *model.API {
+		api := &model.API{Effects: model.Calendar, Unit: finestUnit(r.Text(call.Arg(0)))}
+		if len(call.Args) == 1 {
+			api.Effects, api.Key = api.Effects|model.Clock, systemClock
+		}
+		return api
+	})
+	t.Refine("", "strtotime", func(r model.Resolver, call *model.Value) *model.API {
+		if len(call.Args) > 1 {
+			return &model.API{Effects: model.Pure}
+		}
+		api := parses(systemClock)(r, call)
+		api.Returns = model.Symbol{}
+		return api
+	})
+	t.Refine(dateTime, "", parses(systemClock))
+	t.Refine("", "date_create date_create_immutable", parses(systemClock))
+	t.Refine(carbon, "", parses(carbonClock))
+	t.Refine(carbon, "parse make", parses(carbonClock))
+	now := model.API{Effects: model.Clock, Key: carbonClock, Returns: returns(carbon)}
+	t.Add(carbon, "now", now)
+	t.Add("", `now illuminate\support\now`, now)
+	now.Effects, now.Unit = model.Clock|model.Calendar, day
+	t.Add(carbon, "today tomorrow yesterday", now)
+	t.Add("", "today", now)
+	t.Add("", `symfony\component\clock\now`, model.API{Effects: model.Clock, Key: "symfony", Returns: returns(carbon)})
+}
+
+// parses returns what follows from a date's description: "now" and "+1 day" read the clock, "2020-01-01" does not.
+func parses(clock string) func(model.Resolver, *model.Value) *model.API {
+	return func(r model.Resolver, call *model.Value) *model.API {
+		api := &model.API{Effects: model.Pure, Returns: returns(carbon)}
+		switch text := strings.ToLower(r.Text(call.Arg(0))); {
+		case len(call.Args) == 0, text == "now":
+			api.Effects, api.Key = model.Clock, clock
+		case strings.Contains(text, model.Unknown) || strings.Contains(text, "19") || strings.Contains(text, "20"):
+		case lang.HasPrefix(text, "today tomorrow yesterday midnight"):
+			api.Effects, api.Key, api.Unit = model.Clock|model.Calendar, clock, day
+		case lang.HasPrefix(text, "+ - now") || strings.HasSuffix(text, " ago"):
+			api.Effects, api.Key = model.Clock, clock
+		}
+		return api
+	}
+}
+
+func addFreezes(t lang.Table) {
+	t.Refine(carbon, "setTestNow setTestNowAndTimezone", func(_ model.Resolver, call *model.Value) *model.API {
+		if len(call.Args) == 0 || call.Arg(0).Is(model.Null) {
+			thaw := ThawsCarbon()
+			thaw.Role = model.NoRole
+			return thaw
+		}
+		return &model.API{
+			Effects: model.FakeClock | model.SetGlobal, Covers: []string{carbonClock}, Key: frozenCarbon,
+			Arg: model.NoArg, Instead: "call `Carbon::setTestNow()` in `tearDown()`",
+		}
+	})
+	// Laravel's test case undoes these itself.
+	frozen := model.API{Effects: model.FakeClock, Covers: []string{carbonClock}, Role: model.Inline, Returns: returns(carbon)}
+	t.Add(carbon, "withTestNow", frozen)
+	t.Add(testCase, "travelTo", frozen)
+	frozen.Arg = model.NoArg
+	t.Add(testCase, "freezeTime freezeSecond travel", frozen)
+	t.Add(`Spatie\TestTime\TestTime`, "freeze freezeAtSecond", frozen)
+	t.Add("", `spatie\pestplugintesttime\testtime`, frozen)
+	t.Add(testCase, "travelBack", model.API{Effects: model.RealClock | model.Restore, Covers: []string{carbonClock, frozenCarbon}, Arg: model.NoArg})
+	for _, base := range []string{`Illuminate\Foundation\Testing\TestCase`, `Orchestra\Testbench\TestCase`, `Laravel\Dusk\TestCase`, `Orchestra\Testbench\Dusk\TestCase`} {
+		t.Add(base, "(base)", *ThawsCarbon())
+	}
+
+	everything := model.API{Effects: model.FakeClock, Covers: []string{"*"}, Arg: model.NoArg}
+	t.Add(lower.ClockMock, "(base) register withClockMock", everything)
+	t.Add(`SlopeIt\ClockMock\ClockMock`, "freeze", everything)
+	t.Add("", "timecop_freeze", everything)
+	symfony := model.API{Effects: model.FakeClock, Covers: []string{"symfony"}, Arg: model.NoArg}
+	t.Add(testCase, "mockTime", symfony)
+	t.Add(`Symfony\Component\Clock\Clock`, "set", symfony)
+}
+
+func addDateMethods(t lang.Table) {
+	t.Refine(carbon, "format", func(r model.Resolver, call *model.Value) *model.API {
+		return &model.API{Effects: model.Calendar, Unit: finestUnit(r.Text(call.Arg(0)))}
+	})
+	t.Add(carbon, "toDateString toFormattedDateString $year $month $day $dayOfWeek $dayOfYear $quarter", model.API{Effects: model.Calendar, Unit: day})
+	t.Add(carbon, "toDateTimeString toTimeString toIso8601String toIso8601ZuluString toAtomString toRfc3339String toRfc7231String "+
+		"toRfc2822String toCookieString toString", model.API{Effects: model.Calendar, Unit: time.Second})
+	t.Add(carbon, "toISOString toJSON isoFormat translatedFormat", model.API{Effects: model.Calendar})
+	t.Add(carbon, "getTimestamp unix startOfSecond", model.API{Effects: model.Truncate, Unit: time.Second})
+	t.Add(carbon, "startOfMinute startOfHour", model.API{Effects: model.Truncate, Unit: time.Minute})
+	t.Add(carbon, "startOfDay endOfDay startOfWeek endOfWeek startOfMonth endOfMonth startOfYear endOfYear setTime setTimeFromTimeString",
+		model.API{Effects: model.Truncate, Unit: day})
+	t.Add(carbon, "copy clone toImmutable toMutable toDateTime toDateTimeImmutable utc setTimezone timezone tz instance getTimestampMs "+
+		"getPreciseTimestamp valueOf createFromTimestamp", model.API{Effects: model.Pure})
+	t.Add(carbon, "add sub modify", model.API{Effects: model.Shift, Arg: model.ReceiverArg}) // by an amount that stays unknown
+	compares := func(names string, relation model.Relation) {
+		t.Add(carbon, names, model.API{Effects: model.Compare, Relation: relation, Arg: model.ReceiverArg, Expected: []int{0}})
+	}
+	compares("eq equalTo isSameSecond", model.Equal)
+	compares("lt lte lessThan lessThanOrEqualTo isBefore", model.Less)
+	compares("gt gte greaterThan greaterThanOrEqualTo isAfter", model.Greater)
+}
+
+// shiftRow covers addSeconds(n), subDay() and their kin.
+func shiftRow(method string) *model.API {
+	if !lang.HasPrefix(method, "add sub") {
+		return nil
+	}
+	unit := unitNamed(strings.TrimPrefix(strings.TrimPrefix(method[len("add"):], "Real"), "UTC"))
+	return &model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		api := &model.API{Effects: model.Shift, Unit: unit}
+		if len(call.Args) == 0 {
+			api.Operand = &model.Value{Kind: model.Number, Num: 1, Span: call.Span, In: call.In}
+		}
+		if unit == 0 {
+			api.Arg, api.Operand = model.ReceiverArg, nil
+		}
+		return api
+	}}
+}
+
+func unitNamed(name string) time.Duration {
+	for _, unit := range []struct {
+		prefix string
+		length time.Duration
+	}{
+		{"micro", time.Microsecond}, {"milli", time.Millisecond}, {"second", time.Second}, {"minute", time.Minute}, {"hour", time.Hour},
+		{"day", day}, {"weekday", day}, {"week", 7 * day}, {"month", 30 * day}, {"quarter", 91 * day}, {"year", 365 * day},
+	} {
+		if strings.HasPrefix(strings.ToLower(name), unit.prefix) {
+			return unit.length
+		}
+	}
+	return 0
+}
+
+// finestUnit returns the finest part that a format of date() shows, or 0 if it is not known.
+func finestUnit(format string) time.Duration {
+	switch {
+	case strings.ContainsAny(format, model.Unknown+"uv"):
+		return 0
+	case strings.ContainsAny(format, "sUcr"):
+		return time.Second
+	case strings.ContainsAny(format, "iHhGg"):
+		return time.Minute
+	case strings.ContainsAny(format, "djDlNwz"):
+		return day
+	}
+	return 30 * day
+}

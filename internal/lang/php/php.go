@@ -1,0 +1,74 @@
+// Package php is the frontend for PHPUnit, Pest and Codeception tests.
+package php
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/php/lower"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/source"
+)
+
+type frontend struct{ reader lang.Reader }
+
+// New returns the frontend.
+func New(parse lang.Parser) lang.Frontend { return frontend{lang.Reader{Parse: parse, Lower: lower.File}} }
+
+func (frontend) Handles(file string) bool { return strings.EqualFold(path.Ext(file), ".php") }
+
+func (frontend) Classify(files *outside.View, file string, named bool) lang.Verdict {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	isNamedAsTest := strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Cest")
+	switch {
+	case strings.HasSuffix(stem, ".blade"):
+		return lang.NotTest
+	case runnerSettings(files, path.Dir(file)).lists(file) && isNamedAsTest:
+		return lang.IsTest
+	case inFolder(file, "_files", "fixture", "fixtures", "stubs", "_data", "_output", "_generated"):
+		if named {
+			return lang.Maybe
+		}
+		return lang.NotTest
+	case isNamedAsTest && inTestFolder(file):
+		return lang.IsTest
+	case isNamedAsTest, named, inTestFolder(file), runnerSettings(files, path.Dir(file)).lists(file):
+		return lang.Maybe
+	}
+	return lang.NotTest
+}
+
+func inTestFolder(file string) bool { return inFolder(file, "tests", "test", "testing") }
+
+func inFolder(file string, names ...string) bool {
+	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
+		if slices.Contains(names, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+func (frontend) Sniff(head string) bool {
+	for _, sign := range []string{"function test", "@test", "#[Test", "Test extends", "TestCase", "Cest", "\nit(", "\ntest(", "\ndescribe(", "\nbeforeEach(", "\narch("} {
+		if strings.Contains(head, sign) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f frontend) Load(files *outside.View, src *source.File) (*model.File, error) {
+	if lang.IsGenerated(src.Text) {
+		return nil, nil
+	}
+	file, err := f.reader.Read(src)
+	if err != nil {
+		return nil, err
+	}
+	file.Dialect = newDialect(file, &loader{files: files, reader: f.reader, packages: packagesAround(files, path.Dir(src.Path))})
+	return file, nil
+}

@@ -1,0 +1,39 @@
+package lang
+
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+// Table holds the rows of a language whose libraries can be listed name by name.
+type Table map[model.Symbol]*model.API
+
+// Add gives one row to each of the names in a module, which are separated by spaces.
+// No name at all stands for the module itself, and so for a class's constructor.
+func (t Table) Add(module, names string, api model.API) {
+	if names == "" {
+		t[model.Symbol{Module: module}] = &api
+	}
+	for name := range strings.FieldsSeq(names) {
+		t[model.Symbol{Module: module, Name: name}] = &api
+	}
+}
+
+// Refine is Add for a row that depends on the call.
+func (t Table) Refine(module, names string, refine func(model.Resolver, *model.Value) *model.API) {
+	t.Add(module, names, model.API{Refine: refine})
+}
+
+// Row returns the row of a name in a module, or nil.
+func (t Table) Row(module, name string) *model.API { return t[model.Symbol{Module: module, Name: name}] }
+
+// HasPrefix reports whether a name starts with any of some prefixes, which are separated by spaces.
+func HasPrefix(name, prefixes string) bool {
+	for prefix := range strings.FieldsSeq(prefixes) {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
+}
