@@ -26,7 +26,9 @@ func (t Table) Refine(module, names string, refine func(model.Resolver, *model.V
 }
 
 // Row returns the row of a name in a module, or nil.
-func (t Table) Row(module, name string) *model.API { return t[model.Symbol{Module: module, Name: name}] }
+func (t Table) Row(module, name string) *model.API {
+	return t[model.Symbol{Module: module, Name: name}]
+}
 
 // HasPrefix reports whether a name starts with any of some prefixes, which are separated by spaces.
 func HasPrefix(name, prefixes string) bool {

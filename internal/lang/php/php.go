@@ -16,7 +16,9 @@ import (
 type frontend struct{ reader lang.Reader }
 
 // New returns the frontend.
-func New(parse lang.Parser) lang.Frontend { return frontend{lang.Reader{Parse: parse, Lower: lower.File}} }
+func New(parse lang.Parser) lang.Frontend {
+	return frontend{lang.Reader{Parse: parse, Lower: lower.File}}
+}
 
 func (frontend) Handles(file string) bool { return strings.EqualFold(path.Ext(file), ".php") }
 
