@@ -140,7 +140,7 @@ func interactionChecks() []definition {
 		theme: &interactions, section: AsyncPatterns, impact: 7, minutes: 1.5,
 	}, {
 		id: "find-by-for-appearance", class: "async-misuse", holds: "No `waitFor` wraps a lone `getBy*`.", needs: source,
-		grade: none("`waitFor` around a lone query", ruleFindBy), remedy: "Replace `waitFor` around a query with `await findBy*`",
+		grade: none("`waitFor` around a lone query", ruleFindBy, countLoneQuery), remedy: "Replace `waitFor` around a query with `await findBy*`",
 		theme: &waiting, section: AsyncPatterns, impact: 2, minutes: 0.5,
 	}, {
 		id: "query-by-for-absence-only", class: "weak-assertion", holds: "`queryBy*` asserts absence only.", needs: source,
@@ -179,7 +179,7 @@ func designChecks() []definition {
 		grade: none("title that names internals", ruleTitle), remedy: "Retitle tests by the outcome that a user sees, and assert that",
 		theme: &behaviour, section: BehaviourOverImplementation, impact: 4, minutes: 5,
 	}, {
-		id: "no-hard-coded-utility-class-assertions", class: "brittle-assertion", holds: "No test asserts a utility class such as `p-4`; theme tokens are fine.", needs: needsTests | needsDOM,
+		id: "no-hard-coded-utility-class-assertions", class: "brittle-assertion", holds: "No test asserts a utility class such as `p-4`; theme tokens are fine.", needs: needsTests,
 		grade: none("assertion on a utility class", ruleUtility), remedy: "Assert the role, state or theme token instead of the utility class",
 		theme: &styling, section: UtilityClasses, impact: 7, minutes: 4,
 	}, {

@@ -31,7 +31,7 @@ func (s *subject) occurrences(noun string, found []finding.Finding) verdict {
 		return verdict{status: Present, evidence: []string{fmt.Sprintf("No %s in %s.", noun, counted(len(s.files), "test file"))}}
 	}
 	files := len(byFile(found))
-	v := verdict{status: Violation, places: worstFirst(found), reach: float64(files) / float64(len(s.files))}
+	v := verdict{status: Violation, places: worstFirst(found), reach: min(1, float64(files)/float64(len(s.files)))}
 	v.gap = fmt.Sprintf("%s in %d of %s.", counted(len(found), noun), files, counted(len(s.files), "test file"))
 	v.evidence = []string{v.gap}
 	if len(found) <= fewPlaces && v.reach <= fewFiles {
@@ -198,7 +198,8 @@ func noFlakyPatterns(s *subject) verdict {
 	case 0:
 		v.remedy = "Give each test its own state, and restore what it changes"
 	}
-	return v.stating("%s.", listed(part{s.suite.FixedWaits, waits},
+	v.evidence = nil
+	return v.stating("In %d of %s: %s.", len(byFile(v.places)), counted(len(s.files), "test file"), listed(part{s.suite.FixedWaits, waits},
 		part{s.suite.OrderingDependent, counted(s.suite.OrderingDependent, "change that later tests inherit")},
 		part{s.suite.SharedState, counted(s.suite.SharedState, "use of shared mutable state")}))
 }

@@ -15,7 +15,7 @@ import (
 func eachPackage(grade func(*subject, *tools) verdict) func(*subject) verdict {
 	return func(s *subject) verdict {
 		var all verdict
-		packages, failed := s.tested(), 0
+		packages, failed, reach := s.tested(), 0, 0.0
 		for _, p := range packages {
 			one := grade(s, p)
 			for _, line := range one.evidence {
@@ -28,14 +28,14 @@ func eachPackage(grade func(*subject, *tools) verdict) func(*subject) verdict {
 			if one.status == "" || one.status == Present {
 				continue
 			}
-			failed++
+			failed, reach = failed+1, reach+one.reach
 			all.gap, all.remedy, all.snippet = cmp.Or(all.gap, one.gap), cmp.Or(all.remedy, one.remedy), cmp.Or(all.snippet, one.snippet)
 			if place := one.places[0]; !slices.ContainsFunc(all.places, func(f finding.Finding) bool { return f.Location == place.Location }) {
 				all.places = append(all.places, place)
 			}
 		}
 		all.degraded = all.degraded || all.status != "" && all.reason != ""
-		if all.reach = float64(failed) / float64(len(packages)); len(all.places) > 1 {
+		if all.reach = reach / float64(len(packages)); len(all.places) > 1 {
 			all.gap += fmt.Sprintf(" In all, %d of %d packages with tests fall short.", failed, len(packages))
 		}
 		return all
@@ -89,11 +89,17 @@ func singleRunner(_ *subject, p *tools) verdict {
 }
 
 func installed(names ...string) func(*subject, *tools) verdict {
-	return func(_ *subject, p *tools) verdict {
+	return func(s *subject, p *tools) verdict {
 		if owner, name := p.Sees(names...); owner != nil {
 			return holds("`%s` lists `%s`.", owner.Manifest(), name)
 		}
-		return lacks(Missing, p.Manifest(), "`%s` does not list `%s`.", p.Manifest(), names[0]).adding(p.Installer() + " " + names[0])
+		// Packages that share a runner share its development dependencies too.
+		manifest := cmp.Or(p.runnerOwner, p.Package).Manifest()
+		v := lacks(Missing, manifest, "`%s` does not list `%s`.", manifest, names[0]).adding(p.Installer() + " " + names[0])
+		if p.Version(names[0]) != "" && (p.usesQueries || p.config.loadsJestDOM != "") && len(s.packages) > 1 {
+			v.remedy, v.reach = fmt.Sprintf("Declare `%s`, which only another package brings in", names[0]), 0
+		}
+		return v
 	}
 }
 
@@ -233,8 +239,7 @@ func endToEndSpecs(s *subject) verdict {
 		return lacks(Missing, s.tested()[0].Manifest(), "There is no end-to-end spec.").
 			adding("test('the home page loads', async ({ page }) => {\n  await page.goto('/')\n  await expect(page.getByRole('main')).toBeVisible()\n})")
 	}
-	first := slices.IndexFunc(s.files, func(file testFile) bool { return file.endToEnd })
-	v := holds("%s, such as `%s`.", counted(s.suite.EndToEndSpecs, "end-to-end spec"), s.files[first].path)
+	v := holds("%s, such as `%s`.", counted(s.suite.EndToEndSpecs, "end-to-end spec"), s.specs[0])
 	if raw, facing := len(s.found[countRawLocator]), len(s.found[countUserLocator]); raw+facing > 0 {
 		v.evidence = append(v.evidence, fmt.Sprintf("%d of their %s (%.0f%%) go by role, label or text.", facing, counted(raw+facing, "locator"), Percent(facing, raw+facing)))
 	}

@@ -23,6 +23,7 @@ const (
 	countFireEvent     = "count/fire-event"
 	countRedundantRole = "count/redundant-role"
 	countCrowdedWait   = "count/crowded-wait"
+	countLoneQuery     = "count/lone-query"
 	countEmptyWait     = "count/empty-wait"
 	countSnapshot      = "count/snapshot"
 	countCrowdedFile   = "count/crowded-file"
@@ -124,6 +125,10 @@ func (c counter) waitFor(call tl.Call, callback *model.Block) {
 	switch body := callback.Value.Node().Field("body"); {
 	case body.Kind() == "statement_block" && !body.First().Exists():
 		c.sketch(c.add(countEmptyWait, call.Focus(), "`waitFor` waits for nothing"), body.Span(), "expect(<what changes>).toBeVisible()")
+	case body.Kind() == "statement_block" && len(callback.Calls) == 1 && c.uses.Of(callback.Calls[0]).Variant == tl.Get && !body.First().Next().Exists():
+		query := c.uses.Of(callback.Calls[0]) // the lint rule, like the plugin's, sees only a callback without braces
+		found := c.add(countLoneQuery, call.Focus(), "`waitFor` around a lone query is a longer way to write `"+query.As(tl.Find)+"`")
+		c.sketch(found, call.Span, "%s", strings.Replace(query.Source(), query.Method, query.As(tl.Find), 1))
 	case len(asserts) > 1:
 		found := c.add(countCrowdedWait, call.Focus(), fmt.Sprintf("`waitFor` holds %d assertions", len(asserts)))
 		if first := body.First(); len(asserts) == 2 && first.Next().Exists() && !first.Next().Next().Exists() {

@@ -49,7 +49,9 @@ func (g *gatherer) gather(ctx context.Context) (*subject, error) {
 	for _, file := range result.Files {
 		g.take(s, file)
 	}
-	s.packages = slices.DeleteFunc(s.packages, func(p *tools) bool { return len(s.packages) > 1 && !p.hasTests && g.holdsOthers(p) })
+	if rest := slices.DeleteFunc(slices.Clone(s.packages), func(p *tools) bool { return !p.hasTests && g.shipsNothing(p) }); len(rest) > 0 {
+		s.packages = rest
+	}
 	for _, p := range s.packages {
 		p.read(g.repository)
 	}
@@ -162,8 +164,11 @@ func isSample(packageDir, dir string) bool {
 	})
 }
 
-// holdsOthers reports whether a package is the root of a monorepo and has no components of its own.
-func (g *gatherer) holdsOthers(p *tools) bool {
+// shipsNothing reports whether a package documents the others, or is a monorepo's root without sources.
+func (g *gatherer) shipsNothing(p *tools) bool {
+	if slices.ContainsFunc([]string{"docs", "website", "playground", "demo", "storybook"}, func(word string) bool { return strings.HasPrefix(path.Base(p.Dir), word) }) {
+		return p.Dir != g.report.Dir
+	}
 	return len(g.repository.PackagesUnder(p.Dir)) > 1 && len(g.repository.Starting(path.Join(p.Dir, "src")+"/")) == 0
 }
 
@@ -194,7 +199,9 @@ func (g *gatherer) take(s *subject, result *lint.FileResult) {
 	if !result.IsTest || result.Tests == 0 && len(result.Findings) == 0 && strings.Contains(result.Path, "__tests__/") {
 		return
 	}
-	s.files = append(s.files, file)
+	if s.files = append(s.files, file); file.endToEnd {
+		s.specs = append(s.specs, file.path)
+	}
 	for _, found := range result.Findings {
 		// A note of these rules is a doubt, or a query that could not be named.
 		if doubtful := found.Level == finding.Note && (found.Rule == rulePriority || strings.HasPrefix(found.Rule, "flaky/")); !doubtful {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/source"
 )
 
 // verdict is what a check's grading function concludes.
@@ -53,13 +54,26 @@ func (s *subject) grade() []graded {
 			check.reason = "excluded-by-filter"
 		case needs&needsRunner != 0 && !s.any(func(p *tools) bool { return p.runner != "" }):
 			check.reason = reasonNoRunner
-		case needs&needsTests != 0 && len(s.files) == 0:
+		case needs&needsTests != 0 && len(s.seenBy(check.definition).files) == 0:
 			check.reason, check.degraded = "test-files-not-detected", len(s.unread) > 0
 		default:
-			check.verdict = s.qualify(check.definition, check.grade(s))
+			check.verdict = s.qualify(check.definition, check.grade(s.seenBy(check.definition)))
 		}
 	}
 	return all
+}
+
+// seenBy narrows the subject to what a check is about: Testing Library is for component tests.
+func (s *subject) seenBy(check *definition) *subject {
+	if check.needs&needsDOM == 0 && check.needs&needsReact == 0 {
+		return s
+	}
+	part := *s
+	part.files = slices.DeleteFunc(slices.Clone(s.files), func(file testFile) bool { return file.endToEnd })
+	if s.any(func(p *tools) bool { return p.usesQueries }) {
+		part.packages = slices.DeleteFunc(slices.Clone(s.packages), func(p *tools) bool { return !p.usesQueries })
+	}
+	return &part
 }
 
 // qualify applies what holds for every check: softness, and gaps in the evidence.
@@ -104,7 +118,11 @@ func (s *subject) publish(g *graded) Check {
 	check.Gap, check.Remediation = Text(g.gap), Text(g.instruction()+".")
 	check.TotalCount, check.Findings = len(g.places), g.places
 	for _, place := range spread(g.places, maxSamples) {
-		check.Samples = append(check.Samples, Sample{place.Location.File, place.Location.Start.Line, s.match(place.Location)})
+		sample := Sample{place.Location.File, place.Location.Start.Line, strings.ReplaceAll(place.Message, "`", "")}
+		if place.Location.Span != (source.Span{}) {
+			sample.Match = s.match(place.Location)
+		}
+		check.Samples = append(check.Samples, sample)
 	}
 	return check
 }

@@ -30,6 +30,7 @@ type Action struct {
 	Effort      string      // until the check holds
 	Example     *Example
 
+	installs bool
 	leverage float64
 }
 
@@ -58,9 +59,13 @@ func (s *subject) recommend(results []graded, checks []Check) []Recommendation {
 		for j, action := range all[i].Actions {
 			all[i].leverage += action.leverage / float64(1+j) // many small actions do not outweigh a large one
 		}
+		// The rest needs the tools.
+		slices.SortStableFunc(all[i].Actions, func(a, b Action) int { return laterUnless(a.installs) - laterUnless(b.installs) })
 	}
 	slices.SortStableFunc(all, func(a, b Recommendation) int { return cmp.Compare(b.leverage, a.leverage) })
-	slices.SortStableFunc(all[:min(Headlines, len(all))], func(a, b Recommendation) int { return cmp.Compare(a.Concern, b.Concern) })
+	slices.SortStableFunc(all[:min(Headlines, len(all))], func(a, b Recommendation) int {
+		return cmp.Or(laterUnless(a.leverage >= trifle)-laterUnless(b.leverage >= trifle), cmp.Compare(a.Concern, b.Concern))
+	})
 	for i := range all {
 		all[i].Number = i + 1
 		for j := range all[i].Actions {
@@ -70,12 +75,23 @@ func (s *subject) recommend(results []graded, checks []Check) []Recommendation {
 	return all
 }
 
+// trifle is the leverage under which a recommendation comes last, whatever its concern.
+const trifle = 3
+
+func laterUnless(first bool) int {
+	if first {
+		return 0
+	}
+	return 1
+}
+
 func failing(checks []Check, id string) bool {
 	return slices.ContainsFunc(checks, func(check Check) bool { return check.ID == IDPrefix+id && check.Fails() })
 }
 
 func (s *subject) action(result *graded, check *Check) Action {
 	action := Action{Check: check, Section: result.section, Instruction: result.instruction(), Example: s.example(result)}
+	action.installs = strings.HasPrefix(action.Instruction, "Install ")
 	index := map[string]int{}
 	for i := range result.places {
 		file := result.places[i].Location.File

@@ -17,6 +17,7 @@ type subject struct {
 	components []Component
 	unread     []string // test files that were not fully analysed
 	endToEnd   string   // the framework
+	specs      []string // its tests, in whichever package
 	run        *TestRun
 	suite      Suite
 	text       func(path string) *source.File // empty if it cannot be read
@@ -33,7 +34,7 @@ func (s *subject) only(p *tools, owner func(file string) *stack.Package) *subjec
 	foreign := func(file string) bool { return owner(file) != p.Package }
 	part := *s
 	part.packages, part.found = []*tools{p}, map[string][]finding.Finding{}
-	part.files = slices.DeleteFunc(slices.Clone(s.files), func(file testFile) bool { return !file.endToEnd && foreign(file.path) })
+	part.files = slices.DeleteFunc(slices.Clone(s.files), func(file testFile) bool { return foreign(file.path) })
 	part.components = slices.DeleteFunc(slices.Clone(s.components), func(c Component) bool { return foreign(c.Path) })
 	part.unread = slices.DeleteFunc(slices.Clone(s.unread), foreign)
 	for kind, found := range s.found {

@@ -80,12 +80,10 @@ func (s *subject) describe() Suite {
 		UserEvents: len(s.found[countUserEvent]), FireEvents: len(s.found[countFireEvent]),
 		TestIDs: byFile(s.found[countQuery+"TestId"]), Selectors: byFile(s.found[countSelector]),
 		FixedWaits: len(s.found[ruleFixedWait]), OrderingDependent: len(s.found[ruleLeakedState]), SharedState: len(s.found[ruleSharedState]),
-		Components: len(s.components),
+		Components: len(s.components), EndToEndSpecs: len(s.specs),
 	}
 	for _, file := range s.files {
-		if file.endToEnd {
-			suite.EndToEndSpecs++
-		} else {
+		if !file.endToEnd {
 			suite.Files, suite.Tests = suite.Files+1, suite.Tests+file.tests
 		}
 	}

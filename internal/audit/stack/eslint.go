@@ -99,6 +99,10 @@ func (s *pluginSearch) literal(file string, node syntax.Node, text string) {
 		}
 	case text == "react-app/jest" && s.name == "testing-library": // Create React App's preset brings the plugin
 		s.EnabledIn, s.Installed = file, true
+	case strings.HasPrefix(path.Base(file), "eslint.config.") && isExtended(node) && node.Parent().Kind() == "array":
+		if strings.HasPrefix(text, s.name+"/") { // a flat file extends only its plugins' presets by name
+			s.EnabledIn = file
+		}
 	case isImported(node) || isExtended(node):
 		if shared, ok := s.sharedConfig(file, text); ok {
 			s.file(shared)

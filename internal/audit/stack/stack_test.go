@@ -75,6 +75,8 @@ func TestLintPlugin(t *testing.T) {
 		{"eslint.config.js", "import shared from './lint/base.js'\nexport default shared", on},
 		{"eslint.config.ts", "import tl from 'eslint-plugin-testing-library'\nexport default [{ plugins: { tl } }, js.configs.all]", off},
 		{"eslint.config.js", "import acme from '@acme/eslint-config'\nexport default acme", unread},
+		{"eslint.config.js", "export default defineConfig([{ extends: ['js/recommended'] }])", off},
+		{"eslint.config.js", "export default defineConfig([{ extends: ['testing-library/flat/react'] }])", on},
 		{".eslintrc", "// house style\n{\"rules\": {\"testing-library/no-container\": [\"warn\"]}}", on},
 		{".eslintrc.json", `{"extends": "prettier", "rules": {"testing-library/no-container": "off"}}`, off},
 		{".eslintrc.cjs", "module.exports = { extends: [\n// 'plugin:testing-library/react'\n] }", off},

@@ -16,8 +16,11 @@ func state(r *audit.Report) string {
 		return "This is not a TypeScript and React project, so nothing was graded. `--any-project` grades it with the checks that apply."
 	}
 	all := r.Tally("")
-	line := fmt.Sprintf("%s in %s (%s): %d of %d checks hold",
-		report.Count(r.TestCount(), "test"), report.Count(r.Suite.Files, "file"), runnerName(r), all.Present, all.Graded())
+	line := fmt.Sprintf("%s in %s (%s)", report.Count(r.TestCount(), "test"), report.Count(r.Suite.Files, "file"), runnerName(r))
+	if r.Suite.EndToEndSpecs > 0 {
+		line += " and " + report.Count(r.Suite.EndToEndSpecs, "end-to-end spec")
+	}
+	line += fmt.Sprintf(": %d of %d checks hold", all.Present, all.Graded())
 	for _, other := range []struct {
 		count int
 		word  string

@@ -104,7 +104,9 @@ func (s *screen) recommendation(r *audit.Recommendation, learn bool) {
 	s.wrapped("Why", indent, r.Why)
 	s.wrapped("If left", indent, r.Cost)
 	for _, action := range r.Actions {
-		s.wrapped(action.Label, indent, fmt.Sprintf("%s. %s Effort: %s.", action.Instruction, action.Check.Gap, effort(&action)))
+		s.wrapped(action.Label, indent, action.Instruction+".")
+		s.wrapped("", indent, string(action.Check.Gap))
+		s.wrapped("", indent, "Effort: "+effort(&action)+". Start in:")
 		for _, file := range first(action.Files, audit.FirstFiles) {
 			s.WriteString(strings.Repeat(" ", indent+2) + s.style.Dim(escape.Terminal(file.Path)+times(file.Count)) + "\n")
 		}
@@ -134,7 +136,7 @@ func (s *screen) example(example *audit.Example, indent int) {
 
 // wrapped prints prose in a column that starts at indent, with a label to its left.
 func (s *screen) wrapped(label string, indent int, prose string) {
-	lead := ""
+	lead := strings.Repeat(" ", indent)
 	if label != "" {
 		lead = "   " + s.style.Cyan(label) + strings.Repeat(" ", indent-3-len(label))
 	}

@@ -71,6 +71,7 @@ func isWhole(file *model.File, value *model.Value, depth int) bool {
 		if strings.Contains(steps, "first") || strings.Contains(steps, "child") {
 			return false // one of several portals
 		}
+	case strings.HasPrefix(symbol.Module, "react-dom/server") && strings.HasPrefix(renderer, "renderToS"):
 	case testinglibrary.IsPackage(symbol.Module) && renderer == "render":
 	case !slices.Contains(renderers, model.Symbol{Module: symbol.Module, Name: renderer}):
 		return false

@@ -88,6 +88,7 @@ func TestFindClaimsNoMoreThanItSees(t *testing.T) {
 			`<><label htmlFor="a">A</label><label htmlFor="a">B</label><input data-it id="a" /></>`,
 			`<><Label htmlFor="a">A</Label><input data-it id="a" /></>`,
 			`<ul data-it />`,
+			`<><Modal isOpen /><button data-it title="Undo" /></>`,
 		},
 		Nothing: {
 			`<canvas data-it />`,

@@ -175,6 +175,18 @@ func (e Element) hiding() (may, does bool) {
 	return may || e.Tag() == "dialog" && !e.Has("open", "true") || e.Tag() == "template", does
 }
 
+// besideOverlay reports whether a component that is written as open stands beside the element.
+// Dialogs and popovers hide the rest of the page from queries by role.
+func (e Element) besideOverlay() bool {
+	for other := range Elements(e.component()) {
+		if !other.native() && !other.node.Span().Contains(e.node.Span()) &&
+			(other.Has("open", "true") || other.Has("isOpen", "true") || other.Has("defaultOpen", "true")) {
+			return true
+		}
+	}
+	return false
+}
+
 func containsAny(text string, parts ...string) bool {
 	for _, part := range parts {
 		if strings.Contains(text, part) {

@@ -36,6 +36,7 @@ func (e Element) Find() (Query, Sight) {
 	if hides {
 		return Query{}, Nothing
 	}
+	mayHide = mayHide || e.besideOverlay()
 	role := e.role()
 	var name value
 	if role.set && !role.computed {

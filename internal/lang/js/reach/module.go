@@ -74,6 +74,10 @@ func scan(src *source.File) *module {
 	for name, value := range outline.Exports {
 		m.exports[name] = useOf(value)
 	}
+	// A default export that wraps the module's own component in an imported function is its own.
+	if _, rest, found := strings.Cut(src.Text, "\nexport default "); found && strings.ContainsAny(rest[:strings.IndexByte(rest+"\n", '\n')], "(<`") {
+		m.exports["default"] = use{}
+	}
 	for _, value := range outline.ReExports {
 		m.reExports = append(m.reExports, value.Name)
 	}

@@ -1,0 +1,176 @@
+package auditreport
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/testvet/testvet/internal/audit"
+	"github.com/testvet/testvet/internal/testenv"
+)
+
+func javaScriptOnly(p project) {
+	uninstall("typescript")(p)
+	for name, text := range p {
+		if strings.Contains(filepath.Ext(name), ".ts") {
+			delete(p, name)
+			p[strings.Replace(name, ".ts", ".js", 1)] = strings.ReplaceAll(text, "setup.ts", "setup.js")
+		}
+	}
+}
+
+func anyProject(o *audit.Options) { o.AnyProject = true }
+
+func withRun(o *audit.Options) { o.WithRun = true }
+
+func TestStates(t *testing.T) {
+	type want = map[string]string // by check: its status, quality and reason
+	const notDetected = "not applicable complete typescript-react-project-not-detected"
+	for name, test := range map[string]struct {
+		changes []change
+		adjust  []func(*audit.Options)
+		want    want
+	}{
+		"no TypeScript":             {[]change{javaScriptOnly}, nil, want{"single-test-runner": notDetected, "no-flaky-patterns": notDetected}},
+		"no React":                  {[]change{uninstall("react")}, nil, want{"single-test-runner": notDetected}},
+		"React through Next.js":     {[]change{replace("package.json", `"react"`, `"next"`)}, nil, want{"components-have-tests": "present complete"}},
+		"Preact":                    {[]change{uninstall("react"), replace("package.json", "library/react", "library/preact")}, nil, want{"react-testing-library-installed": "present complete"}},
+		"any project in JavaScript": {[]change{javaScriptOnly}, options(anyProject), want{"jest-dom-loaded-in-setup": "present complete"}},
+		"any project without React": {[]change{uninstall("react"), remove("src/order.test.tsx"), amongMany}, options(anyProject), want{
+			"single-test-runner": "present complete", "components-have-tests": "not applicable complete react-not-detected",
+			"no-query-selector": "not applicable complete dom-tests-not-detected",
+		}},
+		"no runner": {[]change{uninstall("vitest")}, nil, want{
+			"coverage-thresholds-configured": "not evaluated complete test-runner-not-detected", "no-query-selector": "present complete",
+		}},
+		"both runners, one configured": {
+			[]change{replace("package.json", `"typescript"`, `"jest": "*", "typescript"`), remove("vitest.config.ts"), put("jest.config.js",
+				"module.exports = { setupFilesAfterEnv: ['@testing-library/jest-dom'], coverageThreshold: { global: { lines: 1 } } }")},
+			nil, want{"jest-dom-loaded-in-setup": "present complete", "coverage-thresholds-configured": "partial complete"},
+		},
+		"no tests": {[]change{remove("src/order.test.tsx", "e2e/order.spec.ts")}, nil, want{
+			"no-flaky-patterns": "not evaluated complete test-files-not-detected", "components-have-tests": "partial complete",
+		}},
+		"a ratio of nothing": {[]change{remove("src/order.test.tsx"), amongMany}, nil, want{
+			"priority-one-queries": "not evaluated complete no-queries-found", "user-event-preferred": "not evaluated complete no-interactions-found",
+		}},
+		"filters": {nil, options(func(o *audit.Options) {
+			o.Include, o.Exclude = []string{"test-runner-and-tooling"}, []string{"testing-audit.jest-dom-installed"}
+		}), want{
+			"user-event-installed": "present complete", "jest-dom-installed": "not evaluated complete excluded-by-filter",
+			"no-query-selector": "not evaluated complete excluded-by-filter",
+		}},
+		"thresholds": {mix(byRole, 0, byTestID, 2), options(func(o *audit.Options) { o.Thresholds.PriorityOne, o.Thresholds.TestID = 50, 50 }),
+			want{"priority-one-queries": "present complete", "test-id-queries-rare": "present complete"}},
+		"computed configuration": {[]change{put("vitest.config.ts", "import { base } from 'company-config'\nexport default { test: { ...base } }")}, nil, want{
+			"jest-dom-loaded-in-setup":       "not evaluated degraded configuration-not-readable",
+			"coverage-thresholds-configured": "not evaluated degraded configuration-not-readable",
+		}},
+		"configuration built on a package's": {[]change{put("vitest.config.ts",
+			"import base from 'company-config'\nimport { mergeConfig } from 'vitest/config'\nexport default mergeConfig(base, { test: { globals: true } })")},
+			nil, want{"coverage-thresholds-configured": "not evaluated degraded configuration-not-readable"}},
+		"a test that does not parse": {[]change{put("src/broken.test.tsx", "test('a', () => {{{")}, nil, want{
+			"no-query-selector": "present degraded test-files-not-fully-analysed", "single-test-runner": "present complete",
+		}},
+		"testvet as the linter": {[]change{remove("eslint.config.js"), put(".testvet.yml", "version: 1\n")}, nil, want{
+			"testing-library-lint-configured": "present complete", "jest-dom-lint-configured": "partial complete",
+		}},
+		"the runner does not start": {nil, options(withRun), want{
+			"coverage-thresholds-configured": "partial degraded test-runner-did-not-start", "no-query-selector": "present complete",
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			report := run(t, healthy(t, test.changes...), test.adjust...)
+			for id, want := range test.want {
+				check := checkOf(t, report, id)
+				got := strings.Join(strings.Fields(statusOf(&check)+" "+check.EvidenceQuality+" "+string(check.ApplicabilityReason+check.EvaluationReason)), " ")
+				if got != want {
+					t.Errorf("%s: got %q, want %q; %v", id, got, want, check.Evidence)
+				}
+			}
+		})
+	}
+}
+
+func options(all ...func(*audit.Options)) []func(*audit.Options) { return all }
+
+func TestMonorepo(t *testing.T) {
+	root := healthy(t, besideSibling(doing(byEvent)), put("apps/api/package.json", `{"name": "api"}`), put("apps/api/a.test.ts", "test('a', () => {})"))
+	whole := run(t, root)
+	if len(whole.Packages) != 2 || whole.Packages[0].Tally.Violation != 0 || whole.Packages[1].Tally.Violation != 1 || whole.Suite.Tests != 3 {
+		t.Errorf("got %+v", whole.Packages)
+	}
+	one := run(t, filepath.Join(root, "apps/b"))
+	if sample := checkOf(t, one, "user-event-preferred").Samples; one.Packages != nil || len(sample) != 1 || sample[0].Path != "apps/b/src/added.test.tsx" {
+		t.Errorf("got %v and %v", one.Packages, sample)
+	}
+	if got := checkOf(t, one, "coverage-enforced-in-ci").Status; got != audit.Present {
+		t.Errorf("the root's workflow was not inherited: %s", got)
+	}
+}
+
+func TestUntestedComponentsAreRanked(t *testing.T) {
+	components := []change{
+		put("src/index.ts", "export * from './order'\nexport * from './cup'\nexport { default as Lid } from './lid'\n"),
+		replace("src/order.test.tsx", "'./order'", "'./index'"),
+		put("src/cup.tsx", "import { Lid } from './index'\nexport const Cup = () => <Lid />\n"),
+		put("src/lid.tsx", "import React from 'react'\nconst Lid = () => <i />\nexport default React.memo(Lid)\n"),
+		put("src/cup.stories.tsx", "export const Story = () => <i />\n"),
+	}
+	names := func(report *audit.Report) (all []string) {
+		for _, component := range report.Suite.Untested {
+			all = append(all, component.Name)
+		}
+		return all
+	}
+	if got := names(run(t, healthy(t, components...))); !slices.Equal(got, []string{"Lid", "Cup"}) {
+		t.Errorf("by importers: got %v", got)
+	}
+	report := run(t, healthy(t, append(components, put("graphify-out/graph.json", `{"built_at_commit": "abc",
+		"nodes": [{"id": "cup", "source_file": "src/cup.tsx"}, {"id": "x", "source_file": "src/x.ts"}], "links": [{"source": "x", "target": "cup"}]}`))...))
+	if got := names(report); !slices.Equal(got, []string{"Cup", "Lid"}) || !strings.Contains(savedText(t, report, "metadata.json"), `"graphRevision": "abc"`) {
+		t.Errorf("by centrality: got %v", got)
+	}
+}
+
+func TestWithRunMeasuresCoverage(t *testing.T) {
+	modules := testenv.NodeModules(t, "runners")
+	root := healthy(t,
+		replace("vitest.config.ts", "test: {", "oxc: { jsx: { runtime: 'automatic' } }, test: { environment: 'jsdom', include: ['src/**/*.test.*'],"),
+		replace("src/order.test.tsx", "import { Order }", "import { Idle } from './idle'\nvoid Idle\nimport { Order }"),
+		put("src/idle.tsx", "export function Idle() {\n  return <p />\n}\n"),
+		put("playwright.config.ts", "throw new Error('the end-to-end runner was started')"))
+	if err := os.Symlink(modules, filepath.Join(root, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	report := run(t, root, withRun)
+	if got := report.Run; got.NotStarted != "" || got.Passed != 1 || got.Coverage == nil || *got.Coverage.Functions != 50 {
+		t.Fatalf("got %+v", got)
+	}
+	if untested := report.Suite.Untested; len(untested) != 1 || untested[0].Name != "Idle" {
+		t.Errorf("a component that was only imported counts as tested: %v", untested)
+	}
+	if _, err := os.Stat(filepath.Join(root, "coverage")); err == nil {
+		t.Error("the run left its coverage in the project")
+	}
+}
+
+func TestProjectTextStaysText(t *testing.T) {
+	report := run(t, healthy(t, doing("view.container.querySelector('``<img src=x>\x1b[2J')"), func(p project) {
+		p["src/a`<img src=x>.test.tsx"] = p["src/added.test.tsx"]
+	}))
+	var terminal strings.Builder
+	if err := Text(&terminal, report, TextOptions{Learn: true}); err != nil || strings.Contains(terminal.String(), "\x1b") {
+		t.Errorf("got %q, %v", terminal.String(), err)
+	}
+	want := "`` src/a`<img src=x>.test.tsx:7 `` ``` view.container.querySelector('``<img src=x>\\x1b[2J') ```"
+	if page := savedText(t, report, FindingsFile); !strings.Contains(page, want) {
+		t.Errorf("no %s in:\n%s", want, page)
+	}
+	if got, want := inline("`a`<b>`c` is `d"), "`a`&lt;b&gt;`c` is d"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
