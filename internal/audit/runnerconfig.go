@@ -8,6 +8,7 @@ import (
 	"github.com/testvet/testvet/internal/audit/stack"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
+	"github.com/testvet/testvet/internal/model"
 )
 
 // runnerConfig is what the literals in a Vitest or Jest configuration say.
@@ -74,11 +75,21 @@ func (p *tools) isOpaque(file string) bool {
 	if path.Base(file) == "package.json" {
 		return false
 	}
-	if module := p.loader.Parsed(file); module != nil && len(module.Unparsed) > 0 && path.Ext(file) != ".json" {
-		return true
+	if path.Ext(file) != ".json" {
+		module := p.loader.Parsed(file)
+		if module == nil || len(module.Unparsed) > 0 || slices.ContainsFunc(module.Imports, p.isSharedConfig) {
+			return true
+		}
 	}
 	top, _ := settings.Read(p.loader, file).(map[string]any)
 	return top[settings.Spreads] != nil || isComputed(top["test"])
+}
+
+// isSharedConfig reports whether an import names settings in an installed package.
+func (p *tools) isSharedConfig(module *model.Value) bool {
+	name := module.Name
+	return strings.Contains(strings.ReplaceAll(name, "tsconfig", ""), "config") && p.loader.Resolve(module.File().Path(), name) == "" &&
+		!slices.Contains([]string{"vitest/config", "jest-config", "dotenv/config", "astro/config"}, name) && !strings.HasSuffix(name, ".json")
 }
 
 func isComputed(value any) bool {
