@@ -29,7 +29,7 @@ var namesInternals = sync.OnceValue(func() *regexp.Regexp {
 		identifier = "[`'\"]?(set|handle|use|get|fetch|update|dispatch|_)[A-Z]\\w*"
 		calling    = `\b([Cc]alls?|[Ii]nvokes?|[Tt]riggers?|[Rr]uns?) (the )?` + identifier
 		called     = identifier + "[`'\"()]* (is|was|should be|gets) (called|invoked)"
-		state      = `\b([Ss]ets?|[Uu]pdates?) (the |its )?((internal|local|component) )?state\b|\b(internal state|private (method|field)|setState|useState|useEffect|componentDid\w+)\b`
+		state      = `\b([Ss]ets?|[Uu]pdates?) (the |its )?((internal|local|component) state\b|state( to| when|$))|\b(internal state|private (method|field)|setState|useState|useEffect|componentDid\w+)\b`
 	)
 	return regexp.MustCompile(calling + "|" + called + "|" + state)
 })

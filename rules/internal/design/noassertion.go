@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/model"
@@ -45,20 +46,57 @@ func checkNoAssertion(pass *rule.Pass) {
 		found := pass.Reportf(test.NameSpan, "this test checks nothing, so it passes whatever the code does short of crashing")
 		found.Help = "assert on the outcome with " + pass.File.Dialect.Advice[model.Assert] + ", or say in its name that it must not crash"
 		// Each step of a browser test fails when its element is missing, and a subtest can be a step of its parent.
-		if test.Has(model.Retries) || test.Parent.Enclosing(model.Test) != nil {
+		if test.Has(model.Retries) || test.Parent.Enclosing(model.Test) != nil || saysItWorks().MatchString(words(test.Name)) || isPlaceholder(test) {
 			found.Level = finding.Note
 		}
 	}
 }
 
-// saysNoCrash matches the names of tests whose point is that the code gets to its end.
+// saysNoCrash matches the names of tests whose point is that the code compiles or gets to its end.
 var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(without|not|n't|nt|no|never)[ _]?(an?y? )?(crash|throw|panic|error|fail|blow|explod|break|exception|hang|deadlock|leak|warn|rais)` +
-		`|smoke|compiles|type[ _-]?check|race|deadlock|no[ _-]?op`)
+	return regexp.MustCompile(`(\bwithout|\bnot|n'?t|\bno|\bnever)( \w+){0,3} (crash|throw|panic|error|fail|blow|explod|break|exception|hang|block|leak|warn|rais)` +
+		`|\b(smoke|compiles?|type ?checks?|types|typings?|infers?|races?|deadlocks?|no ?op)\b|\btype$`)
 })
 
+// saysItWorks matches names that may mean the same, or may promise more than the test checks.
+var saysItWorks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(renders?|mounts?|can|able|allows?|supports?|accepts?|success(ful(ly)?)?|works?|valid|concurrent(ly)?|nil|issue ?\d+)\b`)
+})
+
+// words spells a name in lower case with spaces, whether it is a sentence, camelCase or snake_case.
+func words(name string) string {
+	var spelled strings.Builder
+	previous := ' '
+	for _, r := range strings.ReplaceAll(name, "_", " ") {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spelled.WriteByte(' ')
+		}
+		spelled.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return spelled.String()
+}
+
+// callsSuppliedFunction recognises a call of a function that comes from a table of cases or from a factory's caller.
+func callsSuppliedFunction(call *model.Value) bool {
+	variable := call.X.Base().Var
+	if variable == nil || call.X.Is(model.Member) && (!isLoopVariable(variable) || variable.In.Within(call.In.Owner())) {
+		return false
+	}
+	return variable.Param > 0 && variable.In.Enclosing(model.Test) == nil || isLoopVariable(variable) ||
+		variable.Only().Is(model.Member) && variable.Only().Base().Var != nil && variable.Only().Base().Var.Param > 0
+}
+
+// isPlaceholder reports whether a test holds only a comment, which says why it is empty.
+func isPlaceholder(test *model.Block) bool {
+	return len(test.Calls) == 0 && slices.ContainsFunc(test.File.Comments, test.Span.Contains)
+}
+
 func isExcused(test *model.Block) bool {
-	if test.Inherits(model.Skip|model.Todo) || test.Has(model.Checks|model.DeclaresTests) || saysNoCrash().MatchString(test.Name) {
+	if test.Inherits(model.Skip|model.Todo) || test.Has(model.Checks|model.DeclaresTests) || saysNoCrash().MatchString(words(test.Name)) {
+		return true
+	}
+	if slices.ContainsFunc(test.Calls, callsSuppliedFunction) {
 		return true
 	}
 	for hook := range test.HooksAround() {

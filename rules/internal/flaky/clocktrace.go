@@ -144,10 +144,10 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		state.truncated = true
 	case api.Has(model.Format):
 		state.text = state.text || len(call.Args) > 1
-	case api.Has(model.Checks):
-		if state.calendar && api.Has(model.MayAssert) && len(t.handed) == 0 && !isMethod {
-			t.compared = append(t.compared, clockArrival{instant: state, at: call})
-		}
+	case api.Has(model.MayAssert) && state.calendar && !isMethod && !from.Is(model.Record) && !from.Is(model.Ref):
+		t.compared = append(t.compared, clockArrival{instant: state, at: call})
+		return state, false
+	case api.Has(model.Checks &^ model.MayAssert):
 		return state, false
 	case api.Has(model.Pure | model.Compare | model.Appends), isMethod:
 	default:

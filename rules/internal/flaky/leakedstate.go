@@ -38,7 +38,7 @@ func checkLeakedState(pass *rule.Pass) {
 			continue
 		}
 		seen[leak{owner, set.Key}] = true
-		if isUndoneInPlace(set) || isUndoneByHook(set) || !hasVictim(pass.File, set) {
+		if set.Has(model.FakeClock) && isFakedAlready(set) || isUndoneInPlace(set) || isUndoneByHook(set) || !hasVictim(pass.File, set) {
 			continue
 		}
 		last = set.At
@@ -96,10 +96,21 @@ func isUndoneInPlace(set *model.Event) bool {
 			}
 			// Writing a variable, not a literal, is how a saved value goes back.
 			later := !event.At.Before(set.At)
-			return runsLast(event.At) || event.At != event.Site || later && (event.Has(model.Restore) || writesVariable(event.At))
+			return runsLast(event.At) || event.At != event.Site || later && (event.Has(model.Restore) || writesVariable(event.At)) ||
+				!later && runsLast(set.At) // set itself is the way back
 		})
 		if undone {
 			return true
+		}
+	}
+	return false
+}
+
+// isFakedAlready reports whether the clock was fake before the test, so that faking it again changes nothing.
+func isFakedAlready(fake *model.Event) bool {
+	for earlier := range fake.Earlier() {
+		if earlier.Has(model.FakeClock|model.RealClock) && earlier.In.Owner() != fake.In.Owner() {
+			return earlier.Has(model.FakeClock) && (earlier.Key == fake.Key || earlier.At == nil)
 		}
 	}
 	return false

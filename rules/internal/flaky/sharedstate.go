@@ -122,6 +122,9 @@ func checkVariable(pass *rule.Pass, changes []change) {
 // undoes reports whether a test changes the variable again at its end, presumably back.
 func undoes(changes []change, write change) bool {
 	writer := write.at.In.Owner()
+	if !write.whole && write.at.Is(model.Assign) && runsLast(write.at) && writesVariable(write.at) {
+		return true
+	}
 	return slices.ContainsFunc(changes, func(other change) bool {
 		return other.at != write.at && other.at.In.Owner() == writer && (runsLast(other.at) || runsLast(write.at)) &&
 			model.Same(other.at.X, write.at.X)

@@ -107,7 +107,9 @@ func (t *clockTrace) lateFreeze() clockFault {
 func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 	fault := clockFault{level: finding.Warning, at: arrival.at}
 	if arrival.demand == nil {
-		fault.problem = "gives a date that the test looks for, which changes while the test runs"
+		if len(t.handed) == 0 {
+			fault.problem = "gives a date that the test looks for, which can change while the test runs"
+		}
 		return fault
 	}
 	demand := arrival.demand

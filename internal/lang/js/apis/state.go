@@ -125,8 +125,19 @@ func spy(r model.Resolver, call *model.Value, root string) *model.API {
 }
 
 func changesBehaviour(spyOn *model.Value) bool {
+	if isDisposed(spyOn) {
+		return false
+	}
 	method := spyOn.Parent
 	return method.Is(model.Member) && strings.HasPrefix(method.Name, "mock") && !strings.HasSuffix(method.Name, "Once")
+}
+
+// isDisposed reports whether a value is declared with `using`, which undoes a spy at the end of the block.
+func isDisposed(v *model.Value) bool {
+	for v.Parent != nil {
+		v = v.Parent
+	}
+	return v.Is(model.Assign) && strings.HasPrefix(v.Node().Parent().Text(), "using ")
 }
 
 // assignmentRow covers writes to the environment and to globals.

@@ -100,7 +100,8 @@ func (o *outliner) exportStatement() {
 		for name == "async" || name == "function" || name == "class" {
 			name = o.next()
 		}
-		if name == "" || !isWordByte(name[0]) {
+		// In `export default memo(Row)`, the first word is not what is exported.
+		if after := o.next(); name == "" || !isWordByte(name[0]) || o.Lookup(name) != nil && after != "" && strings.Contains(".(<`", after) {
 			name = "default"
 		}
 		o.locals = append(o.locals, namePair{strings.Clone(name), "default"})

@@ -39,6 +39,9 @@ func ReadJSON(files *outside.View, file string) map[string]any {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(src.Text) == "" {
 		return nil
 	}
+	if err == nil && strings.HasPrefix(strings.TrimSpace(src.Text), "[") {
+		return nil // a list, as in vitest.workspace.json
+	}
 	var object map[string]any
 	if err == nil && json.Unmarshal([]byte(src.Text), &object) != nil {
 		var standard []byte

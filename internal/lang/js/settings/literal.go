@@ -31,6 +31,9 @@ const RootMark = "<root>/"
 // It returns nil for a missing file.
 func Read(loader *modules.Loader, file string) any {
 	if !slices.Contains(modules.Extensions, path.Ext(file)) {
+		if path.Ext(file) != ".json" && !strings.HasSuffix(file, "rc") {
+			return nil
+		}
 		if object := modules.ReadJSON(loader.Files, file); object != nil {
 			return object
 		}
@@ -87,9 +90,11 @@ func (r *reader) read(v *model.Value) any {
 	case model.Record:
 		return r.object(v)
 	case model.Func:
-		if len(v.Block.Returns) > 0 {
-			return r.read(v.Block.Returns[len(v.Block.Returns)-1])
+		var merged any = Computed{} // whichever path it takes, its settings are among these
+		for _, returned := range v.Block.Returns {
+			merged = merge(merged, r.read(returned))
 		}
+		return merged
 	case model.Call:
 		return r.call(v)
 	case model.Template, model.Op:

@@ -58,7 +58,7 @@ func Around(files *outside.View, parse lang.Parser, folder string) []*Suite {
 // RunnerOf returns the runner that a file of this name configures, or "".
 func RunnerOf(name string) string {
 	extension := path.Ext(name)
-	if !slices.Contains(modules.Extensions, extension) && extension != ".json" {
+	if !strings.ContainsRune("vjpc", rune(name[0])) || !slices.Contains(modules.Extensions, extension) && extension != ".json" {
 		return ""
 	}
 	words := strings.FieldsFunc(strings.TrimSuffix(name, extension), func(r rune) bool { return r == '.' || r == '-' })
@@ -75,21 +75,47 @@ func RunnerOf(name string) string {
 
 func suitesIn(loader *modules.Loader, folder string) []*Suite {
 	var suites []*Suite
+	add := func(runner, file string, config any) {
+		suites = append(suites, readSuites(loader.Files, Suite{Runner: runner, File: file, Folder: folder}, config)...)
+	}
 	for _, entry := range slices.Backward(loader.Files.List(folder)) { // vitest.config wins over vite.config
-		if entry.Folder || !strings.Contains(entry.Name, "conf") && !strings.Contains(entry.Name, "workspace") && !strings.HasSuffix(entry.Name, ".json") {
-			continue
+		if runner := RunnerOf(entry.Name); runner != "" && !entry.Folder {
+			add(runner, path.Join(folder, entry.Name), Read(loader, path.Join(folder, entry.Name)))
 		}
-		file := path.Join(folder, entry.Name)
-		base := Suite{Runner: RunnerOf(entry.Name), File: file, Folder: folder}
-		var config any
-		if manifest := entry.Name == "package.json"; manifest && modules.ManifestIn(loader.Files, folder) != nil {
-			base.Runner, config = Jest, modules.ManifestIn(loader.Files, folder).Fields["jest"]
-		} else if base.Runner != "" {
-			config = Read(loader, file)
+	}
+	if manifest := modules.ManifestIn(loader.Files, folder); manifest != nil {
+		add(Jest, path.Join(folder, "package.json"), manifest.Fields["jest"])
+		named := configsInScripts(manifest)
+		for _, file := range slices.Sorted(maps.Keys(named)) {
+			if !slices.ContainsFunc(suites, func(suite *Suite) bool { return suite.File == file }) {
+				add(named[file], file, Read(loader, file))
+			}
 		}
-		suites = append(suites, readSuites(loader.Files, base, config)...)
 	}
 	return suites
+}
+
+// configsInScripts returns the runner of each file that a package's scripts name with --config.
+func configsInScripts(manifest *modules.Manifest) map[string]string {
+	named := map[string]string{}
+	scripts, _ := manifest.Fields["scripts"].(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		script, _ := scripts[name].(string)
+		words, runner := strings.Fields(strings.ReplaceAll(script, "=", " ")), ""
+		for index, word := range words {
+			switch word {
+			case Vitest, Jest, Playwright, Cypress:
+				runner = word
+			case "&&", "||", ";":
+				runner = ""
+			case "--config", "-c", "--config-file":
+				if runner != "" && index+1 < len(words) {
+					named[path.Join(manifest.Folder, strings.Trim(words[index+1], `"'`))] = runner
+				}
+			}
+		}
+	}
+	return named
 }
 
 // readSuites returns a configuration's projects, and then the configuration itself.
@@ -115,6 +141,9 @@ func readSuites(files *outside.View, base Suite, config any) []*Suite {
 		}
 		suite.readVitest(files, object, test)
 	case Jest:
+		if object["rootDir"] != nil && base.Options == nil {
+			suite.Folder = path.Dir(suite.File) // not that of the script that names the file
+		}
 		suite.readJest(files, object)
 	case Playwright:
 		suite.readPlaywright(object)

@@ -1,0 +1,132 @@
+package flaky
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+// drawn is what has become of a random value on its way.
+type drawn struct {
+	name      bool   // it only serves to tell things apart, so any value will do
+	scaled    bool   // it was drawn from a range that the test chose
+	computed  bool   // the test has done arithmetic on the finished draw
+	processed bool   // it has been through the code under test
+	field     string // the field of an object that holds it
+}
+
+// drawReach is how a draw arrives at one demand.
+type drawReach struct {
+	demand          *model.Demand
+	left, right     bool
+	unchanged       bool // one side is the draw itself
+	processed       bool
+	againstConstant bool
+	inField         bool // it is one field among others, which the code may ignore
+}
+
+func (r *drawReach) isRoundTrip() bool {
+	sameValue := r.demand.Relation == model.Equal || r.demand.Relation == model.Contains || r.demand.Relation == model.Length
+	return r.unchanged && sameValue && !r.demand.Negated && !r.againstConstant
+}
+
+// drawTrace is everywhere that one random value goes.
+type drawTrace struct {
+	file     *model.File
+	draw     *model.Event
+	operands operands
+	reaches  []*drawReach
+	steers   *model.Value // where it picks a branch, an element or an input
+}
+
+func followDraw(file *model.File, all operands, draw *model.Event) *drawTrace {
+	t := &drawTrace{file: file, draw: draw, operands: all}
+	start := drawn{name: draw.Has(model.Unique), scaled: len(draw.At.Args) > 0}
+	t.arrive(draw.At, start)
+	model.Follow(file, draw.At, start, func(from, into *model.Value, state drawn) (drawn, bool) {
+		state, further := t.step(from, into, state)
+		if further {
+			t.arrive(into, state)
+		}
+		return state, further
+	})
+	return t
+}
+
+func (t *drawTrace) arrive(at *model.Value, state drawn) {
+	for _, side := range t.operands[at] {
+		// A made-up name can still turn up by chance where the test says that it must not.
+		mustBeAbsent := side.demand.Negated && side.demand.Relation == model.Contains && !side.left
+		if state.name && (!mustBeAbsent || !t.draw.Has(model.Unique)) {
+			continue
+		}
+		index := slices.IndexFunc(t.reaches, func(reach *drawReach) bool { return reach.demand == side.demand })
+		if index < 0 {
+			index, t.reaches = len(t.reaches), append(t.reaches, &drawReach{demand: side.demand, inField: true})
+		}
+		reach := t.reaches[index]
+		reach.left, reach.right = reach.left || side.left, reach.right || !side.left
+		reach.unchanged = reach.unchanged || !state.computed && !state.processed
+		reach.processed = reach.processed || state.processed
+		reach.inField = reach.inField && state.field != ""
+		_, isNumber := t.file.Number(side.other())
+		reach.againstConstant = side.other() == nil || side.other().IsLiteral() || isNumber
+	}
+}
+
+func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
+	steers := false
+	switch api := t.file.API(into); {
+	case isOnlyShown(t.file, into), api.Has(model.Sleep | model.Seed | model.Expect | model.Assert):
+		return state, false
+	case becomesText(t.file, from, into):
+		state.name = state.name || !t.collides()
+	case into.Is(model.Field):
+		state.name, state.field = state.name || namesIdentity(into.Name), into.Name
+	case into.Is(model.Member) && state.field != "" && into.CalledBy() == nil:
+		further := into.Name == state.field
+		state.field = ""
+		return state, further
+	case into.Is(model.Index) && from != into.X:
+		state.name = state.name && !countsDraws(into)
+		state.processed, steers = state.processed || into.IsTarget(), true
+	case into.Is(model.Condition), into.Is(model.Choice) && from == into.X:
+		steers = true
+	case into.Is(model.Op):
+		state.scaled, state.computed = true, state.computed || !from.Span.Contains(t.draw.At.Span)
+	case into.Is(model.Call) && !api.Has(model.Pure|model.Appends|model.Compare):
+		state.processed, steers = true, state.scaled && state.field == "" && from != into.X
+	case into.Is(model.Assign):
+		if target := into.X; target.Is(model.Member) && target.Var == nil {
+			state.field = target.Name
+		}
+		state.name = state.name || namesIdentity(into.X.Name)
+	}
+	if steers && t.steers == nil && !state.name {
+		t.steers = into
+	}
+	return state, true
+}
+
+// countsDraws recognises counts[draw] = counts[draw] + 1, where even unique values matter by how they are spread.
+func countsDraws(element *model.Value) bool {
+	return element.IsTarget() && element.In.InLoop() != nil && (element.Parent.Name != model.Set || element.Parent.Arg(0).Is(model.Op))
+}
+
+// collides reports whether a loop draws from so few values that it counts on which ones come up.
+func (t *drawTrace) collides() bool {
+	const few = 1000
+	bound, known := t.file.Number(t.draw.OperandOf(t.draw.At))
+	return known && bound <= few && t.draw.In.InLoop() != nil
+}
+
+func namesIdentity(name string) bool {
+	lower := strings.ToLower(name)
+	for _, word := range []string{"token", "nonce", "suffix", "prefix", "name", "uuid", "seed", "salt"} {
+		if strings.HasSuffix(lower, word) {
+			return true
+		}
+	}
+	return lower == "id" || lower == "port" || strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") || strings.HasSuffix(lower, "_id")
+}

@@ -1,0 +1,22 @@
+import { screen } from '@testing-library/dom';
+import { card } from './card';
+
+it('has one empty check', () => {
+  expect(screen.queryByText('Valid')).toBeDefined(); // want "error.*null is defined"
+});
+
+it('has several', () => {
+  const { loans } = card();
+  expect(false).toBeFalsy(); // want "warning.*constant"
+  expect(loans[0]).toBe(loans[0]); // want "with itself"
+  expect(screen.queryAllByRole('row')).not.toBeNull(); // want "object even when"
+  expect(loans.length).toBeGreaterThanOrEqual(0); // want "below zero"
+  expect(screen.queryByText('Valid')).not.toBeNull();
+  expect(card()).toBe(card());
+  expect(true).toBe(false);
+});
+
+it('marks that a callback ran', () => {
+  expect.assertions(1);
+  card(() => expect(true).toBe(true));
+});

@@ -1,0 +1,25 @@
+import axios from 'axios';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { it } from 'vitest';
+
+const HOST = 'https://books.example.net';
+const lookUp = (isbn: string) => fetch(`${HOST}/isbn/${isbn}`);
+
+it('reaches hosts', async () => {
+  await lookUp('42'); // want "warning: `lookUp` reaches the real host books.example.net"
+  await axios({ url: HOST }); // want "real host"
+  await fetch('https://example.com/'); // want "note"
+  await fetch('http://10.0.0.4/');
+  await fetch('https://books.test/');
+  await fetch(`https://${process.env.HOST}/`);
+  await fetch('/isbn/42.json');
+});
+
+it('touches files', () => {
+  writeFileSync('/tmp/catalogue.json', ''); // want "warning.*fixed path"
+  writeFileSync('catalogue.json', ''); // want "note"
+  writeFileSync(`${tmpdir()}/catalogue.json`, '');
+  readFileSync('/home/reader/books.csv'); // want "one machine only"
+  readFileSync('fixtures/books.csv');
+});

@@ -1,0 +1,1 @@
+require('@faker-js/faker').faker.seed(5);

@@ -1,0 +1,3 @@
+it('is never run', () => {
+  expect(lend().at).toBe(Date.now());
+});
