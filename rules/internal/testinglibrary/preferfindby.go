@@ -40,15 +40,11 @@ func checkPreferFindBy(pass *rule.Pass) {
 			found.Help = "remove `waitFor`; to wait for a state, keep it and use `" + inner.As(tl.Get) + "` inside"
 			continue
 		}
-		query := decode(pass, conciseBody(body))
-		chain, asserted := expectation.Ending(pass, conciseBody(body))
-		if present, _ := chain.Presence(); asserted && present {
-			query = decode(pass, chain.Subject)
-		}
-		// A scope that is looked up inside the callback may be what has yet to appear.
-		if query.Kind != tl.Query || query.Variant == tl.Find || query.Via == tl.Imported || query.Receiver().Is(model.Call) {
+		query := awaitedPresence(pass, wait)
+		if query.Kind != tl.Query {
 			continue
 		}
+		chain, asserted := expectation.Ending(pass, conciseBody(body))
 		message := "`waitFor` around `%s` is a longer way to write `%s`"
 		if query.Variant == tl.Maybe && (!asserted || query.All || chain.Matcher == "toBeDefined") {
 			message = "`waitFor` returns at once, since `%s` gives a result even when nothing matches; `%s` would wait"
@@ -57,6 +53,24 @@ func checkPreferFindBy(pass *rule.Pass) {
 		found.Help = "write `await " + strings.TrimSuffix(query.X.Source(), query.X.Name) + query.As(tl.Find) + "(...)`"
 		found.Fix = findByFix(pass, wait, query)
 	}
+}
+
+// awaitedPresence returns the query whose element is all that a waitFor waits for, or the zero Call.
+func awaitedPresence(pass *rule.Pass, wait tl.Call) tl.Call {
+	if wait.Kind != tl.WaitFor || !wait.Awaited() {
+		return tl.Call{}
+	}
+	body := conciseBody(callback(wait))
+	query := decode(pass, body)
+	chain, asserted := expectation.Ending(pass, body)
+	if present, _ := chain.Presence(); asserted && present {
+		query = decode(pass, chain.Subject)
+	}
+	// A scope that is looked up inside the callback may be what has yet to appear.
+	if query.Kind != tl.Query || query.Variant == tl.Find || query.Via == tl.Imported || query.Receiver().Is(model.Call) {
+		return tl.Call{}
+	}
+	return query
 }
 
 // onlyFinds returns the findBy query of a callback that does nothing but store its element and assert that

@@ -47,7 +47,7 @@ func checkPreferPresenceQueries(pass *rule.Pass) {
 		case uses(pass).Of(query.PassedTo()).Kind == tl.Within:
 			found := pass.Reportf(query.X.NameSpan(), "`within` needs an element, and `%s` gives it `null` without saying what was missing", query.Method)
 			found.Help, found.Fix = "use `"+query.As(tl.Get)+"`", rename(pass, tl.Get, query)
-		case aboutPresence && present:
+		case aboutPresence && present && !leftToFindBy(pass, query):
 			if found, failsAlike := reportQueryForPresence(pass, query, chain); failsAlike {
 				safe = append(safe, reportedQuery{query, found})
 			}
@@ -62,6 +62,11 @@ func checkPreferPresenceQueries(pass *rule.Pass) {
 			}
 		}
 	}
+}
+
+func leftToFindBy(pass *rule.Pass, query tl.Call) bool {
+	wait := uses(pass).Of(query.In.Func().Value.PassedTo())
+	return !pass.Compat && awaitedPresence(pass, wait).Value == query.Value && pass.Runs(preferFindBy.ID)
 }
 
 // reportQueryForPresence leaves the fix to its caller where the assertion fails just when getBy would throw.
