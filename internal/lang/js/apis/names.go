@@ -21,6 +21,8 @@ func (t *Table) Canonical(symbol model.Symbol) model.Symbol {
 	if symbol.Name == "" || symbol.Name == "default" {
 		return canonicalModule(symbol.Module)
 	}
+	// A module that stands for one function is also its own default export.
+	symbol.Name = strings.TrimSuffix(symbol.Name, ".default")
 	switch symbol.Module {
 	case "":
 		return t.canonicalGlobal(symbol.Name)
@@ -96,9 +98,6 @@ func canonicalModule(module string) model.Symbol {
 
 func (t *Table) canonicalGlobal(name string) model.Symbol {
 	root, rest, _ := strings.Cut(name, ".")
-	if rest == "default" {
-		name = root // of a module that stands for a global
-	}
 	switch root {
 	case "globalThis", "global", "window", "self":
 		if name = rest; rest == "" {
