@@ -176,7 +176,7 @@ func interactionChecks() []definition {
 func designChecks() []definition {
 	return []definition{{
 		id: "tests-describe-behaviour", class: "implementation-coupling", holds: "Titles name outcomes, not calls or internal state.", soft: true, needs: needsTests,
-		grade: none("title that names internals", ruleTitle), remedy: "Retitle tests by the outcome that a user sees, and assert that",
+		grade: none("title about internals", ruleTitle), remedy: "Retitle tests by the outcome that a user sees, and assert that",
 		theme: &behaviour, section: BehaviourOverImplementation, impact: 4, minutes: 5,
 	}, {
 		id: "no-hard-coded-utility-class-assertions", class: "brittle-assertion", holds: "No test asserts a utility class such as `p-4`; theme tokens are fine.", needs: needsTests,
@@ -200,7 +200,7 @@ func designChecks() []definition {
 		theme: &flakiness, section: AsyncPatterns, impact: 9, minutes: 6,
 	}, {
 		id: "mocks-at-boundaries", class: "implementation-coupling", holds: "Packages and the network are mocked, not the component's own modules.", soft: true, needs: needsTests,
-		grade: none("mock of the project's own module", ruleMock), remedy: "Render the real children and mock the network instead",
+		grade: none("mock of the project's own code", ruleMock), remedy: "Render the real children and mock the network instead",
 		theme: &behaviour, section: BehaviourOverImplementation, impact: 8, minutes: 12,
 	}, {
 		id: "components-have-tests", class: "coverage-gap", holds: "Every component is reached by a test's imports.", soft: true, needs: needsReact | needsRun,

@@ -220,7 +220,7 @@ func componentsHaveTests(s *subject) verdict {
 			Location: finding.Location{File: gap.Path, Start: at, End: at},
 		})
 		if i < 3 {
-			v.evidence = append(v.evidence, fmt.Sprintf("`%s` is imported by %s.", gap.Name, counted(gap.Importers, "module")))
+			v.evidence = append(v.evidence, fmt.Sprintf("`%s` is imported by %s.", gap.Path, counted(gap.Importers, "module")))
 		}
 	}
 	v.snippet = fmt.Sprintf("test('shows …', () => {\n  render(<%s />)\n  expect(screen.getByRole('…', { name: '…' })).toBeVisible()\n})", gaps[0].Name)

@@ -69,6 +69,12 @@ func (v verdict) adding(snippet string) verdict {
 	return v
 }
 
+// minor marks a gap that something else mostly covers.
+func (v verdict) minor() verdict {
+	v.reach = 0.02
+	return v
+}
+
 func unreadable(format string, arguments ...any) verdict {
 	return verdict{
 		reason: "configuration-not-readable", degraded: true, evidence: []string{fmt.Sprintf(format, arguments...)},
@@ -97,7 +103,8 @@ func installed(names ...string) func(*subject, *tools) verdict {
 		manifest := cmp.Or(p.runnerOwner, p.Package).Manifest()
 		v := lacks(Missing, manifest, "`%s` does not list `%s`.", manifest, names[0]).adding(p.Installer() + " " + names[0])
 		if p.Version(names[0]) != "" && (p.usesQueries || p.config.loadsJestDOM != "") && len(s.packages) > 1 {
-			v.remedy, v.reach = fmt.Sprintf("Declare `%s`, which only another package brings in", names[0]), 0
+			v.remedy = fmt.Sprintf("Declare `%s`, which only another package brings in", names[0])
+			return v.minor()
 		}
 		return v
 	}
@@ -186,9 +193,9 @@ func packageThresholds(s *subject, p *tools) verdict {
 	case config.thresholdsUnknown:
 		return unreadable("`%s` computes its coverage settings.", file)
 	case len(config.thresholds) > 0:
-		return lacks(Partial, file, "`%s` sets no threshold for %s.", file, strings.Join(unset, ", ")).adding(snippet)
+		return lacks(Partial, file, "`%s` sets no threshold for %s.", file, strings.Join(unset, ", ")).adding(snippet).minor()
 	case p.ci.Codecov != "":
-		return lacks(Partial, file, "`%s` sets a target for lines; `%s` sets no threshold.", p.ci.Codecov, file).adding(snippet)
+		return lacks(Partial, file, "`%s` sets a target for lines; `%s` sets no threshold.", p.ci.Codecov, file).adding(snippet).minor()
 	}
 	return lacks(Missing, file, "`%s` sets no coverage threshold.", file).adding(snippet)
 }

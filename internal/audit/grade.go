@@ -163,7 +163,7 @@ func counted(n int, noun string) string {
 		return "1 " + noun
 	}
 	head := len(noun)
-	for _, qualifier := range []string{" with ", " around ", " on ", " that ", " of ", " inside ", " taken "} {
+	for _, qualifier := range []string{" with ", " about ", " around ", " on ", " that ", " of ", " inside ", " taken "} {
 		if at := strings.Index(noun, qualifier); at >= 0 {
 			head = min(head, at)
 		}

@@ -91,7 +91,7 @@ func failing(checks []Check, id string) bool {
 
 func (s *subject) action(result *graded, check *Check) Action {
 	action := Action{Check: check, Section: result.section, Instruction: result.instruction(), Example: s.example(result)}
-	action.installs = strings.HasPrefix(action.Instruction, "Install ")
+	action.installs = result.reach == 1 && strings.HasPrefix(action.Instruction, "Install ")
 	index := map[string]int{}
 	for i := range result.places {
 		file := result.places[i].Location.File
@@ -106,7 +106,7 @@ func (s *subject) action(result *graded, check *Check) Action {
 	action.FirstEffort, action.Effort = effort(result.minutes*float64(first)), effort(result.minutes*float64(places))
 	// A gap in a quarter of the files counts in full; a smaller one by the root of its share.
 	action.leverage = result.impact * (0.1 + 0.9*math.Sqrt(min(1, 4*result.reach)))
-	if result.status == Partial && !result.soft {
+	if result.status == Partial && !result.soft && result.layer != Layers()[0].ID {
 		action.leverage *= 0.6
 	}
 	return action

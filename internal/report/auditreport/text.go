@@ -106,7 +106,7 @@ func (s *screen) recommendation(r *audit.Recommendation, learn bool) {
 	for _, action := range r.Actions {
 		s.wrapped(action.Label, indent, action.Instruction+".")
 		s.wrapped("", indent, string(action.Check.Gap))
-		s.wrapped("", indent, "Effort: "+effort(&action)+". Start in:")
+		s.wrapped("", indent, "Effort: "+effort(&action)+".")
 		for _, file := range first(action.Files, audit.FirstFiles) {
 			s.WriteString(strings.Repeat(" ", indent+2) + s.style.Dim(escape.Terminal(file.Path)+times(file.Count)) + "\n")
 		}
@@ -129,8 +129,10 @@ func (s *screen) example(example *audit.Example, indent int) {
 	if example.Before != "" {
 		fmt.Fprintf(s, "%sBefore, at %s:%d\n", margin, escape.Terminal(example.Path), example.Line)
 		code("-", example.Before, s.style.Red)
+		s.WriteString(margin + "After\n")
+	} else {
+		s.WriteString(margin + "Before: nothing. After:\n")
 	}
-	s.WriteString(margin + "After\n")
 	code("+", example.After, s.style.Green)
 }
 
