@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/lang"},
 	{"rules"},
 	{"internal/config", "analyzers", "internal/project"},
-	{"internal/lint", "internal/runner", "internal/history"},
+	{"internal/lint", "internal/locate", "internal/runner", "internal/history"},
 	{"internal/classify", "internal/debt"},
 	{"internal/run"},
 	{"internal/flaky", "internal/audit", "internal/batch", "internal/lsp"},
