@@ -76,23 +76,24 @@ func (missingError) Unwrap() error { return fs.ErrNotExist }
 func parse(file *source.File) (*Baseline, error) {
 	const remake = "restore it, or delete it and run `testvet lint --update-baseline`"
 	var stored struct {
-		Version  int     `json:"version"`
-		Findings []Entry `json:"findings"`
+		Version  json.Number `json:"version"`
+		Findings []Entry     `json:"findings"`
 	}
 	loaded := &Baseline{entries: map[string]Entry{}}
 	if strings.TrimSpace(file.Text) == "" {
 		return loaded, nil
 	}
-	err := json.Unmarshal([]byte(file.Text), &stored)
+	err := json.Unmarshal(withoutLastComma([]byte(file.Text)), &stored)
+	storedVersion, _ := stored.Version.Float64()
 	syntaxErr, isSyntax := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case isSyntax && strings.Contains(file.Text, "\n<<<<<<<"):
 		return nil, errors.New("it holds a merge conflict; keep the lines of both sides, or " + remake)
 	case isSyntax:
 		return nil, fmt.Errorf("line %d is not valid JSON (%w); %s", file.LineOf(uint32(max(syntaxErr.Offset-1, 0))), err, remake)
-	case stored.Version > version:
-		return nil, fmt.Errorf("it has version %d, and this testvet reads up to %d; upgrade testvet", stored.Version, version)
-	case err != nil || stored.Version < 1 || stored.Findings == nil:
+	case storedVersion > version:
+		return nil, fmt.Errorf("it has version %s, and this testvet reads up to %d; upgrade testvet", stored.Version, version)
+	case err != nil || storedVersion < 1 || stored.Findings == nil:
 		return nil, errors.New("it is not a testvet baseline; name another file, or " + remake)
 	}
 	for _, entry := range stored.Findings {
@@ -101,6 +102,14 @@ func parse(file *source.File) (*Baseline, error) {
 		}
 	}
 	return loaded, nil
+}
+
+// withoutLastComma blanks the comma that deleting the last entry by hand leaves.
+func withoutLastComma(text []byte) []byte {
+	if rest := bytes.TrimRight(text, "]} \t\r\n"); bytes.HasSuffix(rest, []byte(",")) {
+		text[len(rest)-1] = ' '
+	}
+	return text
 }
 
 // Update accepts findings, and drops the old entries that the run has judged anew. It returns the

@@ -41,12 +41,20 @@ func TestVersion1OpensHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestTheLastEntryCanBeDeletedByHand(t *testing.T) {
+	lines := strings.Split(version1(t), "\n")
+	loaded, err := Load(stored(t, strings.Join(append(lines[:4], lines[5:]...), "\n")))
+	if err != nil || len(loaded.entries) != 1 {
+		t.Errorf("got %v, %v", loaded, err)
+	}
+}
+
 func TestABadFileIsExplainedAndNeverOverwritten(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n\"version\": 1,\n\"findings\": [,]}": "line 3 is not valid JSON",
-		"{\n<<<<<<< HEAD\n":                      "merge conflict",
-		`{"version": 2, "findings": {}}`:         "upgrade testvet",
-		`{"name": "a package"}`:                  "not a testvet baseline",
+		"{\n\"version\": 1,\n\"findings\": [{} {}]}": "line 3 is not valid JSON",
+		"{\n<<<<<<< HEAD\n":                          "merge conflict",
+		`{"version": 2, "findings": {}}`:             "upgrade testvet",
+		`{"name": "a package"}`:                      "not a testvet baseline",
 	} {
 		path := stored(t, text)
 		_, err := Update(t.Context(), path, nil, func(Entry) bool { return true })

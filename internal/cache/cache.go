@@ -84,6 +84,14 @@ func (c *Cache) Get(path string, digest Digest) (Result, bool) {
 	return stored.result, true
 }
 
+// Asked returns the questions that a result from Get rests on.
+func (c *Cache) Asked(path string) (asked []outside.Question) {
+	for _, f := range c.stored[path].facts {
+		asked = append(asked, f.question)
+	}
+	return asked
+}
+
 // Put adds a file's result, with the questions that it rests on.
 func (c *Cache) Put(path string, digest Digest, asked []outside.Question, result Result) {
 	added := &entry{digest, make([]*fact, len(asked)), result}

@@ -181,9 +181,9 @@ func (j *lintJob) lint() (err error) {
 		return err
 	}
 	if changes != nil {
-		j.linter.KeepNew(ctx, j.result, changes)
+		return j.linter.KeepNew(ctx, j.result, changes)
 	}
-	return ctx.Err()
+	return nil
 }
 
 func (j *lintJob) report() error {

@@ -89,6 +89,7 @@ func TestSelection(t *testing.T) {
 		{"rules: {flaky/fixed-wait: off}", "", "flaky/fixed-wait", "flaky/fixed-wait", "warning"},
 		{"overrides: [{files: a.ts, rules: {flaky/fixed-wait: off}}]", "", "flaky/fixed-wait", "flaky/fixed-wait", "off"},
 		{"rules: {flaky/fixed-wait: error}", "", " jest-dom/*,", "flaky/fixed-wait", "off"},
+		{"rules:\n\u00A0 flaky/fixed-wait:\u00A0note", "", "", "flaky/fixed-wait", "note"},
 		{"---\n# caf\xe9\nrules:\n...\n", "", "", "flaky/fixed-wait", "warning"},
 	} {
 		selection, err := mustParse(t, c.text).Select(c.preset, strings.Split(c.only, ","))

@@ -86,8 +86,9 @@ func parse(file *source.File) (*Config, error) {
 
 // parseYAML returns nil for a file with nothing but comments.
 func parseYAML(file *source.File) (top *yaml.Node, err error) {
-	// Bytes of a legacy encoding, as in a comment, would stop the YAML reader.
-	stream := yaml.NewDecoder(strings.NewReader(strings.ToValidUTF8(file.Text, "\uFFFD")))
+	// The YAML reader would stop at a comment in a legacy encoding, and at spaces pasted from a web page.
+	text := strings.ReplaceAll(strings.ToValidUTF8(file.Text, "\uFFFD"), "\u00A0", " ")
+	stream := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		var document yaml.Node
 		switch err := stream.Decode(&document); {

@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -104,13 +105,26 @@ func (c *Changes) OldLine(file string, line int) int {
 	return old
 }
 
-// OldContent returns the bytes that a file had, under its old name if it was renamed, or nil.
-func (c *Changes) OldContent(ctx context.Context, file string) []byte {
-	if changed := c.files[file]; changed != nil {
-		file = changed.oldPath
+// OldContents returns the bytes that each of Files had, under its old name if it was renamed.
+// A new file had none.
+func (c *Changes) OldContents(ctx context.Context, files []string) ([][]byte, error) {
+	var request strings.Builder
+	for _, file := range files { // the request has a line for each, so a name with a line break counts as new
+		fmt.Fprintf(&request, "%s:./%s\n", c.base, strings.ReplaceAll(c.files[file].oldPath, "\n", "?"))
 	}
-	content, _ := Git(ctx, c.root, "cat-file", "blob", c.base+":./"+file) // it fails for a new file
-	return content
+	output, err := gitWithInput(ctx, c.root, strings.NewReader(request.String()), "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	contents := make([][]byte, len(files))
+	for i := range contents {
+		header, rest, _ := bytes.Cut(output, []byte("\n"))
+		output = rest
+		if size, err := strconv.Atoi(string(header)); err == nil && size < len(rest) {
+			contents[i], output = rest[:size], rest[size+1:]
+		}
+	}
+	return contents, nil
 }
 
 // readNames reads records of "added TAB removed TAB path", where a rename's paths follow instead.

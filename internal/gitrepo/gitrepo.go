@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,9 +28,13 @@ func Root(dir string) (root string, inGit bool) {
 // Git runs git in dir and returns its output. The repository's hooks and file monitor stay off,
 // because they are the project's code.
 func Git(ctx context.Context, dir string, arguments ...string) ([]byte, error) {
+	return gitWithInput(ctx, dir, nil, arguments...)
+}
+
+func gitWithInput(ctx context.Context, dir string, input io.Reader, arguments ...string) ([]byte, error) {
 	inert := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "--no-optional-locks"}
 	command := exec.CommandContext(ctx, "git", append(inert, arguments...)...)
-	command.Dir = dir
+	command.Dir, command.Stdin = dir, input
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	output, err := command.Output()

@@ -68,8 +68,9 @@ func TestChangesSince(t *testing.T) {
 			t.Errorf("line %d was %d, want %d and untouched", line, got, want)
 		}
 	}
-	if got := string(changes.OldContent(t.Context(), "new.ts")); got != "a\nb\nc\nd\n" {
-		t.Errorf("the renamed file held %q", got)
+	old, err := changes.OldContents(t.Context(), []string{"new.ts", "untracked.ts", odd})
+	if diff := cmp.Diff([][]byte{[]byte("a\nb\nc\nd\n"), nil, []byte("1\n")}, old); err != nil || diff != "" {
+		t.Error(err, diff)
 	}
 }
 

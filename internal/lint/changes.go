@@ -2,27 +2,32 @@ package lint
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/gitrepo"
+	"github.com/testvet/testvet/internal/outside"
 	"github.com/testvet/testvet/internal/source"
 )
 
 // KeepNew drops the findings that were there before some changes. One on a changed line is new.
 // So is one on an unchanged line that the old code does not give: a helper has begun to sleep,
 // or a test has lost its last assertion. Notices stay.
-func (l *Linter) KeepNew(ctx context.Context, result *Result, changes *gitrepo.Changes) {
-	old := &oldRevision{linter: l, changes: changes}
-	old.load(ctx, result)
-	dropped := iter.Map(result.Files, func(file **FileResult) int { return old.dropFrom(*file) })
-	for _, count := range dropped {
+func (l *Linter) KeepNew(ctx context.Context, result *Result, changes *gitrepo.Changes) error {
+	old, err := l.before(ctx, changes)
+	if err != nil {
+		return err
+	}
+	for _, count := range iter.Map(result.Files, func(file **FileResult) int { return old.dropFrom(*file) }) {
 		result.Unchanged += count
 	}
 	result.gather()
+	return nil
 }
 
 // dataExtensions are those of the settings and snapshots that an analysis reads besides code.
@@ -32,29 +37,31 @@ var dataExtensions = []string{".json", ".snap", ".mod", ".xml", ".dist", ".godot
 type oldRevision struct {
 	linter  *Linter
 	changes *gitrepo.Changes
-	changed int // files that an analysis can have read
 }
 
-func (old *oldRevision) load(ctx context.Context, result *Result) {
-	if len(result.Report.Findings) == 0 {
-		return
+func (l *Linter) before(ctx context.Context, changes *gitrepo.Changes) (*oldRevision, error) {
+	paths := slices.DeleteFunc(changes.Files(), func(path string) bool {
+		return !l.Project.Handles(path) && !slices.Contains(dataExtensions, filepath.Ext(path))
+	})
+	contents, err := changes.OldContents(ctx, paths)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the old revision: %w; fetch it again", err)
 	}
-	paths := slices.DeleteFunc(old.changes.Files(), func(path string) bool {
-		return !old.linter.Project.Handles(path) && !slices.Contains(dataExtensions, filepath.Ext(path))
-	})
-	texts := iter.Map(paths, func(path *string) *source.File {
-		text, err := source.Decode(*path, old.changes.OldContent(ctx, *path))
-		if err != nil {
-			return &source.File{Path: *path}
-		}
-		return text
-	})
-	options := old.linter.options
+	options := l.options
 	options.Overlay, options.Baseline, options.Visit = map[string]*source.File{}, nil, nil
-	for _, text := range texts {
-		options.Overlay[text.Path] = text
+	for i, path := range paths {
+		if options.Overlay[path], err = source.Decode(path, contents[i]); err != nil {
+			options.Overlay[path] = &source.File{Path: path}
+		}
 	}
-	old.linter, old.changed = newLinter(options, old.linter.selection), len(paths)
+	return &oldRevision{newLinter(options, l.selection), changes}, nil
+}
+
+// affects reports whether a file's analysis read anything that has changed.
+func (old *oldRevision) affects(file *FileResult) bool {
+	changed := old.linter.options.Overlay
+	return changed[file.Path] != nil ||
+		slices.ContainsFunc(file.asked(), func(question outside.Question) bool { return changed[question.Path] != nil })
 }
 
 type oldPlace struct {
@@ -63,16 +70,14 @@ type oldPlace struct {
 }
 
 func (old *oldRevision) dropFrom(file *FileResult) int {
-	var before map[oldPlace]bool
+	affected := len(file.Findings) > 0 && old.affects(file)
+	before := sync.OnceValue(func() map[oldPlace]bool { return old.places(file.Path) })
 	return file.drop(func(found *finding.Finding) bool {
 		at := found.Location
 		if old.changes.Touches(at.File, at.Start.Line, at.End.Line) {
 			return false
 		}
-		if before == nil && old.changed > 0 {
-			before = old.places(file.Path)
-		}
-		known := old.changed == 0 || before[oldPlace{found.Rule, at.File, old.changes.OldLine(at.File, at.Start.Line)}]
+		known := !affected || before()[oldPlace{found.Rule, at.File, old.changes.OldLine(at.File, at.Start.Line)}]
 		if known {
 			file.hiddenRules = append(file.hiddenRules, found.Rule)
 		}

@@ -28,6 +28,7 @@ type FileResult struct {
 	// These count the findings that were hidden.
 	Ignored, Baselined int
 
+	asked       func() []outside.Question // as Asked, and worked out only when needed
 	parsed      bool
 	hiddenRules []string // those with a finding that KeepNew dropped
 }
@@ -65,7 +66,9 @@ func (l *Linter) analyzeOrRecall(files *outside.View, src *source.File, kept *ca
 	}
 	digest := cache.DigestOf(src)
 	if hit, ok := kept.Get(src.Path, digest); ok {
-		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true}
+		path := src.Path // the closure must not keep the text
+		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true,
+			asked: func() []outside.Question { return kept.Asked(path) }}
 	}
 	files = l.Project.Tree.View() // the verdict is never cached, so what it asked stays off the record
 	result := l.analyze(files, src)
@@ -95,7 +98,7 @@ func (l *Linter) analyze(files *outside.View, src *source.File) *FileResult {
 	}
 	result := &FileResult{
 		Path: src.Path, IsTest: file.Lang != model.Snapshots, Tests: len(file.Tests), parsed: len(file.Unparsed) == 0,
-		Findings: ran.Findings, Notices: append(ran.Notices, project.Notices(file)...), Counts: ran.Counts,
+		Findings: ran.Findings, Notices: append(ran.Notices, project.Notices(file)...), Counts: ran.Counts, asked: files.Questions,
 	}
 	if !l.options.KeepIgnored {
 		l.applyIgnores(result, file, enabled)

@@ -46,6 +46,9 @@ func ForTerminal(page string, style terminal.Style) string {
 		switch {
 		case strings.HasPrefix(line, "```"):
 			inCode = !inCode
+			if _, fileName, named := strings.Cut(strings.TrimSpace(line), " "); named {
+				out.WriteString("  " + style.Dim(fileName) + "\n")
+			}
 		case inCode:
 			out.WriteString("    " + line)
 		case strings.HasPrefix(line, "#"):
