@@ -16,7 +16,7 @@ func (l *linker) constant(v *model.Value, in *frame) (*model.Value, *frame) {
 		case v.Is(model.Ref) && v.Var.Param > 0:
 			argument, caller, bound := in.argument(v.Var)
 			switch {
-			case !bound:
+			case !bound, slices.ContainsFunc(v.Var.Writes, func(write model.Write) bool { return write.At != nil }):
 				return nil, nil
 			case argument != nil:
 				v, in = argument, caller

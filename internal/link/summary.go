@@ -77,7 +77,9 @@ func (l *linker) summariseStep(made *summary, function *model.Block, step *model
 		event.Sometimes = event.Sometimes || at.sometimes
 		event.Effects &= l.passedOn(event, function, at)
 		if event.Has(model.Sleep) {
-			event.Buried = event.Buried || l.doesMoreThan(function, step)
+			// A blocking helper that has a result, as a step of a fluent fixture does, is called for that result.
+			hasResult := !event.Async && len(function.Returns) > 0 && !function.Returns[0].Span.Contains(step.Span)
+			event.Buried = event.Buried || hasResult || l.doesMoreThan(function, step)
 		}
 		if function.File.Product && (!event.Has(model.Sleep) || event.Buried || l.isUnderTest(function.File)) {
 			continue // what the product does is not the test's doing, but for a plain sleep function
@@ -212,7 +214,22 @@ func (l *linker) doesMoreThan(function *model.Block, step *model.Value) bool {
 // isReturned reports whether a function's result is a value, as it is or after plain arithmetic.
 func (l *linker) isReturned(value *model.Value, function *model.Block) bool {
 	returned := false
-	model.Follow(l, value, true, func(_, into *model.Value, _ bool) (bool, bool) {
+	// Picking one of an object's own parts, such as a cluster's servers, is a choice among equals.
+	isOwnPart := func(collection *model.Value) bool {
+		for part := range collection.Sources {
+			if part.Is(model.Member) && part.CalledBy() == nil && !part.X.Is(model.Import) {
+				return true
+			}
+		}
+		return false
+	}
+	if api := l.API(value); api.Has(model.Shuffles) && isOwnPart(api.OperandOf(value)) {
+		return false
+	}
+	model.Follow(l, value, true, func(from, into *model.Value, _ bool) (bool, bool) {
+		if into.Is(model.Index) && from != into.X && isOwnPart(into.X) {
+			return true, false
+		}
 		switch into.Kind {
 		case model.Return:
 			returned = returned || into.In.Func() == function

@@ -14,7 +14,8 @@ type instant struct {
 	elapsed   bool // it is now a difference between two times
 	calendar  bool
 	truncated bool
-	text      bool // it is part of a longer string, such as a unique name
+	unit      time.Duration // of the number that it has become, if that is not the reading's
+	text      bool          // it is part of a longer string, such as a unique name
 }
 
 func (i instant) tight() bool { return i.shifted && i.shift != 0 && i.shift.Abs() <= tightMargin }
@@ -98,6 +99,9 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 	switch op.Name {
 	case "+", "-":
 		if amount, known := t.duration(other); known || op.Name == "+" {
+			if state.unit != 0 && t.reading.Unit != 0 {
+				amount = amount / t.reading.Unit * state.unit
+			}
 			if op.Name == "-" {
 				amount = -amount
 			}
@@ -141,7 +145,9 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 	case api.Has(model.Calendar):
 		state.calendar = true
 	case api.Has(model.Truncate):
-		state.truncated = true
+		if state.truncated = true; isMethod && len(call.Args) == 0 && t.reading.Unit == time.Nanosecond {
+			state.unit = api.Unit // as in now.Unix() + 2
+		}
 	case api.Has(model.Format):
 		state.text = state.text || len(call.Args) > 1
 	case api.Has(model.MayAssert) && state.calendar && !isMethod && !from.Is(model.Record) && !from.Is(model.Ref):

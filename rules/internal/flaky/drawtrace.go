@@ -13,6 +13,7 @@ type drawn struct {
 	scaled    bool   // it was drawn from a range that the test chose
 	computed  bool   // the test has done arithmetic on the finished draw
 	processed bool   // it has been through the code under test
+	filler    bool   // it is one of many inputs, or picks among equals, as in a test of a general property
 	field     string // the field of an object that holds it
 }
 
@@ -23,7 +24,7 @@ type drawReach struct {
 	unchanged       bool // one side is the draw itself
 	processed       bool
 	againstConstant bool
-	inField         bool // it is one field among others, which the code may ignore
+	incidental      bool // it is one field or element among others, which may not matter
 }
 
 func (r *drawReach) isRoundTrip() bool {
@@ -63,13 +64,13 @@ func (t *drawTrace) arrive(at *model.Value, state drawn) {
 		}
 		index := slices.IndexFunc(t.reaches, func(reach *drawReach) bool { return reach.demand == side.demand })
 		if index < 0 {
-			index, t.reaches = len(t.reaches), append(t.reaches, &drawReach{demand: side.demand, inField: true})
+			index, t.reaches = len(t.reaches), append(t.reaches, &drawReach{demand: side.demand, incidental: true})
 		}
 		reach := t.reaches[index]
 		reach.left, reach.right = reach.left || side.left, reach.right || !side.left
 		reach.unchanged = reach.unchanged || !state.computed && !state.processed
 		reach.processed = reach.processed || state.processed
-		reach.inField = reach.inField && state.field != ""
+		reach.incidental = reach.incidental && (state.field != "" || state.filler)
 		_, isNumber := t.file.Number(side.other())
 		reach.againstConstant = side.other() == nil || side.other().IsLiteral() || isNumber
 	}
@@ -91,6 +92,9 @@ func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 	case into.Is(model.Index) && from != into.X:
 		state.name = state.name && !countsDraws(into)
 		state.processed, steers = state.processed || into.IsTarget(), true
+		state.filler = state.filler || !into.IsTarget() && !t.file.Origin(into.X).Value.Is(model.List)
+	case api.Has(model.Appends):
+		state.filler = state.filler || into.In.InLoop() != nil
 	case into.Is(model.Condition), into.Is(model.Choice) && from == into.X:
 		steers = true
 	case into.Is(model.Op):
@@ -102,6 +106,7 @@ func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 			state.field = target.Name
 		}
 		state.name = state.name || namesIdentity(into.X.Name)
+		state.filler = state.filler || into.X.Is(model.Index) && from != into.X
 	}
 	if steers && t.steers == nil && !state.name {
 		t.steers = into

@@ -36,9 +36,22 @@ func checkExternalIO(pass *rule.Pass) {
 		}
 		if found != nil {
 			last = access.At
+			if access.Sometimes || access.Has(model.WriteFile) && access.Site != access.At || isOptIn(access) {
+				found.Level = finding.Note
+			}
 			relateSite(found, access, "the access is here")
 		}
 	}
+}
+
+// isOptIn reports whether the test first skips itself on some condition, as one does that knows what it needs.
+func isOptIn(access *model.Event) bool {
+	for earlier := range access.Earlier() {
+		if earlier.Has(model.Skip) {
+			return true
+		}
+	}
+	return false
 }
 
 func reportHost(pass *rule.Pass, access *model.Event) *finding.Finding {

@@ -85,17 +85,17 @@ func overrides(event, set *model.Event) bool {
 		return true
 	}
 	return event.Has(model.SetGlobal|model.Restore) && event != set &&
-		(model.MatchesPattern(event.Key, set.Key) || model.MatchesPattern(set.Key, event.Key))
+		(model.KeyCovers(event.Key, set.Key) || model.MatchesPattern(event.Key, set.Key) || model.MatchesPattern(set.Key, event.Key))
 }
 
 func isUndoneInPlace(set *model.Event) bool {
-	for block := set.In.Owner(); block != nil && (block == set.In.Owner() || block.Role == model.Test); block = block.Parent.Owner() {
+	for block := set.In.Owner(); block.Shape == model.Function && block.Role != model.Suite; block = block.Parent.Owner() {
 		undone := slices.ContainsFunc(block.Events, func(event *model.Event) bool {
 			if !overrides(event, set) {
 				return false
 			}
 			// Writing a variable, not a literal, is how a saved value goes back.
-			later := !event.At.Before(set.At)
+			later := !event.At.Before(set.At) || event.Role == model.Deferred
 			return runsLast(event.At) || event.At != event.Site || later && (event.Has(model.Restore) || writesVariable(event.At)) ||
 				!later && runsLast(set.At) // set itself is the way back
 		})

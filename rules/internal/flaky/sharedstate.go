@@ -27,10 +27,15 @@ func checkSharedState(pass *rule.Pass) {
 	if pass.File.Dialect.TypesOnly {
 		return
 	}
+	var last *model.Event
 	for set := range executed(pass.File, model.SetGlobal) {
-		if racesWithOthers(set) {
+		if racesWithOthers(set) && !set.Sometimes && (last == nil || last.At != set.At) {
 			found := pass.Reportf(set.At.Focus(), "`%s` changes global state while this test runs in parallel with others", set.At.Label())
 			found.Help = "pass the value in, or let this test run alone"
+			if last != nil && last.In.Owner() == set.In.Owner() {
+				found.Level = finding.Note // one cure serves all of a test's changes
+			}
+			last = set
 			relateSite(found, set, "it is changed here")
 		}
 	}

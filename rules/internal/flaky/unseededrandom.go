@@ -60,8 +60,8 @@ func (t *drawTrace) weight() (finding.Level, *model.Value) {
 	}
 	for _, reach := range t.reaches {
 		switch checksForError := reach.demand.Right.Is(model.Null) || reach.demand.Relation == model.Present; {
-		case reach.isRoundTrip(), roundTrip && (checksForError || reach.inField):
-		case anyValue, checksForError, reach.inField:
+		case reach.isRoundTrip(), roundTrip && (checksForError || reach.incidental):
+		case anyValue, checksForError, reach.incidental, !reach.againstConstant:
 			level, decider = finding.Note, reach.demand.At
 		default:
 			return finding.Warning, reach.demand.At
