@@ -63,7 +63,6 @@ func (t *Tally) AddRecorded(ctx context.Context, root string) error {
 // Importer reads folders of other tools' reports.
 type Importer struct {
 	Root          string
-	IsEnvironment func(*results.Attempt) bool
 	Mask          func(string) string // hides secrets in a message
 	reader        *results.Reader
 	seen          map[string]bool
@@ -168,7 +167,7 @@ func (i *Importer) read(file string) (imported, error) {
 	}
 	return imported{warnings: report.Warnings, Run: history.Run{
 		ID: shown(i.Root, file), Started: report.Started, Code: history.Code{Commit: report.Commit, Dirty: report.Dirty},
-		Tests: history.Tests(report, i.IsEnvironment),
+		Tests: history.Tests(report, IsEnvironment),
 	}}, nil
 }
 

@@ -1,0 +1,88 @@
+package flakyreport
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/flaky"
+	"github.com/testvet/testvet/internal/history"
+	"github.com/testvet/testvet/internal/report/html"
+)
+
+// The heat map shows the newest runs, and the tests of most interest.
+const (
+	HeatMapRuns  = 40
+	heatMapTests = 300
+)
+
+// Page returns the analysis as a page.
+func Page(a *flaky.Analysis) html.Page {
+	tones := map[string]html.Tone{flaky.NoFlakiness: html.Good, flaky.SuspectsFound: html.Doubt, flaky.ConfirmedFlaky: html.Trouble}
+	page := html.Page{
+		Command: "flaky", Headline: a.Verdict(), Tone: tones[a.Verdict()], Summary: append([]string{evidence(a)}, summary(a)...),
+		HeatMap: HeatMap(a), Reports: []finding.Report{Findings(a)},
+	}
+	table := html.Table{Title: "Failures that are not flakiness", Columns: []string{"Kind", "Test", "File", "Passed"}}
+	for _, part := range apart {
+		for _, test := range a.With(part.verdict) {
+			table.Rows = append(table.Rows, html.Row{Cells: []string{part.heading, name(test), place(test.Location), brief(test)}})
+		}
+	}
+	page.Tables = []html.Table{table}
+	return page
+}
+
+// HeatMap returns the tests by runs.
+func HeatMap(a *flaky.Analysis) html.HeatMap {
+	var heat html.HeatMap
+	first := max(0, len(a.Runs)-HeatMapRuns)
+	for i, run := range a.Runs[first:] {
+		heat.Runs = append(heat.Runs, fmt.Sprintf("run %d (%s)", i+1, runLabel(run)))
+	}
+	tones := map[flaky.Verdict]html.Tone{flaky.Flaky: html.Trouble, flaky.Suspect: html.Doubt, flaky.Stable: html.Good}
+	for _, test := range a.Tests[:min(len(a.Tests), heatMapTests)] {
+		heat.Tests = append(heat.Tests, html.HeatRow{
+			File: place(test.Location), Name: name(test), Verdict: string(test.Verdict), Tone: tones[test.Verdict],
+			Rate: rate(test), Outcomes: test.Row(first, len(heat.Runs)),
+		})
+	}
+	if first > 0 || len(a.Tests) > heatMapTests {
+		heat.Note = fmt.Sprintf("Shown: the last %d of %d runs, and the first %d of %d tests.", len(heat.Runs), len(a.Runs), len(heat.Tests), len(a.Tests))
+	}
+	return heat
+}
+
+func runLabel(run flaky.Run) string {
+	var parts []string
+	if !run.Started.IsZero() {
+		parts = append(parts, run.Started.UTC().Format("2006-01-02 15:04 UTC"))
+	}
+	if run.Commit != "" {
+		parts = append(parts, "commit "+run.Commit[:min(7, len(run.Commit))])
+	}
+	if run.Dirty {
+		parts = append(parts, "uncommitted changes")
+	}
+	if run.Seed != 0 {
+		parts = append(parts, fmt.Sprint("seed ", run.Seed))
+	}
+	return cmp.Or(strings.Join(parts, ", "), run.ID)
+}
+
+// Trend returns the coverage of the latest comparable runs in the history of the project at root.
+func Trend(root string) []html.CoveragePoint {
+	const trendRuns = 100
+	var points []html.CoveragePoint
+	for _, run := range history.Open(root).CoverageTrend("", trendRuns) {
+		if lines := cmp.Or(run.Coverage.Lines, run.Coverage.Statements); lines != nil {
+			point := html.CoveragePoint{At: run.Started, Commit: run.Commit, Lines: lines.Percent}
+			if run.Coverage.Branches != nil {
+				point.Branches = &run.Coverage.Branches.Percent
+			}
+			points = append(points, point)
+		}
+	}
+	return points
+}
