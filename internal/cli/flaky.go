@@ -1,5 +1,174 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"path/filepath"
+	"time"
 
-func newFlakyCommand() *cobra.Command { return &cobra.Command{Use: "flaky", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/testvet/testvet/internal/atomicfile"
+	"github.com/testvet/testvet/internal/escape"
+	"github.com/testvet/testvet/internal/flaky"
+	"github.com/testvet/testvet/internal/flaky/hunt"
+	"github.com/testvet/testvet/internal/gitrepo"
+	"github.com/testvet/testvet/internal/history"
+	"github.com/testvet/testvet/internal/locate"
+	"github.com/testvet/testvet/internal/report/flakyreport"
+	"github.com/testvet/testvet/internal/runner"
+)
+
+type flakyFlags struct {
+	output    *outputFlags
+	failOn    verdictFlag
+	threshold percentFlag
+
+	folders, names          []string
+	report, shuffle, stress bool
+	runs                    int
+	seed                    int64
+	newFromRev              string
+}
+
+func newFlakyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "flaky [PATH...] [-- RUNNER_ARGS]",
+		Short: "Prove which tests are flaky, and find out why",
+		Long: `Flaky judges each test by the history that "testvet run" records, by production/qa/test-history, and by
+any reports given with --history. Without history it scans the source for risks. With --runs it makes
+the evidence itself. It never edits a test, and exits with 0 unless --fail-on says otherwise.`,
+		Example: `  testvet flaky
+  testvet flaky --history ci-reports --format html --output flaky.html
+  testvet flaky --runs 20 --shuffle src/cart        # and find the test that pollutes another
+  testvet flaky --runs 50 --stress --test 'takes 10% off'
+  testvet flaky --runs 10 --new-from-rev origin/main --fail-on confirmed`,
+	}
+	f := &flakyFlags{output: addOutputFlags(command, "text", "json", "sarif", "html"), failOn: "never", threshold: flaky.DefaultThreshold}
+	addConfigFlag(command)
+	flags := command.Flags()
+	flags.StringArrayVar(&f.folders, "history", nil, "also read the JUnit or runner JSON reports in this `DIR`; may be repeated")
+	flags.Var(&f.threshold, "threshold", "a test that passes less than this `PERCENT` of its runs is suspect")
+	flags.Var(&f.failOn, "fail-on", "exit with 1 for this `VERDICT` or worse: suspect, confirmed, never")
+	completeWith(command, "fail-on", "suspect", "confirmed", "never")
+	flags.BoolVar(&f.report, "report", false, "write flakiness-report-DATE.md, in production/qa if that exists")
+	flags.StringArrayVar(&f.names, "test", nil, "only the tests whose name holds this `TEXT`; may be repeated")
+	flags.IntVar(&f.runs, "runs", 0, "hunt: run the tests `N` times, record the runs, and judge by them")
+	flags.StringVar(&f.newFromRev, "new-from-rev", "", "hunt only the tests that were added or edited since the git `REVISION`")
+	flags.BoolVar(&f.shuffle, "shuffle", false, "hunt in a different order each time")
+	flags.Int64Var(&f.seed, "seed", 0, "shuffle as the hunt did whose first run had this `SEED`")
+	flags.BoolVar(&f.stress, "stress", false, "hunt while the CPUs are kept busy, and in Go with the race detector")
+	command.RunE = f.run
+	return command
+}
+
+func (f *flakyFlags) check(command *cobra.Command, runnerArgs []string) error {
+	switch hunting := command.Flags().Changed("runs"); {
+	case hunting && (f.runs < 1 || f.runs > history.MaxRuns):
+		return fmt.Errorf("--runs takes a number from 1 to %d, which is all that the history keeps", history.MaxRuns)
+	case command.Flags().Changed("seed") && (f.seed < 1 || f.seed > hunt.MaxSeed):
+		return fmt.Errorf("--seed takes a number from 1 to %d", hunt.MaxSeed)
+	case !hunting && (f.shuffle || f.stress || f.seed != 0 || f.newFromRev != "" || len(runnerArgs) > 0):
+		return errors.New("--shuffle, --seed, --stress, --new-from-rev and runner arguments belong to a hunt; add --runs N, such as --runs 20")
+	}
+	return nil
+}
+
+func (f *flakyFlags) run(command *cobra.Command, arguments []string) error {
+	var runnerArgs []string
+	if dash := command.ArgsLenAtDash(); dash >= 0 {
+		arguments, runnerArgs = arguments[:dash], arguments[dash:]
+	}
+	if err := f.check(command, runnerArgs); err != nil {
+		return err
+	}
+	request, err := f.request(command, arguments)
+	if err != nil {
+		return err
+	}
+	ctx := command.Context()
+	if f.runs > 0 {
+		if request.Hunt, err = f.hunt(command, request, runnerArgs); err != nil {
+			return err
+		}
+		ctx = context.WithoutCancel(ctx) // the runs that finished before Ctrl-C are still reported
+	}
+	analysis, err := flaky.Examine(ctx, request)
+	if err != nil {
+		return err
+	}
+	switch err := f.write(command, request.Root, analysis); {
+	case err != nil:
+		return err
+	case command.Context().Err() != nil:
+		return errors.New("the hunt was interrupted; the runs that had finished are recorded")
+	case f.failOn.reachedBy(analysis.Verdict()):
+		return errFindings
+	}
+	return nil
+}
+
+func (f *flakyFlags) request(command *cobra.Command, arguments []string) (request flaky.Request, err error) {
+	place, err := locatePaths(command, arguments, true)
+	if err != nil {
+		return request, err
+	}
+	request = flaky.Request{Root: place.root, Names: f.names, Threshold: float64(f.threshold)}
+	if len(arguments) > 0 {
+		request.Paths = place.paths
+	}
+	for _, folder := range f.folders {
+		absolute, err := resolveArgument(command, folder, true)
+		if err != nil {
+			return request, fmt.Errorf("--history: %w", err)
+		}
+		request.Folders = append(request.Folders, absolute)
+	}
+	request.Config, err = loadConfig(command, place.root, place.configDir)
+	return request, err
+}
+
+func (f *flakyFlags) hunt(command *cobra.Command, request flaky.Request, runnerArgs []string) (_ *flaky.Hunt, err error) {
+	selection := hunt.Selection{Index: locate.New(request.Root), Names: f.names}
+	if f.newFromRev != "" {
+		if selection.Changes, err = gitrepo.ChangesSince(command.Context(), request.Root, f.newFromRev); err != nil {
+			return nil, err
+		}
+	}
+	if f.shuffle && f.seed == 0 {
+		f.seed = rand.Int64N(hunt.MaxSeed) + 1
+	}
+	debtFile, _ := filepath.Rel(request.Root, debtPath(request.Root, request.Config)) // on another drive, it is not in the tree
+	return hunt.Run(command.Context(), hunt.Request{
+		Plan:      runner.Request{Root: request.Root, Paths: request.Paths, Args: runnerArgs, Tiers: request.Config.Run.Tiers},
+		Selection: selection,
+		Repeats:   f.runs,
+		Seed:      f.seed,
+		Stress:    f.stress,
+		Timeout:   runnerTimeout(request.Config),
+		Outputs:   []string{debtFile, debtFile + ".lock"},
+		Say:       func(step string) { fmt.Fprintln(command.ErrOrStderr(), escape.Terminal(step)) },
+	})
+}
+
+func (f *flakyFlags) write(command *cobra.Command, root string, analysis *flaky.Analysis) error {
+	err := f.output.write(command, writers{
+		"text":  func(w io.Writer) error { return flakyreport.Text(w, analysis, root) },
+		"json":  func(w io.Writer) error { return flakyreport.JSON(w, analysis) },
+		"sarif": f.output.sarif(command, flakyreport.Findings(analysis)),
+		"html":  func(w io.Writer) error { return htmlWriter(root, flakyreport.Page(analysis, root))(w) },
+	})
+	if !f.report {
+		return err
+	}
+	today := time.Now()
+	file := filepath.Join(flaky.ReportFolder(root), "flakiness-report-"+today.Format(time.DateOnly)+".md")
+	if failed := atomicfile.Stream(file, func(w io.Writer) error { return flakyreport.Markdown(w, analysis, today) }); failed != nil {
+		return errors.Join(err, failed)
+	}
+	fmt.Fprintln(command.ErrOrStderr(), "wrote", escape.Terminal(file))
+	return err
+}

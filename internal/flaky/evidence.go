@@ -17,10 +17,11 @@ import (
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/history"
 	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/secret"
 )
 
-// QAFolder is where some teams keep their test records, relative to the project root.
-const QAFolder = "production/qa"
+// qaFolder is where some teams keep their test records, relative to the project root.
+const qaFolder = "production/qa"
 
 // maxReaders bounds how many runs are in memory at once.
 const maxReaders = 4
@@ -41,14 +42,14 @@ func inOrder[T any](ctx context.Context, names []string, read func(string) (T, e
 	return ctx.Err()
 }
 
-// AddRecorded adds the history that `run` and hunts recorded in the project at root.
-func (t *Tally) AddRecorded(ctx context.Context, root string) error {
+// addRecorded adds the last runs that `run` and hunts recorded in the project at root.
+func (t *tally) addRecorded(ctx context.Context, root string, last int) error {
 	store, before := history.Open(root), len(t.runs)
 	ids, err := store.IDs()
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	err = inOrder(ctx, ids, store.Load, func(id string, run *history.Run, err error) {
+	err = inOrder(ctx, ids[max(0, len(ids)-last):], store.Load, func(id string, run *history.Run, err error) {
 		if err == nil {
 			t.startRun(*run)
 			t.addTests(run.Tests)
@@ -60,28 +61,32 @@ func (t *Tally) AddRecorded(ctx context.Context, root string) error {
 	return err
 }
 
-// Importer reads folders of other tools' reports.
-type Importer struct {
-	Root          string
-	Mask          func(string) string // hides secrets in a message
-	reader        *results.Reader
-	seen          map[string]bool
+// importer reads folders of other tools' reports.
+type importer struct {
+	root    string
+	secrets *secret.Masker
+	reader  *results.Reader
+	seen    map[string]bool
 }
 
-// AddReports adds a folder of reports, or one report. Each file is a run, except that the files of a
+func newImporter(root string, secrets *secret.Masker) *importer {
+	return &importer{root, secrets, results.NewReader(results.Options{Root: root}), map[string]bool{}}
+}
+
+// addReports adds a folder of reports, or one report. Each file is a run, except that the files of a
 // subfolder are one run as long as they hold different tests, as the shards of a build do.
-func (t *Tally) AddReports(ctx context.Context, importer *Importer, folder string) error {
-	files, err := importer.list(t, folder)
+func (t *tally) addReports(ctx context.Context, reports *importer, folder string) error {
+	files, err := reports.list(t, folder)
 	if err != nil || files == nil {
 		return err
 	}
 	before, last := len(t.runs), ""
-	err = inOrder(ctx, files, importer.read, func(file string, report imported, err error) {
+	err = inOrder(ctx, files, reports.read, func(file string, report imported, err error) {
 		for _, warning := range report.warnings {
-			t.notice(importer.Root, file, warning)
+			t.notice(reports.root, file, warning)
 		}
 		if err != nil {
-			t.notice(importer.Root, file, "left out: "+err.Error())
+			t.notice(reports.root, file, "left out: "+err.Error())
 			return
 		}
 		switch sameFolder := last != "" && filepath.Dir(file) == filepath.Dir(last); {
@@ -89,18 +94,18 @@ func (t *Tally) AddReports(ctx context.Context, importer *Importer, folder strin
 			report.Tests = slices.DeleteFunc(report.Tests, t.inLastRun)
 		case sameFolder && filepath.Dir(file) != folder && strings.EqualFold(report.Commit, t.runs[len(t.runs)-1].Commit) &&
 			!slices.ContainsFunc(report.Tests, t.inLastRun):
-			t.runs[len(t.runs)-1].ID = shown(importer.Root, filepath.Dir(file))
+			t.runs[len(t.runs)-1].ID = shown(reports.root, filepath.Dir(file))
 		default:
 			t.startRun(report.Run)
 		}
 		t.addTests(report.Tests)
 		last = file
 	})
-	t.evidence = append(t.evidence, Evidence{Imported, shown(importer.Root, folder), len(t.runs) - before})
+	t.evidence = append(t.evidence, Evidence{Imported, shown(reports.root, folder), len(t.runs) - before})
 	return err
 }
 
-func (t *Tally) inLastRun(result history.Test) bool {
+func (t *tally) inLastRun(result history.Test) bool {
 	test := t.byKey[result.ID.Key()]
 	return test != nil && test.cells[len(test.cells)-1].run() == len(t.runs)-1
 }
@@ -110,20 +115,17 @@ func stem(file string) string {
 }
 
 // list returns the reports that no earlier folder had.
-func (i *Importer) list(t *Tally, folder string) ([]string, error) {
+func (i *importer) list(t *tally, folder string) ([]string, error) {
 	target, err := filepath.EvalSymlinks(folder)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the history in %s: %w; name a folder of JUnit or runner JSON reports", shown(i.Root, folder), errors.Unwrap(err))
-	}
-	if i.reader == nil {
-		i.reader, i.seen = results.NewReader(results.Options{Root: i.Root}), map[string]bool{}
+		return nil, fmt.Errorf("cannot read the history in %s: %w; name a folder of JUnit or runner JSON reports", shown(i.root, folder), errors.Unwrap(err))
 	}
 	var files []string
 	found := 0
 	err = filepath.WalkDir(target, func(file string, entry os.DirEntry, err error) error {
 		switch named := file == target; {
 		case err != nil:
-			t.notice(i.Root, file, "left out: it cannot be listed; check its permissions")
+			t.notice(i.root, file, "left out: it cannot be listed; check its permissions")
 		case entry.IsDir() && !named && (entry.Name() == "node_modules" || entry.Name()[0] == '.'):
 			return fs.SkipDir
 		case !entry.IsDir() && (named || isReportName(entry.Name())):
@@ -135,7 +137,7 @@ func (i *Importer) list(t *Tally, folder string) ([]string, error) {
 		return nil
 	})
 	if found == 0 {
-		t.notice(i.Root, folder, "it holds no report (.xml, .json, .jsonl, .ndjson, .log, .out or .txt); unpack archives first")
+		t.notice(i.root, folder, "it holds no report (.xml, .json, .jsonl, .ndjson, .log, .out or .txt); unpack archives first")
 	}
 	slices.SortFunc(files, func(a, b string) int { return cmp.Or(naturalOrder(a, b), strings.Compare(a, b)) })
 	return files, err
@@ -150,7 +152,7 @@ type imported struct {
 	warnings []string
 }
 
-func (i *Importer) read(file string) (imported, error) {
+func (i *importer) read(file string) (imported, error) {
 	report, err := i.reader.Read(file)
 	if err != nil {
 		return imported{}, err
@@ -160,18 +162,18 @@ func (i *Importer) read(file string) (imported, error) {
 	}
 	for _, attempt := range report.Attempts {
 		for _, failures := range [][]results.Failure{attempt.Failures, attempt.Retries} {
-			if len(failures) > 0 && i.Mask != nil {
-				failures[0].Message = i.Mask(failures[0].Message)
+			if len(failures) > 0 {
+				failures[0].Message = i.secrets.Mask(failures[0].Message)
 			}
 		}
 	}
 	return imported{warnings: report.Warnings, Run: history.Run{
-		ID: shown(i.Root, file), Started: report.Started, Code: history.Code{Commit: report.Commit, Dirty: report.Dirty},
+		ID: shown(i.root, file), Started: report.Started, Code: history.Code{Commit: report.Commit, Dirty: report.Dirty},
 		Tests: history.Tests(report, IsEnvironment),
 	}}, nil
 }
 
-func (t *Tally) notice(root, file, message string) {
+func (t *tally) notice(root, file, message string) {
 	t.notices = append(t.notices, finding.Notice{File: shown(root, file), Message: strings.Clone(message)})
 }
 

@@ -14,9 +14,9 @@ import (
 	"github.com/testvet/testvet/internal/testid"
 )
 
-// IsRisk reports whether a rule finds something that can make a test flaky: the flaky family, and
+// isRisk reports whether a rule finds something that can make a test flaky: the flaky family, and
 // the rules about work that is not awaited or a page that is read only once.
-func IsRisk(rule string) bool {
+func isRisk(rule string) bool {
 	family, name, _ := strings.Cut(rule, "/")
 	return family == "flaky" || slices.Contains([]string{
 		"await-async-events", "await-async-queries", "await-async-utils", "no-wait-for-side-effects",
@@ -25,8 +25,8 @@ func IsRisk(rule string) bool {
 	}, name)
 }
 
-// Locate finds each test's source file, and for all but the stable ones their declaration.
-func (a *Analysis) Locate(index *locate.Index) {
+// locate finds each test's source file, and for all but the stable ones their declaration.
+func (a *Analysis) locate(index *locate.Index) {
 	byFile := slices.SortedFunc(slices.Values(a.Tests), func(a, b *Test) int { return cmp.Compare(a.ID.File, b.ID.File) })
 	for _, test := range byFile {
 		for _, one := range []*Test{test, test.Polluter, test.DependsOn} {
@@ -48,8 +48,8 @@ func (t *Test) locate(index *locate.Index) {
 	}
 }
 
-// FlaggedFiles returns the files in which to look for causes.
-func (a *Analysis) FlaggedFiles() []string {
+// flaggedFiles returns the files in which to look for causes.
+func (a *Analysis) flaggedFiles() []string {
 	var files []string
 	for _, test := range a.With(Flaky, Suspect) {
 		for _, one := range []*Test{test, test.Polluter} {
@@ -62,8 +62,8 @@ func (a *Analysis) FlaggedFiles() []string {
 	return slices.Compact(files)
 }
 
-// Explain gives each flagged test the risks that lie inside it, its hooks or its polluter.
-func (a *Analysis) Explain(index *locate.Index, risks []finding.Finding) {
+// explain gives each flagged test the risks that lie inside it, its hooks or its polluter.
+func (a *Analysis) explain(index *locate.Index, risks []finding.Finding) {
 	byFile := map[string][]finding.Finding{}
 	for _, risk := range risks {
 		byFile[risk.Location.File] = append(byFile[risk.Location.File], risk)

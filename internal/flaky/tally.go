@@ -15,8 +15,8 @@ import (
 	"github.com/testvet/testvet/internal/testid"
 )
 
-// Tally gathers runs one at a time, and keeps four bytes of each result.
-type Tally struct {
+// tally gathers runs one at a time, and keeps four bytes of each result.
+type tally struct {
 	include  func(testid.ID) bool
 	evidence []Evidence
 	runs     []Run
@@ -26,13 +26,13 @@ type Tally struct {
 	notices  []finding.Notice
 }
 
-// NewTally returns an empty tally of the tests that include accepts, or of all if it is nil.
-func NewTally(include func(testid.ID) bool) *Tally {
-	return &Tally{include: include, spelled: map[testid.ID]*Test{}, byKey: map[string]*Test{}, unjudged: map[string]*Message{}}
+// newTally returns an empty tally of the tests that include accepts, or of all if it is nil.
+func newTally(include func(testid.ID) bool) *tally {
+	return &tally{include: include, spelled: map[testid.ID]*Test{}, byKey: map[string]*Test{}, unjudged: map[string]*Message{}}
 }
 
-// AddHunt adds the runs of a hunt that has just ended.
-func (t *Tally) AddHunt(runs []history.Run) {
+// addHunt adds the runs of a hunt that has just ended.
+func (t *tally) addHunt(runs []history.Run) {
 	for _, run := range runs {
 		t.startRun(run)
 		t.addTests(run.Tests)
@@ -41,12 +41,12 @@ func (t *Tally) AddHunt(runs []history.Run) {
 }
 
 // startRun clones what it keeps, here and below, because a report's strings hold all of its text in memory.
-func (t *Tally) startRun(run history.Run) {
+func (t *tally) startRun(run history.Run) {
 	run.Tests, run.Commit = nil, strings.ToLower(strings.Clone(run.Commit))
 	t.runs = append(t.runs, run)
 }
 
-func (t *Tally) addTests(tests []history.Test) {
+func (t *tally) addTests(tests []history.Test) {
 	run := len(t.runs) - 1
 	for i := range tests {
 		result := &tests[i]
@@ -58,7 +58,7 @@ func (t *Tally) addTests(tests []history.Test) {
 	}
 }
 
-func (t *Tally) test(id testid.ID) *Test {
+func (t *tally) test(id testid.ID) *Test {
 	test, known := t.spelled[id]
 	if known {
 		return test
@@ -75,7 +75,7 @@ func (t *Tally) test(id testid.ID) *Test {
 }
 
 // addUnjudged sets aside a file that did not load: no report says when such a file passes.
-func (t *Tally) addUnjudged(result *history.Test) {
+func (t *tally) addUnjudged(result *history.Test) {
 	if result.Status != results.Failed || t.include != nil && !t.include(result.ID) {
 		return
 	}
@@ -86,7 +86,7 @@ func (t *Tally) addUnjudged(result *history.Test) {
 	file.Text, file.Count = strings.Clone(headline(result.Message)), file.Count+1
 }
 
-func (t *Tally) unjudgedNotices() []finding.Notice {
+func (t *tally) unjudgedNotices() []finding.Notice {
 	var notices []finding.Notice
 	for _, file := range slices.Sorted(maps.Keys(t.unjudged)) {
 		notices = append(notices, finding.Notice{File: file, Message: fmt.Sprintf(
@@ -157,7 +157,7 @@ func headline(message string) string {
 
 // sortRuns puts the runs in the order of their start. Where one has no time, it does so within each
 // piece of evidence that has times, and leaves the rest in the order of their names.
-func (t *Tally) sortRuns() {
+func (t *tally) sortRuns() {
 	order := make([]int, len(t.runs))
 	for i := range order {
 		order[i] = i

@@ -14,8 +14,8 @@ const DefaultThreshold = 95
 // confirmedRate is the pass rate at or below which a test is flaky without other proof.
 const confirmedRate = 50
 
-// Judge gives each test its verdict. The tally must not be used afterwards.
-func (t *Tally) Judge(threshold float64) *Analysis {
+// judge gives each test its verdict. The tally must not be used afterwards.
+func (t *tally) judge(threshold float64) *Analysis {
 	t.sortRuns()
 	analysis := &Analysis{
 		Threshold: threshold,

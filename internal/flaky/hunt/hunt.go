@@ -36,13 +36,6 @@ type Request struct {
 	Say       func(step string)
 }
 
-// Result is what a hunt found.
-type Result struct {
-	Runs    []history.Run
-	Trails  map[string]flaky.Trail // by the key of each test that failed
-	Notices []finding.Notice
-}
-
 // sighting is one execution of a test, with what it takes to repeat it.
 type sighting struct {
 	attempt results.Attempt
@@ -53,7 +46,7 @@ type sighting struct {
 
 type hunter struct {
 	Request
-	Result
+	flaky.Hunt
 	targets  []*target
 	template history.Run
 	race     bool
@@ -63,7 +56,7 @@ type hunter struct {
 }
 
 // Run hunts, and records each run in the history. Once ctx ends, it returns what had finished.
-func Run(ctx context.Context, request Request) (*Result, error) {
+func Run(ctx context.Context, request Request) (*flaky.Hunt, error) {
 	jobs, notices, err := runner.Plan(ctx, request.Plan)
 	if err != nil {
 		return nil, err
@@ -71,9 +64,9 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 	if len(jobs) == 0 {
 		return nil, errors.New("found no tests that a known runner runs; check the paths, or see `testvet run --dry-run`")
 	}
-	h := &hunter{Request: request, Result: Result{Notices: notices, Trails: map[string]flaky.Trail{}}, passes: map[string]*sighting{}}
+	h := &hunter{Request: request, Hunt: flaky.Hunt{Notices: notices, Trails: map[string]flaky.Trail{}}, passes: map[string]*sighting{}}
 	if h.targets = request.Selection.targets(jobs, request.Seed != 0); len(h.targets) == 0 {
-		return &h.Result, request.Selection.nothingError()
+		return &h.Hunt, request.Selection.nothingError()
 	}
 	h.template = history.Run{
 		Code: history.CurrentCode(ctx, request.Plan.Root, request.Outputs...), Hunt: strings.ToLower(cryptorand.Text()[:10]), Stress: request.Stress,
@@ -83,7 +76,7 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	h.followTrails(ctx)
-	return &h.Result, nil
+	return &h.Hunt, nil
 }
 
 func (h *hunter) notice(format string, arguments ...any) {

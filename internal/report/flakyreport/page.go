@@ -2,6 +2,7 @@ package flakyreport
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -13,16 +14,23 @@ import (
 
 // The heat map shows the newest runs, and the tests of most interest.
 const (
-	HeatMapRuns  = 40
+	heatMapRuns  = 40
 	heatMapTests = 300
 )
 
-// Page returns the analysis as a page.
-func Page(a *flaky.Analysis) html.Page {
+// WithHistory adds to another command's page the recent runs and the coverage trend of the project at root.
+func WithHistory(ctx context.Context, page html.Page, root string) (html.Page, error) {
+	recent, err := flaky.Recent(ctx, root, heatMapRuns)
+	page.HeatMap, page.Coverage = heatMap(recent), trend(root)
+	return page, err
+}
+
+// Page returns the analysis of the project at root as a page.
+func Page(a *flaky.Analysis, root string) html.Page {
 	tones := map[string]html.Tone{flaky.NoFlakiness: html.Good, flaky.SuspectsFound: html.Doubt, flaky.ConfirmedFlaky: html.Trouble}
 	page := html.Page{
 		Command: "flaky", Headline: a.Verdict(), Tone: tones[a.Verdict()], Summary: append([]string{evidence(a)}, summary(a)...),
-		HeatMap: HeatMap(a), Reports: []finding.Report{Findings(a)},
+		HeatMap: heatMap(a), Coverage: trend(root), Reports: []finding.Report{Findings(a)},
 	}
 	table := html.Table{Title: "Failures that are not flakiness", Columns: []string{"Kind", "Test", "File", "Passed"}}
 	for _, part := range apart {
@@ -34,10 +42,9 @@ func Page(a *flaky.Analysis) html.Page {
 	return page
 }
 
-// HeatMap returns the tests by runs.
-func HeatMap(a *flaky.Analysis) html.HeatMap {
+func heatMap(a *flaky.Analysis) html.HeatMap {
 	var heat html.HeatMap
-	first := max(0, len(a.Runs)-HeatMapRuns)
+	first := max(0, len(a.Runs)-heatMapRuns)
 	for i, run := range a.Runs[first:] {
 		heat.Runs = append(heat.Runs, fmt.Sprintf("run %d (%s)", i+1, runLabel(run)))
 	}
@@ -71,8 +78,8 @@ func runLabel(run flaky.Run) string {
 	return cmp.Or(strings.Join(parts, ", "), run.ID)
 }
 
-// Trend returns the coverage of the latest comparable runs in the history of the project at root.
-func Trend(root string) []html.CoveragePoint {
+// trend returns the coverage of the latest comparable runs in the history of the project at root.
+func trend(root string) []html.CoveragePoint {
 	const trendRuns = 100
 	var points []html.CoveragePoint
 	for _, run := range history.Open(root).CoverageTrend("", trendRuns) {
