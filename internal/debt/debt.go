@@ -152,7 +152,8 @@ func (b *Blocker) affect(seen Sighting, now time.Time) {
 	}
 	if at := slices.IndexFunc(b.Verified, same); at >= 0 {
 		b.Verified[at].BlockedAt, b.Verified[at].VerifiedAt = fresh.BlockedAt, ""
-		fresh, b.Verified = b.Verified[at], slices.Delete(b.Verified, at, at+1)
+		fresh = b.Verified[at]
+		b.Verified = slices.Delete(b.Verified, at, at+1)
 	}
 	if !slices.ContainsFunc(b.Features, same) {
 		b.Features = append(b.Features, fresh)

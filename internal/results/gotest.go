@@ -55,7 +55,7 @@ func parseGoTest(text string) *Report {
 	}
 	for line := range strings.Lines(text) {
 		var event goEvent
-		switch isObject := strings.HasPrefix(strings.TrimSpace(line), "{"); {
+		switch isObject := strings.HasPrefix(strings.TrimSpace(line), `{"`); {
 		case isObject && json.Unmarshal([]byte(line), &event) == nil:
 			s.take(event)
 		case isObject:

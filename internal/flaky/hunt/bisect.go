@@ -6,7 +6,7 @@ import (
 )
 
 // confirmations is how often an outcome must repeat before the order is blamed for it. A test that
-// fails at random half of the time gets through all the checks less than once in 500 hunts.
+// fails at random half of the time gets through all the checks about once in 300 hunts.
 const confirmations = 3
 
 // maxAccomplices is how many tests may be needed together.
