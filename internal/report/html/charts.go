@@ -48,7 +48,7 @@ func (m *markup) heatMap(heat HeatMap) {
 		}
 		m.add("</th>")
 	}
-	m.add(`<td class="rest"></td></tr></thead><tbody>` + "\n")
+	m.add("</tr></thead><tbody>\n")
 	for _, test := range heat.Tests {
 		m.add(`<tr data-item><th scope="row">%s <small>%s</small></th><td class="word %s">%s</td><td class="word">%s</td>`,
 			test.Name, test.File, test.Tone, test.Verdict, test.Rate)
