@@ -22,11 +22,12 @@ import (
 // Outcome is what one runner process did.
 type Outcome struct {
 	process.Result
-	Started  bool
-	Empty    bool              // the runner worked, and no test was executed
-	Report   *results.Report   // never nil; whatever keeps the run from being a pass is in its Errors
-	Coverage *coverage.Profile // nil if unmeasured
-	Console  string            // the end of what the runner printed
+	Started    bool
+	Unreported bool              // the runner left no report that can be read
+	Empty      bool              // the runner worked, and no test was executed
+	Report     *results.Report   // never nil; whatever keeps the run from being a pass is in its Errors
+	Coverage   *coverage.Profile // nil if unmeasured
+	Console    string            // the end of what the runner printed
 }
 
 // grace lets a runner close its browsers and servers and write its report.
@@ -81,7 +82,7 @@ func (j *Job) execute(ctx context.Context, options Options, out string, outcome 
 	if unread != nil {
 		report = call.journal.salvage(where)
 	}
-	outcome.Report = report
+	outcome.Report, outcome.Unreported = report, unread != nil
 	j.verify(outcome, unread, options.Timeout)
 	report.Attempts = slices.DeleteFunc(report.Attempts, func(a results.Attempt) bool { return !j.Owns(a) })
 	j.mask(outcome)

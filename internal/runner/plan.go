@@ -92,7 +92,7 @@ type splitter interface {
 }
 
 // TierOfReported sorts a test that only a report tells of, as Plan would as far as that is possible
-// without starting its runner. label is the report's file name.
+// without starting its runner. label is the report's file name, which decides if testvet chose it.
 func TierOfReported(tree *Tree, rules []config.RunTier, runner Name, label, file, name string) Tier {
 	plan := &planner{Request: Request{Tiers: rules}, tree: tree}
 	reported := member{file: file}
@@ -103,7 +103,7 @@ func TierOfReported(tree *Tree, rules []config.RunTier, runner Name, label, file
 	if runner == Playwright || runner == Cypress {
 		reported.tier = E2E
 	}
-	if reported.tier == "" && tierOfPath(file) == "" {
+	if saved := strings.Contains(label, "-shard-"); saved && tierOfLabel(label) != "" || reported.tier == "" && tierOfPath(file) == "" {
 		reported.tier = tierOfLabel(label)
 	}
 	return plan.tierOf(&Tool{Runner: runner}, reported)

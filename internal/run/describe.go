@@ -1,0 +1,159 @@
+package run
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/classify"
+	"github.com/testvet/testvet/internal/locate"
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/testid"
+)
+
+// describe turns a part's attempts into located and classified tests.
+func (s *Session) describe(p *part) {
+	p.tests = nil
+	for _, failure := range p.errors {
+		test := &Test{File: p.home, Tier: p.tier, Runner: p.runner, Status: results.Failed, ofRunner: true}
+		s.explain(test, failure, "", nil)
+		p.tests = append(p.tests, test)
+	}
+	for at := 0; at < len(p.attempts); at++ {
+		if behind := behindOneHook(p, at); len(behind) > 0 {
+			p.tests = append(p.tests, s.describeSuite(p, behind)...)
+			at += len(behind) - 1
+		} else {
+			p.tests = append(p.tests, s.describeAttempt(p, &p.attempts[at]))
+		}
+	}
+	p.tests = append(p.tests, s.absentTests(p)...)
+	blame(p.tests)
+	slices.SortStableFunc(p.tests, func(a, b *Test) int { return strings.Compare(a.File, b.File) })
+}
+
+func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
+	test := &Test{
+		Name: attempt.ID.Name, Variant: attempt.ID.Variant, Tier: p.tier, Runner: p.runner, Status: attempt.Status,
+		DurationMS: attempt.Duration.Milliseconds(), Retries: len(attempt.Retries), attempts: []*results.Attempt{attempt},
+	}
+	id := attempt.ID
+	failures := slices.Concat(attempt.Failures, attempt.Retries)
+	if id.File == "" && len(failures) > 0 {
+		id.File = outermostOwnFile(failures[0])
+	}
+	test.File, test.Line = s.index.File(id)
+	test.Line = cmp.Or(attempt.Line, test.Line)
+	if attempt.Status != results.Failed {
+		test.MendedBy = p.mended[attempt.ID.Key()]
+	}
+	if len(failures) == 0 && test.Line > 0 {
+		return test
+	}
+	_, declaration := s.index.Test(id, attempt.Line)
+	if test.Line == 0 {
+		test.Line = lineOf(declaration)
+	}
+	if len(failures) == 0 {
+		return test
+	}
+	failure := mostTelling(failures)
+	if attempt.ID.Name == "" && p.runner == runner.Go {
+		s.placeInPackage(test, &failure, attempt.Phase)
+	}
+	s.explain(test, failure, attempt.Phase, declaration)
+	for _, attachment := range attempt.Attachments {
+		if attachment.Path != "" {
+			test.Attachments = append(test.Attachments, Attachment{attachment.Name, attachment.Path})
+		}
+	}
+	if p.job != nil {
+		test.Reproduce = p.job.Reproduce(runner.Options{Tests: []results.Attempt{*attempt}}).String()
+	}
+	return test
+}
+
+// outermostOwnFile stands in for the file of a test whose report names none.
+func outermostOwnFile(failure results.Failure) string {
+	for _, frame := range slices.Backward(failure.Stack) {
+		if classify.IsOwnCode(frame.File) {
+			return frame.File
+		}
+	}
+	return ""
+}
+
+// mostTelling is the first failure. Playwright reports a timeout twice, and only the second says at which step.
+func mostTelling(failures []results.Failure) results.Failure {
+	first := failures[0]
+	if first.TimedOut && len(failures) > 1 && len(failures[1].Stack) > 0 && !failures[1].TimedOut {
+		first.Message += "\n" + failures[1].Message
+		first.Stack, first.Steps = failures[1].Stack, failures[1].Steps
+	}
+	return first
+}
+
+func lineOf(declaration *model.Block) int {
+	if declaration == nil {
+		return 0
+	}
+	return declaration.File.Source.LineOf(declaration.NameSpan.Lo)
+}
+
+// reportedName spells a declared test as its runner would.
+func reportedName(declaration *model.Block) string {
+	switch declaration.File.Lang {
+	case model.JS:
+		return declaration.FullName()
+	case model.Go:
+		return strings.ReplaceAll(strings.Join(declaration.Titles(), "/"), " ", "_")
+	default:
+		return declaration.Name
+	}
+}
+
+// placeInPackage gives a Go package that failed as a whole a file: that of the compiler's error, or of TestMain.
+func (s *Session) placeInPackage(test *Test, failure *results.Failure, phase results.Phase) {
+	// Go adds this when TestMain exits under -cover.
+	failure.Message = strings.TrimSuffix(failure.Message, "\nprogram not built with -cover")
+	folder := test.File
+	if file, line := s.index.File(testid.ID{File: folder, Name: "TestMain"}); line > 0 && phase != results.Load {
+		test.File, test.Line = file, line
+	}
+	for _, frame := range failure.Stack {
+		if classify.IsOwnCode(frame.File) && (phase == results.Load || path.Dir(frame.File) == folder && strings.HasSuffix(frame.File, "_test.go")) {
+			test.File, test.Line = frame.File, frame.Line
+			return
+		}
+	}
+	if tests := s.tree.In(folder, "*_test.go"); test.File == folder && len(tests) > 0 {
+		test.File = tests[0]
+	}
+}
+
+// maxMessage keeps a printed page or a long diff from swelling the reports.
+const maxMessage = 4 << 10
+
+func (s *Session) explain(test *Test, failure results.Failure, phase results.Phase, declaration *model.Block) {
+	test.failure, test.Message = failure, failure.Message
+	if len(test.Message) > maxMessage {
+		test.Message = strings.ToValidUTF8(test.Message[:maxMessage], "") + "…"
+	}
+	test.Classification = classify.Classify(classify.Case{
+		Failure: failure, Phase: phase, OfRunner: test.ofRunner,
+		File: test.File, Name: test.Name, Declaration: declaration, Sources: s.index,
+	})
+	if test.Status == results.Failed {
+		test.Line = cmp.Or(test.Classification.Line, test.Line)
+	}
+	if at := &test.Classification.FailedAt; at.File == test.File && at.Line == 0 {
+		at.Line = test.Line
+	}
+	for _, found := range locate.Inside(s.result.Lint.Findings, declaration) {
+		test.static = append(test.static, found)
+		test.Findings = append(test.Findings, StaticFinding{found.Rule, found.Location.Start.Line, found.Message})
+	}
+}

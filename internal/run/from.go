@@ -1,0 +1,235 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/testvet/testvet/internal/coverage"
+	"github.com/testvet/testvet/internal/history"
+	"github.com/testvet/testvet/internal/mutation"
+	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/runner"
+)
+
+// input is one report, with those that completed it.
+type input struct {
+	file string // relative to the root if it lies there
+	*results.Report
+	keys map[string]bool
+}
+
+// FromReports treats existing reports, or folders of them, as one run. It starts no runner.
+func FromReports(ctx context.Context, options Options, paths []string) (*Result, error) {
+	s, err := newSession(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	s.result.Started = time.Now()
+	inputs, err := s.readAll(paths)
+	if err != nil {
+		return nil, err
+	}
+	s.sortIntoParts(inputs)
+	var files []string
+	for _, p := range s.parts {
+		for _, attempt := range p.attempts {
+			file, _ := s.index.File(attempt.ID)
+			files = append(files, file)
+		}
+	}
+	slices.Sort(files)
+	s.lint(ctx, slices.Compact(files))
+	for _, p := range s.parts {
+		s.describe(p)
+	}
+	for _, tier := range runner.Tiers() {
+		if len(s.partsOf(tier)) > 0 {
+			s.result.Tiers = append(s.result.Tiers, s.tally(tier))
+		}
+	}
+	if s.result.Mutation != nil {
+		s.result.Tiers = append(s.result.Tiers, s.scoredTier())
+	}
+	if slices.Contains(s.Tiers, runner.Contract) {
+		s.result.Tiers = append(s.result.Tiers, s.contractTier())
+	}
+	s.conclude(ctx, s.codeOf(ctx, inputs))
+	return s.result, nil
+}
+
+// codeOf trusts the checkout only in CI, where the reports come from the jobs just before.
+func (s *Session) codeOf(ctx context.Context, inputs []*input) history.Code {
+	for _, in := range inputs {
+		if in.Commit != "" {
+			return history.Code{Commit: in.Commit, Dirty: in.Dirty}
+		}
+	}
+	if os.Getenv("CI") != "" {
+		return history.CurrentCode(ctx, s.Root, slices.Concat(s.Outputs, s.readFiles)...)
+	}
+	return history.Code{}
+}
+
+func (s *Session) readAll(paths []string) ([]*input, error) {
+	var inputs []*input
+	reader := results.NewReader(results.Options{Root: s.Root})
+	for _, named := range paths {
+		err := filepath.WalkDir(named, func(file string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				return fmt.Errorf("cannot read %s: %w; check the path, and that the tests ran", file, errors.Unwrap(err))
+			}
+			if entry.IsDir() || file != named && !slices.Contains([]string{".xml", ".json", ".jsonl", ".info", ".lcov", ".out"}, filepath.Ext(file)) {
+				return nil
+			}
+			in, err := s.readOne(reader, file)
+			if errors.Is(err, results.ErrUnknownFormat) && file != named {
+				s.notice(in.file, "it was passed over, since it is no report of tests, coverage or mutation")
+				return nil
+			}
+			if err != nil { // the other reports still count, and the run cannot pass
+				in.Report = &results.Report{Errors: []results.Failure{{Message: fmt.Sprintf("cannot read the report %s: %v", in.file, err)}}}
+			}
+			if in.Report != nil {
+				inputs = join(inputs, in)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(inputs) == 0 && s.readCoverage == nil && s.result.Mutation == nil {
+		return nil, errors.New("no report was found there; name the files that the runners wrote")
+	}
+	return append(inputs, missingShards(s.readFiles)...), nil
+}
+
+// readOne returns an input without a Report for coverage and mutation, which it adds to the session.
+func (s *Session) readOne(reader *results.Reader, file string) (*input, error) {
+	in := &input{file: filepath.ToSlash(file), keys: map[string]bool{}}
+	if relative, err := filepath.Rel(s.Root, file); err == nil && filepath.IsLocal(relative) {
+		in.file = filepath.ToSlash(relative)
+	}
+	s.readFiles = append(s.readFiles, in.file)
+	var err error
+	if in.Report, err = reader.Read(file); err == nil {
+		for _, attempt := range in.Attempts {
+			in.keys[attempt.ID.Key()] = true
+		}
+		for _, warning := range in.Warnings {
+			s.notice(in.file, "%s", warning)
+		}
+		return in, nil
+	}
+	if profile, coverageErr := coverage.Read(file, s.Root, ""); coverageErr == nil {
+		s.readCoverage = coverage.Merge(s.readCoverage, profile)
+		return in, nil
+	}
+	if report, mutationErr := mutation.Read(file, s.Root, ""); mutationErr == nil {
+		s.result.Mutation = mutation.Merge(s.result.Mutation, report)
+		return in, nil
+	}
+	return in, err
+}
+
+// join lets a JUnit report and a JSON report of one process complete each other.
+func join(inputs []*input, next *input) []*input {
+	for _, earlier := range inputs {
+		shared := slices.ContainsFunc(next.Attempts, func(a results.Attempt) bool { return earlier.keys[a.ID.Key()] })
+		twins := withoutExtension(earlier.file) == withoutExtension(next.file)
+		if !shared && !twins || earlier.Format == "" || next.Format == "" || (earlier.Format == results.JUnit) == (next.Format == results.JUnit) {
+			continue
+		}
+		if earlier.Format == results.JUnit {
+			earlier.Report, next.Report = next.Report, earlier.Report
+		}
+		if next.Runner == string(runner.Vitest) || next.Runner == "" { // elsewhere the JSON has it all
+			earlier.Runner = cmp.Or(next.Runner, earlier.Runner)
+			results.Merge(earlier.Report, next.Report)
+		}
+		return inputs
+	}
+	return append(inputs, next)
+}
+
+func withoutExtension(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
+
+// missingShards reads the names that --save-reports gives.
+func missingShards(files []string) []*input {
+	numbered := regexp.MustCompile(`-shard-(\d+)-of-(\d{1,4})-`)
+	seen, count, example := map[string]bool{}, 0, ""
+	for _, file := range files {
+		if match := numbered.FindStringSubmatch(filepath.Base(file)); match != nil {
+			seen[match[1]], example = true, file
+			count, _ = strconv.Atoi(match[2])
+		}
+	}
+	var missing []*input
+	for index := 1; index <= count; index++ {
+		if !seen[strconv.Itoa(index)] {
+			message := fmt.Sprintf("shard %d of %d left no report; see why its job failed", index, count)
+			missing = append(missing, &input{file: example, Report: &results.Report{Errors: []results.Failure{{Message: message}}}})
+		}
+	}
+	return missing
+}
+
+// sortIntoParts makes a part of each report and tier. A test that several reports have counts once,
+// and as failed if any says so.
+func (s *Session) sortIntoParts(inputs []*input) {
+	worst := map[string]*input{}
+	severity := map[string]int{}
+	for _, in := range inputs {
+		for _, attempt := range in.Attempts {
+			rank := 1 + slices.Index([]results.Status{results.Skipped, results.Blocked, results.Passed, results.Failed}, attempt.Status)
+			if key := attempt.ID.Key(); rank > severity[key] {
+				worst[key], severity[key] = in, rank
+			}
+		}
+	}
+	for _, in := range inputs {
+		parts := map[runner.Tier]*part{}
+		partOf := func(file, name string) *part {
+			tier := s.tierOfReported(in, file, name)
+			if parts[tier] == nil {
+				parts[tier] = &part{runner: runner.Name(cmp.Or(in.Runner, string(in.Format), "report")), home: in.file, tier: tier}
+				s.parts = append(s.parts, parts[tier])
+			}
+			return parts[tier]
+		}
+		executed := false
+		for _, attempt := range in.Attempts {
+			executed = executed || attempt.Status != results.Skipped
+			if worst[attempt.ID.Key()] == in {
+				file, _ := s.index.File(attempt.ID)
+				p := partOf(file, attempt.ID.Name)
+				p.attempts = append(p.attempts, attempt)
+			}
+		}
+		if len(in.Errors) == 0 && (len(in.Attempts) == 0 || !executed && len(inputs) == 1) {
+			in.Errors = []results.Failure{{Message: in.file + " holds no test that was executed; check the filters of the run that wrote it"}}
+		}
+		if len(in.Errors) > 0 {
+			p := partOf("", "")
+			p.errors, p.cutShort = in.Errors, !executed
+		}
+	}
+}
+
+// tierOfReported takes the user's word if they named one tier.
+func (s *Session) tierOfReported(in *input, file, name string) runner.Tier {
+	if s.named && len(s.Tiers) == 1 && slices.Contains(runner.Tiers()[:3], s.Tiers[0]) {
+		return s.Tiers[0]
+	}
+	return runner.TierOfReported(s.tree, s.Config.Run.Tiers, runner.Name(in.Runner), filepath.Base(in.file), file, name)
+}
