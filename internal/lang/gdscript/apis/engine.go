@@ -25,8 +25,15 @@ func addTime(t lang.Table) {
 	t.Add("OS", "delay_usec", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: engineClock})
 
 	reading := model.API{Effects: model.Clock, Key: engineClock}
-	t.Add("Time", "get_ticks_msec get_ticks_usec get_unix_time_from_system", reading)
-	t.Add("OS", "get_ticks_msec get_ticks_usec get_unix_time get_system_time_secs get_system_time_msecs", reading)
+	for unit, names := range map[time.Duration]string{
+		time.Microsecond: "get_ticks_usec",
+		time.Millisecond: "get_ticks_msec get_system_time_msecs",
+		time.Second:      "get_unix_time_from_system get_unix_time get_system_time_secs",
+	} {
+		reading.Unit = unit
+		t.Add("Time", names, reading)
+		t.Add("OS", names, reading) // Godot 3
+	}
 	reading.Effects, reading.Unit = model.Clock|model.Calendar, time.Second
 	t.Add("Time", "get_datetime_dict_from_system get_datetime_string_from_system get_time_dict_from_system get_time_string_from_system", reading)
 	t.Add("OS", "get_datetime get_time", reading)

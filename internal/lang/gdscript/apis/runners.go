@@ -38,7 +38,9 @@ func addGUT(t lang.Table) {
 	t.Add(self, "wait_seconds yield_for", model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock})
 	t.Add(self, "wait_for_signal yield_to", model.API{Effects: model.Retries})
 	t.Add(self, "wait_until wait_while", model.API{Effects: model.Retries, Role: model.Retried})
-	t.Add(self, "get_elapsed_sec get_elapsed_msec get_elapsed_usec", model.API{Effects: model.Clock | model.Elapsed, Key: engineClock, Arg: model.NoArg})
+	for suffix, unit := range map[string]time.Duration{"sec": time.Second, "msec": time.Millisecond, "usec": time.Microsecond} {
+		t.Add(self, "get_elapsed_"+suffix, model.API{Effects: model.Clock | model.Elapsed, Key: engineClock, Unit: unit, Arg: model.NoArg})
+	}
 	t.Add(self, "add_child_autofree add_child_autoqfree autofree autoqfree auto_free", keepsValue())
 
 	t.Refine("", lower.SkipOrder, func(_ model.Resolver, call *model.Value) *model.API {

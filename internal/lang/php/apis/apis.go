@@ -50,7 +50,7 @@ func API(symbol model.Symbol) *model.API {
 	}
 	switch symbol.Module {
 	case carbon:
-		return shiftRow(symbol.Name)
+		return arithmeticRow(symbol.Name)
 	case faker:
 		return &model.API{Effects: model.Random | model.Unique, Key: twister, Arg: model.NoArg, Instead: seedFaker}
 	case actor:

@@ -57,8 +57,8 @@ func addSleeps(t lang.Table) {
 }
 
 func addReadings(t lang.Table) {
-	t.Add("", "time", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Second})
-	t.Add("", "microtime hrtime", model.API{Effects: model.Clock, Key: systemClock})
+	t.Add("", "time microtime", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Second})
+	t.Add("", "hrtime", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Nanosecond})
 	t.Refine("", "date gmdate idate", func(r model.Resolver, call *model.Value) *model.API {
 		api := &model.API{Effects: model.Calendar, Unit: finestUnit(r.Text(call.Arg(0)))}
 		if len(call.Args) == 1 {
@@ -152,7 +152,7 @@ func addDateMethods(t lang.Table) {
 		model.API{Effects: model.Truncate, Unit: day})
 	t.Add(carbon, "copy clone toImmutable toMutable toDateTime toDateTimeImmutable utc setTimezone timezone tz instance getTimestampMs "+
 		"getPreciseTimestamp valueOf createFromTimestamp", model.API{Effects: model.Pure})
-	t.Add(carbon, "add sub modify", model.API{Effects: model.Shift, Arg: model.ReceiverArg}) // by an amount that stays unknown
+	t.Add(carbon, "modify", *arithmeticRow("add"))
 	compares := func(names string, relation model.Relation) {
 		t.Add(carbon, names, model.API{Effects: model.Compare, Relation: relation, Arg: model.ReceiverArg, Expected: []int{0}})
 	}
@@ -161,22 +161,22 @@ func addDateMethods(t lang.Table) {
 	compares("gt gte greaterThan greaterThanOrEqualTo isAfter", model.Greater)
 }
 
-// shiftRow covers addSeconds(n), subDay() and their kin.
-func shiftRow(method string) *model.API {
+// arithmeticRow covers addSeconds(n), subDay(), diffInMinutes(other) and their kin.
+func arithmeticRow(method string) *model.API {
+	if lang.HasPrefix(method, "diffIn floatDiffIn") {
+		return &model.API{Effects: model.Elapsed}
+	}
 	if !lang.HasPrefix(method, "add sub") {
 		return nil
 	}
 	unit := unitNamed(strings.TrimPrefix(strings.TrimPrefix(method[len("add"):], "Real"), "UTC"))
-	return &model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
-		api := &model.API{Effects: model.Shift, Unit: unit}
-		if len(call.Args) == 0 {
-			api.Operand = &model.Value{Kind: model.Number, Num: 1, Span: call.Span, In: call.In}
-		}
-		if unit == 0 {
-			api.Arg, api.Operand = model.ReceiverArg, nil
-		}
-		return api
-	}}
+	switch {
+	case unit == 0:
+		return &model.API{Effects: model.Shift, Arg: model.ReceiverArg} // by an amount that stays unknown
+	case strings.HasPrefix(method, "sub"):
+		unit = -unit
+	}
+	return &model.API{Effects: model.Shift, Unit: unit}
 }
 
 func unitNamed(name string) time.Duration {

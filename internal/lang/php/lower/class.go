@@ -66,7 +66,7 @@ func (l *lowerer) properties(class *model.Block, n syntax.Node) {
 	for element := range n.Children() {
 		if name := element.First(); element.Kind() == "property_element" {
 			field := l.FieldOf(class, name.Text(), name.Span())
-			field.Type = l.typeName(n.Field("type"))
+			field.Type, field.PerTest = l.typeName(n.Field("type")), !n.Child("static_modifier").Exists()
 			if value := l.expression(name.Next()); value != nil {
 				field.Bind(value)
 			}

@@ -164,12 +164,17 @@ func (l *lowerer) property(n syntax.Node) *model.Value {
 	if name := n.Field("name"); n.First().Text() == "$this" && name.Kind() == "name" && l.Block().Class() == nil {
 		if n.FieldName() == "left" && n.Parent().Kind() == "assignment_expression" && l.shared[name.Text()] == nil {
 			l.shared[name.Text()] = l.NewVar(n.Text(), n.Span(), l.File.Root)
+			l.shared[name.Text()].PerTest = true
 		}
 		if variable := l.shared[name.Text()]; variable != nil {
 			return l.Ref(variable, n.Span())
 		}
 	}
-	return l.member(l.required(n.First()), "$", n)
+	property := l.member(l.required(n.First()), "$", n)
+	if class := l.Block().Class(); class != nil && property.X.Is(model.This) && n.FieldName() == "left" {
+		l.FieldOf(class, property.Name, property.Span).PerTest = true // it may be declared in a base class
+	}
+	return property
 }
 
 func (l *lowerer) classConstant(n syntax.Node) *model.Value {
