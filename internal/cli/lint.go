@@ -168,22 +168,16 @@ func (j *lintJob) lint() (err error) {
 	ctx := j.command.Context()
 	j.options.Progress = terminal.StartProgress(j.command.ErrOrStderr(), "finding files", 0)
 	defer j.options.Progress.Stop()
-	if j.linter, err = lint.New(j.options); err != nil {
-		return err
-	}
-	var changes *gitrepo.Changes
 	if j.newFromRev != "" {
-		if changes, err = gitrepo.ChangesSince(ctx, j.options.Root, j.newFromRev); err != nil {
+		if j.options.NewSince, err = gitrepo.ChangesSince(ctx, j.options.Root, j.newFromRev); err != nil {
 			return err
 		}
 	}
-	if j.result, err = j.linter.Run(ctx, j.paths...); err != nil {
+	if j.linter, err = lint.New(j.options); err != nil {
 		return err
 	}
-	if changes != nil {
-		return j.linter.KeepNew(ctx, j.result, changes)
-	}
-	return nil
+	j.result, err = j.linter.Run(ctx, j.paths...)
+	return err
 }
 
 func (j *lintJob) report() error {

@@ -7,28 +7,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/sourcegraph/conc/iter"
-
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/gitrepo"
 	"github.com/testvet/testvet/internal/outside"
 	"github.com/testvet/testvet/internal/source"
 )
-
-// KeepNew drops the findings that were there before some changes. One on a changed line is new.
-// So is one on an unchanged line that the old code does not give: a helper has begun to sleep,
-// or a test has lost its last assertion. Notices stay.
-func (l *Linter) KeepNew(ctx context.Context, result *Result, changes *gitrepo.Changes) error {
-	old, err := l.before(ctx, changes)
-	if err != nil {
-		return err
-	}
-	for _, count := range iter.Map(result.Files, func(file **FileResult) int { return old.dropFrom(*file) }) {
-		result.Unchanged += count
-	}
-	result.gather()
-	return nil
-}
 
 // dataExtensions are those of the settings and snapshots that an analysis reads besides code.
 var dataExtensions = []string{".json", ".snap", ".mod", ".xml", ".dist", ".godot", ".cfg"}
@@ -39,7 +22,12 @@ type oldRevision struct {
 	changes *gitrepo.Changes
 }
 
-func (l *Linter) before(ctx context.Context, changes *gitrepo.Changes) (*oldRevision, error) {
+// before returns nil unless Options.NewSince is set.
+func (l *Linter) before(ctx context.Context) (*oldRevision, error) {
+	changes := l.options.NewSince
+	if changes == nil {
+		return nil, nil
+	}
 	paths := slices.DeleteFunc(changes.Files(), func(path string) bool {
 		return !l.Project.Handles(path) && !slices.Contains(dataExtensions, filepath.Ext(path))
 	})
@@ -69,6 +57,8 @@ type oldPlace struct {
 	line       int
 }
 
+// dropFrom leaves the findings that the changes brought. One on a changed line is new. So is one on an
+// unchanged line that the old code does not give: a helper has begun to sleep, or a test has lost its last assertion.
 func (old *oldRevision) dropFrom(file *FileResult) int {
 	affected := len(file.Findings) > 0 && old.affects(file)
 	before := sync.OnceValue(func() map[oldPlace]bool { return old.places(file.Path) })

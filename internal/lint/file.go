@@ -26,11 +26,11 @@ type FileResult struct {
 	Counts   map[string]int     // the rules' tallies; nil if the result came from the cache
 	Asked    []outside.Question // what the result rests on besides the file; set by Linter.File only
 	// These count the findings that were hidden.
-	Ignored, Baselined int
+	Ignored, Baselined, Unchanged int
 
 	asked       func() []outside.Question // as Asked, and worked out only when needed
 	parsed      bool
-	hiddenRules []string // those with a finding that KeepNew dropped
+	hiddenRules []string // those with a finding that is hidden as unchanged
 }
 
 // lintTarget returns nil for most files that are not tests.
@@ -66,9 +66,8 @@ func (l *Linter) analyzeOrRecall(files *outside.View, src *source.File, kept *ca
 	}
 	digest := cache.DigestOf(src)
 	if hit, ok := kept.Get(src.Path, digest); ok {
-		path := src.Path // the closure must not keep the text
 		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true,
-			asked: func() []outside.Question { return kept.Asked(path) }}
+			asked: func() []outside.Question { return kept.Asked(src.Path) }}
 	}
 	files = l.Project.Tree.View() // the verdict is never cached, so what it asked stays off the record
 	result := l.analyze(files, src)

@@ -16,6 +16,7 @@ import (
 	"github.com/testvet/testvet/internal/cache"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/gitrepo"
 	"github.com/testvet/testvet/internal/link"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/project"
@@ -36,7 +37,8 @@ type Options struct {
 	// Overlay holds text that stands in for files, such as an editor's unsaved buffers.
 	Overlay             map[string]*source.File
 	Baseline            *baseline.Baseline
-	KeepIgnored         bool // report what ignore comments would hide
+	NewSince            *gitrepo.Changes // report only the findings that these brought
+	KeepIgnored         bool             // report what ignore comments would hide
 	ReportUnusedIgnores bool
 	// Visit sees each test file's model, from several goroutines at once. It should keep no part of it.
 	Visit func(*model.File)
@@ -83,14 +85,16 @@ type Result struct {
 	Passed []string      // the files that were named, and are not tests or are excluded
 	// These count the findings that are not in the report.
 	Ignored, Baselined, Unchanged int
-
-	listingNotices []finding.Notice
 }
 
 // Run lints files and folders; none means the root. The result does not depend on the number of
 // workers. It fails if a path does not exist or ctx is cancelled, and never because of one file.
 func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 	found, err := l.discover(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	old, err := l.before(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +105,14 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 		if ctx.Err() != nil {
 			return nil
 		}
-		return l.lintTarget(l.Project.Tree.View(), *at, kept)
+		file := l.lintTarget(l.Project.Tree.View(), *at, kept)
+		if file != nil && old != nil {
+			file.Unchanged = old.dropFrom(file)
+		}
+		if file != nil {
+			file.asked = nil // it holds on to much
+		}
+		return file
 	})
 	if kept != nil {
 		_ = kept.Save(found.lacks) // a read-only or full cache only costs time
@@ -109,16 +120,16 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("stopped before all files were linted: %w", context.Cause(ctx))
 	}
-	result := &Result{listingNotices: found.notices}
-	result.Report.Rules = l.describeRules()
+	result := &Result{}
 	for i, file := range files {
-		if file != nil && (file.IsTest || len(file.Findings)+len(file.Notices)+file.Ignored+file.Baselined > 0) {
+		if file != nil && (file.IsTest || len(file.Findings)+len(file.Notices)+file.Ignored+file.Baselined+file.Unchanged > 0) {
 			result.Files = append(result.Files, file)
 		} else if found.targets[i].direct {
 			result.Passed = append(result.Passed, found.targets[i].path)
 		}
 	}
-	result.gather()
+	result.gather(found.notices)
+	result.Report.Rules = l.describeRules()
 	return result, nil
 }
 
@@ -164,10 +175,10 @@ func (l *Linter) describeRules() (described []finding.Rule) {
 }
 
 // gather fills the report from the files.
-func (r *Result) gather() {
-	report := finding.Report{Rules: r.Report.Rules}
+func (r *Result) gather(listingNotices []finding.Notice) {
+	report := &r.Report
 	notices := map[finding.Notice]bool{}
-	for _, notice := range r.listingNotices {
+	for _, notice := range listingNotices {
 		notices[notice] = true
 	}
 	count, elsewhere := 0, false
@@ -175,7 +186,6 @@ func (r *Result) gather() {
 		count += len(file.Findings)
 	}
 	report.Findings = make([]finding.Finding, 0, count)
-	r.Ignored, r.Baselined = 0, 0
 	for _, file := range r.Files {
 		report.Findings = append(report.Findings, file.Findings...)
 		for i := range file.Findings {
@@ -190,6 +200,7 @@ func (r *Result) gather() {
 		report.Tests += file.Tests
 		r.Ignored += file.Ignored
 		r.Baselined += file.Baselined
+		r.Unchanged += file.Unchanged
 	}
 	if elsewhere {
 		finding.Sort(report.Findings)
@@ -200,5 +211,4 @@ func (r *Result) gather() {
 	report.Notices = slices.SortedFunc(maps.Keys(notices), func(a, b finding.Notice) int {
 		return strings.Compare(a.File+"\x00"+a.Message, b.File+"\x00"+b.Message)
 	})
-	r.Report = report
 }
