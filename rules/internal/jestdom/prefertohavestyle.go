@@ -32,7 +32,7 @@ func checkPreferToHaveStyle(pass *rule.Pass) {
 		subject, expected := chain.Subject, chain.Arg(0)
 		instead := better{not: chain.Not, matcher: "toHaveStyle"}
 		switch {
-		case named(chain) == "style" && chain.Matcher == "toHaveAttribute" && chain.Arg(1) != nil && !(pass.Compat && chain.Not):
+		case named(chain) == "style" && chain.Matcher == "toHaveAttribute" && chain.Arg(1) != nil && (!pass.Compat || !chain.Not):
 			instead.element, instead.args = subject, rewrite.Argument(chain.Arg(1))
 			if computesAsWritten("", chain.Arg(1)) {
 				instead.fix = unsafeFix

@@ -22,7 +22,7 @@ func (s state) check(pass *rule.Pass) {
 			s.fromName(chain, name).report(pass, chain, span, "`"+chain.Matcher+"` checks how `"+name+"` is written, not the element's state")
 		}
 		wanted, boolean := chain.Truth()
-		if element := ownerOf(chain.Subject, s.property); element != nil && boolean && !(pass.Compat && chain.Not) && isQueried(pass, element) {
+		if element := ownerOf(chain.Subject, s.property); element != nil && boolean && (!pass.Compat || !chain.Not) && isQueried(pass, element) {
 			s.assert(element, wanted).report(pass, chain, chain.Focus(), "a failed check of `"+s.property+"` shows a boolean, not the element")
 		}
 	}

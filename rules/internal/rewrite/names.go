@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func QueryName(pass *rule.Pass, name string, calls ...tl.Call) (edits []finding.
 	if list.Kind() != "object_pattern" && list.Kind() != "named_imports" || binding.Text() != member.Name || HasComment(pass.File, list.Span()) {
 		return nil, false
 	}
-	existing, unused := visible(pass.File, name, callee.In), len(calls) == len(callee.Var.Reads)
+	existing, unused := visible(pass, name, callee.In), len(calls) == len(callee.Var.Reads)
 	switch {
 	case existing != nil && !list.Span().Contains(existing.Span):
 		return nil, false
@@ -103,45 +104,50 @@ func Import(pass *rule.Pass, name string, at *model.Value) (edits []finding.Edit
 		symbol := file.Origin(v).Symbol
 		return tl.Framework(symbol.Module) != "" && symbol.Name == name
 	}
-	if existing := visible(file, name, at.In); existing != nil {
+	if existing := visible(pass, name, at.In); existing != nil {
 		return nil, existing.Only() != nil && provides(existing.Only())
 	}
-	for statement := range file.Tree.Root().Children() {
-		list := statement.Child("import_clause").Child("named_imports")
-		if !list.First().Exists() || statement.Child("type").Exists() {
-			continue
-		}
-		for _, module := range file.Imports {
-			if statement.Span().Contains(module.Span) && provides(model.Select(module, name)) {
-				last := slices.Collect(list.Children())
-				end := last[len(last)-1].Span().Hi
-				return []finding.Edit{inList(pass, list, source.Span{Lo: end, Hi: end}, ", "+name)}, true
-			}
+	for _, module := range file.Imports {
+		statement := module.Node().Parent()
+		names := slices.Collect(statement.Child("import_clause").Child("named_imports").Children())
+		if len(names) > 0 && !statement.Child("type").Exists() && provides(model.Select(module, name)) {
+			last := names[len(names)-1]
+			return []finding.Edit{inList(pass, last.Parent(), source.Span{Lo: last.Span().Hi, Hi: last.Span().Hi}, ", "+name)}, true
 		}
 	}
 	return nil, false
 }
 
+type scopedName struct {
+	block *model.Block
+	name  string
+}
+
 // visible returns the innermost variable of a name that code in a block may see, or nil.
-func visible(file *model.File, name string, from *model.Block) *model.Var {
-	var found *model.Var
-	for _, variable := range file.Vars {
-		if variable.Name == name && from.Within(variable.In) && (found == nil || variable.In.Within(found.In)) {
-			found = variable
+func visible(pass *rule.Pass, name string, from *model.Block) *model.Var {
+	variables := rule.Shared(pass, func(file *model.File) map[scopedName]*model.Var {
+		all := make(map[scopedName]*model.Var, len(file.Vars))
+		for _, variable := range file.Vars {
+			all[scopedName{variable.In, variable.Name}] = variable
+		}
+		return all
+	})
+	for block := from; block != nil; block = block.Parent {
+		if variable := variables[scopedName{block, name}]; variable != nil {
+			return variable
 		}
 	}
-	return found
+	return nil
 }
 
 // declaration returns the outermost node that spans exactly a variable's name.
 func declaration(file *model.File, variable *model.Var) syntax.Node {
-	node := file.Tree.Root().First()
-	for node.Exists() && node.Span() != variable.Span {
-		if node.Span().Contains(variable.Span) {
-			node = node.First()
-		} else {
-			node = node.Next()
+	entries := file.Tree.Entries
+	at, _ := slices.BinarySearchFunc(entries, variable.Span.Lo, func(entry syntax.Entry, lo uint32) int { return cmp.Compare(entry.Lo, lo) })
+	for ; at < len(entries) && entries[at].Lo == variable.Span.Lo; at++ {
+		if entries[at].Hi == variable.Span.Hi {
+			return file.Tree.Node(uint32(at))
 		}
 	}
-	return node
+	return syntax.Node{}
 }

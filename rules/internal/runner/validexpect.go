@@ -131,12 +131,12 @@ func reportNoMatcher(pass *rule.Pass, chain expectation.Chain) {
 
 // asserts reports whether a call runs an assertion, in a helper or a callback.
 func asserts(call *model.Value) bool {
-	for event := range call.File().With(model.Expect | model.Assert) {
-		if event.At != nil && call.Span.Contains(event.At.Span) {
+	for event := range call.In.Owner().With(model.Expect | model.Assert) {
+		if event.At == call {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(call.Args, func(arg *model.Value) bool { return arg.Is(model.Func) && len(arg.Block.Asserts()) > 0 })
 }
 
 func reportUncalled(pass *rule.Pass, chain expectation.Chain) {

@@ -52,8 +52,8 @@ func checkNoContainer(pass *rule.Pass) {
 // containerOf returns the container at the start of a call such as container.firstChild.querySelector(), or nil.
 func containerOf(pass *rule.Pass, call *model.Value) *model.Value {
 	for v := call.Receiver(); v.Is(model.Member) || v.Is(model.Ref) || v.Is(model.Index); v = v.X {
-		// What a helper returns is only sometimes the container, unless the test calls it that.
-		alias := v.Is(model.Ref) && !v.LastWrite().Value.Unawaited().Is(model.Call)
+		// What a helper returns or is given is only sometimes the container, unless the test calls it that.
+		alias := v.LastWrite().Value.Is(model.Member) || v.LastWrite().Value.Is(model.Ref)
 		if (alias || v.Name == "container") && uses(pass).IsRendered(v, ".container") {
 			return v
 		}

@@ -64,9 +64,12 @@ func moveRestAfter(pass *rule.Pass, from *model.Value, wait tl.Call) *finding.Fi
 			return nil
 		}
 	}
-	for _, variable := range pass.File.Vars {
-		if variable.In == callback(wait) && slices.ContainsFunc(variable.Reads, func(read *model.Value) bool { return moved.Contains(read.Span) }) {
-			return nil
+	isMoved := func(read *model.Value) bool { return moved.Contains(read.Span) }
+	for _, assign := range callback(wait).Assigns {
+		for local := range assign.Targets() {
+			if local.Var != nil && local.Var.In == callback(wait) && slices.ContainsFunc(local.Var.Reads, isMoved) {
+				return nil
+			}
 		}
 	}
 	return rewrite.Unsafe("Move the assertion after the wait", rewrite.MoveAfter(pass, moved, anchor)...)
