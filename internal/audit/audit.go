@@ -35,7 +35,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 		defer func() { err = errors.Join(err, remove()) }()
 	}
 	report.Graph, report.Notices = readGraph(root, report.Dir) // it is seldom committed
-	g := &gatherer{report: report, root: tree, home: root}
+	g := &gatherer{report: report, root: tree, home: root, graded: map[*stack.Package]*tools{}, owners: map[string]*stack.Package{}}
 	s, err := g.gather(ctx)
 	if err != nil {
 		return nil, err

@@ -102,7 +102,8 @@ func installed(names ...string) func(*subject, *tools) verdict {
 		// Packages that share a runner share its development dependencies too.
 		manifest := cmp.Or(p.runnerOwner, p.Package).Manifest()
 		v := lacks(Missing, manifest, "`%s` does not list `%s`.", manifest, names[0]).adding(p.Installer() + " " + names[0])
-		if p.Version(names[0]) != "" && (p.usesQueries || p.config.loadsJestDOM != "") && len(s.packages) > 1 {
+		hoisted := p.Version(names[0]) != "" || s.any(func(other *tools) bool { return other.runnerOwner == p.runnerOwner && other.Declares(names...) != "" })
+		if hoisted && p.runnerOwner != p.Package && p.usesQueries {
 			v.remedy = fmt.Sprintf("Declare `%s`, which only another package brings in", names[0])
 			return v.minor()
 		}

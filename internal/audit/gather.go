@@ -32,6 +32,7 @@ type gatherer struct {
 	repository *stack.Repository
 	sources    []string // the files under the audited folder
 	graded     map[*stack.Package]*tools
+	owners     map[string]*stack.Package // by file
 }
 
 func (g *gatherer) gather(ctx context.Context) (*subject, error) {
@@ -125,13 +126,12 @@ func lintRules(options Options) []rule.Enabled {
 func (g *gatherer) choosePackages() []*tools {
 	dir, own := g.report.Dir, g.repository.PackageAt(g.report.Dir)
 	var chosen []*tools
-	g.graded = map[*stack.Package]*tools{}
 	for _, candidate := range slices.Compact(append([]*stack.Package{own}, g.repository.PackagesUnder(dir)...)) {
 		if candidate.Fault != nil {
 			g.report.Notices = append(g.report.Notices, finding.Notice{File: candidate.Manifest(), Message: candidate.Fault.Error()})
 			continue
 		}
-		if candidate != own && (candidate.Stray() && !own.Stray() || isSample(candidate.Dir, dir)) || !g.report.Options.AnyProject && !g.isTypeScriptReact(candidate, own) {
+		if candidate != own && (candidate.Stray() && !own.Stray() || isSample(candidate.Dir, dir)) || !g.report.Options.AnyProject && !g.isTypeScriptReact(candidate) {
 			continue
 		}
 		p := &tools{Package: candidate, loader: &modules.Loader{Files: g.files, Parse: treesitter.Parse}, testvet: g.config, testvetFile: candidate.Manifest()}
@@ -140,7 +140,7 @@ func (g *gatherer) choosePackages() []*tools {
 	return chosen
 }
 
-func (g *gatherer) isTypeScriptReact(p, own *stack.Package) bool {
+func (g *gatherer) isTypeScriptReact(p *stack.Package) bool {
 	prefix := strings.TrimPrefix(p.Dir+"/", "./")
 	has := func(extensions ...string) bool {
 		return slices.ContainsFunc(g.repository.Starting(prefix), func(file string) bool {
@@ -153,7 +153,7 @@ func (g *gatherer) isTypeScriptReact(p, own *stack.Package) bool {
 		return false
 	}
 	typescript, _ := p.Sees("typescript")
-	return typescript != nil || g.repository.Has(path.Join(p.Dir, "tsconfig.json")) || has(".tsx") || p != own && has(".ts")
+	return typescript != nil || g.repository.Has(path.Join(p.Dir, "tsconfig.json")) || has(".tsx") || has(".ts")
 }
 
 // isSample reports whether a package under the audited folder only shows or exercises the others.
@@ -166,7 +166,7 @@ func isSample(packageDir, dir string) bool {
 
 // shipsNothing reports whether a package documents the others, or is a monorepo's root without sources.
 func (g *gatherer) shipsNothing(p *tools) bool {
-	if slices.ContainsFunc([]string{"docs", "website", "playground", "demo", "storybook"}, func(word string) bool { return strings.HasPrefix(path.Base(p.Dir), word) }) {
+	if slices.ContainsFunc([]string{"docs", "website", "playground", "demo", "storybook", "example"}, func(word string) bool { return strings.Contains(path.Base(p.Dir), word) }) {
 		return p.Dir != g.report.Dir
 	}
 	return len(g.repository.PackagesUnder(p.Dir)) > 1 && len(g.repository.Starting(path.Join(p.Dir, "src")+"/")) == 0
@@ -174,9 +174,12 @@ func (g *gatherer) shipsNothing(p *tools) bool {
 
 // owner returns the package that a file belongs to. A manifest without a name only sets the module type.
 func (g *gatherer) owner(file string) *stack.Package {
-	p := g.repository.PackageAt(path.Dir(file))
-	for p != nil && g.graded[p] == nil && p.IsMarker() {
-		p = p.Parent
+	p, known := g.owners[file]
+	if !known {
+		for p = g.repository.PackageAt(path.Dir(file)); p != nil && g.graded[p] == nil && p.IsMarker(); {
+			p = p.Parent
+		}
+		g.owners[file] = p
 	}
 	return p
 }

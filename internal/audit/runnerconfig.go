@@ -23,18 +23,36 @@ type runnerConfig struct {
 	setupUnknown, thresholdsUnknown bool
 }
 
+// configRank is higher for the main configuration than for one such as vitest.browser.config.ts.
+func configRank(file string) int {
+	switch {
+	case file == "":
+		return 0
+	case strings.Count(path.Base(file), ".") > 2:
+		return 1
+	}
+	return 2
+}
+
 // configFile returns the nearest file that configures a runner for the package.
 func (p *tools) configFile(repository *stack.Repository, runner string) string {
 	for at := p.Package; at != nil; at = at.Parent {
+		best := at.ScriptConfig(runner)
 		for _, file := range repository.Starting(path.Join(at.Dir, runner)) {
-			if path.Dir(file) == at.Dir && settings.RunnerOf(path.Base(file)) == runner {
-				return file
+			if path.Dir(file) == at.Dir && settings.RunnerOf(path.Base(file)) == runner && configRank(file) > configRank(best) {
+				best = file
 			}
 		}
+		if configRank(best) == 2 {
+			return best
+		}
 		for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, at.Dir) {
-			if suite.Runner == runner && path.Dir(suite.File) == at.Dir && len(suite.Options) > 0 {
+			if suite.Runner == runner && path.Dir(suite.File) == at.Dir && configRank(suite.File) == 2 && len(suite.Options) > 0 {
 				return suite.File // package.json, or Vite's configuration with a test section
 			}
+		}
+		if best != "" {
+			return best
 		}
 	}
 	return ""
@@ -43,7 +61,7 @@ func (p *tools) configFile(repository *stack.Repository, runner string) string {
 func (p *tools) readRunnerConfig(repository *stack.Repository) runnerConfig {
 	c := runnerConfig{file: p.configFile(repository, p.runner)}
 	dir, read := path.Dir(c.file), false
-	for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, p.Dir) {
+	for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, dir) {
 		if suite.Runner != p.runner || c.file == "" {
 			continue
 		}
@@ -106,12 +124,15 @@ func isComputed(value any) bool {
 
 func (c *runnerConfig) readSetup(suite *settings.Suite) {
 	c.setup = append(c.setup, suite.Setup...)
-	written := []any{suite.Options["setupFiles"], suite.Options["setupFilesAfterEnv"]}
+	written, own := []any{suite.Options["setupFiles"], suite.Options["setupFilesAfterEnv"]}, 0
 	for _, name := range modules.Strings(written) {
 		if strings.Contains(name, jestDOM) {
 			c.loadsJestDOM = suite.File
+		} else if strings.IndexAny(name, ".<") == 0 && !strings.Contains(name, "node_modules") {
+			own++
 		}
 	}
+	c.setupUnknown = c.setupUnknown || own > len(suite.Setup) || suite.Runner == jest && isComputed(suite.Options["projects"])
 	preset, _ := suite.Options["preset"].(string)
 	// A preset of the project's own, or of its company, may set anything.
 	foreign := isComputed(suite.Options) || strings.IndexAny(preset, ".@<") == 0

@@ -55,7 +55,7 @@ func (p *tools) read(repository *stack.Repository) {
 	if p.runnerOwner != nil {
 		hasVitest, hasJest := p.runnerOwner.Declares(runnerNames[vitest]...) != "", p.runnerOwner.Declares(runnerNames[jest]...) != ""
 		p.bothRunners, p.runner = hasVitest && hasJest, vitest
-		if !hasVitest || hasJest && p.configFile(repository, vitest) == "" && p.configFile(repository, jest) != "" {
+		if !hasVitest || hasJest && configRank(p.configFile(repository, jest)) > configRank(p.configFile(repository, vitest)) {
 			p.runner = jest
 		}
 		p.config = p.readRunnerConfig(repository)

@@ -47,6 +47,9 @@ func (p *Package) LintPlugin(name string, resolve Resolver) Plugin {
 	if owner == nil && search.EnabledIn != "" {
 		owner, _ = p.repository.PackageAt(path.Dir(search.EnabledIn)).Sees("eslint-plugin-" + name)
 	}
+	if owner == nil && len(search.Unread) > 0 && p.lockLacks("eslint-plugin-"+name) {
+		search.Unread = nil // no configuration can enable what is not installed
+	}
 	search.Installed = search.Installed || owner != nil
 	return search.Plugin
 }
@@ -103,6 +106,7 @@ func (s *pluginSearch) literal(file string, node syntax.Node, text string) {
 		if strings.HasPrefix(text, s.name+"/") { // a flat file extends only its plugins' presets by name
 			s.EnabledIn = file
 		}
+	case path.Base(text) == "package.json":
 	case isImported(node) || isExtended(node):
 		if shared, ok := s.sharedConfig(file, text); ok {
 			s.file(shared)

@@ -53,6 +53,16 @@ func (p *Package) Version(name string) string {
 	return lock(relative, name, owner.dependencies[name])
 }
 
+// lockLacks reports whether there is a lock file, and it never mentions a package.
+func (p *Package) lockLacks(name string) bool {
+	dir, format := p.lock()
+	if format == nil {
+		return false
+	}
+	text, ok := p.repository.Read(path.Join(dir, format.name))
+	return ok && !strings.Contains(text, name)
+}
+
 // Installer returns the command that adds a development dependency to the package.
 func (p *Package) Installer() string {
 	if _, format := p.lock(); format != nil {

@@ -181,6 +181,20 @@ func (p *Package) DeclaresPrefix(prefix string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(p.dependencies)), func(name string) bool { return strings.HasPrefix(name, prefix) })
 }
 
+// ScriptConfig returns the file that the test script gives a runner with --config, or "".
+func (p *Package) ScriptConfig(runner string) string {
+	for _, name := range []string{"test", "test:unit"} {
+		script, _ := p.manifest.Scripts[name].(string)
+		words := strings.Fields(strings.ReplaceAll(script, "--config=", "--config "))
+		for i := slices.Index(words, runner); i >= 0 && i+1 < len(words); i++ {
+			if file := path.Join(p.Dir, words[i+1]); (words[i] == "--config" || words[i] == "-c") && p.repository.Has(file) {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
 // IsMarker reports whether the manifest makes no package, as one that only sets the module type.
 func (p *Package) IsMarker() bool { return p.Name == "" && len(p.dependencies) == 0 && p.Parent != nil }
 

@@ -73,9 +73,14 @@ func (s shell) packageScripts(tool string, arguments []string, run command) bool
 	found := false
 	for _, p := range s.selected(tool, arguments, run.dir) {
 		for i, word := range arguments {
-			if body, ok := p.manifest.Scripts[word].(string); ok {
-				found, run.dir = true, p.Dir
-				s.enter(word, body+" "+strings.Join(slices.DeleteFunc(slices.Clone(arguments[i+1:]), isNoOption), " "), run)
+			if option, targets, _ := strings.Cut(word, "="); strings.HasPrefix(option, "--target") {
+				word = targets // Nx
+			}
+			for name := range strings.SplitSeq(word, ",") {
+				if body, ok := p.manifest.Scripts[name].(string); ok {
+					found, run.dir = true, p.Dir
+					s.enter(name, body+" "+strings.Join(slices.DeleteFunc(slices.Clone(arguments[i+1:]), isNoOption), " "), run)
+				}
 			}
 		}
 	}

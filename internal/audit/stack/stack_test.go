@@ -113,6 +113,7 @@ func TestCIFollowsScripts(t *testing.T) {
 		"{run: yarn cover, working-directory: api}":           absent,
 		"run: pnpm --filter api cover":                        absent,
 		"run: pnpm --filter=@shop/web cover":                  covered,
+		"run: npx nx affected --targets=lint,cover":           covered,
 		"run: make check":                                     covered,
 		"run: bash ci/test.sh":                                covered,
 		"run: npm run all || true":                            tolerated,

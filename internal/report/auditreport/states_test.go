@@ -50,6 +50,13 @@ func TestStates(t *testing.T) {
 				"module.exports = { setupFilesAfterEnv: ['@testing-library/jest-dom'], coverageThreshold: { global: { lines: 1 } } }")},
 			nil, want{"jest-dom-loaded-in-setup": "present complete", "coverage-thresholds-configured": "partial complete"},
 		},
+		"a configuration that the script names": {[]change{
+			replace("package.json", "vitest run", "vitest run --config=tools/vitest.config.ts"), remove("vitest.config.ts"),
+			put("tools/vitest.config.ts", "export default { root: '..', test: { setupFiles: './setup.ts' } }"),
+		}, nil, want{"jest-dom-loaded-in-setup": "present complete", "coverage-thresholds-configured": "missing complete"}},
+		"a shared lint configuration": {[]change{put("eslint.config.js", "export { default } from '@acme/eslint-config'"), uninstall("eslint-plugin-jest-dom")}, nil, want{
+			"testing-library-lint-configured": "not evaluated degraded configuration-not-readable", "jest-dom-lint-configured": "missing complete",
+		}},
 		"no tests": {[]change{remove("src/order.test.tsx", "e2e/order.spec.ts")}, nil, want{
 			"no-flaky-patterns": "not evaluated complete test-files-not-detected", "components-have-tests": "partial complete",
 		}},
