@@ -97,7 +97,7 @@ func dependsOnOutcome(condition *model.Value) bool {
 			}
 			outcome = outcome || inTest && !variable.Only().IsLiteral() && slices.ContainsFunc(variable.Writes, isResult)
 		}
-		outcome = outcome || part.Is(model.Await)
+		outcome = outcome || part.Is(model.Await) || condition.File().API(part).Has(model.OrNull|model.Solid)
 	}
 	return outcome
 }

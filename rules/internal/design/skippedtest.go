@@ -51,7 +51,7 @@ func checkSkippedTest(pass *rule.Pass) {
 
 func isCertain(skip *model.Event) bool {
 	owner := skip.In.Owner()
-	if owner.Decl == skip.At {
+	if owner.Decl != nil && skip.At.Span.Contains(owner.Decl.Span) { // it.skip(...), or it(...)->skip()
 		return !owner.Parent.Conditional()
 	}
 	return !skip.Sometimes && !skip.In.Conditional() && skip.In.InLoop() == nil &&

@@ -67,6 +67,8 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 	case relation == model.Truthy && left.Is(model.Bool) && (left.Num == 1) != negated:
 		return "its subject is a constant", compareResult
 	case negated:
+	case isAlwaysSet(left) && (relation == model.Truthy || relation == model.Defined || relation == model.Present):
+		return "its subject is a constant", compareResult
 	case relation == model.Equal && demand.At == demand.Assertion.Call && model.Same(left, demand.Right) && isInert(left) && isSubjectItself(demand.Assertion):
 		return "it compares a value with itself", compareResult
 	case relation == model.Defined && api.Has(model.OrNull):
@@ -78,6 +80,10 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 		return "no length is below zero", "assert on the length that you expect"
 	}
 	return "", ""
+}
+
+func isAlwaysSet(v *model.Value) bool {
+	return v.Is(model.String) && v.Name != "" && v.Name != "0" || v.Is(model.Number) && v.Num != 0 || v.Is(model.List) && len(v.Args) > 0 && !v.Args[0].Is(model.Spread)
 }
 
 // isSubjectItself leaves out matchers that look at something of the subject, such as its calls or its text.

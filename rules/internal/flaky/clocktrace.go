@@ -113,7 +113,7 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 		state.truncated = true
 	case "*", "%":
 	default:
-		return state, false
+		return state, state.calendar && op.Name != "typeof"
 	}
 	return state, true
 }

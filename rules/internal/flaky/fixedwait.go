@@ -52,7 +52,7 @@ func isFixedWait(sleep *model.Event) bool {
 	switch {
 	case sleep.Measured && sleep.Amount <= 0:
 		return false // it yields to the scheduler; there is no race against a clock
-	case sleep.Async && sleep.At.Is(model.Call) && !sleep.At.Awaited():
+	case sleep.Async && sleep.At.Is(model.Call) && !isWaitedFor(sleep.At):
 		return false
 	case sleep.In.InPollingLoop() || sleep.Under(model.FakeClock):
 		return false
@@ -61,11 +61,23 @@ func isFixedWait(sleep *model.Event) bool {
 	return sleep.In.IsStep() || onlyKeepsAlive(sleep)
 }
 
+// isWaitedFor reports whether a promise is awaited: itself, among others, or through a variable that has no other use.
+func isWaitedFor(promise *model.Value) bool {
+	switch holder := promise.Parent; {
+	case holder.Is(model.List):
+		return holder.PassedTo() != nil && holder.Parent.Awaited() && promise.File().API(holder.Parent).Has(model.Pure)
+	case holder.Is(model.Assign) && holder.X.Var != nil:
+		reads := holder.X.Var.Reads
+		return len(reads) == 1 && reads[0].Parent.Is(model.Await) && reads[0].In.Owner() == promise.In.Owner()
+	}
+	return promise.Awaited()
+}
+
 // onlyKeepsAlive reports whether a sleep is all that a background task does, so that it must outlast the test's checks.
 func onlyKeepsAlive(sleep *model.Event) bool {
 	task := sleep.In
 	return task.Role == model.Background && task.Parent.IsStep() && len(task.Calls) == 1 && len(task.Assigns) == 0 &&
-		task.Value.File().Source.LineOf(task.Span.Hi)-task.Value.File().Source.LineOf(task.Span.Lo) <= 2
+		task.File.Source.LineOf(task.Span.Hi)-task.File.Source.LineOf(task.Span.Lo) <= 2 // a send on a channel is no call
 }
 
 // paces reports whether a sleep only spaces out the rounds of a loop that checks nothing after it.

@@ -71,7 +71,7 @@ func changesByVariable(file *model.File) [][]change {
 		groups[index[base.Var]] = append(groups[index[base.Var]], change{base.Var, at, base == target && at.Name == model.Set})
 	}
 	for _, assign := range file.Root.Assigns {
-		if assign.Name != model.Define && assign.Name != model.Step && !file.API(assign).Has(model.SetGlobal|model.Restore) {
+		if assign.Name != model.Define && !file.API(assign).Has(model.SetGlobal|model.Restore) {
 			for target := range assign.Targets() {
 				add(target, assign)
 			}

@@ -2,6 +2,7 @@ package apis
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/testvet/testvet/internal/model"
 )
@@ -24,6 +25,17 @@ func builtinRow(symbol model.Symbol) *model.API {
 	case "Promise":
 		if method == "race" || method == "any" {
 			return effect(model.Retries)
+		}
+		if method == "all" || method == "allSettled" {
+			return effect(model.Pure)
+		}
+	case "Array":
+		if method == "from" {
+			return &model.API{Effects: model.Pure, Role: model.Repeated}
+		}
+	case "URL", "Request":
+		if method == "" {
+			return refined(address)
 		}
 	}
 	return nil
@@ -111,7 +123,7 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 			return &model.API{Effects: model.Unordered, Instead: "add `orderBy`, or sort both sides"}
 		}
 	case "sort", "toSorted":
-		return &model.API{Effects: model.Sort, Arg: model.ReceiverArg}
+		return &model.API{Effects: model.Sort, Arg: model.ReceiverArg, Role: model.Repeated}
 	case "toString", "toFixed", "padStart", "concat":
 		return effect(model.Format | model.Pure)
 	case "slice", "substring", "substr", "split", "getTime":
@@ -155,13 +167,16 @@ func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 			return true // it is handed done or the context
 		}
 	}
-	name = strings.ToLower(name)
-	for _, prefix := range []string{"expect", "assert", "test", "check", "verify", "should", "ensure", "waitfor", "waituntil", "must", "validate"} {
-		if strings.HasPrefix(name, prefix) {
+	prefixes := []string{"expect", "assert", "verify", "should", "waitFor", "waitUntil", "test", "check"}
+	if r.Origin(call.X).Value.Is(model.Opaque) {
+		prefixes = prefixes[:len(prefixes)-2] // in product code, these two return an answer
+	}
+	for _, prefix := range prefixes {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(name, "$_"), prefix); ok && (rest == "" || rest == "s" || !unicode.IsLower(rune(rest[0]))) {
 			return true
 		}
 	}
 	receiver := call.Receiver()
 	return name == "run" && receiver != nil && strings.Contains(strings.ToLower(receiver.Label()), "tester") ||
-		name == "done" && receiver != nil || strings.Contains(name, "snapshot")
+		name == "done" && receiver != nil || strings.Contains(strings.ToLower(name), "snapshot")
 }

@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/testvet/testvet/internal/model"
@@ -14,17 +15,33 @@ func isHTTPMethod(name string) bool {
 	return false
 }
 
-// connects takes the address from the first argument, or from a field of it.
+// connects takes the address from the first argument, from a field of it, or from the client's base URL.
 func connects(client string) *model.API {
 	return refined(func(r model.Resolver, call *model.Value) *model.API {
-		api := &model.API{Effects: model.Network, Key: client}
-		for _, field := range []string{"url", "hostname", "host"} {
-			if value := r.Field(call.Arg(0), field); value != nil {
-				api.Operand = value
-			}
+		api, first := &model.API{Effects: model.Network, Key: client}, call.Arg(0)
+		host := cmp.Or(r.Field(first, "hostname"), r.Field(first, "host"))
+		if _, isPort := r.Number(first); isPort {
+			host = call.Arg(1)
+		}
+		api.Operand = r.Field(first, "url")
+		if made := call.Receiver().LastWrite().Value; made.Is(model.Call) && !strings.Contains(r.Text(first), "://") {
+			api.Operand = cmp.Or(r.Field(made.Arg(0), "baseURL"), r.Field(made.Arg(0), "prefixUrl"))
+		}
+		if host != nil {
+			scheme := &model.Value{Kind: model.String, Name: "tcp://"}
+			api.Operand = &model.Value{Kind: model.Template, Args: []*model.Value{scheme, host}, Span: host.Span, In: host.In}
 		}
 		return api
 	})
+}
+
+// address lets new URL(url) and new Request(url) stand for their text, and new URL(path, base) for its base.
+func address(r model.Resolver, call *model.Value) *model.API {
+	api := &model.API{Effects: model.Pure, Unit: 1}
+	if base := call.Arg(1); base != nil && !base.Is(model.Record) && !strings.Contains(r.Text(call.Arg(0)), "://") {
+		api.Operand = base
+	}
+	return api
 }
 
 func listens(r model.Resolver, call *model.Value) *model.API {
@@ -57,7 +74,7 @@ func ioRow(symbol model.Symbol) *model.API {
 			return refined(listens)
 		}
 	case "axios", "got", "ky", "superagent", "undici", "ofetch":
-		if name == "" || isHTTPMethod(name) {
+		if method := strings.TrimPrefix(strings.TrimPrefix(name, "create()."), "extend()."); method == "" || isHTTPMethod(method) {
 			return connects(module)
 		}
 		if name == "setGlobalDispatcher" {
@@ -68,6 +85,10 @@ func ioRow(symbol model.Symbol) *model.API {
 			return connects(module)
 		}
 		if strings.HasSuffix(name, ".listen") || name == "listen" {
+			return refined(listens)
+		}
+	case "dgram":
+		if name == "createSocket().bind" {
 			return refined(listens)
 		}
 	case "ws":

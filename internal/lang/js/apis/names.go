@@ -212,6 +212,9 @@ func (t *Table) globalRow(name string) *model.API {
 	if method, ok := strings.CutPrefix(name, "assert"); ok && (method == "" || method[0] == '.') {
 		return assertRow(strings.TrimPrefix(method, "."))
 	}
+	if (t.Runner == "playwright" || t.Runner == "cypress") && strings.Contains(name, "Storage.") {
+		return nil // each test gets a clean browser
+	}
 	symbol := model.Symbol{Name: name}
 	for _, row := range []func(model.Symbol) *model.API{mockRow, timeRow, randomRow, ioRow, builtinRow} {
 		if api := row(symbol); api != nil {

@@ -24,7 +24,7 @@ func restores(keys ...string) *model.API {
 func mockRow(symbol model.Symbol) *model.API {
 	root, method, _ := strings.Cut(symbol.Name, ".")
 	if root != "vi" && root != "jest" {
-		return nil
+		return globalStateRow(root, method)
 	}
 	switch method {
 	case "useFakeTimers":
@@ -69,6 +69,31 @@ func mockRow(symbol model.Symbol) *model.API {
 	case "requireActual", "importActual":
 		return refined(func(r model.Resolver, call *model.Value) *model.API {
 			return &model.API{Returns: canonicalModule(r.Text(call.Arg(0)))}
+		})
+	}
+	return nil
+}
+
+// globalStateRow covers the platform's own functions that change what later tests see.
+func globalStateRow(root, method string) *model.API {
+	switch name := root + "." + method; name {
+	case "process.chdir":
+		return &model.API{Effects: model.SetGlobal, Key: "working folder", Arg: model.NoArg}
+	case "localStorage.setItem", "sessionStorage.setItem":
+		return &model.API{Effects: model.SetGlobal, Key: root, Instead: "call `" + root + ".clear()` in `afterEach`"}
+	case "localStorage.removeItem", "sessionStorage.removeItem", "localStorage.clear", "sessionStorage.clear":
+		return &model.API{Effects: model.Restore, Key: root}
+	case "Object.defineProperty", "Reflect.deleteProperty":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			if r.Origin(call.Arg(0)).Symbol != (model.Symbol{Name: "globalThis"}) {
+				return nil
+			}
+			api := replaces(r.Text(call.Arg(1)))
+			api.Key, api.Arg = globalVars, 1
+			if api.Effects |= model.SetGlobal; root == "Reflect" {
+				api.Effects, api.Covers = model.Restore, nil
+			}
+			return api
 		})
 	}
 	return nil

@@ -1,5 +1,5 @@
 import { verifyReceipt } from '@library/private';
-import { lend, onReturn } from './desk';
+import { checkout, lend, onReturn } from './desk';
 import { Desk } from './support/checks';
 
 it('lends a book', () => { // want "warning: this test checks nothing"
@@ -8,6 +8,8 @@ it('lends a book', () => { // want "warning: this test checks nothing"
     throw new Error('a stub that fails');
   });
 });
+
+it('takes a book out', () => checkout('Poems')); // want "warning"
 
 it('can lend twice', () => { // want "note"
   lend();

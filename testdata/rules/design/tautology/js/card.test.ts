@@ -8,6 +8,7 @@ it('has one empty check', () => {
 it('has several', () => {
   const { loans } = card();
   expect(false).toBeFalsy(); // want "warning.*constant"
+  expect('card').toBeDefined(); // want "constant"
   expect(loans[0]).toBe(loans[0]); // want "with itself"
   expect(screen.queryAllByRole('row')).not.toBeNull(); // want "object even when"
   expect(loans.length).toBeGreaterThanOrEqual(0); // want "below zero"

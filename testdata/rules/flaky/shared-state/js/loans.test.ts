@@ -21,7 +21,7 @@ describe('order', () => {
   });
 
   it('reads', () => {
-    scratch = lend(settings, counter);
+    scratch = lend(settings, counter++);
     expect([loan, lent, seen, scratch]).toHaveLength(4);
   });
 });

@@ -80,3 +80,11 @@ describe('with hooks that a helper adds', () => {
     await rest();
   });
 });
+
+it('sees a wait that is awaited later or among others', async () => {
+  const cooled = rest(); // want "fixed 40ms"
+  await Promise.all([desk.open(), rest(9)]); // want "fixed 9ms"
+  await cooled;
+  const slowAnswer = rest();
+  desk.answerWith(slowAnswer);
+});
