@@ -42,19 +42,25 @@ func benchJUnit(run *history.Run) []byte {
 	return append(xml.Bytes(), "</testsuite></testsuites>"...)
 }
 
-// benchProject links ten different reports many times, to spare a gigabyte of disk.
+// benchProject links ten different runs many times, to spare a gigabyte of disk.
 func benchProject(b *testing.B, kind string, runs int) Request {
 	request := Request{Root: b.TempDir(), Threshold: DefaultThreshold}
-	report := func(number int) string { return filepath.Join(request.Root, fmt.Sprintf("run-%d.xml", number)) }
+	store, files := history.Open(request.Root), make([]string, runs)
 	for number := range runs {
+		files[number] = store.Path(fmt.Sprint(number))
+		if kind == "junit" {
+			request.Folders, files[number] = []string{request.Root}, filepath.Join(request.Root, fmt.Sprintf("run-%d.xml", number))
+		}
 		var err error
 		switch {
-		case kind == "recorded":
-			err = history.Open(request.Root).Record(benchRun(number))
-		case number < 10:
-			request.Folders, err = []string{request.Root}, os.WriteFile(report(number), benchJUnit(benchRun(number)), 0o666)
+		case number >= 10:
+			err = os.Link(files[number%10], files[number])
+		case kind == "junit":
+			err = os.WriteFile(files[number], benchJUnit(benchRun(number)), 0o666)
 		default:
-			err = os.Link(report(number%10), report(number))
+			run := benchRun(number)
+			err = store.Record(run)
+			files[number] = store.Path(run.ID)
 		}
 		if err != nil {
 			b.Fatal(err)
@@ -80,6 +86,9 @@ func BenchmarkHistory(b *testing.B) {
 				runtime.ReadMemStats(&memory)
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*runs*benchTests), "ns/result")
 				b.ReportMetric(float64(memory.Sys>>20), "peak-MB")
+				if memory.Sys > 1<<30 {
+					b.Errorf("it took %d MB, and must stay under 1 GB", memory.Sys>>20)
+				}
 			})
 		}
 	}

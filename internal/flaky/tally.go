@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/testvet/testvet/internal/classify"
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/history"
 	"github.com/testvet/testvet/internal/results"
@@ -130,16 +129,10 @@ func (t *Test) add(run int, result *history.Test) {
 // MaxMessages is how many different messages are kept for a test.
 const MaxMessages = 10
 
-// incidental matches what differs between two failures of one cause.
-var incidental = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:localhost|\d\.\d{1,3}|\]|::):\d{2,5}\b|\bport:? \d+|\b\d+(?:\.\d+)? ?(?:[nµm]?s|seconds?)\b|\b0x[0-9a-f]+|` +
-		`\b[0-9a-f]{8}-[0-9a-f-]{27}|\d{4}-\d\d-\d\d[T ][\d:.]+|(?:/tmp|/var/folders|\\Temp)[/\\]\S+|\d+ ×|goroutine \d+`)
-})
-
 func (t *Test) addMessage(text string) {
 	at := slices.IndexFunc(t.Messages, func(m Message) bool { return m.Text == text })
 	if at < 0 {
-		shape := strings.Join(strings.Fields(incidental().ReplaceAllString(text, "#")), " ")
+		shape := strings.Join(strings.Fields(classify.Steady(text)), " ")
 		at = slices.IndexFunc(t.Messages, func(m Message) bool { return m.shape == shape })
 		if at < 0 && len(t.Messages) < MaxMessages {
 			at, t.Messages = len(t.Messages), append(t.Messages, Message{Text: strings.Clone(text), shape: strings.Clone(shape)})

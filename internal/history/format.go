@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/testvet/testvet/internal/results"
 	"github.com/testvet/testvet/internal/testid"
@@ -92,6 +93,9 @@ func decode(r io.Reader, withTests bool) (*Run, error) {
 }
 
 func (f *storedFile) appendTo(tests []Test) []Test {
+	if needed := len(f.Passed) + len(f.Others); cap(tests)-len(tests) < needed {
+		tests = slices.Grow(tests, max(needed, len(tests))) // append would grow a long slice by only a quarter
+	}
 	for _, name := range f.Passed {
 		tests = append(tests, Test{ID: testid.ID{File: f.File, Name: name, Variant: f.Variant}, Status: results.Passed})
 	}

@@ -167,6 +167,10 @@ func (h *hunter) observe(seen *sighting, test history.Test) {
 		if test.Status == results.Failed {
 			h.failures = append(h.failures, seen)
 		}
+		if seen.target.job.Runner == runner.Go && (seen.attempt.Unfinished || strings.HasPrefix(test.Message, "panic: ")) {
+			function, _, _ := strings.Cut(test.ID.Name, "/")
+			h.notice("%s ended its package's process, so the tests after it did not run; mend it, or leave it out with -- -skip='^%[1]s$'", function)
+		}
 	}
 	if h.passes[key] == nil && test.Status == results.Passed {
 		h.passes[key] = seen
@@ -175,10 +179,19 @@ func (h *hunter) observe(seen *sighting, test history.Test) {
 
 // reproduce selects the test alone, unless the order may matter.
 func (f *sighting) reproduce() string {
-	options := f.options
-	if options.Seed == 0 {
-		options.Files, options.Tests = nil, []results.Attempt{f.attempt}
+	if f.options.Seed == 0 {
+		return f.alone()
 	}
+	options := f.options
+	if f.target.job.Runner == runner.Go { // each package is shuffled by itself
+		options.Files = []string{f.attempt.ID.File}
+	}
+	return f.target.job.Reproduce(options).String()
+}
+
+func (f *sighting) alone() string {
+	options := f.options
+	options.Files, options.Tests, options.Seed = nil, []results.Attempt{f.attempt}, 0
 	return f.target.job.Reproduce(options).String()
 }
 

@@ -24,8 +24,9 @@ func (h *hunter) followTrails(ctx context.Context) {
 	suspects := slices.DeleteFunc(h.failures, func(f *sighting) bool {
 		switch f.target.job.Runner {
 		case runner.Go, runner.Vitest, runner.Jest, runner.PHPUnit, runner.ParaTest:
-			// One that both passed and failed in a fixed order does not depend on the order.
-			return f.attempt.Failures[0].TimedOut && f.attempt.Unfinished || h.Seed == 0 && h.passes[f.attempt.ID.Key()] != nil
+			// Each probe of a hang would last until the time limit, and a test that both passed and
+			// failed in a fixed order does not depend on the order.
+			return f.attempt.Unfinished || h.Seed == 0 && h.passes[f.attempt.ID.Key()] != nil
 		}
 		return true
 	})
@@ -68,18 +69,18 @@ type search struct {
 	passesAlone bool
 }
 
-// follow takes the options of a run in which the test passed, if there was one.
+// follow takes a run in which the test passed, or nil.
 func (s *search) follow(trail *flaky.Trail, passing *sighting) {
 	alone := s.status(s.ownFile(), nil)
 	switch {
 	case alone != results.Passed && alone != results.Failed:
 		trail.Order = "unknown, since the runner could not run it alone"
 	case alone == results.Failed && passing == nil:
-		trail.Order = "it fails alone too"
+		trail.Order, trail.Reproduce = "it fails alone too", s.alone()
 	case !always(confirmations-1, func() bool { return s.status(s.ownFile(), nil) == alone }):
-		trail.Order = "it both passes and fails alone, so the order is not the cause"
+		trail.Order, trail.Reproduce = "it both passes and fails alone, so the order is not the cause", s.alone()
 	case alone == results.Failed:
-		trail.Order, trail.Reproduce = "it fails alone", s.command(s.ownFile(), nil)
+		trail.Order, trail.Reproduce = "it fails alone", s.alone()
 		s.sighting = passing
 		if needed, _ := s.culprits(results.Passed); needed != nil {
 			trail.DependsOn, trail.Order = named(needed[0].ID), "it fails alone, and passes after "+names(needed)
