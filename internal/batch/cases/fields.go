@@ -1,0 +1,169 @@
+package cases
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/batch/dataset"
+	"github.com/testvet/testvet/internal/batch/explore"
+	"github.com/testvet/testvet/internal/batch/oracle"
+	"github.com/testvet/testvet/internal/batch/pairwise"
+	"github.com/testvet/testvet/internal/batch/sample"
+	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/wording"
+)
+
+func (g *generator) addFields() {
+	for field, sampler := range g.Samplers {
+		probes := sampler.Probes(g.job.Input.Format)
+		g.plan.Probes = append(g.plan.Probes, probes)
+		for _, probe := range probes {
+			g.addProbe(field, probe)
+		}
+	}
+}
+
+func (g *generator) addProbe(field int, probe sample.Probe) {
+	s, input := g.script(), g.Spec.Inputs[field]
+	for _, value := range probe.Values {
+		if probe.Breaks == "" && !probe.Open {
+			s.placeValid(field, value)
+		} else if s.placeNear(field, value) != nil {
+			s.spoil(field, value, probe.Breaks)
+		}
+	}
+	if s.empty() {
+		return
+	}
+	h := header{name: input.Name + ": " + g.plan.Language.Of(probe.Name), category: probe.Category, priority: dataset.Medium, about: about(input.Requirement)}
+	if len(probe.Values) == 1 && probe.Category == sample.Boundary && input.Type != spec.String {
+		h.name += " (" + wording.Quote(probe.Values[0]) + ")"
+	}
+	switch {
+	case probe.Open:
+		h.priority, h.judge = dataset.Low, g.say("judge.open", input.Name)
+	case probe.Category == sample.Boundary || probe.Breaks != "":
+		h.priority = dataset.High
+	}
+	g.add(h, s.surround()).Field = input.Name
+}
+
+// placeValid adds a record with a valid value. If rules refuse every such record, it tests that.
+func (s *script) placeValid(field int, value string) {
+	fixed := map[int]string{field: value}
+	record := s.Find(explore.Query{Fixed: fixed, States: s.live, Wants: explore.Valid})
+	if record == nil {
+		record = s.Find(explore.Query{Fixed: fixed, States: s.live, Wants: func(v *oracle.Verdict) bool { return len(v.Breaks) <= 1 }})
+	}
+	if record = s.place(record, fixed, true); record != nil && slices.Contains(s.job.Key.Fields, field) {
+		s.advance(record, true) // the row must be found again by this key
+	}
+}
+
+// placeNear adds the valid record that a lenient job would take an invalid value for.
+func (s *script) placeNear(field int, value string) *oracle.Verdict {
+	sampler := s.Samplers[field]
+	fixed := map[int]string{}
+	if i := slices.IndexFunc(sampler.Values, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(value)) }); i >= 0 {
+		fixed[field] = sampler.Values[i]
+	}
+	if number := sampler.Value(value).Num; number != nil && sampler.Min != nil && number.Cmp(sampler.Min) < 0 {
+		fixed[field] = sampler.At(sampler.Lo)
+	} else if number != nil && sampler.Max != nil && number.Cmp(sampler.Max) > 0 {
+		fixed[field] = sampler.At(sampler.Hi)
+	}
+	if !slices.Contains(s.job.Key.Fields, field) {
+		if record := s.place(s.Find(explore.Query{Fixed: fixed, States: s.live, Wants: explore.Valid}), fixed, true); record != nil {
+			return record
+		}
+	}
+	return s.ordinary(true)
+}
+
+type badValue struct {
+	field      int
+	value      string
+	constraint spec.Constraint
+}
+
+// badValues lists a field's short invalid values.
+func (g *generator) badValues(field int) []badValue {
+	var all []badValue
+	for _, probe := range g.plan.Probes[field] {
+		if probe.Breaks != "" && len(probe.Values[0]) < 1000 {
+			all = append(all, badValue{field, probe.Values[0], probe.Breaks})
+		}
+	}
+	return all
+}
+
+// addSeveralBreaks adds the marked cases that break more than one constraint, and a file with nothing valid.
+func (g *generator) addSeveralBreaks() {
+	var bad []badValue
+	var fields []spec.Requirement
+	for field, input := range g.Spec.Inputs {
+		if values := g.badValues(field); len(values) > 0 {
+			bad, fields = append(bad, values[len(values)-1]), append(fields, input.Requirement)
+		}
+	}
+	if len(bad) == 0 {
+		return
+	}
+	together, apart, alone := g.script(), g.script(), g.script()
+	together.ordinary(true)
+	for _, b := range bad {
+		together.spoil(b.field, b.value, b.constraint)
+		if apart.ordinary(true) != nil {
+			apart.spoil(b.field, b.value, b.constraint)
+		}
+	}
+	alone.ordinary(true)
+	alone.spoil(bad[0].field, bad[0].value, bad[0].constraint)
+	h := header{category: sample.Invalid, priority: dataset.Medium, about: append(about(g.job.Invalid.Requirement), fields...), scenarios: in(fileScenario)}
+	if len(bad) > 1 {
+		h.name = g.say("case.several-together")
+		g.add(h, together.surround())
+		h.name = g.say("case.several-apart")
+		g.add(h, apart.surround())
+	}
+	h.name, h.about = g.say("case.only-invalid"), h.about[:2]
+	g.add(h, alone)
+}
+
+func (g *generator) addPairs() {
+	const maxLevels, maxFactors = 16, 60
+	var fields, sizes []int
+	var levels [][]string
+	for field := range g.Samplers {
+		values := g.Levels(field)
+		for _, turn := range g.plan.Turns {
+			if middle := turn.Records[len(turn.Records)/2].Cells[field]; turn.Field == field && !turn.Rounding && !slices.Contains(values, middle) {
+				values = append(values, middle)
+			}
+		}
+		if values = values[:min(len(values), max(maxLevels, min(len(g.Samplers[field].Values)+1, 64)))]; len(values) > 1 &&
+			!slices.Contains(g.job.Key.Fields, field) && len(fields) < maxFactors {
+			fields, sizes, levels = append(fields, field), append(sizes, len(values)), append(levels, values)
+		}
+	}
+	var records []*oracle.Verdict
+	pairwise.Rows(sizes, g.Random, func(row []int) bool {
+		fixed := map[int]string{}
+		for factor, level := range row {
+			fixed[fields[factor]] = levels[factor][level]
+		}
+		record := g.Find(explore.Query{Fixed: fixed, States: g.live, Wants: explore.Valid})
+		if record != nil {
+			records = append(records, record)
+		}
+		return record != nil
+	})
+	groups := bundles(records, maxCasesOfAKind/2)
+	for i, group := range groups {
+		s := g.script()
+		for _, record := range group {
+			s.place(record, nil, true)
+		}
+		g.add(header{name: g.say("case.pairwise", i+1, len(groups)), category: sample.Normal, priority: dataset.Medium, scenarios: in(rulesScenario)}, s)
+	}
+}

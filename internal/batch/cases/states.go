@@ -1,0 +1,186 @@
+package cases
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/batch/dataset"
+	"github.com/testvet/testvet/internal/batch/explore"
+	"github.com/testvet/testvet/internal/batch/oracle"
+	"github.com/testvet/testvet/internal/batch/sample"
+	"github.com/testvet/testvet/internal/batch/spec"
+)
+
+// addStates raises every event in every state, legal or not.
+func (g *generator) addStates() {
+	if g.Spec.States == nil {
+		return
+	}
+	table := &g.plan.Events
+	var events []*spec.Transition
+	for _, t := range g.Spec.States.Transitions {
+		if when := strings.ReplaceAll(t.When, "`", ""); !slices.Contains(table.Events, when) {
+			events, table.Events = append(events, t), append(table.Events, when)
+		}
+	}
+	for _, state := range g.States {
+		cells := make([]EventCell, len(events))
+		for i, event := range events {
+			cells[i] = g.addEvent(state, event, table.Events[i])
+		}
+		table.Cells = append(table.Cells, cells)
+	}
+	g.addLifecycles()
+}
+
+func (g *generator) stateName(state string) string {
+	if state == spec.None {
+		return g.say("state.none")
+	}
+	return state
+}
+
+func (g *generator) addEvent(state string, event *spec.Transition, label string) EventCell {
+	states := g.Spec.States
+	legal := slices.ContainsFunc(states.Transitions, func(t *spec.Transition) bool { return t.When == event.When && slices.Contains(t.From, state) })
+	var record *oracle.Verdict
+	for _, accepted := range []bool{legal, !legal} { // another event may overlap this one
+		if record == nil {
+			record = g.Find(explore.Query{States: []string{state}, Wants: func(v *oracle.Verdict) bool {
+				return event.Condition.Eval(v.Value).True() && v.Undecided == nil &&
+					(accepted && v.Accepted() || !accepted && len(v.Breaks) == 1 && v.Breaks[0].Requirement == states.ID)
+			}})
+		}
+	}
+	if record == nil {
+		return EventCell{}
+	}
+	cell := EventCell{Legal: record.Accepted(), To: record.NewState()}
+	h := header{category: sample.State, priority: dataset.Critical, about: about(states.Requirement), scenarios: in(databaseScenario)}
+	outcome := g.say("state.illegal")
+	if cell.Legal {
+		h.about, outcome = about(record.Transitions[0].Requirement), g.stateName(cell.To)
+	}
+	for _, seeded := range []bool{false, true} {
+		if _, reachable := g.paths[state]; seeded && state == spec.None || !seeded && !reachable {
+			continue
+		}
+		s := g.script()
+		s.seeded = seeded
+		s.place(record, nil, true)
+		if h.name = g.say("case.event", g.stateName(state), label, outcome); seeded {
+			h.name = g.say("case.event-stored", state, label, outcome)
+		}
+		cell.Cases = append(cell.Cases, g.add(h, s.surround()))
+	}
+	return cell
+}
+
+// addLifecycles walks to each state with one run for each step, so that the job reads what it stored itself.
+func (g *generator) addLifecycles() {
+	for _, state := range g.States {
+		path := g.paths[state]
+		if len(path) < 2 || len(path) > 8 {
+			continue
+		}
+		s := g.script()
+		var key map[int]string
+		for i, step := range path {
+			record := g.Find(explore.Query{Fixed: key, States: []string{step.from}, Wants: takes(step.Transition)})
+			if record == nil {
+				break
+			}
+			if key = s.keyOf(record.Cells); i > 0 {
+				s.nextRun()
+			}
+			s.write(record, true)
+		}
+		if len(s.runs) == len(path) {
+			g.add(header{
+				name: g.say("case.lifecycle", state), category: sample.State, priority: dataset.High,
+				about: about(path[len(path)-1].Requirement), scenarios: in(databaseScenario),
+			}, s)
+		}
+	}
+}
+
+// addTables tests each action that a table lists, and that rows survive the ones it does not.
+func (g *generator) addTables() {
+	for _, table := range g.Spec.Tables {
+		for _, action := range []struct {
+			name   string
+			listed bool
+		}{{"create", table.Create}, {"read", table.Read}, {"update", table.Update}, {"delete", table.Delete}} {
+			if action.listed {
+				g.addAction(table, action.name)
+			}
+		}
+	}
+	if g.job.Database.Engine == spec.NoDatabase || len(g.job.Key.Fields) == 0 {
+		return
+	}
+	s := g.script()
+	s.addBystanders()
+	s.ordinary(true)
+	s.advance(s.ordinary(true), true)
+	h := header{name: g.say("case.bystanders"), category: sample.State, priority: dataset.High, scenarios: in(databaseScenario)}
+	for _, table := range g.Spec.Tables {
+		if h.about = append(h.about, table.Requirement); table.Delete && g.Spec.States == nil {
+			h.judge = g.say("judge.action", "delete", table.Name)
+		}
+	}
+	h.about = append(h.about, g.job.Database.Requirement, g.job.Key.Requirement)
+	g.add(h, s)
+	g.addRepeatedKey()
+}
+
+// addBystanders stores a row in each state that no record of the case names.
+func (s *script) addBystanders() {
+	if s.job.Database.Engine == spec.NoDatabase || len(s.job.Key.Fields) == 0 {
+		return
+	}
+	for _, state := range s.States[min(1, len(s.States)-1):min(len(s.States), 6)] {
+		if record := s.Find(explore.Query{States: s.live, Wants: explore.Valid}); record != nil {
+			if record = s.claim(record, nil); record != nil {
+				s.before = append(s.before, dataset.Row{Values: record.Cells, State: state})
+			}
+		}
+	}
+}
+
+func (g *generator) addAction(table *spec.Table, action string) {
+	s := g.script()
+	s.seeded = true
+	h := header{name: g.say("case.action", table.Name, action), category: sample.State, priority: dataset.High, about: about(table.Requirement), scenarios: in(databaseScenario)}
+	if states := g.Spec.States; states != nil && strings.EqualFold(states.Table, table.Name) {
+		s.place(g.Find(explore.Query{States: g.live, Wants: func(v *oracle.Verdict) bool {
+			had, has := v.State != spec.None, v.NewState() != spec.None
+			return explore.Valid(v) && map[string]bool{"create": !had && has, "read": had, "update": had && has, "delete": had && !has}[action]
+		}}), nil, true)
+	} else if states == nil && action == "create" && len(g.job.Key.Fields) > 0 && len(g.Spec.Tables) == 1 {
+		s.ordinary(true)
+	}
+	if s.empty() { // nothing says which records cause it
+		h.judge = g.say("judge.action", action, table.Name)
+		s.addBystanders()
+		s.advance(s.ordinary(true), true)
+	}
+	g.add(h, s)
+}
+
+// addRepeatedKey asks what a key that comes twice does, which only states would say.
+func (g *generator) addRepeatedKey() {
+	if g.Spec.States != nil {
+		return
+	}
+	s := g.script()
+	if first := s.ordinary(true); first != nil {
+		if second := g.Find(explore.Query{Fixed: s.keyOf(first.Cells), Wants: explore.Valid}); second != nil {
+			s.write(second, true)
+		}
+	}
+	g.add(header{
+		name: g.say("case.repeated-key"), category: sample.State, priority: dataset.Medium, about: about(g.job.Key.Requirement),
+		scenarios: in(databaseScenario), judge: g.say("judge.repeated-key"),
+	}, s)
+}

@@ -1,0 +1,206 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/testvet/testvet/internal/batch/formula"
+	"github.com/testvet/testvet/internal/batch/oracle"
+	"github.com/testvet/testvet/internal/batch/outcome"
+	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/wording"
+)
+
+// holds reports whether a text is one of the values that a slot may have. Numbers compare exactly,
+// whatever their trailing zeros.
+func holds(v *oracle.Verdict, slot int, text string) bool {
+	if slot >= 0 && slot < len(v.Cells) && v.Cells[slot] == text {
+		return true
+	}
+	options := v.Expect(slot).Options
+	return len(options) == 0 || slices.ContainsFunc(options, func(option formula.Value) bool {
+		if option.Kind == formula.Empty {
+			return text == ""
+		}
+		order, comparable := formula.Compare(option, formula.Value{Kind: formula.Text, Text: text})
+		return comparable && order == 0
+	})
+}
+
+// wrongField returns the index of an output field that differs, or -1. Of several it picks the one
+// that depends on the fewest others, since they inherit its mistake.
+func (c *Check) wrongField(v *oracle.Verdict, row []string) int {
+	wrong := -1
+	for i, output := range c.spec.Outputs {
+		_, fraction, _ := strings.Cut(row[i], ".")
+		if holds(v, output.Slot, row[i]) && (!output.Numeric() || len(fraction) <= output.Decimals) {
+			continue
+		}
+		if wrong < 0 || slices.Contains(c.spec.Sources([]int{c.spec.Outputs[wrong].Slot}), output.Slot) {
+			wrong = i
+		}
+	}
+	return wrong
+}
+
+func (c *Check) fits(position, row int) bool {
+	return position < len(c.accepted) && row < len(c.rows) && c.wrongField(c.accepted[position], c.rows[row]) < 0
+}
+
+// copied joins the cells of a row that are copies of input fields, or only those of the key.
+func (c *Check) copied(cell func(output int) string, onlyKey bool) string {
+	var out strings.Builder
+	for i, output := range c.spec.Outputs {
+		if output.Slot >= 0 && output.Slot < len(c.spec.Inputs) && (!onlyKey || slices.Contains(c.spec.Job.Key.Fields, output.Slot)) {
+			if value := output.Value(cell(i)); value.Kind != formula.Unknown {
+				out.WriteString(value.String())
+			}
+			out.WriteString(oracle.KeySeparator)
+		}
+	}
+	return out.String()
+}
+
+func (c *Check) ofRecord(v *oracle.Verdict, onlyKey bool) string {
+	return c.copied(func(i int) string { return v.Cells[c.spec.Outputs[i].Slot] }, onlyKey)
+}
+
+func (c *Check) ofRow(row []string, onlyKey bool) string {
+	return c.copied(func(i int) string { return row[i] }, onlyKey)
+}
+
+// reordered puts the rows into the order of their records, and those without one last.
+func (c *Check) reordered() [][]string {
+	waiting := map[string][]int{}
+	for i, row := range c.rows {
+		waiting[c.ofRow(row, false)] = append(waiting[c.ofRow(row, false)], i)
+	}
+	var ordered [][]string
+	rest := slices.Clone(c.rows)
+	for position, v := range c.accepted {
+		identity := c.ofRecord(v, false)
+		if candidates := waiting[identity]; len(candidates) > 0 {
+			at := max(slices.IndexFunc(candidates, func(row int) bool { return c.fits(position, row) }), 0)
+			ordered, rest[candidates[at]] = append(ordered, c.rows[candidates[at]]), nil
+			candidates[at] = candidates[0]
+			waiting[identity] = candidates[1:]
+		}
+	}
+	return append(ordered, slices.DeleteFunc(rest, func(row []string) bool { return row == nil })...)
+}
+
+// outputRecords explains the first place at which the output and the accepted records part.
+func (c *Check) outputRecords() *Difference {
+	at := 0
+	for c.fits(at, at) {
+		at++
+	}
+	if len(c.spec.Outputs) == 0 || at == len(c.accepted) && at == len(c.rows) {
+		return nil
+	}
+	if invalid := c.invalidAt(at); invalid != nil {
+		return c.wronglyAccepted(invalid)
+	}
+	surplus := len(c.rows) - len(c.accepted)
+	if at == len(c.accepted) || surplus > 0 && c.fits(at, at+1) {
+		return &Difference{Cause: outcome.ExtraRecord, Requirement: c.spec.Job.Output.ID, Expected: c.Expected(), Actual: c.say("actual.extra", showRow(c.rows[at]))}
+	}
+	if surplus == 0 && slices.EqualFunc(c.accepted, c.reordered(), func(v *oracle.Verdict, row []string) bool { return c.wrongField(v, row) < 0 }) {
+		return &Difference{Cause: outcome.WrongOrder, Requirement: c.spec.Job.Output.ID, Record: c.accepted[at],
+			Expected: c.say("expected.position", at+1), Actual: c.say("actual.position", showRow(c.rows[at]))}
+	}
+	v := c.accepted[at]
+	if at == len(c.rows) || c.fits(at+1, at) || surplus < 0 && c.ofRecord(v, false) != c.ofRow(c.rows[at], false) {
+		return c.leftOut(v, at == len(c.rows))
+	}
+	return c.wrongValue(v, c.rows[at])
+}
+
+// invalidAt returns the invalid record that a row stands for, or nil.
+func (c *Check) invalidAt(at int) *oracle.Verdict {
+	if at == len(c.rows) {
+		return nil
+	}
+	all := c.Implied.Verdicts
+	candidates := all
+	if !c.spec.Job.Output.AnyOrder { // those between the accepted records around this place
+		if at < len(c.accepted) {
+			candidates = all[:slices.Index(all, c.accepted[at])]
+		}
+		if at > 0 {
+			candidates = candidates[slices.Index(all, c.accepted[at-1])+1:]
+		}
+	}
+	surplus := len(c.rows) > len(c.accepted)
+	for _, resembles := range []func(*oracle.Verdict) bool{
+		func(v *oracle.Verdict) bool {
+			copies := c.ofRecord(v, false)
+			return copies != "" && copies == c.ofRow(c.rows[at], false)
+		},
+		func(v *oracle.Verdict) bool { return surplus && c.ofRecord(v, true) == c.ofRow(c.rows[at], true) },
+		func(*oracle.Verdict) bool { return surplus && (at == len(c.accepted) || c.fits(at, at+1)) },
+	} {
+		if i := slices.IndexFunc(candidates, func(v *oracle.Verdict) bool { return !v.Accepted() && resembles(v) }); i >= 0 {
+			return candidates[i]
+		}
+	}
+	return nil
+}
+
+func (c *Check) leftOut(v *oracle.Verdict, andTheRest bool) *Difference {
+	difference := &Difference{Cause: outcome.LeftOut, Record: v, Expected: c.Fate(v), Actual: c.say("fate.left-out") + "; " + c.Actual()}
+	if at := slices.Index(c.Implied.Verdicts, v); andTheRest && at > 0 && !c.Implied.Verdicts[at-1].Accepted() {
+		difference.Requirement = c.spec.Job.Invalid.ID // the job stops at an invalid record
+	}
+	return difference
+}
+
+func (c *Check) wrongValue(v *oracle.Verdict, row []string) *Difference {
+	field := c.wrongField(v, row)
+	output := c.spec.Outputs[field]
+	difference := &Difference{
+		Cause: outcome.ValueChanged, Requirement: output.ID, Record: v,
+		Expected: output.Name + "=" + v.Show(output.Slot), Actual: output.Name + "=" + wording.Quote(row[field]),
+	}
+	if rules := v.Expect(output.Slot).Rules; len(rules) > 0 && !holds(v, output.Slot, row[field]) {
+		difference.Cause, difference.Requirement = outcome.WrongValue, rules[0].ID
+	}
+	return difference
+}
+
+func showRow(row []string) string {
+	cells := make([]string, len(row))
+	for i, cell := range row {
+		cells[i] = wording.Quote(cell)
+	}
+	return strings.Join(cells, ", ")
+}
+
+// Diff shows the expected against the actual output, from the first rows that differ.
+func (c *Check) Diff() string {
+	const shown = 20
+	from := 0
+	for len(c.accepted) > shown && c.fits(from+1, from+1) && c.fits(from, from) {
+		from++
+	}
+	expected, actual := c.Expected()+"\n", c.Actual()+"\n"
+	for _, row := range c.rows[from:min(len(c.rows), from+shown)] {
+		actual += showRow(row) + "\n"
+	}
+	for at := from; at < min(len(c.accepted), from+shown) && len(c.spec.Outputs) > 0; at++ {
+		cells := make([]string, len(c.spec.Outputs))
+		for i, output := range c.spec.Outputs {
+			if cells[i] = c.accepted[at].Show(output.Slot); c.fits(at, at) && output.Slot != spec.NoSlot {
+				cells[i] = wording.Quote(c.rows[at][i]) // equal, though perhaps written otherwise
+			}
+		}
+		expected += strings.Join(cells, ", ") + "\n"
+	}
+	if expected == actual {
+		return fmt.Sprintf("%s\n%s", c.say("diff.none"), actual)
+	}
+	return udiff.Unified(c.say("column.expected"), c.say("column.actual"), expected, actual)
+}

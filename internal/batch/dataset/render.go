@@ -1,0 +1,142 @@
+package dataset
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
+	"github.com/testvet/testvet/internal/source"
+)
+
+// Render writes a file as the job gets it.
+func (d *Dataset) Render(s *spec.Spec, file File) []byte {
+	if file.Form == ZeroBytes {
+		return nil
+	}
+	var lines []string
+	render := func(record Record) string { return jsonLine(s, file.Form, record) }
+	if format := s.Job.Input.Format; format != spec.JSONL {
+		render = func(record Record) string { return delimitedLine(format, file.Form, record) }
+		header := slices.Clone(d.Fields)
+		if file.Form == WrongHeader {
+			header[len(header)-1] += "_x"
+		}
+		if file.Form != NoHeader {
+			lines = append(lines, render(Record{Values: header}))
+		}
+	}
+	for _, record := range d.Records(file) {
+		lines = append(lines, render(record))
+	}
+	lineBreak := "\n"
+	switch file.Form {
+	case CRLF:
+		lineBreak = "\r\n"
+	case BlankLines:
+		lineBreak = "\n\n"
+	}
+	text := strings.Join(lines, lineBreak)
+	if file.Form != NoFinalBreak && len(lines) > 0 {
+		text += lineBreak
+	}
+	switch file.Form {
+	case BOM:
+		text = tabular.ByteOrderMark + text
+	case UTF16:
+		return source.Encoding{UTF16: binary.LittleEndian, BOM: true}.Encode(text)
+	}
+	return []byte(text)
+}
+
+const notUTF8 = "\xE9\xFF"
+
+func delimitedLine(format spec.Format, form Form, record Record) string {
+	delimiter, wrong := ",", ";"
+	if format == spec.TSV {
+		delimiter, wrong = "\t", ","
+	}
+	cells := make([]string, len(record.Values))
+	for i, value := range record.Values {
+		needsQuotes := strings.ContainsAny(value, delimiter+"\r\n") || strings.HasPrefix(value, `"`) ||
+			format == spec.CSV && strings.Contains(value, `"`) || len(cells) == 1 && spec.IsEmpty(value)
+		if cells[i] = value; needsQuotes || form == AllQuoted {
+			cells[i] = `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
+		}
+	}
+	last := len(cells) - 1
+	for _, change := range []Form{form, record.Damage} {
+		switch change {
+		case Delimiter:
+			delimiter = wrong
+		case MissingColumn, ShortRow:
+			cells = cells[:last]
+		case ExtraColumn, LongRow:
+			cells = append(cells, "extra")
+		case EmptyExtra:
+			cells = append(cells, "")
+		case OtherColumns:
+			slices.Reverse(cells)
+		case OpenQuote:
+			cells[last] = `"` + strings.ReplaceAll(cells[last], `"`, "")
+		case AfterQuote:
+			cells[last] = `"` + strings.ReplaceAll(cells[last], `"`, "") + `"x`
+		case BadBytes:
+			cells[last] = strings.ReplaceAll(cells[last], `"`, "") + notUTF8
+		}
+		last = max(len(cells)-1, 0)
+		if len(cells) == 0 {
+			break
+		}
+	}
+	return strings.Join(cells, delimiter)
+}
+
+func jsonLine(s *spec.Spec, form Form, record Record) string {
+	members := make([]string, len(record.Values))
+	for i, value := range record.Values {
+		members[i] = jsonString(s.Inputs[i].Name) + ":" + jsonValue(s.Inputs[i].Shape, value, s.Job.Input.QuotedValues)
+	}
+	switch {
+	case form == OtherKeys:
+		slices.Reverse(members)
+	case record.Damage == ShortRow:
+		members = members[:len(members)-1]
+	case record.Damage == LongRow:
+		members = append(members, `"extra":"extra"`)
+	}
+	line := "{" + strings.Join(members, ",") + "}"
+	switch record.Damage {
+	case CutShort:
+		return line[:len(line)-1]
+	case NotObject:
+		return "[" + line + "]"
+	case BadBytes:
+		at := strings.LastIndex(line, `"`)
+		return line[:max(at, 0)] + notUTF8 + line[max(at, 0):]
+	}
+	return line
+}
+
+func jsonValue(shape spec.Shape, value string, quoted bool) string {
+	switch {
+	case quoted || shape.Type == spec.String || shape.Type == spec.Enum:
+	case value == "":
+		return "null"
+	case shape.Type == spec.Boolean && (value == "true" || value == "false"):
+		return value
+	case shape.Numeric() && strings.Trim(value, "-.0123456789e") == "" && json.Valid([]byte(value)):
+		return value
+	}
+	return jsonString(value)
+}
+
+func jsonString(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes, and a Builder never fails
+	return strings.TrimSuffix(out.String(), "\n")
+}

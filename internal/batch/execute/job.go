@@ -1,0 +1,191 @@
+package execute
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/testvet/testvet/internal/batch/compare"
+	"github.com/testvet/testvet/internal/batch/database"
+	"github.com/testvet/testvet/internal/batch/dataset"
+	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/escape"
+	"github.com/testvet/testvet/internal/process"
+	"github.com/testvet/testvet/internal/source"
+)
+
+const (
+	maxOutput = 512 << 20
+	maxLog    = 4 << 10 // from each end of one command's messages
+)
+
+// site is a folder and a database in which the job is run.
+type site struct {
+	*executor
+	name, folder, workingDir string
+	db                       *database.Database
+	stored                   database.Snapshot
+	runs                     int
+	input, output            string
+
+	mutex   sync.Mutex // an interruption's command runs beside the job
+	log     strings.Builder
+	seconds float64
+}
+
+// open makes the folder and the database, or makes them anew.
+func (s *site) open(ctx context.Context) (err error) {
+	if s.folder, s.workingDir, err = s.workspace.create(s.name); err != nil || s.Server == nil {
+		return err
+	}
+	if s.db, err = s.Server.Fresh(ctx, filepath.Join(s.folder, s.name+".sqlite")); err != nil {
+		return cannotWrite(err)
+	}
+	s.stored = s.Server.Initial()
+	return nil
+}
+
+func (s *site) seed(ctx context.Context, rows []dataset.Row) error {
+	values := make([]map[int]string, len(rows))
+	for i, row := range rows {
+		values[i] = s.Comparer.Stored(row)
+	}
+	if err := s.db.Insert(ctx, s.Comparer.Main, values); err != nil {
+		return err
+	}
+	stored, err := s.db.Read(ctx)
+	if err == nil {
+		s.stored = stored
+	}
+	return err
+}
+
+// stage writes the input of the next run, and names its output.
+func (s *site) stage(input []byte) error {
+	s.runs++
+	path := func(role string, format spec.Format) string {
+		return filepath.Join(s.folder, fmt.Sprintf("%s.%s%d.%s", s.name, role, s.runs, format))
+	}
+	s.input, s.output = path("input", s.spec.Job.Input.Format), path("output", s.spec.Job.Output.Format)
+	if err := os.WriteFile(s.input, input, 0o666); err != nil {
+		return cannotWrite(err)
+	}
+	return nil
+}
+
+// start runs a command of the specification. Placeholders are filled in after it has been split, so
+// no value can become another argument.
+func (s *site) start(ctx context.Context, line int, command spec.Command, stdout *os.File) (process.Result, error) {
+	address := ""
+	if s.db != nil {
+		address = s.db.Address
+	}
+	filler := strings.NewReplacer(spec.InputPlaceholder, s.input, spec.OutputPlaceholder, s.output, spec.DatabasePlaceholder, address)
+	fill := func(words []string) []string {
+		filled := make([]string, len(words))
+		for i, word := range words {
+			filled[i] = filler.Replace(s.workspace.anchor(word))
+		}
+		return filled
+	}
+	messages := &excerpt{}
+	run := process.Command{
+		Args: fill(command.Args), Dir: s.workingDir, Stdout: messages, Stderr: messages, Timeout: s.Timeout,
+		Env: slices.Concat([]string{"PYTHONDONTWRITEBYTECODE=1"}, fill(command.Env)), // Python would write beside the source
+	}
+	if stdout != nil {
+		run.Stdout = stdout
+	}
+	result, err := process.Run(ctx, run)
+	if err != nil {
+		return result, &LineError{line, err}
+	}
+	shown := strings.ReplaceAll(escape.Shell(slices.Concat(run.Env[1:], run.Args)...)+"\n"+messages.String(), s.folder+string(filepath.Separator), "")
+	s.record(result, fmt.Sprintf("$ %s[%s, %.3f s]\n", shown, s.say("sum.exit", result.ExitCode), result.Duration.Seconds()))
+	return result, nil
+}
+
+func (s *site) record(result process.Result, text string) {
+	for _, secret := range s.Secrets {
+		text = strings.ReplaceAll(text, secret, "xxxxx")
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.seconds += result.Duration.Seconds()
+	s.log.WriteString(strings.ToValidUTF8(text, "\uFFFD"))
+}
+
+// LineError is a command of the specification that cannot be started.
+type LineError struct {
+	Line int
+	error
+}
+
+func (e *executor) say(key string, args ...any) string { return e.Plan.Language.Say(key, args...) }
+
+// runJob runs the job on the staged input. Without {output}, its standard output is its output.
+func (s *site) runJob(ctx context.Context) (process.Result, error) {
+	command := s.spec.Job.Command
+	if command.Uses(spec.OutputPlaceholder) || len(s.spec.Outputs) == 0 {
+		return s.start(ctx, command.Line, command.Command, nil)
+	}
+	file, err := os.Create(s.output)
+	if err != nil {
+		return process.Result{}, cannotWrite(err)
+	}
+	defer file.Close()
+	return s.start(ctx, command.Line, command.Command, file)
+}
+
+// observe runs the job and collects what it did.
+func (s *site) observe(ctx context.Context) (compare.Observation, error) {
+	result, err := s.runJob(ctx)
+	if err != nil || ctx.Err() != nil {
+		return compare.Observation{}, firstError(ctx, err)
+	}
+	seen := compare.Observation{Exit: result.ExitCode, TimedOut: result.TimedOut, Before: s.stored}
+	seen.Output, seen.OutputErr = source.ReadBytes(s.output, maxOutput)
+	if s.db != nil {
+		if seen.After, seen.DatabaseErr = s.db.Read(ctx); seen.DatabaseErr == nil {
+			s.stored = seen.After
+		}
+	}
+	return seen, nil
+}
+
+func firstError(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+// excerpt keeps the start and the end of what is written to it.
+type excerpt struct {
+	head, tail []byte
+	dropped    bool
+}
+
+func (e *excerpt) Write(data []byte) (int, error) {
+	room := min(maxLog-len(e.head), len(data))
+	e.head, e.tail = append(e.head, data[:room]...), append(e.tail, data[room:]...)
+	if excess := len(e.tail) - maxLog; excess > 0 {
+		e.tail, e.dropped = append(e.tail[:0], e.tail[excess:]...), true
+	}
+	return len(data), nil
+}
+
+func (e *excerpt) String() string {
+	text := string(e.head) + string(e.tail)
+	if e.dropped {
+		text = string(e.head) + "\n[…]\n" + string(e.tail)
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return text
+}

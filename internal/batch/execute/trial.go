@@ -1,0 +1,181 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/testvet/testvet/internal/batch/compare"
+	"github.com/testvet/testvet/internal/batch/dataset"
+	"github.com/testvet/testvet/internal/batch/oracle"
+	"github.com/testvet/testvet/internal/batch/outcome"
+	"github.com/testvet/testvet/internal/batch/spec"
+)
+
+// trial is one case on its way to a result.
+type trial struct {
+	*dataset.Case
+	*site
+	result  *outcome.Result
+	blocked bool
+
+	difference *compare.Difference
+	suspects   []*oracle.Verdict // the valid records that a failure may be due to
+	handled    []*oracle.Verdict // those that the job is seen to handle
+}
+
+func (e *executor) newTrial(c *dataset.Case) *trial {
+	t := &trial{Case: c, site: &site{executor: e, name: c.ID}}
+	t.result = &outcome.Result{
+		ID: c.ID, Name: c.Name, Category: c.Category, Priority: c.Priority, Level: c.Level, Status: outcome.Pass,
+		Requirement: c.Requirements[0], Instructions: c.Instructions,
+	}
+	return t
+}
+
+func (t *trial) skip(reason outcome.Reason, why string) {
+	t.result.Status, t.result.Reason, t.result.Error = outcome.Skip, reason, why
+}
+
+func (t *trial) run(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	defer t.Done()
+	t.result.Input = t.describeInput()
+	var err error
+	switch in := t.interruption(); {
+	case t.Level == spec.HandedOff:
+		t.result.Expected = t.spec.Requirement(t.Requirements[0]).Text
+		t.skip(outcome.Handoff, t.say("skip.handoff"))
+	case t.blocked:
+		t.skip(outcome.NotCarriedOut, t.say("skip.blocked"))
+	case in != nil && len(in.Command.Args) > 0 && !t.Allowed[in.ID]:
+		t.result.Expected = in.Then
+		t.skip(outcome.NotAllowed, t.say("skip.not-allowed"))
+	case in != nil:
+		err = t.runInterrupted(ctx, in)
+	default:
+		err = t.runFiles(ctx)
+	}
+	t.conclude()
+	return firstError(ctx, err)
+}
+
+func (t *trial) conclude() {
+	r := t.result
+	r.Log, r.Seconds = t.log.String(), t.seconds
+	switch d := t.difference; {
+	case r.Status == outcome.Skip:
+	case t.Level == spec.Judged:
+		r.Expected = t.Instructions
+		t.skip(outcome.AwaitingVerdict, t.say("skip.awaiting"))
+	case d != nil:
+		r.Status, r.Cause, r.Expected, r.Actual = outcome.Fail, d.Cause, d.Expected, d.Actual
+		r.Requirement = cmp.Or(d.Requirement, r.Requirement)
+	}
+	if t.folder != "" {
+		t.workspace.release(t.folder, r.Status != outcome.Pass)
+	}
+	t.stored = nil
+}
+
+// prepare makes the folder and the database, and reports whether the case can go on.
+func (t *trial) prepare(ctx context.Context, s *site) (bool, error) {
+	if err := s.open(ctx); err != nil {
+		return false, err
+	}
+	before := t.Plan.Data.Before(t.Case)
+	if len(before) == 0 {
+		return true, nil
+	}
+	err := errors.New(t.say("skip.no-table"))
+	if t.Comparer.Main != nil {
+		err = s.seed(ctx, before)
+	}
+	if err == nil {
+		return true, nil
+	}
+	s.log.WriteString(t.say("skip.no-rows", err) + "\n")
+	world := t.Plan.Data.World(t.spec, t.Case)
+	for _, file := range t.Runs {
+		if slices.ContainsFunc(t.Plan.Data.Records(file), func(record dataset.Record) bool {
+			_, needed := world[oracle.Key(t.spec, record.Values)]
+			return needed && !file.Malformed()
+		}) {
+			t.skip(outcome.NotCarriedOut, t.say("skip.no-rows", err))
+			return false, nil
+		}
+	}
+	return true, nil // the rows were only bystanders
+}
+
+func (t *trial) runFiles(ctx context.Context) error {
+	if ready, err := t.prepare(ctx, t.site); !ready {
+		return err
+	}
+	files := t.Runs
+	if t.Rerun {
+		files = append(slices.Clone(files), files[len(files)-1])
+	}
+	world := t.Comparer.World(t.stored)
+	for i, file := range files {
+		if err := t.stage(t.Plan.Data.Render(t.spec, file)); err != nil {
+			return err
+		}
+		check := &compare.Check{Comparer: t.Comparer, Malformed: file.Malformed(), Repeated: i == len(t.Runs)}
+		var err error
+		if check.Observation, err = t.observe(ctx); err != nil {
+			return err
+		}
+		records := t.Plan.Data.Records(file)
+		if !check.Malformed {
+			check.Implied = world.Apply(t.spec, dataset.Cells(records))
+			world = check.Implied.After
+		}
+		t.assess(check, records)
+		if t.difference != nil && (t.Level == spec.Automatic || check.TimedOut || check.DatabaseErr != nil || i < len(t.Runs)-1) {
+			break
+		}
+		if t.difference != nil {
+			world = t.Comparer.World(t.stored)
+		}
+	}
+	return nil
+}
+
+// smallFile is the most records of which each is worth remembering.
+const smallFile = 100
+
+func (t *trial) assess(check *compare.Check, records []dataset.Record) {
+	r := t.result
+	t.difference = check.Difference()
+	r.Expected, r.Actual = check.Expected(), check.Actual()
+	if t.difference != nil || t.Level == spec.Judged {
+		r.Diff = check.Diff()
+	}
+	var subjects, valid []*oracle.Verdict
+	for i, v := range check.Implied.Verdicts[:min(len(check.Implied.Verdicts), smallFile)] {
+		if records[i].Subject {
+			subjects = append(subjects, v)
+		}
+		if v.Accepted() {
+			valid = append(valid, v)
+		}
+	}
+	switch {
+	case t.difference != nil && t.difference.Record != nil:
+		t.suspects = []*oracle.Verdict{t.difference.Record}
+		if t.Level == spec.Automatic {
+			r.Input = t.describeRecord(slices.Index(check.Implied.Verdicts, t.difference.Record)+1, t.difference.Record)
+		}
+	case t.difference != nil:
+		t.suspects = valid
+	case t.Level == spec.Automatic && !check.Implied.Aborted:
+		if t.handled = append(t.handled, valid...); len(subjects) == 1 {
+			r.Expected = t.Comparer.Fate(subjects[0]) + "; " + r.Expected
+			r.Actual = check.Observed(subjects[0]) + "; " + r.Actual
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package sample
+
+import (
+	"math/big"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/testvet/testvet/internal/batch/spec"
+)
+
+func (p *prober) textProbes() {
+	var hi *big.Int
+	if p.MaxLength != spec.Unlimited {
+		hi = p.Hi
+	}
+	p.around(p.Lo, hi, spec.InLength, "probe.length-")
+	for _, wide := range [][2]string{{"probe.max-two-bytes", "é"}, {"probe.max-three-bytes", "語"}, {"probe.max-four-bytes", "𠮷"}} {
+		if hi != nil {
+			p.valid(Encoding, wide[0], strings.Repeat(wide[1], p.MaxLength))
+		}
+	}
+	if hi != nil {
+		p.invalid(Encoding, spec.InLength, "probe.wide-too-long", strings.Repeat("語", p.MaxLength+1))
+		p.invalid(Volume, spec.InLength, "probe.very-long", p.word(max(veryLong, 2*p.MaxLength)))
+	} else {
+		p.valid(Volume, "probe.long", p.At(p.Hi))
+		if p.Pattern == nil {
+			p.opened = append(p.opened, p.word(veryLong))
+		}
+	}
+	p.invalid(Encoding, spec.InLength, "probe.wide-too-short", strings.Repeat("語", max(p.MinLength-1, 0)))
+	for _, family := range [][]string{
+		{"probe.unicode", "Łódź Straße", "山田 太郎", "a😀b", "مرحبا", "Ａ１ｶﾅ①", "e\u0301e\u0301", "a\u2028b", "a\u00A0b"},
+		{"probe.quotes", "O'Neil", `a"b"c`, `"a" b`, `a\b\`},
+		{"probe.delimiters", "a,b", "a;b|c", "a\tb", "a  b"},
+		{"probe.line-break", "a\nb", "a\n\nb"},
+		{"probe.sql", "x' OR '1'='1", "'); DROP TABLE t; --", "%_?:a$1"},
+		{"probe.code-like", "007", "1e5", "0", "true", "=1+1", "#a", "<b>&amp;", "%s{0}$(a)"},
+	} {
+		values := make([]string, len(family)-1)
+		for i, text := range family[1:] {
+			values[i] = p.fit(text)
+		}
+		p.valid(Encoding, family[0], values...)
+	}
+	p.opened = append(p.opened, p.Typical()+"\n")
+}
+
+// fit cuts or pads a text to a permitted length.
+func (p *prober) fit(text string) string {
+	if runes := []rune(text); p.MaxLength != spec.Unlimited && len(runes) > p.MaxLength {
+		text = strings.TrimSpace(string(runes[:p.MaxLength]))
+	}
+	return text + strings.Repeat("x", max(p.MinLength-utf8.RuneCountInString(text), 0))
+}
+
+// Near returns valid texts that hold a constant or just miss it.
+func (s *Sampler) Near(constant string) []string {
+	typical, inner := []rune(s.Typical()), []rune(constant)
+	rest := max(len(typical)-len(inner), 0)
+	var values []string
+	for _, value := range []string{
+		constant, strings.ToUpper(constant), strings.ToLower(constant), constant + "x", "x" + constant, "x" + constant + "x",
+		constant + string(typical[len(typical)-rest:]), string(typical[:rest]) + constant, string(typical),
+	} {
+		if value == strings.TrimSpace(value) && s.Accepts(value) {
+			values = append(values, value)
+		}
+	}
+	return distinct(values)
+}

@@ -1,0 +1,195 @@
+package spec
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/batch/formula"
+	"github.com/testvet/testvet/internal/batch/wording"
+)
+
+const bound = `([-+]?\d[\d.]*|\d{4}-\d\d-\d\d)`
+
+var (
+	lineBreak     = pattern(`(?i)<br */?>`)
+	thousands     = pattern(`(\d)[,_，](\d{3})(\D|$)`)
+	patternForm   = pattern("(?i)(?:pattern|regexp?|matches|パターン|正規表現|形式) *[:=：]?[ \u00A0\u3000]*(?:`([^`]+)`)|(?:pattern|regexp?|パターン|正規表現)[:=： ]+(.+)$")
+	valuesPrefix  = pattern(`(?i)^(?:one of|values?|either)\b *:? *|の?いずれか$`)
+	examplePrefix = pattern(`(?i)^(?:e\.g\.|examples?\b|for example|例) *[:：]? *`)
+	lastSeparator = pattern(`,? +or +|または`)
+	lengthWords   = pattern(`length|\blen\b|characters?|\bchars?\b|\blong\b|長さ|文字数|文字|桁`)
+	rangeNoise    = pattern(`\b(?:range|between|from|exactly|inclusive|of)\b|範囲|[:()]`)
+	bothEnds      = pattern(`^` + bound + `? ?(?:\.{2,3}|…|~|〜|–|—|-|to|and|から|以上) ?` + bound + `? ?(?:以下|以内|まで)?$`)
+	oneEnd        = pattern(`^(>=|≥|≧|min(?:imum)?|at least|最小|>|above|greater than|<=|≤|≦|max(?:imum)?|at most|up to|最大|<|below|less than|=)? ?` + bound + ` ?(or more|以降|or less|or fewer|以下|以内|以前|まで|未満)?$`)
+)
+
+// list reads values separated by commas, or else by slashes or bars.
+func list(text string) []string {
+	text = strings.TrimSpace(valuesPrefix().ReplaceAllString(bare(text), ""))
+	if len(text) > 1 && strings.Contains("[] {} ()", text[:1]+text[len(text)-1:]) {
+		text = text[1 : len(text)-1]
+	}
+	values := split(lastSeparator().ReplaceAllString(text, ","), commas)
+	if len(values) == 1 {
+		values = split(text, "/|・")
+	}
+	var distinct []string
+	for _, value := range values {
+		if value = bare(value); !slices.Contains(distinct, value) {
+			distinct = append(distinct, value)
+		}
+	}
+	return distinct
+}
+
+// constrain applies a Constraints cell.
+func (p *parser) constrain(field *Field, text string) {
+	text = lineBreak().ReplaceAllString(text, ";")
+	if field.Type == Enum || field.Type != Boolean && valuesPrefix().MatchString(text) && !strings.Contains(text, "..") {
+		field.Shape = Shape{Type: Enum}
+		field.Values = append(field.Values, list(text)...)
+		return
+	}
+	if field.Type == Boolean {
+		if values := list(text); len(values) == 2 { // its own two words, such as Y and N
+			if field.Values = values; !slices.Contains(values, "true") || !slices.Contains(values, "false") {
+				field.Type = Enum
+			}
+			return
+		}
+	}
+	if match := patternForm().FindStringSubmatch(text); match != nil {
+		p.setPattern(field, match[1]+bare(match[2]))
+		text = strings.Replace(text, match[0], ";", 1)
+	}
+	for thousands().MatchString(text) {
+		text = thousands().ReplaceAllString(text, "$1$2$3")
+	}
+	parts := split(text, commas)
+	if field.Numeric() && len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !field.Accepts(part) }) {
+		field.Shape, field.Values = Shape{Type: Enum}, parts
+		return
+	}
+	for i, part := range parts {
+		if examplePrefix().MatchString(part) {
+			field.Examples = append(field.Examples, list(examplePrefix().ReplaceAllString(strings.Join(parts[i:], ","), ""))...)
+			return
+		}
+		p.constrainBy(field, part)
+	}
+}
+
+func (p *parser) setPattern(field *Field, expression string) {
+	_, err := regexp.Compile(expression)
+	if err == nil {
+		field.Pattern, err = regexp.Compile(`^(?:` + expression + `)$`)
+	}
+	if err != nil {
+		p.fail(field.Line, "the pattern of %s cannot be read (%v); use RE2 syntax, which has no lookaround or backreferences", field.Name, err)
+	}
+}
+
+func (p *parser) constrainBy(field *Field, part string) {
+	words := strings.ReplaceAll(plain(part), "−", "-")
+	isLength := lengthWords().MatchString(words) || field.Type == String
+	words = rangeNoise().ReplaceAllString(lengthWords().ReplaceAllString(words, " "), " ")
+	words = strings.Join(strings.Fields(words), " ")
+	switch {
+	case words == "and" || words == "yyyy-mm-dd" && field.Type == Date:
+	case p.setRange(field, words, isLength):
+	case strings.Contains(words, " and ") && !slices.ContainsFunc(strings.Split(words, " and "), func(half string) bool {
+		return !p.setRange(field, half, isLength)
+	}):
+	case strings.Contains(words, "..") && strings.ContainsAny(words, "0123456789"):
+		p.fail(field.Line, "the range %q of %s cannot be read as %s; write it as in 1..999, 0.01..9.99, 2020-01-01..2030-12-31 or length 1..40", part, field.Name, field.Shape)
+	case field.Type == String && field.Pattern == nil && part != bare(part) && strings.ContainsAny(part, `[\^`):
+		p.setPattern(field, bare(part))
+	default:
+		field.Prose = true
+		p.warn(Unchecked, field.Line, wording.T("problem.constraint", part, field.Name))
+		p.note(field.Requirement, field.Name+": "+part)
+	}
+}
+
+// setRange narrows a field's range or length, and reports whether the words are one.
+func (p *parser) setRange(field *Field, words string, isLength bool) bool {
+	shape := field.Shape
+	if isLength {
+		shape = Shape{Type: Integer}
+	} else if !shape.Numeric() && shape.Type != Date {
+		return false
+	}
+	lo, hi, ok := readRange(shape, words, isLength)
+	switch {
+	case !ok:
+		return false
+	case isLength:
+		for _, end := range []*big.Rat{lo, hi} {
+			if end != nil && (!end.IsInt() || end.Sign() < 0 || end.Cmp(big.NewRat(maxLength, 1)) > 0) {
+				p.fail(field.Line, "the length of %s is not a whole number from 0 to %d; correct it, or leave that end open", field.Name, maxLength)
+				return true
+			}
+		}
+		if lo != nil {
+			field.MinLength = int(lo.Num().Int64())
+		}
+		if hi != nil {
+			field.MaxLength = int(hi.Num().Int64())
+		}
+	default:
+		if lo != nil && (field.Min == nil || lo.Cmp(field.Min) > 0) {
+			field.Min = lo
+		}
+		if hi != nil && (field.Max == nil || hi.Cmp(field.Max) < 0) {
+			field.Max = hi
+		}
+	}
+	return true
+}
+
+func readRange(shape Shape, words string, allowExact bool) (lo, hi *big.Rat, ok bool) {
+	const longestNumber = 60
+	read := func(text string) *big.Rat {
+		if len(text) > longestNumber {
+			return nil
+		}
+		return shape.Value(strings.TrimPrefix(text, "+")).Num
+	}
+	if match := oneEnd().FindStringSubmatch(words); match != nil && read(match[2]) != nil {
+		end, step := read(match[2]), new(big.Rat).Inv(formula.Scale(shape.Decimals))
+		switch match[1] + match[3] {
+		case ">=", "≥", "≧", "min", "minimum", "at least", "最小", "or more", "以降":
+			return end, nil, true
+		case ">", "above", "greater than":
+			return step.Add(formula.Round("floor", end, shape.Decimals), step), nil, true
+		case "<", "below", "less than", "未満":
+			return nil, step.Sub(formula.Round("ceil", end, shape.Decimals), step), true
+		case "", "=":
+			return end, end, allowExact
+		}
+		return nil, end, true
+	}
+	if from, to, found := strings.Cut(strings.Replace(words, "...", "..", 1), ".."); found {
+		from, to = strings.TrimSpace(from), strings.TrimSpace(to)
+		lo, hi = read(from), read(to)
+		return lo, hi, (from == "") == (lo == nil) && (to == "") == (hi == nil) && from+to != ""
+	}
+	if match := bothEnds().FindStringSubmatch(words); match != nil {
+		lo, hi = read(match[1]), read(match[2])
+		return lo, hi, (match[1] == "") == (lo == nil) && (match[2] == "") == (hi == nil) && match[1]+match[2] != ""
+	}
+	return nil, nil, false
+}
+
+// Steps returns the ends of the range, counted in the field's smallest step. An open end is nil.
+func (f *Field) Steps() (lo, hi *big.Int) {
+	if f.Min != nil {
+		lo = formula.Ceil(new(big.Rat).Mul(f.Min, formula.Scale(f.Decimals)))
+	}
+	if f.Max != nil {
+		hi = formula.Floor(new(big.Rat).Mul(f.Max, formula.Scale(f.Decimals)))
+	}
+	return lo, hi
+}

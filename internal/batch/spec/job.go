@@ -1,0 +1,219 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/testvet/testvet/internal/batch/formula"
+	"github.com/testvet/testvet/internal/batch/spec/document"
+	"github.com/testvet/testvet/internal/batch/wording"
+)
+
+// The placeholders of a command.
+const (
+	InputPlaceholder    = "{input}"
+	OutputPlaceholder   = "{output}"
+	DatabasePlaceholder = "{database}"
+)
+
+// Uses reports whether the command holds a placeholder.
+func (c Command) Uses(placeholder string) bool {
+	return slices.ContainsFunc(slices.Concat(c.Env, c.Args), func(word string) bool { return strings.Contains(word, placeholder) })
+}
+
+func (p *parser) readJob() {
+	job := &p.spec.Job
+	job.Input.Format, job.Output.Format = CSV, CSV
+	for _, r := range p.rows("job", "name", "value") {
+		name, value := p.need(r, "name", "Setting"), r.cells["value"]
+		setting := settingWords.meaning(name)
+		known := []string{"Command", "Input", "Output", "Database", "Invalid record", "Malformed file", "Rerun", "Volume"}
+		switch meant := nearest(name, known); {
+		case setting == "state":
+			states := p.sections["states"]
+			states.Prose = append(states.Prose, document.Paragraph{Line: r.line, Text: value})
+		case setting == "" && meant != "":
+			p.fail(r.line, "the setting %q is not known; write %q", name, meant)
+		case setting == "":
+			p.warn(Unchecked, r.line, wording.T("problem.setting", name))
+			p.prose = append(p.prose, document.Paragraph{Line: r.line, Text: name + ": " + value})
+		case !isBlank(value):
+			p.readSetting(setting, value, p.require("JOB-"+strings.ToUpper(setting), "", r.line, bare(name)+": "+value))
+		}
+	}
+	if len(p.faults) == 0 {
+		p.checkJob()
+	}
+}
+
+func (p *parser) readSetting(setting, value string, at Requirement) {
+	job, words := &p.spec.Job, plain(value)
+	switch setting {
+	case "command":
+		job.Command.Requirement, job.Command.Command = at, p.command(at.Line, value)
+	case "input":
+		job.Input.Requirement, job.Input.Format = at, p.format(at, words)
+		job.Input.QuotedValues = strings.Contains(words, "as strings") || strings.Contains(words, "文字列")
+	case "output":
+		job.Output.Requirement, job.Output.Format = at, p.format(at, words)
+		job.Output.AnyOrder = strings.Contains(words, "any order") || strings.Contains(words, "順不同")
+	case "key":
+		job.Key.Requirement = at
+		p.readKey(value)
+	case "database":
+		job.Database.Requirement = at
+		p.readDatabase(value)
+	case "invalid":
+		job.Invalid.Requirement, job.Invalid.Exit = at, p.exitCode(at.Line, words)
+		if job.Invalid.Aborts = storesNothing().MatchString(words); !job.Invalid.Aborts && !leavesOut().MatchString(words) {
+			p.fail(at.Line, `what happens to an invalid record is not clear from %q; write "left out, exit N" or "nothing stored, exit N"`, value)
+		}
+	case "malformed":
+		job.Malformed.Requirement, job.Malformed.Exit = at, p.exitCode(at.Line, words)
+		if !storesNothing().MatchString(words) && !leavesOut().MatchString(words) && fold(exitForm().ReplaceAllString(words, "")) != "" {
+			p.fail(at.Line, `what happens to a malformed file is not clear from %q; write "nothing stored, exit N"`, value)
+		}
+	case "rerun":
+		job.Rerun.Requirement = at
+		if job.Rerun.Idempotent = idempotent().MatchString(words) && !negated().MatchString(words); !job.Rerun.Idempotent {
+			p.note(at, at.Text)
+		}
+	case "volume":
+		job.Volume.Requirement, job.Volume.Records = at, p.volume(at.Line, words)
+	}
+}
+
+var (
+	exitForm      = pattern(`(?:exits?|終了コード|終了ステータス|戻り値|\brc|return code)(?: with)?(?: code| status)?[ :=はが]*(\d{1,3})\b`)
+	leavesOut     = pattern(`left.?out|leave|skip|reject|drop|ignore|omit|exclude|discard|除外|スキップ|読み飛ば|除く|破棄`)
+	storesNothing = pattern(`nothing|abort|roll(?:ed|s)? ?back|no changes?|unchanged|(?:whole|entire) (?:file|batch)|何も|保存しない|登録しない|中止|ロールバック`)
+	idempotent    = pattern(`idempoten|冪等|べき等`)
+	negated       = pattern(`\bnot\b|\bnon|n't|ない|非`)
+	volumeForm    = pattern(`^(?:up to|at most|max(?:imum)?\.?|最大|<=)? ?(\d{1,3}(?:[,_ ]\d{3})+|\d+) ?(k|m|million|万|千)? ?(?:records?|rows?|lines?|件|行)?(?:まで)?\.?$`)
+	formatWords   = pattern(`json ?-?lines?|jsonl|ndjson|tsv|tab.?(?:separated|delimited)(?: values)?|タブ区切り|csv|comma.?separated(?: values)?|カンマ区切り`)
+	formatExtras  = pattern(`utf-?8|(?:with )?(?:a )?header(?: row)?|ヘッダー?(?:行)?(?:あり|付き)|files?|ファイル|形式|(?:in )?any order|順不同|(?:values|numbers) as strings|値は文字列`)
+	engineWords   = pattern(`(?i)\b(?:sqlite ?3?|postgres(?:ql)?)\b`)
+	schemaPath    = pattern(`(?i)[^\s,;、，:：()（）]+\.(?:sql|ddl)\b`)
+	placeholder   = pattern(`(?i)\{ *(?:input|output|database|db) *\}`)
+	envAssignment = pattern(`^[A-Za-z_]\w*=`)
+)
+
+func (p *parser) exitCode(line int, words string) int {
+	if match := exitForm().FindStringSubmatch(words); match != nil {
+		if code, _ := strconv.Atoi(match[1]); code <= 255 {
+			return code
+		}
+	}
+	p.fail(line, `there is no exit code from 0 to 255 here; add one, as in "exit 1"`)
+	return 0
+}
+
+func (p *parser) format(at Requirement, words string) Format {
+	name := formatWords().FindString(words)
+	if rest := formatExtras().ReplaceAllString(formatWords().ReplaceAllString(words, ""), ""); name == "" || fold(rest) != "" {
+		p.fail(at.Line, "the format %q is not supported; write CSV, TSV or JSON Lines (files are UTF-8, and CSV and TSV have a header row)", words)
+	}
+	switch {
+	case strings.Contains(name, "json"):
+		return JSONL
+	case strings.HasPrefix(name, "t") || strings.HasPrefix(name, "タブ"):
+		return TSV
+	}
+	return CSV
+}
+
+func (p *parser) volume(line int, words string) int {
+	if match := volumeForm().FindStringSubmatch(words); match != nil {
+		count, err := strconv.ParseInt(fold(match[1]), 10, 32)
+		count *= map[string]int64{"": 1, "k": 1e3, "千": 1e3, "万": 1e4, "m": 1e6, "million": 1e6}[match[2]]
+		if err == nil && count > 0 && count < 1<<31 {
+			return int(count)
+		}
+	}
+	p.fail(line, "the volume %q is not a number of records; write one such as 5000", words)
+	return 0
+}
+
+func (p *parser) readKey(value string) {
+	key := &p.spec.Job.Key
+	for _, name := range split(strings.ReplaceAll(strings.Trim(bare(value), "()"), " and ", ","), commas+"+") {
+		switch index := p.inputNamed(bare(name)); {
+		case index < 0:
+			p.fail(key.Line, "the key %q is not an input field; name one of them", bare(name))
+		case !p.spec.Inputs[index].Required:
+			p.fail(key.Line, "the key %q is an optional field; make it required", bare(name))
+		default:
+			key.Fields = append(key.Fields, index)
+		}
+	}
+}
+
+func (p *parser) readDatabase(value string) {
+	database := &p.spec.Job.Database
+	database.Schema = schemaPath().FindString(value)
+	if spans, _ := codeSpans(value); len(spans) > 0 && len(split(spans[len(spans)-1], commas)) == 1 {
+		database.Schema = spans[len(spans)-1]
+	}
+	rest := strings.Replace(value, database.Schema, "", 1)
+	switch engine := strings.ToLower(engineWords().FindString(strings.Map(formula.Narrow, rest))); {
+	case strings.HasPrefix(engine, "postgres"):
+		database.Engine = PostgreSQL
+	case engine != "" || fold(rest) == "":
+		database.Engine = SQLite
+	default:
+		p.fail(database.Line, "the database %q is not supported; write SQLite or PostgreSQL, then the schema's file", value)
+	}
+	if database.Schema = strings.ReplaceAll(bare(database.Schema), `\`, "/"); database.Schema == "" {
+		p.fail(database.Line, "the database has no schema; name the file that creates its tables, as in \"SQLite, `schema.sql`\"")
+	}
+}
+
+// command splits a command as a shell would, but expands nothing.
+func (p *parser) command(line int, text string) Command {
+	if spans, _ := codeSpans(text); len(spans) == 1 {
+		text = spans[0]
+	}
+	text = placeholder().ReplaceAllStringFunc(text, func(found string) string {
+		return "{" + strings.Replace(fold(found), "db", "database", 1) + "}"
+	})
+	text = strings.NewReplacer("\u00A0", " ", "\u3000", " ", "“", `"`, "”", `"`).Replace(text)
+	splitter := &shellwords.Parser{}
+	words, err := splitter.Parse(text)
+	if err != nil || splitter.Position >= 0 {
+		p.fail(line, "the command cannot be split into arguments, and no shell runs it; close its quotes, and move pipes, redirections and `&&` into a script")
+		return Command{}
+	}
+	program := slices.IndexFunc(words, func(word string) bool { return !envAssignment().MatchString(word) })
+	if program < 0 {
+		p.fail(line, "the command names no program; write one")
+		return Command{}
+	}
+	return Command{Env: words[:program], Args: words[program:]}
+}
+
+func (p *parser) checkJob() {
+	job := &p.spec.Job
+	line := cmp.Or(job.Command.Line, p.sections["job"].Line)
+	switch stores := job.Database.Engine != NoDatabase; {
+	case !job.Command.Stated():
+		p.fail(line, "there is no Command setting; add one, as in `./job {input} {output} {database}`")
+	case !job.Command.Uses(InputPlaceholder):
+		p.fail(line, "the command has no {input}; put it where the job takes its input file")
+	case stores && !job.Command.Uses(DatabasePlaceholder):
+		p.fail(line, "the command has no {database}, so the job would use a database of its own; pass it as an argument, or as in `DB={database} ./job`")
+	case !stores && job.Command.Uses(DatabasePlaceholder):
+		p.fail(line, "the command has {database} but there is no Database setting; add one, as in \"SQLite, `schema.sql`\"")
+	case !stores && len(p.spec.Outputs) == 0:
+		p.fail(line, "the job has neither output fields nor a database, so nothing can be checked; add one of them")
+	}
+	if !job.Invalid.Stated() {
+		p.warn(Gap, p.sections["job"].Line, wording.T("problem.no-invalid"))
+	}
+	if !job.Malformed.Stated() {
+		p.warn(Gap, p.sections["job"].Line, wording.T("problem.no-malformed"))
+	}
+}
