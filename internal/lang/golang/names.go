@@ -60,7 +60,7 @@ func (n *names) row(symbol model.Symbol) *model.API {
 		if found, _ := n.find(assign.File(), module.Name, name); found != nil && !found.Product() {
 			return nil
 		}
-		return apis.Assignment(symbol.Module, variable, assign.Arg(0))
+		return apis.Assignment(symbol.Module, variable, assign)
 	}}
 }
 

@@ -5,19 +5,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 	"github.com/testvet/testvet/internal/model"
 )
 
-// table holds rows by module and name.
-type table map[model.Symbol]*model.API
-
-// add gives one row to each of the names, which are separated by spaces.
-func (t table) add(module, names string, row model.API) {
-	for name := range strings.FieldsSeq(names) {
-		t[model.Symbol{Module: module, Name: name}] = &row
-	}
-}
+type table struct{ lang.Table }
 
 // effect is the row of a call that has effects but no operand.
 func effect(effects model.Effect) model.API { return model.API{Effects: effects, Arg: model.NoArg} }
@@ -25,7 +18,7 @@ func effect(effects model.Effect) model.API { return model.API{Effects: effects,
 func runs(role model.Role) model.API { return model.API{Role: role, Arg: model.NoArg} }
 
 var rows = sync.OnceValue(func() table {
-	t := table{}
+	t := table{lang.Table{}}
 	t.addTesting()
 	t.addGinkgo()
 	t.addTime()
@@ -38,7 +31,7 @@ var rows = sync.OnceValue(func() table {
 
 // Row returns what a canonical symbol does, or nil.
 func Row(symbol model.Symbol) *model.API {
-	if row := rows()[symbol]; row != nil {
+	if row := rows().Table[symbol]; row != nil {
 		return row
 	}
 	switch symbol.Module {

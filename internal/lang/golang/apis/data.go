@@ -9,38 +9,38 @@ import (
 
 func (t table) addData() {
 	keepsValue := model.API{Effects: model.Pure, Unit: 1}
-	t.add("", "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float32 float64 byte rune string any "+lower.OtherType, keepsValue)
-	t.add("", "min max make new", model.API{Effects: model.Pure})
-	t.add("", "len cap", model.API{Effects: model.Pure | model.Sort})
-	t.add("", "append", model.API{Effects: model.Pure | model.Appends})
-	t.add("", "print println", effect(model.Log))
-	t.add("fmt", "Print Printf Println", effect(model.Log))
-	t.add("log", "Print Printf Println", effect(model.Log))
-	t.add("fmt", "Sprint Sprintln Errorf", effect(model.Format))
-	t.add("fmt", "Sprintf", model.API{Refine: formats})
-	t.add("strconv", "Itoa FormatInt FormatUint", model.API{Effects: model.Format | model.Pure, Unit: 1})
-	t.add("strings", "Join", effect(model.Format))
-	t.add("math", "Abs Floor Ceil Round", model.API{Effects: model.Pure})
+	t.Add("", "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float32 float64 byte rune string any "+lower.OtherType, keepsValue)
+	t.Add("", "min max make new", model.API{Effects: model.Pure})
+	t.Add("", "len cap", model.API{Effects: model.Pure | model.Sort})
+	t.Add("", "append", model.API{Effects: model.Pure | model.Appends})
+	t.Add("", "print println", effect(model.Log))
+	t.Add("fmt", "Print Printf Println", effect(model.Log))
+	t.Add("log", "Print Printf Println", effect(model.Log))
+	t.Add("fmt", "Sprint Sprintln Errorf", effect(model.Format))
+	t.Add("fmt", "Sprintf", model.API{Refine: formats})
+	t.Add("strconv", "Itoa FormatInt FormatUint", model.API{Effects: model.Format | model.Pure, Unit: 1})
+	t.Add("strings", "Join", effect(model.Format))
+	t.Add("math", "Abs Floor Ceil Round", model.API{Effects: model.Pure})
 
 	equal := model.API{Effects: model.Compare, Relation: model.Equal, Expected: []int{1}}
-	t.add("reflect", "DeepEqual", equal)
-	t.add("bytes", "Equal", equal)
-	t.add("slices", "Equal", equal)
-	t.add("github.com/google/go-cmp/cmp", "Equal", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+	t.Add("reflect", "DeepEqual", equal)
+	t.Add("bytes", "Equal", equal)
+	t.Add("slices", "Equal", equal)
+	t.Add("github.com/google/go-cmp/cmp", "Equal", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) == 2 { // options can sort or approximate
 			return &equal
 		}
 		return nil
 	}})
 	contains := model.API{Effects: model.Compare, Relation: model.Contains, Expected: []int{1}}
-	t.add("slices", "Contains", contains)
-	t.add("strings", "Contains", contains)
+	t.Add("slices", "Contains", contains)
+	t.Add("strings", "Contains", contains)
 
-	t.add("sort", "Strings Ints Float64s Slice SliceStable Sort Stable", model.API{Effects: model.Sort})
-	t.add("sort", "StringSlice IntSlice Float64Slice", model.API{Effects: model.Sort})
-	t.add("slices", "Sort SortFunc SortStableFunc Sorted SortedFunc SortedStableFunc Max Min", model.API{Effects: model.Sort})
-	t.add("slices", "Collect Clone", keepsValue)
-	t.add("maps", "Keys Values", model.API{Effects: model.Unordered})
+	t.Add("sort", "Strings Ints Float64s Slice SliceStable Sort Stable", model.API{Effects: model.Sort})
+	t.Add("sort", "StringSlice IntSlice Float64Slice", model.API{Effects: model.Sort})
+	t.Add("slices", "Sort SortFunc SortStableFunc Sorted SortedFunc SortedStableFunc Max Min", model.API{Effects: model.Sort})
+	t.Add("slices", "Collect Clone", keepsValue)
+	t.Add("maps", "Keys Values", model.API{Effects: model.Unordered})
 }
 
 var formatsText = &model.API{Effects: model.Format, Arg: model.NoArg}

@@ -8,27 +8,27 @@ import (
 
 func (t table) addNetwork() {
 	request := model.API{Effects: model.Network, Key: "http"}
-	t.add("net/http", "Get Head Post PostForm DefaultClient.Get DefaultClient.Head DefaultClient.Post DefaultClient.PostForm", request)
-	t.add("net/http", "Client.Get Client.Head Client.Post Client.PostForm", model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+	t.Add("net/http", "Get Head Post PostForm DefaultClient.Get DefaultClient.Head DefaultClient.Post DefaultClient.PostForm", request)
+	t.Add("net/http", "Client.Get Client.Head Client.Post Client.PostForm", model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
 		if usesDefaultTransport(r, call.Receiver()) {
 			return &request
 		}
 		return nil
 	}})
-	t.add("net/http", "Client.Do DefaultClient.Do", model.API{Refine: sendsRequest})
+	t.Add("net/http", "Client.Do DefaultClient.Do", model.API{Refine: sendsRequest})
 	fake := model.API{Effects: model.FakeNetwork, Arg: model.NoArg, Covers: []string{"http"}}
-	t.add("github.com/jarcoal/httpmock", "Activate ActivateNonDefault RegisterResponder", fake)
-	t.add("github.com/h2non/gock", "New Intercept", fake)
-	t.add("gopkg.in/h2non/gock.v1", "New Intercept", fake)
+	t.Add("github.com/jarcoal/httpmock", "Activate ActivateNonDefault RegisterResponder", fake)
+	t.Add("github.com/h2non/gock", "New Intercept", fake)
+	t.Add("gopkg.in/h2non/gock.v1", "New Intercept", fake)
 
-	t.add("net", "Dial DialTimeout", onSocket(model.Network))
-	t.add("crypto/tls", "Dial", onSocket(model.Network))
-	t.add("net", "Listen ListenPacket", onSocket(model.Listen))
-	t.add("crypto/tls", "Listen", onSocket(model.Listen))
-	t.add("net/http", "ListenAndServe ListenAndServeTLS", model.API{Effects: model.Listen})
-	t.add("net/http", "Server.ListenAndServe Server.ListenAndServeTLS", listensOnField(model.ReceiverArg, "Addr"))
-	t.add("net", "ListenTCP ListenUDP", listensOnField(1, "Port"))
-	t.add("net", "JoinHostPort", joins(":"))
+	t.Add("net", "Dial DialTimeout", onSocket(model.Network))
+	t.Add("crypto/tls", "Dial", onSocket(model.Network))
+	t.Add("net", "Listen ListenPacket", onSocket(model.Listen))
+	t.Add("crypto/tls", "Listen", onSocket(model.Listen))
+	t.Add("net/http", "ListenAndServe ListenAndServeTLS", model.API{Effects: model.Listen})
+	t.Add("net/http", "Server.ListenAndServe Server.ListenAndServeTLS", listensOnField(model.ReceiverArg, "Addr"))
+	t.Add("net", "ListenTCP ListenUDP", listensOnField(1, "Port"))
+	t.Add("net", "JoinHostPort", joins(":"))
 }
 
 // onSocket is the row of a function that takes a network and an address. Unix sockets have no host or port.
@@ -76,29 +76,45 @@ func sendsRequest(r model.Resolver, call *model.Value) *model.API {
 }
 
 func (t table) addSystem() {
-	t.add("os", "WriteFile Create Mkdir MkdirAll", model.API{Effects: model.WriteFile})
-	t.add("os", "ReadFile Open", model.API{Effects: model.ReadFile})
-	t.add("path/filepath", "Join", joins("/"))
+	t.Add("os", "WriteFile Create Mkdir MkdirAll", model.API{Effects: model.WriteFile})
+	t.Add("os", "ReadFile Open", model.API{Effects: model.ReadFile})
+	t.Add("path/filepath", "Join", joins("/"))
 
-	t.add("os", "Setenv", model.API{Effects: model.SetGlobal, Key: "env", Instead: "use `t.Setenv`, which puts the old value back"})
-	t.add("os", "Unsetenv", model.API{Effects: model.Restore, Key: "env"})
-	t.add("os", "Clearenv", model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"env"}})
-	t.add("testing", "T.Setenv", model.API{Effects: model.Restore, Key: "env", Role: model.Deferred})
+	t.Add("os", "Setenv", model.API{Effects: model.SetGlobal, Key: "env", Instead: "use `t.Setenv`, which puts the old value back"})
+	t.Add("os", "Unsetenv", model.API{Effects: model.Restore, Key: "env"})
+	t.Add("os", "Clearenv", model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"env"}})
+	t.Add("testing", "T.Setenv", model.API{Effects: model.Restore, Key: "env", Role: model.Deferred})
 
 	// After a change of folder, a relative path may well be a temporary one. Files have the key "".
 	anywhere := []string{"", "working folder"}
-	t.add("os", "Chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Arg: model.NoArg, Key: "working folder", Covers: anywhere, Instead: "use `t.Chdir`, which goes back when the test ends"})
-	t.add("testing", "T.Chdir", model.API{Effects: model.FakeFiles | model.Restore, Arg: model.NoArg, Covers: anywhere, Role: model.Deferred})
+	t.Add("os", "Chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Arg: model.NoArg, Key: "working folder", Covers: anywhere, Instead: "use `t.Chdir`, which goes back when the test ends"})
+	t.Add("testing", "T.Chdir", model.API{Effects: model.FakeFiles | model.Restore, Arg: model.NoArg, Covers: anywhere, Role: model.Deferred})
 }
 
 // Assignment is the row of a write to a package's variable, given as "Name" or "Name.Field".
-func Assignment(module, variable string, value *model.Value) *model.API {
+func Assignment(module, variable string, assign *model.Value) *model.API {
 	row := &model.API{Effects: model.SetGlobal, Arg: model.NoArg, Key: module + "." + strings.ReplaceAll(variable, ".", ":")}
-	if value.Is(model.Null) || value.Is(model.String) && value.Name == "" || value.Is(model.Record) && len(value.Args) == 0 {
-		row.Effects, row.Covers = model.Restore, []string{row.Key} // it resets a cache, a hook or a sync.Once
+	if putsBack(assign) {
+		row.Effects, row.Covers = model.Restore, []string{row.Key}
 	}
 	if module == "net/http" && strings.HasPrefix(variable, "Default") {
 		row.Effects, row.Covers = model.SetGlobal|model.FakeNetwork, []string{"http"}
 	}
 	return row
+}
+
+// putsBack reports whether a write empties a cache, a hook or a sync.Once, or is the last of a
+// function's writes to a variable and gives it a flag or a library's own value, as in `now = time.Now`.
+func putsBack(assign *model.Value) bool {
+	value := assign.Arg(0)
+	if value.Is(model.Null) || value.Is(model.String) && value.Name == "" || value.Is(model.Record) && len(value.Args) == 0 {
+		return true
+	}
+	writes, last := 0, assign
+	for _, other := range assign.In.Func().Assigns {
+		if model.Same(other.X, assign.X) {
+			writes, last = writes+1, other
+		}
+	}
+	return writes > 1 && last == assign && (value.Is(model.Bool) || value.Is(model.Member) && value.X.Is(model.Import))
 }

@@ -23,13 +23,13 @@ func (t table) addRandom() {
 	draws := func(prefix, key string) {
 		add := func(names string, effects model.Effect, operand int) {
 			for name := range strings.FieldsSeq(names) {
-				t.add(mathRand, prefix+name, model.API{Effects: model.Random | effects, Arg: operand, Key: key})
+				t.Add(mathRand, prefix+name, model.API{Effects: model.Random | effects, Arg: operand, Key: key})
 			}
 		}
 		add("Intn Int31n Int63n IntN Int32N Int64N UintN Uint32N Uint64N N Perm", 0, 0)
 		add("Float32 Float64 NormFloat64 ExpFloat64 Int Int31 Int32 Int63 Int64 Uint Uint32 Uint64", 0, model.NoArg)
 		add("Read", model.Unique|model.Shuffles, 0)
-		t.add(mathRand, prefix+"Shuffle", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		t.Add(mathRand, prefix+"Shuffle", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
 			// The list is named only in rand.Shuffle(len(list), swap).
 			if size := call.Arg(0); size.CalleeName() == "len" {
 				return &model.API{Effects: model.Random | model.Shuffles, Operand: size.Arg(0), Key: key, Role: model.Repeated}
@@ -39,29 +39,29 @@ func (t table) addRandom() {
 	}
 	draws("", mathRand)
 	draws(unseeded+".", "own generator")
-	t.add(mathRand, "Seed", model.API{Effects: model.Seed, Covers: []string{mathRand}})
-	t.add(mathRand, unseeded+".Seed", model.API{Effects: model.Seed, Covers: []string{"own generator"}})
-	t.add(mathRand, "New", generator(mathRand, seedVaries))
-	t.add(mathRand, "NewSource NewPCG NewChaCha8", model.API{Effects: model.Pure})
+	t.Add(mathRand, "Seed", model.API{Effects: model.Seed, Covers: []string{mathRand}})
+	t.Add(mathRand, unseeded+".Seed", model.API{Effects: model.Seed, Covers: []string{"own generator"}})
+	t.Add(mathRand, "New", generator(mathRand, seedVaries))
+	t.Add(mathRand, "NewSource NewPCG NewChaCha8", model.API{Effects: model.Pure})
 
-	t.add("crypto/rand", "Read", model.API{Effects: model.Random | model.Unique | model.Shuffles, Key: "crypto"})
-	t.add("crypto/rand", "Text", model.API{Effects: model.Random | model.Unique, Arg: model.NoArg, Key: "crypto"})
-	t.add("github.com/google/uuid", "New NewString NewRandom", model.API{Effects: model.Random | model.Unique, Arg: model.NoArg, Key: "crypto"})
+	t.Add("crypto/rand", "Read", model.API{Effects: model.Random | model.Unique | model.Shuffles, Key: "crypto"})
+	t.Add("crypto/rand", "Text", model.API{Effects: model.Random | model.Unique, Arg: model.NoArg, Key: "crypto"})
+	t.Add("github.com/google/uuid", "New NewString NewRandom", model.API{Effects: model.Random | model.Unique, Arg: model.NoArg, Key: "crypto"})
 
 	// For gofakeit, no seed or a seed of 0 means a random one.
 	zeroOrVaries := func(r model.Resolver, call *model.Value) bool {
 		seed, known := r.Number(call.Arg(0))
 		return len(call.Args) == 0 || known && seed == 0 || seedVaries(r, call)
 	}
-	t.add(gofakeit, "New", generator(gofakeit, zeroOrVaries))
-	t.add(gofakeit, "Seed", model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+	t.Add(gofakeit, "New", generator(gofakeit, zeroOrVaries))
+	t.Add(gofakeit, "Seed", model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
 		if zeroOrVaries(r, call) {
 			return nil
 		}
 		return &model.API{Effects: model.Seed, Covers: []string{gofakeit}}
 	}})
-	t.add(faker, "New", generator(faker, func(_ model.Resolver, call *model.Value) bool { return len(call.Args) == 0 }))
-	t.add(faker, "Seed SetRandomSource CustomRand", model.API{Effects: model.Seed, Covers: []string{faker}})
+	t.Add(faker, "New", generator(faker, func(_ model.Resolver, call *model.Value) bool { return len(call.Args) == 0 }))
+	t.Add(faker, "Seed SetRandomSource CustomRand", model.API{Effects: model.Seed, Covers: []string{faker}})
 }
 
 // generator is the row of a constructor whose result's type says whether its draws can be repeated.

@@ -19,54 +19,55 @@ var (
 )
 
 func (t table) addTesting() {
-	t.add("testing", "T.Error T.Errorf T.Fatal T.Fatalf T.Fail T.FailNow", effect(model.Fail))
-	t.add("testing", "T.Skip T.Skipf T.SkipNow", effect(model.Skip))
-	t.add("testing", "T.Log T.Logf T.Helper T.Attr", effect(model.Log))
-	t.add("testing", "T.Parallel", effect(model.Parallel))
-	t.add("testing", "T.Run", runs(model.Test))
-	t.add("testing", "T.Cleanup", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+	t.Add("testing", "T.Error T.Errorf T.Fatal T.Fatalf T.Fail T.FailNow", effect(model.Fail))
+	t.Add("testing", "T.Skip T.Skipf T.SkipNow", effect(model.Skip))
+	t.Add("testing", "T.Log T.Logf T.Helper T.Attr", effect(model.Log))
+	t.Add("testing", "T.Parallel", effect(model.Parallel))
+	t.Add("testing", "T.Run", runs(model.Test))
+	t.Add("testing", "T.Cleanup", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
 		if cleanup := call.Arg(0); cleanup != nil && undoes(cleanup.Name+cleanup.CalleeName()) {
 			return &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: restoresAll.Covers, Role: model.Deferred}
 		}
 		return new(runs(model.Deferred))
 	}})
-	t.add("testing", "B.Run B.RunParallel F.Fuzz Benchmark", runs(model.Benchmark))
-	t.add("testing", "AllocsPerRun", runs(model.Repeated))
-	t.add("testing", "T.Assert T.Check", *mayAssert) // gocheck's
-	t.add("", lower.Escape, *mayAssert)
-	t.add("log", "Fatal Fatalf Fatalln Panic Panicf Panicln", effect(model.Fail))
+	t.Add("testing", "B.Run B.RunParallel F.Fuzz Benchmark", runs(model.Benchmark))
+	t.Add("testing", "AllocsPerRun", runs(model.Repeated))
+	t.Add("testing", "T.Assert T.Check", *mayAssert) // gocheck's
+	t.Add("", lower.Escape, *mayAssert)
+	t.Add("log", "Fatal Fatalf Fatalln Panic Panicf Panicln", effect(model.Fail))
 	// A test that ends its process is a helper that another test runs as a program.
-	t.add("os", "Exit", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+	t.Add("syscall", "Exec", effect(model.Isolated))
+	t.Add("os", "Exit", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
 		if call.In.Enclosing(model.Test) != nil {
 			return new(effect(model.MayAssert | model.Isolated))
 		}
 		return mayAssert
 	}})
 
-	t.add("sync", "Once.Do", runs(model.Inline))
-	t.add("sync", "WaitGroup.Go", runs(model.Background))
-	t.add("golang.org/x/sync/errgroup", "Group.Go WithContext().Go", runs(model.Background))
-	t.add("k8s.io/apimachinery/pkg/util/wait",
+	t.Add("sync", "Once.Do", runs(model.Inline))
+	t.Add("sync", "WaitGroup.Go", runs(model.Background))
+	t.Add("golang.org/x/sync/errgroup", "Group.Go WithContext().Go", runs(model.Background))
+	t.Add("k8s.io/apimachinery/pkg/util/wait",
 		"Poll PollImmediate PollUntilContextTimeout PollUntilContextCancel ExponentialBackoff",
 		model.API{Effects: model.Retries, Role: model.Retried, Arg: model.NoArg})
 }
 
 func (t table) addGinkgo() {
 	for prefix, effects := range map[string]model.Effect{"": 0, "F": model.Focus, "P": model.Skip, "X": model.Skip} {
-		t.add(ginkgo, prefix+"Describe "+prefix+"Context "+prefix+"When", model.API{Effects: effects, Role: model.Suite})
-		t.add(ginkgo, prefix+"It "+prefix+"Specify", model.API{Effects: effects, Role: model.Test})
+		t.Add(ginkgo, prefix+"Describe "+prefix+"Context "+prefix+"When", model.API{Effects: effects, Role: model.Suite})
+		t.Add(ginkgo, prefix+"It "+prefix+"Specify", model.API{Effects: effects, Role: model.Test})
 	}
-	t.add(ginkgo, "BeforeEach JustBeforeEach", runs(model.BeforeEach))
-	t.add(ginkgo, "AfterEach JustAfterEach", runs(model.AfterEach))
-	t.add(ginkgo, "BeforeAll BeforeSuite", runs(model.BeforeAll))
-	t.add(ginkgo, "AfterAll AfterSuite", runs(model.AfterAll))
-	t.add(ginkgo, "DeferCleanup", runs(model.Deferred))
-	t.add(ginkgo, "By", runs(model.Inline))
-	t.add(ginkgo, "Skip", effect(model.Skip))
-	t.add(ginkgo, "Fail", effect(model.Fail))
-	t.add(ginkgo, "GinkgoT", effect(model.Pure))
-	t.add(gomega, "Expect Ω ExpectWithOffset", *mayAssert)
-	t.add(gomega, "Eventually Consistently", model.API{Effects: model.MayAssert | model.Retries, Role: model.Retried, Arg: model.NoArg})
+	t.Add(ginkgo, "BeforeEach JustBeforeEach", runs(model.BeforeEach))
+	t.Add(ginkgo, "AfterEach JustAfterEach", runs(model.AfterEach))
+	t.Add(ginkgo, "BeforeAll BeforeSuite", runs(model.BeforeAll))
+	t.Add(ginkgo, "AfterAll AfterSuite", runs(model.AfterAll))
+	t.Add(ginkgo, "DeferCleanup", runs(model.Deferred))
+	t.Add(ginkgo, "By", runs(model.Inline))
+	t.Add(ginkgo, "Skip", effect(model.Skip))
+	t.Add(ginkgo, "Fail", effect(model.Fail))
+	t.Add(ginkgo, "GinkgoT", effect(model.Pure))
+	t.Add(gomega, "Expect Ω ExpectWithOffset", *mayAssert)
+	t.Add(gomega, "Eventually Consistently", model.API{Effects: model.MayAssert | model.Retries, Role: model.Retried, Arg: model.NoArg})
 }
 
 // Guess gives a row to a call that nothing else explains.

@@ -12,8 +12,8 @@ const day = 24 * time.Hour
 
 func (t table) addTime() {
 	sleep := model.API{Effects: model.Sleep, Unit: time.Nanosecond, Key: "timers"}
-	t.add("time", "Sleep", sleep)
-	t.add("time", "After Tick NewTimer", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+	t.Add("time", "Sleep", sleep)
+	t.Add("time", "After Tick NewTimer", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
 		channel := call
 		if call.Parent.Is(model.Member) && call.Parent.Name == "C" {
 			channel = call.Parent
@@ -23,22 +23,22 @@ func (t table) addTime() {
 		}
 		return nil
 	}})
-	t.add("time", "AfterFunc", runs(model.Background))
+	t.Add("time", "AfterFunc", runs(model.Background))
 
-	t.add("time", "Now", model.API{Effects: model.Clock, Arg: model.NoArg, Unit: time.Nanosecond, Key: "date"})
-	t.add("time", "Since Until", model.API{Effects: model.Clock | model.Elapsed, Unit: time.Nanosecond, Key: "date"})
-	t.add("time", "Time.Sub", model.API{Effects: model.Elapsed})
-	t.add("time", "Time.Add", model.API{Effects: model.Shift, Unit: time.Nanosecond})
-	t.add("time", "Time.AddDate", model.API{Effects: model.Shift, Arg: 2, Unit: day})
-	t.add("time", "Time.UTC Time.Local Time.In Time.UnixNano Duration.Nanoseconds Duration.Abs",
+	t.Add("time", "Now", model.API{Effects: model.Clock, Arg: model.NoArg, Unit: time.Nanosecond, Key: "date"})
+	t.Add("time", "Since Until", model.API{Effects: model.Clock | model.Elapsed, Unit: time.Nanosecond, Key: "date"})
+	t.Add("time", "Time.Sub", model.API{Effects: model.Elapsed})
+	t.Add("time", "Time.Add", model.API{Effects: model.Shift, Unit: time.Nanosecond})
+	t.Add("time", "Time.AddDate", model.API{Effects: model.Shift, Arg: 2, Unit: day})
+	t.Add("time", "Time.UTC Time.Local Time.In Time.UnixNano Duration.Nanoseconds Duration.Abs",
 		model.API{Effects: model.Pure, Arg: model.ReceiverArg, Unit: 1})
-	t.add("time", "Duration", model.API{Effects: model.Pure, Unit: 1})
+	t.Add("time", "Duration", model.API{Effects: model.Pure, Unit: 1})
 	for name, unit := range map[string]time.Duration{
 		"Time.Unix": time.Second, "Time.UnixMilli": time.Millisecond, "Time.UnixMicro": time.Microsecond,
 	} {
-		t.add("time", name, model.API{Effects: model.Truncate, Arg: model.ReceiverArg, Unit: unit})
+		t.Add("time", name, model.API{Effects: model.Truncate, Arg: model.ReceiverArg, Unit: unit})
 	}
-	t.add("time", "Time.Truncate Time.Round", model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+	t.Add("time", "Time.Truncate Time.Round", model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
 		unit, _ := r.Number(call.Arg(0))
 		return &model.API{Effects: model.Truncate, Arg: model.ReceiverArg, Unit: time.Duration(unit)}
 	}})
@@ -46,17 +46,17 @@ func (t table) addTime() {
 		"Time.Year": 365 * day, "Time.Month": 30 * day, "Time.Day Time.Weekday Time.YearDay Time.Date": day,
 		"Time.Hour": time.Hour, "Time.Minute": time.Minute, "Time.Second Time.Clock Time.String": time.Second,
 	} {
-		t.add("time", names, model.API{Effects: model.Calendar, Arg: model.ReceiverArg, Unit: unit})
+		t.Add("time", names, model.API{Effects: model.Calendar, Arg: model.ReceiverArg, Unit: unit})
 	}
-	t.add("time", "Time.Format", model.API{Refine: formatsTime})
+	t.Add("time", "Time.Format", model.API{Refine: formatsTime})
 	for name, relation := range map[string]model.Relation{"Time.Equal": model.Equal, "Time.Before": model.Less, "Time.After": model.Greater} {
-		t.add("time", name, model.API{Effects: model.Compare, Relation: relation, Arg: model.ReceiverArg, Expected: []int{0}})
+		t.Add("time", name, model.API{Effects: model.Compare, Relation: relation, Arg: model.ReceiverArg, Expected: []int{0}})
 	}
 
 	bubble := model.API{Effects: model.FakeClock, Arg: model.NoArg, Covers: []string{"*"}, Role: model.Inline}
 	namedBubble := bubble
 	namedBubble.Effects |= model.MayAssert
-	t.add("testing/synctest", "Test Run", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+	t.Add("testing/synctest", "Test Run", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
 		if call.Arg(len(call.Args) - 1).Is(model.Func) {
 			return &bubble
 		}

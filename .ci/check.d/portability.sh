@@ -1,0 +1,10 @@
+# Vets for macOS and Windows every package that builds without a C compiler.
+packages=$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./... | awk '
+  { name = $1; sub(/(_test|\.test)$/, "", name); all[name] }
+  /smacker\/go-tree-sitter/ { cgo[name] }
+  END { for (name in all) if (!(name in cgo)) print name }')
+for target in darwin/arm64 windows/amd64; do
+  echo "-- $target: $(wc -l <<<"$packages") packages"
+  # shellcheck disable=SC2086
+  CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go vet $packages
+done

@@ -1,0 +1,19 @@
+# Both hooks lint the whole repository, since a change to a helper shows in the tests that call it.
+# The cache keeps that quick. To see only what a commit brings, add `args: [--new-from-rev, HEAD]`.
+- id: testvet
+  name: testvet
+  description: Find the tests that will flake, mislead or rot. Builds testvet, which needs a C compiler.
+  entry: testvet lint --pass-with-no-tests
+  language: golang
+  files: &sources (\.([cm]?[jt]sx?|go|php|gd|snap)|\.testvet\.ya?ml)$
+  pass_filenames: false
+  require_serial: true
+
+- id: testvet-system
+  name: testvet
+  description: Find the tests that will flake, mislead or rot, with the testvet that is on PATH.
+  entry: testvet lint --pass-with-no-tests
+  language: system
+  files: *sources
+  pass_filenames: false
+  require_serial: true

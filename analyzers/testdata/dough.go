@@ -1,0 +1,3 @@
+package dough
+
+func RestFor(nanoseconds int) {}

@@ -1,0 +1,3 @@
+module example.com/dough
+
+go 1.25

@@ -1,0 +1,5 @@
+package testwait
+
+import "time"
+
+func Overnight() { time.Sleep(time.Millisecond) }

@@ -1,0 +1,3 @@
+package till
+
+var Rate, Rounding = 20, 2

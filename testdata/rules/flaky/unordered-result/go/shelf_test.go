@@ -1,0 +1,40 @@
+package shelf
+
+import (
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestTitles(t *testing.T) {
+	var titles []string
+	for title := range Titles() {
+		titles = append(titles, title)
+	}
+	assert.Len(t, titles, 2)
+	assert.ElementsMatch(t, []string{"Emma", "Kim"}, titles)
+	assert.Equal(t, []string{"Emma", "Kim"}, titles)       // want "depends on the order.*slices.Sort"
+	assert.Equal(t, "Emma Kim", strings.Join(titles, " ")) // want "depends on the order"
+	sort.Strings(titles)
+	assert.Equal(t, []string{"Emma", "Kim"}, titles)
+}
+
+func TestPages(t *testing.T) {
+	pages := make(map[string]int)
+	Count(pages)
+	assert.Equal(t, []int{3, 4}, slices.Collect(maps.Values(pages))) // want "depends on the order"
+	assert.Equal(t, []int{3}, slices.Collect(maps.Values(pages)))
+	assert.Equal(t, []int{3, 4}, slices.Sorted(maps.Values(pages)))
+}
+
+func TestRows(t *testing.T) {
+	var rows []string
+	for _, row := range Rows() {
+		rows = append(rows, row)
+	}
+	assert.Equal(t, []string{"top", "bottom"}, rows)
+}

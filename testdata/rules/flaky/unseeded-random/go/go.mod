@@ -1,0 +1,3 @@
+module example.com/raffle
+
+go 1.24
