@@ -104,7 +104,7 @@ func (s *scanner) skipBlank() {
 	for {
 		rest := strings.TrimLeft(s.text[s.at:], " \t\r\n")
 		s.at = len(s.text) - len(rest)
-		end := 0
+		var end int
 		switch {
 		case strings.HasPrefix(rest, "//"):
 			if end = strings.IndexAny(rest, "\r\n"); end < 0 {

@@ -34,8 +34,8 @@ func (p *Package) Version(name string) string {
 	}
 	r, file := p.repository, path.Join(dir, format.name)
 	lock, tried := r.locks[file]
-	if text, ok := "", false; !tried {
-		if text, ok = r.Read(file); ok {
+	if !tried {
+		if text, ok := r.Read(file); ok {
 			var err error
 			if lock, err = format.parse(strings.ReplaceAll(text, "\r\n", "\n")); err != nil {
 				r.notice(file, "it is not a valid lock file, so versions are unknown; resolve any merge conflict, or install again")

@@ -43,13 +43,13 @@ func checkTooLarge(pass *rule.Pass) {
 	limit, set := rule.Options[tooLargeOptions](pass).MaxLines, rule.Shared(pass, snapshot.Of)
 	reported := 0
 	report := func(file *source.File, span source.Span, lines int, stored []*snapshot.Stored) {
-		found := pass.ReportIn
+		var large *finding.Finding
+		message := fmt.Sprintf("%s, over the limit of %d; nobody reviews a diff that long", size(lines, len(stored)), limit)
 		if file == pass.File.Source {
-			found = func(_ *source.File, span source.Span, format string, args ...any) *finding.Finding {
-				return pass.Reportf(span, format, args...)
-			}
+			large = pass.Reportf(span, "%s", message)
+		} else {
+			large = pass.ReportIn(file, span, "%s", message)
 		}
-		large := found(file, span, "%s; a change in more than %d is approved unread", size(lines, len(stored)), limit)
 		large.Help = "assert the few facts that matter, or take the snapshot of a smaller part"
 		if len(stored) > 0 && file == pass.File.Source {
 			large.Related = []finding.Related{{Location: finding.Locate(stored[0].File, stored[0].Span), Message: "the stored snapshot"}}

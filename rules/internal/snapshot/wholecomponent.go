@@ -48,7 +48,7 @@ var renderers = []model.Symbol{
 	{Module: "enzyme", Name: "mount"}, {Module: "enzyme", Name: "shallow"}, {Module: "enzyme", Name: "render"},
 	{Module: "@vue/test-utils", Name: "mount"}, {Module: "@vue/test-utils", Name: "shallowMount"},
 	{Module: "vitest-browser-react", Name: "render"}, {Module: "vitest-browser-vue", Name: "render"},
-	{Module: `Livewire\Livewire`, Name: "test"},
+	{Module: `Livewire\Livewire`, Name: "test"}, {Name: "this.get"}, {Name: "this.view"}, {Name: "this.blade"}, {Name: "this.component"},
 }
 
 // sameMarkup are the steps from a renderer's result that leave none of its markup out.

@@ -30,7 +30,7 @@ func scanTestIDs(text string) []string {
 }
 
 // nearby bounds the search from one test file, and with it what its cached result depends on.
-const nearby = 120 // modules
+const nearby = 60 // modules
 
 // NearestWithTestIDs returns, for each id, the modules that spell it and are fewest imports away
 // from a test file, which itself comes first.
@@ -47,6 +47,9 @@ func (g Graph) NearestWithTestIDs(test string, ids []string) map[string][]string
 		}
 		var next []string
 		for _, from := range level {
+			if len(seen) > nearby {
+				break
+			}
 			for _, to := range g.Imports(from) {
 				if !seen[to] {
 					seen[to], next = true, append(next, to)

@@ -1,0 +1,5 @@
+<?php
+
+it('lists its lines', function () {
+    expect(cart()->lines())->toMatchSnapshot(); // want "has 5 lines"
+});
