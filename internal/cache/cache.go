@@ -4,11 +4,9 @@
 package cache
 
 import (
-	"crypto/sha256"
 	"io"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/outside"
@@ -23,17 +21,8 @@ type Result struct {
 	Findings []finding.Finding
 }
 
-// Digest stands for a file's text.
-type Digest [16]byte
-
-// DigestOf hashes a file's text.
-func DigestOf(file *source.File) Digest {
-	sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(file.Text), len(file.Text))) // only read
-	return Digest(sum[:len(Digest{})])
-}
-
 type entry struct {
-	digest Digest
+	digest outside.Answer
 	facts  []*fact
 	result Result
 }
@@ -67,8 +56,9 @@ func Open(folder string, tree *outside.Tree, key ...string) *Cache {
 	return c
 }
 
-// Get returns a file's result if it still holds. The caller must not change it.
-func (c *Cache) Get(path string, digest Digest) (Result, bool) {
+// Get returns a file's result if it still holds for the text with this outside.Digest.
+// The caller must not change it.
+func (c *Cache) Get(path string, digest outside.Answer) (Result, bool) {
 	stored := c.stored[path]
 	if stored == nil || stored.digest != digest {
 		return Result{}, false
@@ -93,7 +83,7 @@ func (c *Cache) Asked(path string) (asked []outside.Question) {
 }
 
 // Put adds a file's result, with the questions that it rests on.
-func (c *Cache) Put(path string, digest Digest, asked []outside.Question, result Result) {
+func (c *Cache) Put(path string, digest outside.Answer, asked []outside.Question, result Result) {
 	added := &entry{digest, make([]*fact, len(asked)), result}
 	c.mu.Lock()
 	defer c.mu.Unlock()

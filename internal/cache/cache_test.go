@@ -66,13 +66,13 @@ func TestResultHoldsUntilAnInputChanges(t *testing.T) {
 	asked := []outside.Question{{Path: "helper.ts"}, {Path: "missing.ts"}, {Path: "lib", Folder: true}}
 	for name, c := range map[string]struct {
 		edit   string
-		digest Digest
+		digest outside.Answer
 		key    string
 		hit    bool
 	}{
 		"nothing":          {hit: true},
 		"an unasked file":  {edit: "other.ts", hit: true},
-		"the content":      {digest: Digest{1}},
+		"the content":      {digest: outside.Answer{1}},
 		"the settings":     {key: "compat"},
 		"a helper":         {edit: "helper.ts"},
 		"a missing helper": {edit: "missing.ts"},
@@ -85,7 +85,7 @@ func TestResultHoldsUntilAnInputChanges(t *testing.T) {
 				t.Fatal(err)
 			}
 			first := Open(folder, outside.NewTree(root, nil), "")
-			first.Put("a.test.ts", Digest{}, asked, fullResult())
+			first.Put("a.test.ts", outside.Answer{}, asked, fullResult())
 			if err := first.Save(nothingGone); err != nil {
 				t.Fatal(err)
 			}
@@ -107,13 +107,13 @@ func TestSaveKeepsOtherFilesAndDropsThoseGone(t *testing.T) {
 	folder, tree := t.TempDir(), outside.NewTree(t.TempDir(), nil)
 	for _, path := range []string{"gone", "kept", "new"} {
 		c := Open(folder, tree)
-		c.Put(path, Digest{}, nil, Result{})
+		c.Put(path, outside.Answer{}, nil, Result{})
 		if err := c.Save(func(other string) bool { return path == "new" && other == "gone" }); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for path, want := range map[string]bool{"gone": false, "kept": true, "new": true} {
-		if _, hit := Open(folder, tree).Get(path, Digest{}); hit != want {
+		if _, hit := Open(folder, tree).Get(path, outside.Answer{}); hit != want {
 			t.Errorf("%s: hit = %v, want %v", path, hit, want)
 		}
 	}
@@ -125,14 +125,14 @@ func TestConcurrentRunsLeaveAWholeCache(t *testing.T) {
 	for range 8 {
 		runs.Go(func() {
 			c := Open(folder, tree)
-			c.Put("a", Digest{}, nil, fullResult())
+			c.Put("a", outside.Answer{}, nil, fullResult())
 			if err := c.Save(nothingGone); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	runs.Wait()
-	got, _ := Open(folder, tree).Get("a", Digest{})
+	got, _ := Open(folder, tree).Get("a", outside.Answer{})
 	if diff := cmp.Diff(fullResult(), got); diff != "" {
 		t.Error(diff)
 	}

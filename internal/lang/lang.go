@@ -23,9 +23,6 @@ const (
 	IsTest
 )
 
-// HeadSize is how much of a file Sniff needs.
-const HeadSize = 4096
-
 // Frontend turns one language into the test model. Its methods are safe for concurrent use.
 type Frontend interface {
 	// Handles reports whether a path has one of the language's extensions.

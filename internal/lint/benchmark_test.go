@@ -3,6 +3,7 @@
 package lint
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/treesitter"
 )
@@ -34,7 +36,11 @@ func projects(b *testing.B) (roots []string) {
 
 func lintAll(b *testing.B, roots []string, options Options) (testFiles []string) {
 	for _, options.Root = range roots {
-		for _, file := range run(b, options).Files {
+		result := run(b, options)
+		if err := report.JSON(io.Discard, result.Report, report.Outcome{}); err != nil {
+			b.Fatal(err)
+		}
+		for _, file := range result.Files {
 			if file.IsTest && !strings.HasSuffix(file.Path, ".go") {
 				testFiles = append(testFiles, filepath.Join(options.Root, file.Path))
 			}
@@ -77,7 +83,7 @@ func BenchmarkColdAgainstParsing(b *testing.B) {
 func BenchmarkCold(b *testing.B) {
 	roots := projects(b)
 	for b.Loop() {
-		lintAll(b, roots, Options{Preset: os.Getenv("TESTVET_BENCH_PRESET")})
+		lintAll(b, roots, Options{Preset: os.Getenv("TESTVET_BENCH_PRESET"), Cache: b.TempDir()})
 	}
 }
 

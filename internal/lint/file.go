@@ -64,7 +64,7 @@ func (l *Linter) analyzeOrRecall(files *outside.View, src *source.File, kept *ca
 	if kept == nil {
 		return l.analyze(files, src)
 	}
-	digest := cache.DigestOf(src)
+	digest := outside.Digest(src.Text)
 	if hit, ok := kept.Get(src.Path, digest); ok {
 		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true,
 			asked: func() []outside.Question { return kept.Asked(src.Path) }}
@@ -94,6 +94,8 @@ func (l *Linter) analyze(files *outside.View, src *source.File) *FileResult {
 	}
 	if l.options.Visit != nil {
 		l.options.Visit(file)
+	} else {
+		defer file.Recycle()
 	}
 	result := &FileResult{
 		Path: src.Path, IsTest: file.Lang != model.Snapshots, Tests: len(file.Tests), parsed: len(file.Unparsed) == 0,

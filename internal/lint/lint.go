@@ -40,7 +40,7 @@ type Options struct {
 	NewSince            *gitrepo.Changes // report only the findings that these brought
 	KeepIgnored         bool             // report what ignore comments would hide
 	ReportUnusedIgnores bool
-	// Visit sees each test file's model, from several goroutines at once. It should keep no part of it.
+	// Visit sees each test file's model, from several goroutines at once.
 	Visit func(*model.File)
 	// Cache is the folder of the result cache, or "" for none. Rules and Visit switch it off.
 	Cache    string
@@ -70,12 +70,14 @@ func New(options Options) (*Linter, error) {
 }
 
 func newLinter(options Options, selection *config.Selection) *Linter {
-	return &Linter{
+	l := &Linter{
 		Project:   project.New(options.Root, project.Options{Overlay: options.Overlay, Helpers: link.Helpers(options.Config.Helpers)}),
 		Listing:   listing.New(options.Root),
 		options:   options,
 		selection: selection,
 	}
+	l.Listing.OnFolder = l.Project.Tree.Learn
+	return l
 }
 
 // Result is a run's report, and what it is made of.

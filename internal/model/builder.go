@@ -20,6 +20,7 @@ type Builder struct {
 	open                  []int    // indexes of the open blocks
 	parts                 map[*Value]*Value
 	values                []Value
+	made                  int // values that there has been room for
 	lists                 []*Value
 }
 
@@ -90,7 +91,7 @@ func JoinArms(arms ...*Block) {
 // New makes a value without parts.
 func (b *Builder) New(kind Kind, span source.Span) *Value {
 	if len(b.values) == 0 {
-		b.values = make([]Value, min(256, 8+len(b.File.Source.Text)/16))
+		b.values = b.moreValues()
 	}
 	v := &b.values[0]
 	b.values = b.values[1:]

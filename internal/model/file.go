@@ -53,6 +53,8 @@ type File struct {
 	Tests   []*Block
 	Events  []*Event     // in the order of evaluation
 	Asserts []*Assertion // in source order
+
+	slabs []*[slabSize]Value
 }
 
 // Path returns the file's path from the project root.

@@ -8,14 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/testvet/testvet/internal/source"
 )
-
-// maxSize is above source.MaxCodeSize because stored snapshots are read, not parsed.
-const maxSize = 64 << 20
 
 // Question is "what does this file hold?" or "which names are in this folder?".
 type Question struct {
@@ -26,14 +24,32 @@ type Question struct {
 // Answer is a digest of what was found. It is zero when nothing was.
 type Answer [16]byte
 
+// Digest returns the Answer for a file that holds a text.
+func Digest(text string) Answer {
+	sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text))) // only read
+	return Answer(sum[:len(Answer{})])
+}
+
 // Tree is a project's files during one run. It is safe for concurrent use, and assumes that
 // the files do not change: make a new one when they have.
 type Tree struct {
 	root    string
 	overlay map[string]*source.File
-	folders sync.Map // path -> *folder
-	answers sync.Map // path -> Answer
-	shared  sync.Map // key -> *sharedResult
+
+	files, folders sync.Map // path -> *subject
+	shared         sync.Map // key -> *sharedResult
+	numbered       atomic.Uint32
+	hasProblems    atomic.Bool
+}
+
+// subject is a file or folder that has been asked about.
+type subject struct {
+	Question
+	number uint32 // unique among the tree's subjects and shared results
+
+	once    sync.Once
+	answer  Answer
+	entries []Entry // of a folder, sorted by name
 }
 
 // NewTree opens the files under root. Those in overlay, an editor's buffers, win over the disk.
@@ -46,24 +62,21 @@ func (t *Tree) Answer(question Question) Answer {
 	if question.Folder {
 		return t.folder(question.Path).answer
 	}
-	if answer, ok := t.answers.Load(question.Path); ok {
-		return answer.(Answer)
-	}
-	_, answer, _ := t.read(question.Path)
-	return answer
+	file := t.subject(question)
+	file.once.Do(func() { file.answer = answerFor(t.load(question.Path)) })
+	return file.answer
 }
 
-func (t *Tree) read(path string) (*source.File, Answer, error) {
-	file, err := t.load(path)
-	var answer Answer
-	switch {
-	case err == nil:
-		answer = digest(file.Text)
-	case !errors.Is(err, fs.ErrNotExist):
-		answer = digest("\x00" + err.Error())
+func (t *Tree) subject(question Question) *subject {
+	known := &t.files
+	if question.Folder {
+		known = &t.folders
 	}
-	t.answers.LoadOrStore(path, answer)
-	return file, answer, err
+	stored, ok := known.Load(question.Path)
+	if !ok {
+		stored, _ = known.LoadOrStore(question.Path, &subject{Question: question, number: t.numbered.Add(1)})
+	}
+	return stored.(*subject)
 }
 
 func (t *Tree) load(path string) (*source.File, error) {
@@ -73,12 +86,17 @@ func (t *Tree) load(path string) (*source.File, error) {
 	if !filepath.IsLocal(filepath.FromSlash(path)) {
 		return nil, fs.ErrNotExist
 	}
-	return source.Read(filepath.Join(t.root, filepath.FromSlash(path)), path, maxSize)
+	return source.Read(t.osPath(path), path, source.MaxDataSize)
 }
 
-func digest(text string) Answer {
-	sum := sha256.Sum256([]byte(text))
-	return Answer(sum[:len(Answer{})])
+func answerFor(file *source.File, err error) Answer {
+	switch {
+	case err == nil:
+		return Digest(file.Text)
+	case errors.Is(err, fs.ErrNotExist):
+		return Answer{}
+	}
+	return Digest("\x00" + err.Error())
 }
 
 // Entry is a name in a folder.
@@ -87,44 +105,41 @@ type Entry struct {
 	Folder bool
 }
 
-type folder struct {
-	once    sync.Once
-	entries []Entry // sorted by name
-	answer  Answer
+// Learn takes what os.ReadDir has just said of a folder, so that the tree need not ask again.
+func (t *Tree) Learn(path string, found []fs.DirEntry) {
+	folder := t.subject(Question{path, true})
+	folder.once.Do(func() { t.fill(folder, found) })
 }
 
-func (t *Tree) folder(path string) *folder {
-	stored, ok := t.folders.Load(path)
-	if !ok {
-		stored, _ = t.folders.LoadOrStore(path, &folder{})
-	}
-	f := stored.(*folder)
-	f.once.Do(func() {
-		if filepath.IsLocal(filepath.FromSlash(path)) {
-			f.list(filepath.Join(t.root, filepath.FromSlash(path)))
+func (t *Tree) folder(path string) *subject {
+	folder := t.subject(Question{path, true})
+	folder.once.Do(func() {
+		if !filepath.IsLocal(filepath.FromSlash(path)) {
+			return
+		}
+		if found, err := os.ReadDir(t.osPath(path)); err == nil {
+			t.fill(folder, found)
 		}
 	})
-	return f
+	return folder
 }
 
-func (f *folder) list(osPath string) {
-	found, err := os.ReadDir(osPath)
-	if err != nil {
-		return
-	}
-	var names strings.Builder
-	for _, item := range found {
+func (t *Tree) fill(folder *subject, found []fs.DirEntry) {
+	folder.entries = make([]Entry, len(found))
+	names := make([]byte, 0, 1024)
+	for i, item := range found {
 		entry := Entry{item.Name(), item.IsDir()}
 		if item.Type()&fs.ModeSymlink != 0 {
-			target, err := os.Stat(filepath.Join(osPath, entry.Name))
+			target, err := os.Stat(t.osPath(folder.Path + "/" + entry.Name))
 			entry.Folder = err == nil && target.IsDir()
 		}
-		f.entries = append(f.entries, entry)
-		names.WriteString(entry.Name)
-		if entry.Folder {
-			names.WriteByte('/')
+		if folder.entries[i], names = entry, append(names, entry.Name...); entry.Folder {
+			names = append(names, '/')
 		}
-		names.WriteByte(0)
+		names = append(names, 0)
 	}
-	f.answer = digest(names.String())
+	sum := sha256.Sum256(names)
+	folder.answer = Answer(sum[:len(Answer{})])
 }
+
+func (t *Tree) osPath(path string) string { return filepath.Join(t.root, filepath.FromSlash(path)) }

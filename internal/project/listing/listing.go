@@ -24,6 +24,9 @@ const parallelDepth = 2
 
 // Listing walks nothing until it is asked, and each folder asked for once. It is safe for concurrent use.
 type Listing struct {
+	// OnFolder, if it is set, is told what each folder holds, ignored entries included.
+	OnFolder func(folder string, entries []fs.DirEntry)
+
 	root  string
 	inGit bool
 
@@ -74,6 +77,9 @@ func (l *Listing) walk(ctx context.Context, at place) (result found) {
 	entries, err := os.ReadDir(l.osPath(at.folder))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) { // one that vanished held nothing to miss
 		result.notices = append(result.notices, unreadable(at.folder, err))
+	}
+	if err == nil && l.OnFolder != nil {
+		l.OnFolder(at.folder, entries)
 	}
 	if at.depth > 0 && l.inGit && holds(entries, ".git") {
 		return result // a submodule or another work tree

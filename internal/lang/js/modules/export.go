@@ -2,10 +2,12 @@ package modules
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/testvet/testvet/internal/lang/js/lower"
 	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/outside"
 )
 
 // installed are packages that the tables know, so that they mean the same inside their own repositories.
@@ -30,11 +32,28 @@ func (l *Loader) Resolve(from, specifier string) string {
 
 // Import is model.Dialect.Import: it follows re-exports to the value behind a name.
 func (l *Loader) Import(from *model.File, specifier, name string) *model.Value {
-	search := exportSearch{loader: l, name: name}
-	if found := search.in(l.Resolve(from.Path(), specifier)); found != nil || name == lower.Whole {
-		return found
+	key := exportKey{file: l.Resolve(from.Path(), specifier), name: name, aliases: len(l.Aliases)}
+	if key.file == "" {
+		return nil
 	}
-	return model.Select(search.outsider, name)
+	if len(l.Aliases) > 0 {
+		key.firstAlias = l.Aliases[0].Pattern
+	}
+	// A barrel can have hundreds of `export *`, and hundreds of tests ask it for the same names.
+	return outside.Share(l.Files, key, func(files *outside.View) *model.Value {
+		search := exportSearch{loader: &Loader{Files: files, Parse: l.Parse, Aliases: l.Aliases}, name: name}
+		if found := search.in(key.file); found != nil || name == lower.Whole {
+			return found
+		}
+		return model.Select(search.outsider, name)
+	})
+}
+
+// exportKey tells lists of aliases apart by the first: it is the nearest config's, and the rest are from those above.
+type exportKey struct {
+	file, name string
+	firstAlias *regexp.Regexp
+	aliases    int
 }
 
 type exportSearch struct {
