@@ -3,6 +3,7 @@ package model
 import (
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/testvet/testvet/internal/source"
@@ -206,12 +207,17 @@ func (b *Block) Asserts() []*Assertion {
 }
 
 // TestAt returns the innermost test whose declaration holds a byte offset, or nil.
-func (f *File) TestAt(offset uint32) *Block {
-	var found *Block
-	for _, test := range f.Tests {
-		if extent := test.Extent(); extent.Lo <= offset && offset < extent.Hi {
-			found = test
-		}
+func (f *File) TestAt(offset uint32) *Block { return f.testOver(source.Span{Lo: offset, Hi: offset + 1}) }
+
+// testOver returns the innermost test whose declaration overlaps a span, or nil.
+func (f *File) testOver(span source.Span) *Block {
+	after := sort.Search(len(f.Tests), func(i int) bool { return f.Tests[i].Extent().Lo >= span.Hi })
+	if after == 0 {
+		return nil
 	}
-	return found
+	test := f.Tests[after-1]
+	for test != nil && span.Lo >= test.Extent().Hi {
+		test = test.Parent.Enclosing(Test)
+	}
+	return test
 }

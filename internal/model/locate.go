@@ -12,10 +12,8 @@ import (
 // else by name: exactly, as a pattern, or as the longest declared prefix. A tie gives nil.
 func (f *File) Locate(name string, line int) *Block {
 	if line > 0 && line <= f.Source.LineCount() {
-		if span := f.Source.Line(line); span.Hi > span.Lo {
-			if test := f.TestAt(span.Hi - 1); test != nil {
-				return test
-			}
+		if test := f.testOver(f.Source.Line(line)); test != nil {
+			return test
 		}
 	}
 	var best *Block

@@ -26,8 +26,7 @@ var tautology = &rule.Rule{
 
 func checkTautology(pass *rule.Pass) {
 	for _, assertion := range pass.File.Asserts {
-		// x != x in a guard asks whether x is not a number.
-		if assertion.Guard != nil || assertion.Subject == nil || assertion.HasModifier("resolves") || assertion.HasModifier("rejects") {
+		if assertion.Subject == nil || assertion.HasModifier("resolves") || assertion.HasModifier("rejects") {
 			continue
 		}
 		demands := pass.File.Demands(assertion)
@@ -64,12 +63,15 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 		relation, negated = model.Present, !negated
 	}
 	switch {
-	case relation == model.Truthy && left.Is(model.Bool) && (left.Num == 1) != negated:
+	case relation == model.Truthy && left.Is(model.Bool) && (left.Num == 1) != negated && demand.Assertion.Guard == nil:
+		return "its subject is a constant", compareResult
+	case relation == model.Present && negated && left.Is(model.Null) && demand.Assertion.Guard == nil:
 		return "its subject is a constant", compareResult
 	case negated:
+	case demand.Assertion.Guard != nil && (relation != model.Equal || mayBeNaN(demand)):
 	case isAlwaysSet(left) && (relation == model.Truthy || relation == model.Defined || relation == model.Present):
 		return "its subject is a constant", compareResult
-	case relation == model.Equal && demand.At == demand.Assertion.Call && model.Same(left, demand.Right) && isInert(left) && isSubjectItself(demand.Assertion):
+	case relation == model.Equal && model.Same(left, demand.Right) && isInert(left) && isSubjectItself(demand.Assertion):
 		return "it compares a value with itself", compareResult
 	case relation == model.Defined && api.Has(model.OrNull):
 		return "its subject is null when nothing is found, and null is defined", "assert that it is not null, or that it is in the document"
@@ -80,6 +82,13 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 		return "no length is below zero", "assert on the length that you expect"
 	}
 	return "", ""
+}
+
+// mayBeNaN keeps x != x, the test for not-a-number, apart from a slip of the pen.
+func mayBeNaN(demand model.Demand) bool {
+	test := demand.At.In.Enclosing(model.Test)
+	return test == nil || demand.Left.IsLiteral() || demand.Left.Is(model.Ref) && demand.Left.Var.Only() == nil ||
+		strings.Contains(strings.ToLower(test.File.Source.Slice(test.Span)), "nan")
 }
 
 func isAlwaysSet(v *model.Value) bool {

@@ -62,7 +62,7 @@ func changesByVariable(file *model.File) [][]change {
 	index := map[*model.Var]int{}
 	add := func(target, at *model.Value) {
 		base := target.Base()
-		if base == nil || base.Var == nil || !outlivesTests(base.Var) {
+		if base == nil || base.Var == nil || base.Var.In.Owner() == at.In.Owner() && at.In.Owner().Role == model.Test || !outlivesTests(base.Var) {
 			return
 		}
 		if _, ok := index[base.Var]; !ok {
@@ -93,7 +93,7 @@ func isCollection(v *model.Value) bool {
 
 func outlivesTests(variable *model.Var) bool {
 	owner := variable.In.Owner()
-	return !variable.PerTest && variable.Param == 0 && (owner.Role == model.Suite || owner.Shape == model.Module)
+	return !variable.PerTest && variable.Param == 0 && (owner.Role == model.Suite || owner.Shape == model.Module || owner.Role == model.Test)
 }
 
 func checkVariable(pass *rule.Pass, changes []change) {
@@ -105,11 +105,20 @@ func checkVariable(pass *rule.Pass, changes []change) {
 			continue
 		}
 		parallel := writer.Inherits(model.Parallel)
+		if home := variable.In.Owner(); home.Role == model.Test {
+			// Subtests are steps of their parent, unless they run at the same time.
+			parallel = writer != home && writer.Has(model.Parallel) && !isLocked(write.at)
+			if !parallel {
+				continue
+			}
+		}
 		if !parallel && undoes(changes, write) {
 			continue
 		}
+		loop := writer.Parent.InLoop()
+		racesWithItself := parallel && loop != nil && !variable.In.Within(loop) && !write.at.X.Is(model.Index) && !isLoopsOwn(variable)
 		index := slices.IndexFunc(variable.Reads, func(read *model.Value) bool {
-			return (parallel || write.at.Before(read)) && inherits(read, writer, changes)
+			return racesWithItself || (parallel || write.at.Before(read)) && inherits(read, writer, changes)
 		})
 		if index < 0 {
 			continue
@@ -122,6 +131,14 @@ func checkVariable(pass *rule.Pass, changes []change) {
 			found.Level = finding.Note // the reader may not care about what changed
 		}
 	}
+}
+
+func isLocked(write *model.Value) bool {
+	return slices.ContainsFunc(write.In.Owner().Calls, func(call *model.Value) bool { return call.Before(write) && call.CalleeName() == "Lock" })
+}
+
+func isLoopsOwn(variable *model.Var) bool {
+	return len(variable.Writes) > 0 && variable.Writes[0].At != nil && variable.Writes[0].At.Name == model.Each
 }
 
 // undoes reports whether a test changes the variable again at its end, presumably back.

@@ -25,30 +25,38 @@ var unorderedResult = &rule.Rule{
 
 func checkUnorderedResult(pass *rule.Pass) {
 	reported := map[*model.Value]bool{}
-	for source := range executed(pass.File, model.Unordered|model.Appends) {
-		if source.In.Enclosing(model.Test) == nil || !source.Has(model.Unordered) && !collectsInAnyOrder(source) {
-			continue
-		}
+	for _, source := range unorderedSources(pass.File) {
 		for _, comparison := range orderedComparisons(pass.File, rule.Shared(pass, operandsOf), source.At) {
 			if reported[comparison] {
 				continue
 			}
 			reported[comparison] = true
 			found := pass.Reportf(comparison.Focus(), "this comparison depends on the order of elements, which can differ from run to run")
-			found.Help = pass.File.Dialect.Advice[model.Unordered]
-			if source.Has(model.Unordered) {
-				found.Help = advice(pass, source, model.Unordered)
-			}
+			found.Help = advice(pass, source, model.Unordered)
 			rule.Relate(found, source.At, "the elements come from here, in no fixed order")
 		}
 	}
 }
 
+func unorderedSources(file *model.File) []*model.Event {
+	var sources []*model.Event
+	for event := range executed(file, model.Unordered|model.Appends) {
+		if event.Has(model.Unordered) || !event.Has(model.Sort) && collectsInAnyOrder(event.OperandOf(event.At), event.At) {
+			sources = append(sources, event)
+		}
+	}
+	for _, assign := range file.Root.Assigns {
+		if assign.Name == "+=" && assign.X.Var != nil && len(assign.X.Var.Writes) > 0 && assign.X.Var.Writes[0].Value.Is(model.String) && collectsInAnyOrder(assign.X, assign) {
+			sources = append(sources, &model.Event{At: assign, In: assign.In})
+		}
+	}
+	return slices.DeleteFunc(sources, func(source *model.Event) bool { return source.In.Enclosing(model.Test) == nil })
+}
+
 // collectsInAnyOrder reports whether a list is filled by a loop over an unordered collection, or by
 // tasks that race each other.
-func collectsInAnyOrder(appends *model.Event) bool {
-	list := appends.OperandOf(appends.At)
-	if appends.Has(model.Sort) || list == nil || list.Var == nil {
+func collectsInAnyOrder(list, appends *model.Value) bool {
+	if list == nil || list.Var == nil {
 		return false
 	}
 	for block := appends.In; block != nil && !list.Var.In.Within(block); block = block.Parent {
@@ -58,7 +66,7 @@ func collectsInAnyOrder(appends *model.Event) bool {
 		case block.Role == model.Background:
 			return block.Parent.InLoop() != nil && !list.Var.In.Within(block.Parent.InLoop())
 		case block.Role == model.Repeated:
-			return slices.ContainsFunc(block.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) && call.Before(appends.At) })
+			return slices.ContainsFunc(block.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) && call.Before(appends) })
 		}
 	}
 	return false

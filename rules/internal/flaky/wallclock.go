@@ -127,8 +127,10 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		// The code under test was given this very reading.
 	case exact && !arrival.other().IsLiteral():
 		fault.problem = "becomes an expected value, and the clock can tick before the code under test reads it"
-	case arrival.calendar && exact:
-		fault.problem = "gives a part of today's date, so the test passes only on some days"
+	case arrival.calendar && arrival.other().Is(model.Number), arrival.calendar && exact:
+		fault.problem = "gives a part of today's date or time, so the test passes only at some times"
+	case arrival.boundedAbove() && arrival.other().Is(model.Number) && !arrival.shifted:
+		fault.problem = "is held under a fixed bound, which a slow machine or a later day can exceed"
 	case demand.Relation == model.Near && t.isTight(demand.Tolerance),
 		(demand.Relation == model.Less || demand.Relation == model.Greater || demand.Relation == model.Truthy) && arrival.tight() && !arrival.truncated && arrival.shift < 0:
 		fault.problem = "sets a bound within a second of now, which a slow machine can miss"
