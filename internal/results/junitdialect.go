@@ -109,7 +109,8 @@ func takeVitestHook(earlier []Attempt, failed *Attempt) bool {
 		*failed = wholeFile(failed.ID.File, phase, failed.Failures...)
 		return false
 	}
-	inSuite := func(a Attempt) bool { return strings.HasPrefix(a.ID.Name, failed.ID.Name+" > ") }
+	prefix := failed.ID.Name + " > "
+	inSuite := func(a Attempt) bool { return strings.HasPrefix(a.ID.Name, prefix) }
 	// Vitest lists the failed suites after all of the file's tests.
 	from := max(0, len(earlier)-hookLookBack)
 	first := slices.IndexFunc(earlier[from:], inSuite)
