@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testvet/testvet/internal/gitrepo"
-	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/internal/suggest"
 )
 
@@ -126,20 +124,4 @@ func describePaths(root string, paths []string) string {
 		return root
 	}
 	return strings.Join(paths, ", ")
-}
-
-// readInput returns standard input as the overlay of one file.
-func readInput(stdin io.Reader, path string) (map[string]*source.File, error) {
-	saved, err := io.ReadAll(io.LimitReader(stdin, source.MaxDataSize+1))
-	if err == nil {
-		err = source.CheckSize(int64(len(saved)), source.MaxDataSize)
-	}
-	var file *source.File
-	if err == nil {
-		file, err = source.Decode(path, saved)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("standard input: %w", err)
-	}
-	return map[string]*source.File{path: file}, nil
 }

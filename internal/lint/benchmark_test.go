@@ -3,17 +3,23 @@
 package lint
 
 import (
+	"context"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/treesitter"
@@ -31,6 +37,7 @@ func projects(b *testing.B) (roots []string) {
 	if len(roots) == 0 {
 		b.Skip("needs projects to lint; name their absolute paths in TESTVET_BENCH")
 	}
+	b.Cleanup(CollectLessOften())
 	return roots
 }
 
@@ -41,7 +48,7 @@ func lintAll(b *testing.B, roots []string, options Options) (testFiles []string)
 			b.Fatal(err)
 		}
 		for _, file := range result.Files {
-			if file.IsTest && !strings.HasSuffix(file.Path, ".go") {
+			if file.IsTest && slices.Contains(modules.Extensions, filepath.Ext(file.Path)) {
 				testFiles = append(testFiles, filepath.Join(options.Root, file.Path))
 			}
 		}
@@ -58,25 +65,40 @@ func cpuTime(work func()) time.Duration {
 	return time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano())
 }
 
-// BenchmarkColdAgainstParsing reports a cold run's CPU time as a multiple of that of reading and
-// parsing the test files alone.
+// BenchmarkColdAgainstParsing reports a cold run's CPU time as a multiple of that of reading and parsing
+// its JavaScript and TypeScript test files alone: with tree-sitter as it comes, and with our faster path.
 func BenchmarkColdAgainstParsing(b *testing.B) {
 	roots := projects(b)
 	testFiles := lintAll(b, roots, Options{})
-	var linting, parsing time.Duration
-	for b.Loop() {
-		linting += cpuTime(func() { lintAll(b, roots, Options{}) })
-		parsing += cpuTime(func() {
+	parseAll := func(parse func(*source.File)) time.Duration {
+		return cpuTime(func() {
 			iter.ForEach(testFiles, func(path *string) {
 				if file, err := source.Read(*path, *path, source.MaxCodeSize); err == nil {
-					_, _ = treesitter.Parse(file.Path, file.Text)
+					parse(file)
 				}
 			})
 		})
 	}
-	b.ReportMetric(linting.Seconds()/float64(b.N), "lint-cpu-s")
-	b.ReportMetric(parsing.Seconds()/float64(b.N), "parse-cpu-s")
-	b.ReportMetric(float64(linting)/float64(parsing), "x-parsing")
+	var linting, stock, own time.Duration
+	for b.Loop() {
+		linting += cpuTime(func() { lintAll(b, roots, Options{}) })
+		stock += parseAll(parseWithStockTreeSitter)
+		own += parseAll(func(file *source.File) { _, _ = treesitter.Parse(file.Path, file.Text) })
+	}
+	b.ReportMetric(linting.Seconds()/float64(b.N), "cpu-s")
+	b.ReportMetric(float64(linting)/float64(stock), "x-stock-parse")
+	b.ReportMetric(float64(linting)/float64(own), "x-own-parse")
+}
+
+func parseWithStockTreeSitter(file *source.File) {
+	parser := sitter.NewParser()
+	defer parser.Close()
+	if parser.SetLanguage(tsx.GetLanguage()); strings.HasSuffix(file.Path, "ts") {
+		parser.SetLanguage(typescript.GetLanguage())
+	}
+	if tree, err := parser.ParseCtx(context.Background(), nil, []byte(file.Text)); err == nil {
+		tree.Close()
+	}
 }
 
 // BenchmarkCold and BenchmarkWarm are for -cpuprofile, and for -cpu 1,2.
