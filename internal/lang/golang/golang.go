@@ -4,10 +4,12 @@ package golang
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 	"github.com/testvet/testvet/internal/lang/golang/packages"
+	"github.com/testvet/testvet/internal/link"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/outside"
 	"github.com/testvet/testvet/internal/source"
@@ -50,8 +52,10 @@ func Load(files *outside.View, unit lower.Unit) *model.File {
 	file.Dialect = names.dialect()
 	file.Dialect.Frontend = unit
 	names.markMapLoops()
-	unmarkNonSuites(file)
-	markRuntimeChecks(file)
+	resolver := sync.OnceValue(func() model.Resolver { return link.NewResolver(file) })
+	unmarkNonSuites(file, resolver)
+	markRuntimeChecks(file, resolver)
+	declareRepeatedCases(file)
 	return file
 }
 

@@ -7,45 +7,72 @@ import (
 	"github.com/testvet/testvet/internal/model"
 )
 
-// markMapLoops marks the loops over maps, whose order is random. Only a loop that assigns can pass that order on.
+// markMapLoops marks the loops over maps, whose order is random, if they can pass that order on.
 func (n *names) markMapLoops() {
-	const maxSteps = 8
+	collects := func(assign *model.Value) bool { return assign.Name == "+=" }
+	appends := func(call *model.Value) bool { return call.CalleeName() == "append" }
 	for _, loop := range n.file.Blocks {
-		if loop.Over != nil && len(loop.Assigns) > 0 && n.isMap(loop.Over, maxSteps) {
+		if loop.Over == nil || !slices.ContainsFunc(loop.Calls, appends) && !slices.ContainsFunc(loop.Assigns, collects) {
+			continue
+		}
+		steps := 64
+		if kind := n.typeOf(loop.Over, &steps); kind.Is(model.Global) || kind.Is(model.Class) && kind.Block.Marks&model.Unordered != 0 {
 			loop.Marks |= model.Unordered
 		}
 	}
 }
 
-// isMap reports whether a value is a map, a map type, or a function that returns a map.
-// It goes by declared types and literals, which is all that can be known without the imports.
-func (n *names) isMap(value *model.Value, steps int) bool {
-	if value == nil || steps == 0 {
-		return false
+// typeOf returns the map type or the class of a value, of a type, or of a function's result, or nil.
+// It goes by the project's declared types and literals, which is all that can be known without the imports.
+func (n *names) typeOf(value *model.Value, steps *int) *model.Value {
+	if *steps--; value == nil || *steps < 0 {
+		return nil
 	}
-	isMap := func(next *model.Value) bool { return n.isMap(next, steps-1) }
 	switch value.Kind {
 	case model.Global:
-		return value.Name == lower.MapType
+		if value.Name == lower.MapType {
+			return value
+		}
 	case model.Class:
-		return value.Block.Marks&model.Unordered != 0
+		return value
 	case model.Record:
-		return isMap(value.X)
+		return n.typeOf(value.X, steps)
 	case model.Func:
-		return slices.ContainsFunc(value.Block.Returns, isMap)
+		for _, result := range slices.Backward(value.Block.Returns[:min(len(value.Block.Returns), 4)]) { // the declared type first
+			if kind := n.typeOf(result, steps); kind != nil {
+				return kind
+			}
+		}
 	case model.Ref:
-		return isMap(value.Var.Type) || value.Var.Type == nil && isMap(value.LastWrite().Value)
+		if value.Var.Type != nil {
+			return n.typeOf(value.Var.Type, steps)
+		}
+		return n.typeOf(value.LastWrite().Value, steps)
 	case model.Call:
-		return isMap(value.X) || value.CalleeName() == "make" && isMap(value.Arg(0))
+		if value.X.Is(model.Global) && (value.X.Name == "make" || value.X.Name == "new") {
+			return n.typeOf(value.Arg(0), steps)
+		}
+		return n.typeOf(value.X, steps)
 	case model.Member:
-		return value.X.Is(model.Import) && isMap(n.declared(value))
+		return n.typeOf(n.memberOf(value.X, value.Name, steps), steps)
 	}
-	return false
+	return nil
 }
 
-// declared returns the declaration of a package's member, even in the code under test.
-func (n *names) declared(member *model.Value) *model.Value {
-	found, name := n.find(member.File(), member.X.Name, member.Name)
+// memberOf returns the type of a field, or the declaration of a method or of a package's member,
+// even in the code under test.
+func (n *names) memberOf(owner *model.Value, name string, steps *int) *model.Value {
+	if !owner.Is(model.Import) {
+		class := n.typeOf(owner, steps)
+		if !class.Is(model.Class) {
+			return nil
+		}
+		if field := class.Block.Fields[name]; field != nil {
+			return field.Type
+		}
+		owner = class.Block.Bases[0]
+	}
+	found, name := n.find(owner.File(), owner.Name, name)
 	if found == nil || found.Ambiguous {
 		return nil
 	}

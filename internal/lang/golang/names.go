@@ -104,7 +104,7 @@ func (n *names) value(from *model.File, module, name string) *model.Value {
 		return nil
 	case found.Path() == n.file.Path():
 		return n.file.Exports[name]
-	case !found.Ambiguous && (!found.Product() || found.Keyword == "const"):
+	case !found.Ambiguous && (!found.Product() || found.Keyword == "const" || found.MaySleep && path.Dir(found.Path()) != n.folder):
 		if lowered := found.Lower(n.files); lowered != nil {
 			return lowered.Exports[name]
 		}

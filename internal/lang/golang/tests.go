@@ -7,21 +7,16 @@ import (
 	"sync"
 
 	"github.com/testvet/testvet/internal/lang/golang/apis"
-	"github.com/testvet/testvet/internal/link"
 	"github.com/testvet/testvet/internal/model"
 )
 
 // unmarkNonSuites takes back the roles that syntax alone gave to the methods of types that are no suites.
-func unmarkNonSuites(file *model.File) {
-	var resolver model.Resolver
+func unmarkNonSuites(file *model.File, resolver func() model.Resolver) {
 	for _, method := range file.Blocks {
 		if method.Role != model.Test || len(method.Params) > 0 {
 			continue
 		}
-		if resolver == nil {
-			resolver = link.NewResolver(file)
-		}
-		if suite := method.Parent; !apis.IsSuite(resolver.Origin(model.Select(suite.Bases[0], "T")).Symbol) {
+		if suite := method.Parent; !apis.IsSuite(resolver().Origin(model.Select(suite.Bases[0], "T")).Symbol) {
 			method.Role, suite.Role = model.NoRole, model.NoRole
 		}
 	}
@@ -29,9 +24,9 @@ func unmarkNonSuites(file *model.File) {
 
 // markRuntimeChecks marks the tests that are written for the runtime to fail: with a panic, a
 // deadlock, a timeout or the race detector.
-func markRuntimeChecks(file *model.File) {
+func markRuntimeChecks(file *model.File, resolver func() model.Resolver) {
 	for _, test := range file.Blocks {
-		if test.Role == model.Test && !slices.ContainsFunc(test.Calls, failsOutright) && reliesOnRuntime(test) {
+		if test.Role == model.Test && !slices.ContainsFunc(test.Calls, failsOutright) && reliesOnRuntime(resolver(), test) {
 			test.Marks |= model.MayAssert
 		}
 	}
@@ -40,7 +35,8 @@ func markRuntimeChecks(file *model.File) {
 // failsOutright spares most tests the search of their text.
 func failsOutright(call *model.Value) bool {
 	name := call.CalleeName()
-	return strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Error") || name == "NoError" || name == "Equal"
+	fails := strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Error") || name == "NoError" || name == "Equal"
+	return fails && (apis.IsT(call.Receiver()) || apis.IsT(call.Arg(0)))
 }
 
 var (
@@ -53,20 +49,38 @@ var (
 	})
 )
 
-func reliesOnRuntime(test *model.Block) bool {
-	// A test that only hands its T on says no more than the function that it calls.
-	delegates := len(test.Calls) == 1 && (test.Calls[0].X.Is(model.Ref) || test.Calls[0].Receiver().Is(model.Import))
-	if delegates && slices.ContainsFunc(test.Calls[0].Args, apis.IsT) || namesACrash().MatchString(test.Name) {
+func reliesOnRuntime(r model.Resolver, test *model.Block) bool {
+	if namesACrash().MatchString(test.Name) {
 		return true
 	}
-	text := test.File.Source.Text
-	start := strings.LastIndexByte(text[:test.Span.Lo], '\n') + 1
-	for start > 0 { // take in the comment above
+	const maxHelpers = 8
+	functions := []*model.Block{test}
+	for next := 0; next < len(functions); next++ {
+		for _, call := range functions[next].Calls {
+			body := r.Body(call)
+			// A test that only hands its T on says no more than the function that it calls.
+			delegates := body != nil && len(test.Calls) == 1 && slices.ContainsFunc(call.Args, apis.IsT)
+			if delegates || r.API(call).Has(model.Checks) {
+				return delegates
+			}
+			if body != nil && len(functions) < maxHelpers && !slices.Contains(functions, body) {
+				functions = append(functions, body)
+			}
+		}
+	}
+	return slices.ContainsFunc(functions, func(function *model.Block) bool { return waitsOrRaces().MatchString(withComment(function)) })
+}
+
+// withComment returns a function's text from the start of the comment above it.
+func withComment(function *model.Block) string {
+	text := function.File.Source.Text
+	start := strings.LastIndexByte(text[:function.Span.Lo], '\n') + 1
+	for start > 0 {
 		above := strings.LastIndexByte(text[:start-1], '\n') + 1
 		if !strings.HasPrefix(text[above:], "//") {
 			break
 		}
 		start = above
 	}
-	return waitsOrRaces().MatchString(text[start:test.Span.Hi])
+	return text[start:function.Span.Hi]
 }

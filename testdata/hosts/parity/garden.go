@@ -6,7 +6,7 @@ var Watering = 2
 
 type Bed struct{ Plants map[string]int }
 
-func Plant() Bed            { return Bed{} }
+func Plant() []Bed          { return nil }
 func Seeds() map[string]int { return nil }
 func Orders() url.Values    { return nil }
 func Grown(days int) int    { return days }

@@ -37,10 +37,10 @@ func TestNothing(t *testing.T) { // want design/no-assertion
 	time.Sleep(time.Millisecond) //nolint:testvet // and settle again
 }
 
-// Only types show that a field of the code under test, or a type of another module, is a map.
+// Only types show that an element of a list, or a type of another module, is a map.
 func TestOnlyTypesShow(t *testing.T) {
 	var plants, orders []string
-	for name := range Plant().Plants {
+	for name := range Plant()[0].Plants {
 		plants = append(plants, name)
 	}
 	for name := range Orders() {

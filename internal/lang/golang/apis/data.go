@@ -26,7 +26,7 @@ func (t table) addData() {
 	t.Add("reflect", "DeepEqual", equal)
 	t.Add("bytes", "Equal", equal)
 	t.Add("slices", "Equal", equal)
-	t.Add("github.com/google/go-cmp/cmp", "Equal", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+	t.Add("github.com/google/go-cmp/cmp", "Equal Diff", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) == 2 { // options can sort or approximate
 			return &equal
 		}

@@ -23,6 +23,10 @@ func (t table) addNetwork() {
 
 	t.Add("net", "Dial DialTimeout", onSocket(model.Network))
 	t.Add("crypto/tls", "Dial", onSocket(model.Network))
+	t.Refine("net", "LookupHost LookupIP LookupCNAME LookupMX LookupNS LookupTXT", func(_ model.Resolver, call *model.Value) *model.API {
+		address := template(call, []*model.Value{call.Arg(0), textAt(call, ":53")}).Operand
+		return &model.API{Effects: model.Network, Key: "socket", Operand: address, Instead: "a resolver that the test passes in"}
+	})
 	t.Add("net", "Listen ListenPacket", onSocket(model.Listen))
 	t.Add("crypto/tls", "Listen", onSocket(model.Listen))
 	t.Add("net/http", "ListenAndServe ListenAndServeTLS", model.API{Effects: model.Listen})
@@ -84,6 +88,13 @@ func (t table) addSystem() {
 	t.Add("os", "Unsetenv", model.API{Effects: model.Restore, Key: "env"})
 	t.Add("os", "Clearenv", model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"env"}})
 	t.Add("testing", "T.Setenv", model.API{Effects: model.Restore, Key: "env", Role: model.Deferred})
+
+	t.Refine("", "delete clear", func(_ model.Resolver, call *model.Value) *model.API {
+		if variable := call.Arg(0); variable.Is(model.Member) && variable.X.Is(model.Import) {
+			return &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{canonicalModule(variable.X.Name) + "." + variable.Name}}
+		}
+		return nil
+	})
 
 	// After a change of folder, a relative path may well be a temporary one. Files have the key "".
 	anywhere := []string{"", "working folder"}

@@ -109,6 +109,9 @@ var equalsMethod = &model.API{Effects: model.Compare, Relation: model.Equal, Arg
 
 // IsT reports whether a value looks like a test's T, by its type's name or by convention.
 func IsT(value *model.Value) bool {
+	if value == nil {
+		return false
+	}
 	name := value.Name
 	switch {
 	case value.Is(model.Call):

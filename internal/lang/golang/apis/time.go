@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,25 @@ func (t table) addTime() {
 		}
 		return nil
 	}})
+	t.Refine("", lower.Drain, func(r model.Resolver, drain *model.Value) *model.API {
+		timer := drain.Arg(0).Arg(0)
+		if timer.Is(model.Member) && timer.Name == "C" {
+			timer = timer.X
+		}
+		// In another block, or with other uses, it may empty a stopped timer or race against other work.
+		made := timer.LastWrite().Value
+		if !made.Is(model.Call) || made.In != drain.In || slices.ContainsFunc(timer.Var.Reads, func(read *model.Value) bool {
+			return read != timer && (!read.Parent.Is(model.Member) || read.Parent.Name != "Stop")
+		}) {
+			return nil
+		}
+		if maker := r.Origin(made.X).Symbol; maker.Module != "time" || maker.Name != "NewTimer" && maker.Name != "After" {
+			return nil
+		}
+		row := sleep
+		row.Operand = made.Arg(0)
+		return &row
+	})
 	t.Add("time", "AfterFunc", runs(model.Background))
 
 	t.Add("time", "Now", model.API{Effects: model.Clock, Arg: model.NoArg, Unit: time.Nanosecond, Key: "date"})

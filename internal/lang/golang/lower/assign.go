@@ -32,6 +32,9 @@ func (l *lowerer) target(target ast.Expr, operator string) *model.Value {
 		return l.Ref(l.declare(name), l.span(name))
 	}
 	value := l.expression(target)
+	if value.Is(model.Index) && value.Arg(0).Is(model.String) && value.Base().Is(model.Import) {
+		value = l.Member(value.X, value.Arg(0).Name, value.Span)
+	}
 	for value.Is(model.Member) && value.X.Is(model.Member) && value.X.Base().Is(model.Import) {
 		value = l.Member(value.X.X, value.X.Name+"."+value.Name, value.Span)
 	}

@@ -86,6 +86,9 @@ func (l *lowerer) ident(name *ast.Ident) *model.Value {
 	if types.Universe.Lookup(name.Name) != nil {
 		return l.Named(model.Global, name.Name, span)
 	}
+	if l.dotTime && timeUnit(name.Name) != 0 {
+		return l.Numeric(model.Number, float64(timeUnit(name.Name)), span)
+	}
 	return l.Member(l.own, name.Name, span)
 }
 
@@ -153,7 +156,8 @@ func (l *lowerer) call(e *ast.CallExpr) *model.Value {
 	if callee.Is(model.Global) && callee.Name == "panic" && len(args) == 1 {
 		return l.Wrap(model.Throw, args[0], l.span(e))
 	}
-	return l.Call(callee, args, l.span(e))
+	l.lastCall = l.Call(callee, args, l.span(e))
+	return l.lastCall
 }
 
 func (l *lowerer) binary(e *ast.BinaryExpr) *model.Value {
@@ -197,9 +201,12 @@ func (l *lowerer) composite(e *ast.CompositeLit, kind ast.Expr) *model.Value {
 		}
 		return l.stored(value)
 	}
+	fields, index := fieldNames(e, kind), -1
 	from := l.collect(e.Elts, func(part ast.Expr) *model.Value {
 		pair, ok := part.(*ast.KeyValueExpr)
-		if !ok {
+		if index++; !ok && index < len(fields) {
+			return l.Compose(model.Field, fields[index], element(part), nil, l.span(part))
+		} else if !ok {
 			return element(part)
 		}
 		if name, ok := pair.Key.(*ast.Ident); ok && !isMap {

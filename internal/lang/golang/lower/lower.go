@@ -19,6 +19,7 @@ const (
 	MapType   = "map"
 	OtherType = "type"    // any other type literal
 	Escape    = "escape!" // called where a test's T is stored, so that unseen code can fail the test
+	Drain     = "drain!"  // called on a channel from which a statement receives and keeps nothing
 )
 
 // The names of operators.
@@ -37,11 +38,13 @@ func OwnPackage(module string) (name, receiver string, ok bool) {
 
 type lowerer struct {
 	*model.Builder
-	unit    Unit
-	own     *model.Value            // the import of the file's own package
-	imports map[string]*model.Value // by the name that the file uses
-	stack   []*model.Value          // operands being collected, so that no list is allocated twice
-	inCase  bool                    // a plain break would end a case, not a loop
+	unit     Unit
+	own      *model.Value            // the import of the file's own package
+	imports  map[string]*model.Value // by the name that the file uses
+	stack    []*model.Value          // operands being collected, so that no list is allocated twice
+	lastCall *model.Value
+	dotTime  bool // the file imports time with a dot
+	inCase   bool // a plain break would end a case, not a loop
 }
 
 // File lowers a unit. The first of its Imports is its own package, and its ReExports are its dot
@@ -75,6 +78,7 @@ func (l *lowerer) importSpec(spec *ast.ImportSpec) {
 	module := l.Named(model.Import, unquote(spec.Path.Value), source.Span{})
 	if name.Name() == "." {
 		l.File.ReExports = append(l.File.ReExports, module)
+		l.dotTime = l.dotTime || module.Name == "time"
 	}
 	l.imports[name.Name()] = module
 }

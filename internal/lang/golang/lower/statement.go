@@ -22,7 +22,9 @@ func (l *lowerer) scoped(list []ast.Stmt) {
 func (l *lowerer) statement(statement ast.Stmt) {
 	switch s := statement.(type) {
 	case *ast.ExprStmt:
-		l.expression(s.X)
+		if value := l.expression(s.X); value.Is(model.Op) && value.Name == Receive && !value.Arg(0).Is(model.Call) {
+			l.Call(l.Named(model.Global, Drain, value.Span), []*model.Value{value}, value.Span)
+		}
 	case *ast.AssignStmt:
 		l.assign(s.Lhs, s.Tok.String(), s.Rhs, l.span(s))
 	case *ast.IncDecStmt:
@@ -96,8 +98,9 @@ func (l *lowerer) callLater(call *ast.CallExpr, role model.Role) {
 
 func (l *lowerer) ifStatement(s *ast.IfStmt) {
 	l.PushScope()
+	l.lastCall = nil
 	l.statement(s.Init)
-	condition := l.expression(s.Cond)
+	condition := l.asComparison(l.expression(s.Cond), s.Init)
 	arms := []*model.Block{l.arm(s.Body, s.Body.List)}
 	if s.Else != nil {
 		arms = append(arms, l.arm(s.Else, []ast.Stmt{s.Else}))
@@ -108,6 +111,16 @@ func (l *lowerer) ifStatement(s *ast.IfStmt) {
 	}
 	model.JoinArms(arms...)
 	l.PopScope()
+}
+
+// asComparison reads `if diff := cmp.Diff(a, b); diff != ""` as "if a and b are not alike".
+func (l *lowerer) asComparison(condition *model.Value, init ast.Stmt) *model.Value {
+	if _, assigns := init.(*ast.AssignStmt); !assigns || condition.Name != "!=" || !condition.Arg(1).Is(model.String) || l.lastCall.CalleeName() != "Diff" {
+		return condition
+	}
+	negation := l.Named(model.Op, "!", condition.Span)
+	negation.Args = []*model.Value{l.lastCall}
+	return negation
 }
 
 func (l *lowerer) arm(whole ast.Node, body []ast.Stmt) *model.Block {

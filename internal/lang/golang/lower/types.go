@@ -85,3 +85,23 @@ func (l *lowerer) field(class *model.Block, field *ast.Field) {
 		class.Bases = append(class.Bases, kind)
 	}
 }
+
+// fieldNames names the values of a literal that lists them in the order of a struct type in sight.
+func fieldNames(literal *ast.CompositeLit, kind ast.Expr) (names []string) {
+	structure, ok := bare(kind).(*ast.StructType)
+	if !ok || len(literal.Elts) == 0 {
+		return nil
+	}
+	if _, keyed := literal.Elts[0].(*ast.KeyValueExpr); keyed {
+		return nil
+	}
+	for _, field := range structure.Fields.List {
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+		if len(field.Names) == 0 {
+			names = append(names, lastName(field.Type))
+		}
+	}
+	return names
+}

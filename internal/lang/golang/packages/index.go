@@ -21,6 +21,8 @@ type Index struct {
 	setup map[string][]*Declaration // by package
 }
 
+const shortFunction = 240 // bytes
+
 type qualified struct{ packageName, name string }
 
 // Declaration is where a package-level name or a method is declared.
@@ -28,6 +30,8 @@ type Declaration struct {
 	Keyword string // func, type, var or const
 	// Ambiguous is set if several files declare the name, each for its own build tags.
 	Ambiguous bool
+	// MaySleep is set for a function that is short enough to be nothing but the sleep in it.
+	MaySleep bool
 
 	file *indexedFile
 	span source.Span
@@ -94,6 +98,9 @@ func (x *Index) add(src *source.File, isTest bool) {
 	declarations := make([]Declaration, len(outline.declarations))
 	for i, found := range outline.declarations {
 		declarations[i] = Declaration{Keyword: strings.Clone(found.keyword), file: file, span: found.span}
+		if text := src.Slice(found.span); found.keyword == "func" && len(text) < shortFunction {
+			declarations[i].MaySleep = strings.Contains(text, "Sleep(") || strings.Contains(text, "<-time.After(")
+		}
 		for _, name := range found.names {
 			if isTest && (name == "TestMain" || name == "init" && strings.Contains(src.Slice(found.span), "Seed(")) {
 				x.setup[packageName] = append(x.setup[packageName], &declarations[i])

@@ -21,3 +21,20 @@ type (
 
 func (hand) TestStarts(t *testing.T)  {}
 func (power) TestStarts(t *testing.T) {}
+
+func TestTables(t *testing.T) {
+	threads := []struct {
+		count int
+		name  string
+	}{
+		{2, "plain"},
+		{3, "twill"},
+		{4, "plain"}, // want "already uses this name"
+	}
+	for _, thread := range threads {
+		t.Run(thread.name, func(t *testing.T) {})
+	}
+	for _, dye := range []dye{{name: "red", base: "wool"}, {name: "blue", base: "wool"}, {name: "twill"}} {
+		t.Run(dye.name, func(t *testing.T) {})
+	}
+}

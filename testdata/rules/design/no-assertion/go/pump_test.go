@@ -69,3 +69,10 @@ func (s *pumpSuite) TestRequires() { s.Require().NoError(Start()) }
 func (s *pumpSuite) TestStarts() { // want "checks nothing"
 	s.T().Log(Start())
 }
+
+func drain() { <-Primed() }
+
+func TestDrains(t *testing.T) {
+	Prime()
+	drain()
+}

@@ -16,6 +16,8 @@ const host = "tides.example.net"
 func TestHosts(t *testing.T) {
 	http.Head(fmt.Sprintf("https://%s/today", host)) // want "warning: .*real host tides.example.net.*httptest"
 	net.Dial("tcp", net.JoinHostPort(host, "22"))    // want "real host"
+	net.LookupHost(host)                             // want "real host.*resolver"
+	net.LookupHost("localhost")
 	net.Dial("udp", "8.8.8.8:53")
 	http.Get("http://127.0.0.1:9/")
 }

@@ -5,6 +5,7 @@ import (
 	"testing/synctest"
 	clock "time"
 
+	"example.com/oven/internal/rest"
 	"example.com/oven/internal/testkit"
 	"github.com/stretchr/testify/require"
 	"github.com/stretchr/testify/suite"
@@ -104,3 +105,17 @@ func (o *ovenSuite) TestBakes() {
 type fakeProbe struct{}
 
 func (fakeProbe) TestConnection() { clock.Sleep(clock.Second) }
+
+func TestTimers(t *testing.T) {
+	timer := clock.NewTimer(clock.Second)
+	defer timer.Stop()
+	<-timer.C // want "`<-timer.C` waits a fixed 1s"
+	stopped := clock.NewTimer(clock.Second)
+	if !stopped.Stop() {
+		<-stopped.C
+	}
+	done := Done()
+	<-done
+	rest.Briefly() // want "a fixed 40ms"
+	rest.Retry()
+}

@@ -61,3 +61,14 @@ func (s *tidySuite) TestRoom() {
 	os.Setenv("LAMP_ROOM", "porch")
 	s.Equal("porch", Room())
 }
+
+func TestEntries(t *testing.T) {
+	cache["porch"] = 40 // want "changes global state"
+	check(t)
+}
+
+func TestDeletedEntry(t *testing.T) {
+	cache["porch"] = 40
+	defer delete(cache, "porch")
+	check(t)
+}

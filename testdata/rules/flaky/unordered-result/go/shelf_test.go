@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/stretchr/testify/assert"
 )
 
@@ -37,4 +38,18 @@ func TestRows(t *testing.T) {
 		rows = append(rows, row)
 	}
 	assert.Equal(t, []string{"top", "bottom"}, rows)
+}
+
+func TestLabels(t *testing.T) {
+	opened, _ := Open()
+	var labels []string
+	for label := range opened.Labels {
+		labels = append(labels, label)
+	}
+	if diff := cmp.Diff([]string{"new", "rare"}, labels); diff != "" { // want "depends on the order"
+		t.Error(diff)
+	}
+	if diff := cmp.Diff([]string{"new", "rare"}, labels, inAnyOrder); diff != "" {
+		t.Error(diff)
+	}
 }
