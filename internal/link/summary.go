@@ -238,7 +238,9 @@ func (l *linker) isReturned(value *model.Value, function *model.Block) bool {
 			return true, api.Has(model.Pure|model.Calendar|model.Shift|model.Truncate) && !api.Has(model.Format)
 		case model.Op:
 			return true, !slices.ContainsFunc(into.Args, func(side *model.Value) bool { return side.Is(model.String) })
-		case model.Ref, model.Member, model.Index, model.Assign, model.Choice:
+		case model.Assign:
+			return true, !into.X.Is(model.Member) // one field of an object is not the result
+		case model.Ref, model.Member, model.Index, model.Choice:
 			return true, true
 		}
 		return true, false

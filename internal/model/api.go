@@ -129,8 +129,9 @@ type Dialect struct {
 	Setup    []*File // helper files that run before this one
 	Settings []*API  // what the runner's configuration does around every test: FakeClock, Restore
 
-	SharedProcess bool // test files run in one process, so state leaks from file to file
-	TypesOnly     bool // the file is type-checked and never run
+	SharedProcess     bool // test files run in one process, so state leaks from file to file
+	DemandsAssertions bool // the runner complains of a test without one
+	TypesOnly         bool // the file is type-checked and never run
 	// OverridesDuplicates is set where a second test of one name replaces the first.
 	OverridesDuplicates bool
 

@@ -33,7 +33,7 @@ type Matcher struct {
 	Relation Relation
 	Negated  bool
 	Modifier bool // it changes the next matcher and checks nothing itself
-	Subject  bool // its argument is the subject from here on
+	Subject  bool // its argument, or without one its result, is the subject from here on
 }
 
 // Assertion is one check, decoded from any spelling.

@@ -207,7 +207,9 @@ func (b *Block) Asserts() []*Assertion {
 }
 
 // TestAt returns the innermost test whose declaration holds a byte offset, or nil.
-func (f *File) TestAt(offset uint32) *Block { return f.testOver(source.Span{Lo: offset, Hi: offset + 1}) }
+func (f *File) TestAt(offset uint32) *Block {
+	return f.testOver(source.Span{Lo: offset, Hi: offset + 1})
+}
 
 // testOver returns the innermost test whose declaration overlaps a span, or nil.
 func (f *File) testOver(span source.Span) *Block {

@@ -43,6 +43,9 @@ func checkTautology(pass *rule.Pass) {
 		if len(rule.Shared(pass, checksOf)[test]) == 1 && !assertion.Subject.IsLiteral() {
 			found.Level = finding.Error // and so neither can the test
 		}
+		if standsForNoCrash(assertion, test) {
+			found.Level = finding.Note
+		}
 	}
 }
 
@@ -50,6 +53,13 @@ func checkTautology(pass *rule.Pass) {
 func marksArrival(assertion *model.Assertion, test *model.Block) bool {
 	in := assertion.Start.In
 	return assertion.Subject.IsLiteral() && (test.Has(model.Counts) || in.Conditional() || in.Shape == model.Try || in.Owner() != test)
+}
+
+// standsForNoCrash recognises a constant assertion after the test's last step, with which authors
+// quiet a runner that demands one.
+func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
+	return test.File.Dialect.DemandsAssertions && assertion.Subject.Is(model.Bool) &&
+		test.Calls[0].Span.Hi < assertion.Start.Span.Lo && test.Calls[len(test.Calls)-1] == assertion.Call
 }
 
 func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
@@ -103,7 +113,8 @@ func isSubjectItself(assertion *model.Assertion) bool {
 // isInert reports whether evaluating an expression twice must give one value. Two calls test determinism.
 func isInert(v *model.Value) bool {
 	for part := range v.Parts() {
-		if part.Is(model.Call) || part.Is(model.Await) || part.Is(model.Assign) || part.Is(model.Opaque) {
+		if part.Is(model.Call) || part.Is(model.Await) || part.Is(model.Assign) || part.Is(model.Opaque) ||
+			part.Is(model.Index) && part.Base().Is(model.This) { // it may be an operator of a container
 			return false
 		}
 	}

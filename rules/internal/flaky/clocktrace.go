@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ type instant struct {
 	elapsed   bool // it is now a difference between two times
 	calendar  bool
 	truncated bool
+	daily     bool          // it changes only at midnight
 	unit      time.Duration // of the number that it has become, if that is not the reading's
 	text      bool          // it is part of a longer string, such as a unique name
 }
@@ -40,6 +42,7 @@ type clockTrace struct {
 func followReading(file *model.File, all operands, reading *model.Event) *clockTrace {
 	t := &clockTrace{file: file, operands: all, reading: reading}
 	start := instant{elapsed: reading.Has(model.Elapsed), calendar: reading.Has(model.Calendar), truncated: reading.Has(model.Truncate)}
+	start.daily = start.calendar && reading.Unit >= day
 	t.arrive(reading.At, start)
 	model.Follow(file, reading.At, start, func(from, into *model.Value, state instant) (instant, bool) {
 		if len(all[from]) > 0 && !into.Is(model.Assign) {
@@ -70,6 +73,8 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 		return t.call(from, into, state)
 	case becomesText(t.file, from, into):
 		state.text = true
+	case into.Is(model.Member):
+		state.daily = state.daily || slices.Contains([]string{"year", "month", "day"}, strings.TrimPrefix(into.Name, "$"))
 	case into.Is(model.Op):
 		return t.arithmetic(from, into, state)
 	case into.Is(model.Element), into.Is(model.Return) && !into.In.Func().Role.InPlace(),
@@ -131,7 +136,9 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 	api, isMethod := t.file.API(call), from == call.X
 	switch {
 	case api.Has(model.FakeClock):
-		t.freeze = clockArrival{instant: state, at: call}
+		if t.freeze.at == nil || call.Before(t.freeze.at) { // after the first, the clock no longer runs
+			t.freeze = clockArrival{instant: state, at: call}
+		}
 		return state, false
 	case api.Has(model.Elapsed):
 		state.elapsed = true
@@ -143,8 +150,9 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		}
 		return state.moved(time.Duration(amount*float64(api.Unit)), known), true
 	case api.Has(model.Calendar):
-		state.calendar = true
+		state.calendar, state.daily = true, api.Unit >= day
 	case api.Has(model.Truncate):
+		state.daily = state.daily || api.Unit >= day
 		if state.truncated = true; isMethod && len(call.Args) == 0 && t.reading.Unit == time.Nanosecond {
 			state.unit = api.Unit // as in now.Unix() + 2
 		}

@@ -86,7 +86,7 @@ func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 	case into.Is(model.Field):
 		state.name, state.field = state.name || namesIdentity(into.Name), into.Name
 	case into.Is(model.Member) && state.field != "" && into.CalledBy() == nil:
-		further := into.Name == state.field
+		further := strings.TrimPrefix(into.Name, "$") == strings.TrimPrefix(state.field, "$")
 		state.field = ""
 		return state, further
 	case into.Is(model.Index) && from != into.X:
@@ -127,7 +127,7 @@ func (t *drawTrace) collides() bool {
 }
 
 func namesIdentity(name string) bool {
-	lower := strings.ToLower(name)
+	lower := strings.ToLower(strings.TrimPrefix(name, "$"))
 	for _, word := range []string{"token", "nonce", "suffix", "prefix", "name", "uuid", "seed", "salt"} {
 		if strings.HasSuffix(lower, word) {
 			return true

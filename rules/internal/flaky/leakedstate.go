@@ -53,7 +53,7 @@ func checkLeakedState(pass *rule.Pass) {
 
 func canLeak(set *model.Event) bool {
 	switch owner := set.In.Owner(); {
-	case runsLast(set.At) && set.In.Enclosing(model.Deferred) != nil, set.In.Inherits(model.Isolated | model.Skip):
+	case runsLast(set.At) && (set.In.Enclosing(model.Deferred) != nil || writesVariable(set.At)), set.In.Inherits(model.Isolated | model.Skip):
 		return false
 	case owner.Role == model.BeforeEach, owner.Role == model.BeforeAll:
 		return owner.Parent.Owner().Shape != model.Module // for the whole file or package, on purpose

@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 
@@ -61,7 +62,7 @@ func collectsInAnyOrder(list, appends *model.Value) bool {
 	}
 	for block := appends.In; block != nil && !list.Var.In.Within(block); block = block.Parent {
 		switch {
-		case block.Shape == model.Loop && block.Marks&model.Unordered != 0:
+		case block.Shape == model.Loop && (block.Marks&model.Unordered != 0 || list.File().API(cmp.Or(block.Over.LastWrite().Value, block.Over)).Has(model.Unordered)):
 			return !appends.In.Conditional() // a filter may leave one element
 		case block.Role == model.Background:
 			return block.Parent.InLoop() != nil && !list.Var.In.Within(block.Parent.InLoop())

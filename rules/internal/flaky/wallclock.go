@@ -25,6 +25,7 @@ var wallClock = &rule.Rule{
 
 const (
 	tightMargin = time.Second
+	day         = 24 * time.Hour
 	// A budget this long guards against a hang, and does not measure speed.
 	generousBudget = 5 * time.Second
 )
@@ -98,10 +99,25 @@ func (t *clockTrace) lateFreeze() clockFault {
 		level:   finding.Warning,
 		at:      t.freeze.at,
 	}
-	if t.freeze.shift.Abs() > time.Hour {
-		fault.level = finding.Note // so long a jump rarely ends on a boundary
+	if !t.jumpEndsAtLimit() {
+		fault.level = finding.Note // well past a limit or well short of it, a longer jump changes nothing
 	}
 	return fault
+}
+
+// jumpEndsAtLimit reports whether a jump is tiny, or stops at or just short of a number that the test has used before.
+func (t *clockTrace) jumpEndsAtLimit() bool {
+	for _, call := range t.reading.In.Owner().Calls {
+		for _, argument := range call.Args {
+			number, known := t.file.Number(argument)
+			for _, unit := range []time.Duration{time.Millisecond, time.Second, time.Minute, time.Hour} {
+				if left := time.Duration(number*float64(unit)) - t.freeze.shift; known && call.Before(t.reading.At) && left >= 0 && left <= tightMargin {
+					return true
+				}
+			}
+		}
+	}
+	return t.freeze.tight()
 }
 
 func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
@@ -127,6 +143,9 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		// The code under test was given this very reading.
 	case exact && !arrival.other().IsLiteral():
 		fault.problem = "becomes an expected value, and the clock can tick before the code under test reads it"
+		if arrival.daily {
+			fault.problem, fault.level = "gives the date that is expected, so the test fails when it runs across midnight", finding.Note
+		}
 	case arrival.calendar && arrival.other().Is(model.Number), arrival.calendar && exact:
 		fault.problem = "gives a part of today's date or time, so the test passes only at some times"
 	case arrival.boundedAbove() && arrival.other().Is(model.Number) && !arrival.shifted:

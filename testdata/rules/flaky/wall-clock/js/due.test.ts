@@ -5,7 +5,7 @@ import { lend, loanAt, sort } from './due';
 
 it('expects a reading', () => {
   expect(lend()).toEqual(expect.objectContaining({ at: new Date() })); // want "warning.*becomes an expected value.*vi.useFakeTimers"
-  expect(lend().label).toBe(`Lent in ${new Date().getFullYear()}`); // want "expected value"
+  expect(lend().label).toBe(`Lent in ${new Date().getFullYear()}`); // want "note: .*midnight"
   expect(lend().at).toBeGreaterThan(Date.now() - 100); // want "bound within a second"
   expect(lend().at).toBeGreaterThan(Date.now() - 60_000);
   expect(lend().at).not.toBe(Date.now());
