@@ -22,6 +22,22 @@ const timeout = 20 * time.Second
 // on code nested more than 2,000 levels deep, and when it runs out of time. That last error has a
 // method Timeout that returns true; it depends on the machine's load and should not be cached.
 func Parse(path, text string) (*syntax.Tree, error) {
+	tree, err := parse(path, withLineFeeds(text))
+	if tree != nil {
+		tree.Text = text
+	}
+	return tree, err
+}
+
+// withLineFeeds turns each lone carriage return into the line feed that ends a comment in the grammars.
+func withLineFeeds(text string) string {
+	if strings.Count(text, "\r") == strings.Count(text, "\r\n") {
+		return text
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+}
+
+func parse(path, text string) (*syntax.Tree, error) {
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
 	case ".ts", ".mts", ".cts":
 		return repair.TypeScript(text, parser(native.TypeScript()))

@@ -53,6 +53,14 @@ func TestErrorsAreListedAndTheRestIsParsed(t *testing.T) {
 	}
 }
 
+func TestALoneCarriageReturnEndsALine(t *testing.T) {
+	for path, text := range map[string]string{"a.ts": "a() // one\rb()\rc()", "a.php": "<?php a(); // one\rb();\r\nc();", "a.gd": "a() # one\rb()\rc()"} {
+		if tree := mustParse(t, path, text); len(textsOf(tree, "arguments")) != 3 || tree.Text != text {
+			t.Errorf("%s: got %s", path, outline(tree.Root()))
+		}
+	}
+}
+
 func TestCommentsAreExtra(t *testing.T) {
 	arguments := mustParse(t, "a.ts", "f(/* why */ 1)").Root().First().First().Field("arguments")
 	if !arguments.Child("comment").Is(syntax.Extra) || arguments.First().Text() != "1" {

@@ -50,6 +50,7 @@ func testFolder(file string) string {
 // Sniff looks for a runner's base class: outside the test folders, a game may have a test_ function of its own.
 func (frontend) Sniff(head string) bool {
 	for line := range strings.Lines(head) {
+		line, _, _ = strings.Cut(line, "#")
 		if _, base, ok := strings.Cut(line, "extends "); ok && apis.RunnerOf(strings.Trim(base, "\"': \t\r\n")) != "" {
 			return true
 		}
@@ -68,14 +69,15 @@ func (f frontend) Load(files *outside.View, src *source.File) (*model.File, erro
 	l := &loader{files: files, reader: f.reader, test: file}
 	runner := l.runner()
 	file.Dialect = &model.Dialect{
-		Runner:        runner,
-		API:           apis.API,
-		Canonical:     apis.Canonical,
-		Guess:         apis.Guess,
-		Matcher:       apis.Matcher,
-		Import:        l.member,
-		Advice:        apis.Advice(runner),
-		SharedProcess: true,
+		Runner:            runner,
+		API:               apis.API,
+		Canonical:         apis.Canonical,
+		Guess:             apis.Guess,
+		Matcher:           apis.Matcher,
+		Import:            l.member,
+		Advice:            apis.Advice(runner),
+		SharedProcess:     true,
+		DemandsAssertions: runner != apis.GdUnit,
 	}
 	return file, nil
 }

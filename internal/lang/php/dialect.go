@@ -14,21 +14,23 @@ import (
 func newDialect(file *model.File, l *loader) *model.Dialect {
 	runner, settings := runnerOf(file), runnerSettings(l.files, path.Dir(file.Path()))
 	dialect := &model.Dialect{
-		Runner:        runner,
-		API:           apis.API,
-		Canonical:     apis.Canonical,
-		Guess:         apis.Guess,
-		Matcher:       apis.Matcher,
-		Import:        l.member,
-		Advice:        apis.Advice(runner),
-		Settings:      settings.restores(),
-		SharedProcess: !isOn(settings.ProcessIsolation),
+		Runner:            runner,
+		API:               apis.API,
+		Canonical:         apis.Canonical,
+		Guess:             apis.Guess,
+		Matcher:           apis.Matcher,
+		Import:            l.member,
+		Advice:            apis.Advice(runner),
+		DemandsAssertions: true,
+		Settings:          settings.restores(),
+		SharedProcess:     !isOn(settings.ProcessIsolation),
 	}
 	for _, path := range setupPaths(file, runner, settings, l) {
 		if setup := l.reader.Helper(l.files, path); setup != nil && path != file.Path() && !slices.Contains(dialect.Setup, setup) {
 			dialect.Setup = append(dialect.Setup, setup)
 		}
 	}
+	addExtensions(dialect, file, settings, l)
 	var testCase *model.Value
 	if runner == apis.Pest {
 		testCase = bindTestCase(dialect, file, l)
@@ -104,6 +106,31 @@ func setupPaths(file *model.File, runner string, s *settings, l *loader) (paths 
 		}
 	}
 	return paths
+}
+
+// addExtensions adds the hooks of the project's extensions to PHPUnit, and of the subscribers that they make.
+func addExtensions(dialect *model.Dialect, file *model.File, s *settings, l *loader) {
+	for _, element := range slices.Concat(s.Bootstraps, s.Extensions, s.Listeners) {
+		extension := l.class(file, strings.TrimPrefix(element.Class, `\`))
+		if extension == nil {
+			continue
+		}
+		lendHooks(dialect, extension.Block)
+		for _, call := range extension.Block.Calls {
+			made := call.X
+			if made.Is(model.Import) {
+				made = l.class(extension.File(), made.Name)
+			}
+			if call.New && made.Is(model.Class) {
+				lendHooks(dialect, made.Block)
+			}
+		}
+	}
+}
+
+// lendHooks has a class stand as a setup file, which puts its hooks around every test.
+func lendHooks(dialect *model.Dialect, class *model.Block) {
+	dialect.Setup = append(dialect.Setup, &model.File{Source: class.File.Source, Lang: model.PHP, Root: class})
 }
 
 func setupFunction(setup []*model.File, symbol model.Symbol) *model.Value {

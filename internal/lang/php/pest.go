@@ -24,7 +24,7 @@ func bindTestCase(dialect *model.Dialect, file *model.File, l *loader) *model.Va
 	if len(class.Bases) == 0 {
 		return nil
 	}
-	addHooks(dialect, class, l, map[*model.Block]bool{})
+	lendInheritedHooks(dialect, class, l, map[*model.Block]bool{})
 	class.Value = &model.Value{Kind: model.Class, Block: class, In: file.Root}
 	return class.Value
 }
@@ -52,13 +52,12 @@ func usedClasses(head *model.Value, test string) (classes []*model.Value) {
 	return classes
 }
 
-// addHooks has the classes that a class inherits from stand as setup files, which lends their hooks to every test.
-func addHooks(dialect *model.Dialect, class *model.Block, l *loader, seen map[*model.Block]bool) {
+func lendInheritedHooks(dialect *model.Dialect, class *model.Block, l *loader, seen map[*model.Block]bool) {
 	for _, base := range class.Bases {
 		if found := l.class(base.File(), base.Name); found.Is(model.Class) && !seen[found.Block] {
 			seen[found.Block] = true
-			addHooks(dialect, found.Block, l, seen)
-			dialect.Setup = append(dialect.Setup, &model.File{Source: found.File().Source, Lang: model.PHP, Root: found.Block})
+			lendInheritedHooks(dialect, found.Block, l, seen)
+			lendHooks(dialect, found.Block)
 		}
 	}
 }

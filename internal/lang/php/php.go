@@ -25,22 +25,28 @@ func (frontend) Handles(file string) bool { return strings.EqualFold(path.Ext(fi
 func (frontend) Classify(files *outside.View, file string, named bool) lang.Verdict {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	isNamedAsTest := strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Cest")
+	settings := runnerSettings(files, path.Dir(file))
+	isListed := settings.lists(file)
 	switch {
 	case strings.HasSuffix(stem, ".blade"):
 		return lang.NotTest
-	case runnerSettings(files, path.Dir(file)).lists(file) && isNamedAsTest:
+	case isListed && isNamedAsTest && !isFixture(path.Join(settings.folder, "phpunit.xml")):
 		return lang.IsTest
-	case inFolder(file, "_files", "fixture", "fixtures", "stubs", "_data", "_output", "_generated"):
+	case isFixture(file), !isListed && settings.isEndToEndFixture(file):
 		if named {
 			return lang.Maybe
 		}
 		return lang.NotTest
 	case isNamedAsTest && inTestFolder(file):
 		return lang.IsTest
-	case isNamedAsTest, named, inTestFolder(file), runnerSettings(files, path.Dir(file)).lists(file):
+	case isNamedAsTest, named, inTestFolder(file), isListed:
 		return lang.Maybe
 	}
 	return lang.NotTest
+}
+
+func isFixture(file string) bool {
+	return inFolder(file, "_files", "fixture", "fixtures", "stubs", "_data", "_output", "_generated")
 }
 
 func inTestFolder(file string) bool { return inFolder(file, "tests", "test", "testing") }

@@ -30,6 +30,13 @@ type settings struct {
 		Files    []string `xml:"file"`
 		Excludes []string `xml:"exclude"`
 	} `xml:"testsuites>testsuite"`
+	Bootstraps []classElement `xml:"extensions>bootstrap"`
+	Extensions []classElement `xml:"extensions>extension"`
+	Listeners  []classElement `xml:"listeners>listener"`
+}
+
+type classElement struct {
+	Class string `xml:"class,attr"`
 }
 
 type settingsKey string
@@ -67,11 +74,25 @@ func (s *settings) path(relative string) string {
 	return path.Join(s.folder, strings.ReplaceAll(strings.TrimSpace(relative), `\`, "/"))
 }
 
+func (s *settings) holds(pattern, file string) bool {
+	return doublestar.MatchUnvalidated(path.Join(s.path(pattern), "**"), file)
+}
+
+// isEndToEndFixture reports whether a file lies among .phpt tests, which run PHP files as their input.
+func (s *settings) isEndToEndFixture(file string) bool {
+	for _, suite := range s.Suites {
+		for _, directory := range suite.Directories {
+			if directory.Suffix == ".phpt" && s.holds(directory.Path, file) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // lists reports whether a test suite runs a file.
 func (s *settings) lists(file string) bool {
-	holds := func(pattern string) bool {
-		return doublestar.MatchUnvalidated(path.Join(s.path(pattern), "**"), file)
-	}
+	holds := func(pattern string) bool { return s.holds(pattern, file) }
 	for _, suite := range s.Suites {
 		if slices.ContainsFunc(suite.Excludes, holds) {
 			continue

@@ -109,7 +109,9 @@ func ruledOut(a *flaky.Analysis) string {
 	return sentence
 }
 
-func isClean(test *flaky.Test) bool { return test.Verdict == flaky.Stable && test.Passed > 0 && test.Failed == 0 }
+func isClean(test *flaky.Test) bool {
+	return test.Verdict == flaky.Stable && test.Passed > 0 && test.Failed == 0
+}
 
 func name(test *flaky.Test) string {
 	if test.ID.Variant != "" {

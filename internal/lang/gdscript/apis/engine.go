@@ -118,7 +118,6 @@ func addIO(t lang.Table) {
 	t.Refine("FileAccess", "get_file_as_string get_file_as_bytes", func(r model.Resolver, call *model.Value) *model.API {
 		return touches(r, call, model.ReadFile, 0)
 	})
-	t.Add("DirAccess", "open().get_next get_next", model.API{Effects: model.Unordered})
 }
 
 func opens(r model.Resolver, call *model.Value) *model.API {
@@ -147,6 +146,7 @@ func addLanguage(t lang.Table) {
 		t.Add(class, "", model.API{Effects: model.Pure})
 	}
 	t.Add(anyObject, "append push_back push_front append_array", model.API{Effects: model.Appends, Arg: model.ReceiverArg})
+	t.Add(anyObject, "get_overlapping_bodies get_overlapping_areas get_colliding_bodies", model.API{Effects: model.Unordered})
 	t.Add(anyObject, "sort sort_custom", model.API{Effects: model.Sort, Arg: model.ReceiverArg})
 	t.Add(anyObject, "map filter reduce all any", model.API{Role: model.Repeated})
 	t.Add(anyObject, "format", model.API{Effects: model.Format | model.Pure})

@@ -43,7 +43,7 @@ func (l lowerer) testOption(parameter syntax.Node, value *model.Value) {
 		l.order(SkipOrder, parameter.Field("name").Span(), value)
 	case "fuzzer_seed":
 		l.order(SeedOrder, parameter.Field("name").Span(), value)
-	case "test_parameters":
+	case "test_parameters", "fuzzer":
 		block.Marks |= model.Parameterised
 	}
 }

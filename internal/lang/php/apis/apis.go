@@ -5,6 +5,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -123,11 +124,15 @@ func Canonical(symbol model.Symbol) model.Symbol {
 // out of sight in vendor.
 func Guess(r model.Resolver, call *model.Value) *model.API {
 	name, receiver := call.CalleeName(), call.Receiver()
-	if call.New || name == "" {
+	switch {
+	case checksInStub(call.X) || checksInStub(receiver):
+		return &model.API{Effects: model.MayAssert}
+	case call.New:
 		return nil
-	}
-	if receiver == nil {
+	case receiver == nil && call.X.Is(model.Global):
 		return guessFunction(name)
+	case receiver == nil:
+		return guessCallable(call.X)
 	}
 	onTestCase := isTestCase(r, receiver)
 	if api := table().Row(testCase, name); api != nil && onTestCase {
@@ -138,9 +143,29 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 	}
 	switch {
 	case strings.HasPrefix(name, "assert"):
-		return fluentAssertion(name)
-	case onTestCase, lang.HasPrefix(name, checkingVerbs):
+		return fluentAssertion(name, onTestCase)
+	case onTestCase, lang.HasPrefix(name, checkingVerbs), strings.Contains(r.Origin(call.X).Symbol.Module, `\Assertable`):
 		return &model.API{Effects: model.MayAssert}
+	}
+	return resetsClass(call)
+}
+
+// checksInStub reports whether a class is one of the file's stubs and has checks for the code under test to run.
+func checksInStub(class *model.Value) bool {
+	if class.Is(model.Import) {
+		class = class.File().Exports[class.Name]
+	}
+	return class.Is(model.Class) && class.Block.Role != model.Suite && slices.ContainsFunc(class.Block.Calls, func(call *model.Value) bool {
+		return lang.HasPrefix(call.CalleeName(), "assert expect should")
+	})
+}
+
+// guessCallable takes a closure that comes from out of sight, such as a data provider, for a check.
+func guessCallable(callable *model.Value) *model.API {
+	for part := range callable.Sources {
+		if part.Is(model.Ref) && (part.Var.Param > 0 || strings.Contains(strings.ToLower(part.Name), "assert")) {
+			return &model.API{Effects: model.MayAssert}
+		}
 	}
 	return nil
 }
@@ -173,23 +198,22 @@ func isTestCase(r model.Resolver, object *model.Value) bool {
 // Advice is model.Dialect.Advice.
 func Advice(runner string) map[model.Effect]string {
 	advice := map[model.Effect]string{
-		model.Sleep:     "a loop that polls it until a deadline, or move time on with `Carbon::setTestNow()`",
-		model.Clock:     "`Carbon::setTestNow()` (in Laravel, `$this->freezeTime()`) as the test's first statement, or pass in a fixed clock",
-		model.FakeClock: "`Carbon::setTestNow()` or a mock clock",
+		model.Sleep:     "a loop that polls it until a deadline, or move a fake clock on",
+		model.FakeClock: "`Carbon::setTestNow()`, Laravel's `$this->freezeTime()` or a mock clock",
 		model.Random:    "a fixed value, or `mt_srand(1)` in `setUp()`",
 		model.Network:   "`Http::fake()`, Guzzle's `MockHandler` or a saved response",
 		model.Listen:    "port 0, and read the port with `stream_socket_get_name()`",
 		model.WriteFile: "a path under `sys_get_temp_dir()`",
 		model.SetGlobal: "put the old value back in `tearDown()`",
-		model.Unordered: "`assertEqualsCanonicalizing()`",
-		model.Assert:    "`$this->assertSame($expected, $actual)`, or `$this->expectNotToPerformAssertions()` if not throwing is the point",
+		model.Unordered: "sort both sides, or use `assertEqualsCanonicalizing()`",
+		model.Assert:    "`$this->assertSame($expected, $actual)`, call `$this->expectNotToPerformAssertions()`",
 		model.Counts:    "`$this->expectException()`",
 	}
 	if runner == Pest {
 		advice[model.Random] = "a fixed value, or `mt_srand(1)` in `beforeEach()`"
 		advice[model.SetGlobal] = "put the old value back in `afterEach()`"
-		advice[model.Unordered] = "`toEqualCanonicalizing()`"
-		advice[model.Assert] = "`expect($actual)->toBe($expected)`, or `->throwsNoExceptions()` if not throwing is the point"
+		advice[model.Unordered] = "sort both sides, or use `toEqualCanonicalizing()`"
+		advice[model.Assert] = "`expect($actual)->toBe($expected)`, add `->throwsNoExceptions()`"
 		advice[model.Counts] = "`expect(fn () => …)->toThrow()`"
 	}
 	return advice

@@ -51,8 +51,6 @@ func Matcher(name string) model.Matcher {
 	switch name {
 	case "not", "$not":
 		return model.Matcher{Modifier: true, Negated: true}
-	case "and":
-		return model.Matcher{Subject: true}
 	case "toBe", "toEqual":
 		return model.Matcher{Relation: model.Equal}
 	case "toEqualWithDelta":
@@ -78,6 +76,6 @@ func Matcher(name string) model.Matcher {
 	case "toMatchSnapshot":
 		return model.Matcher{Relation: model.Snapshot}
 	}
-	// Any other name is a step into the subject, as in expect($user)->name->toBe('Ann').
-	return model.Matcher{Modifier: !strings.HasPrefix(name, "to") || name == "toArray" || name == "toString"}
+	// Any other name leads to another subject, as in and($other) or expect($user)->name->toBe('Ann').
+	return model.Matcher{Subject: !strings.HasPrefix(name, "to") || name == "toArray" || name == "toString"}
 }

@@ -52,7 +52,7 @@ func addPHPUnit(t lang.Table) {
 		"equalTo identicalTo anything isInstanceOf stringContains callback returnValue returnCallback throwException name getName", model.API{})
 	t.Add(testCase, "get post put patch delete options head call json getJson postJson putJson patchJson deleteJson actingAs be from "+
 		"withHeader withHeaders withToken withSession withCookie withoutMiddleware withExceptionHandling followingRedirects "+
-		"seed instance swap spy app withoutVite", model.API{})
+		"artisan seed instance swap spy app withoutVite", model.API{})
 	t.Add(testCase, "createClient bootKernel getContainer ensureKernelShutdown", model.API{})
 	t.Add(testCase, "beforeApplicationDestroyed", model.API{Role: model.Deferred})
 	t.Add(testCase, "assertThrows assertDoesntThrow", model.API{Effects: model.Counts, Role: model.Inline})
@@ -72,7 +72,7 @@ var lowerCaseMethods = sync.OnceValue(func() map[string]*model.API {
 })
 
 // fluentAssertion covers the assertions of responses, fakes and browsers, and those of a test that have no row.
-func fluentAssertion(name string) *model.API {
+func fluentAssertion(name string, onTestCase bool) *model.API {
 	api := &model.API{Effects: model.Assert, Arg: model.ReceiverArg, Expected: []int{0, 1}}
 	switch name {
 	case "assertSee", "assertSeeText", "assertSeeIn", "assertSeeInOrder", "assertSeeHtml", "assertJson", "assertJsonFragment", "assertDatabaseHas":
@@ -83,6 +83,10 @@ func fluentAssertion(name string) *model.API {
 		api.Relation, api.Expected = model.Equal, []int{0}
 	case "assertJsonPath":
 		api.Relation, api.Expected = model.Equal, []int{1}
+	default:
+		if api.Expected = nil; onTestCase {
+			api.Arg = 0
+		}
 	}
 	return api
 }

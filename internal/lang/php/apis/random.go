@@ -1,6 +1,9 @@
 package apis
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/model"
 )
@@ -20,13 +23,16 @@ func addRandom(t lang.Table) {
 	t.Add("", "shuffle", model.API{Effects: model.Random | model.Shuffles, Key: twister})
 	t.Add("", "random_int", model.API{Effects: model.Random, Key: secure, Arg: 1, Instead: fixed})
 	t.Add("", "lcg_value", model.API{Effects: model.Random, Key: secure, Arg: model.NoArg, Instead: fixed})
-	t.Add("", "random_bytes uniqid openssl_random_pseudo_bytes", model.API{Effects: model.Random | model.Unique, Key: secure, Arg: model.NoArg, Instead: fixed})
 	t.Refine("", "mt_srand srand", seeds)
 
 	t.Add("Arr", "random shuffle", model.API{Effects: model.Random, Key: secure, Arg: model.NoArg, Instead: fixed})
 	t.Add("", "collect().random collect().shuffle", model.API{Effects: model.Random, Key: secure, Arg: model.NoArg, Instead: fixed})
-	t.Add("Str", "random password", model.API{
-		Effects: model.Random | model.Unique, Key: "Str", Arg: model.NoArg, Instead: "a fixed value, or `Str::createRandomStringsUsing()`",
+	t.Refine("Str", "random", func(r model.Resolver, call *model.Value) *model.API {
+		const short = 3 // longer strings serve as names that nothing else has
+		if length, known := r.Number(call.Arg(0)); !known || length > short {
+			return nil
+		}
+		return &model.API{Effects: model.Random | model.Unique, Key: "Str", Arg: model.NoArg, Instead: "a fixed value, or `Str::createRandomStringsUsing()`"}
 	})
 	t.Add("Str", "createRandomStringsUsing createRandomStringsUsingSequence", model.API{Effects: model.Seed, Covers: []string{"Str"}, Arg: model.NoArg})
 
@@ -43,6 +49,7 @@ func addRandom(t lang.Table) {
 
 	t.Add("", `fake pest\faker\fake pest\faker\faker`, model.API{Returns: returns(faker)})
 	t.Add(`Faker\Factory`, "create", model.API{Returns: returns(faker)})
+	t.Refine(anyObject, "create", madeUpPerson)
 	t.Add(faker, "unique optional valid addProvider", model.API{})
 	t.Refine(faker, "seed", seeds)
 	t.Add(faker, "numberBetween biasedNumberBetween", model.API{Effects: model.Random, Key: twister, Arg: 1, Instead: seedFaker})
@@ -50,6 +57,25 @@ func addRandom(t lang.Table) {
 		"randomElements randomKey randomLetter shuffle shuffleArray dateTime dateTimeBetween dateTimeInInterval dateTimeThisMonth "+
 		"dateTimeThisYear date time year month dayOfMonth dayOfWeek unixTime latitude longitude",
 		model.API{Effects: model.Random, Key: twister, Arg: model.NoArg, Instead: seedFaker})
+}
+
+// madeUpPerson recognises a model from a Laravel factory whose first or last name the test uses. Faker
+// picks those from short lists, so they turn up by chance in other names and in the page around them.
+func madeUpPerson(_ model.Resolver, create *model.Value) *model.API {
+	if len(create.Args) > 0 || !create.Parent.Is(model.Assign) || create.Parent.X.Var == nil {
+		return nil
+	}
+	factory := create.Receiver()
+	for factory != nil && factory.CalleeName() != "factory" {
+		factory = factory.Receiver()
+	}
+	usesName := slices.ContainsFunc(create.Parent.X.Var.Reads, func(read *model.Value) bool {
+		return read.Parent.Is(model.Member) && lang.HasPrefix(strings.ToLower(read.Parent.Name), "$first_name $last_name $firstname $lastname")
+	})
+	if factory == nil || !usesName {
+		return nil
+	}
+	return &model.API{Effects: model.Random | model.Unique, Key: twister, Arg: model.NoArg, Instead: "a name that the test gives the factory"}
 }
 
 func seeds(_ model.Resolver, call *model.Value) *model.API {

@@ -22,7 +22,8 @@ func addState(t lang.Table) {
 	}
 	sets("date_default_timezone_set", "time zone", model.NoArg)
 	sets("locale_set_default", "default locale", model.NoArg)
-	sets("chdir", "working folder", model.NoArg)
+	// After a move to a folder of the test's own, a relative path is no longer shared.
+	t.Add("", "chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Key: "working folder", Covers: []string{"files"}, Arg: model.NoArg})
 	sets("ini_set ini_alter", "ini", 0)
 	t.Add("Locale", "setDefault", model.API{Effects: model.SetGlobal, Key: "default locale", Arg: model.NoArg})
 	t.Add("", "ini_restore", model.API{Effects: model.Restore, Key: "ini"})
@@ -69,12 +70,33 @@ func assignmentRow(class, target string) *model.API {
 		if class != "" && !isStatic(assign.X) || class == "" && !assign.X.Base().Is(model.Global) {
 			return nil // an object's property, or a copy of the array
 		}
+		if isScratch(class, variable, entry, assign.File()) {
+			return nil
+		}
 		if value := assign.Arg(0); value == nil || value.Is(model.Null) || class == "" && !hasEntry && !value.Is(model.Record) {
 			whole, _, _ := strings.Cut(key, ":"+model.Unknown)
 			return &model.API{Effects: model.Restore, Covers: []string{whole}, Arg: model.NoArg}
 		}
 		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg}
 	}}
+}
+
+// resetsClass takes a hook's static call, such as Response::flushState(), to put back that class's static properties.
+func resetsClass(call *model.Value) *model.API {
+	class := call.Receiver()
+	if !class.Is(model.Import) || !call.In.Owner().Role.IsHook() && !lang.HasPrefix(call.CalleeName(), "flush reset restore") {
+		return nil
+	}
+	return &model.API{Effects: model.Restore, Covers: []string{StaticProperties + ":" + class.Name}, Arg: model.NoArg}
+}
+
+// isScratch recognises a flag through which a test's own stub or callback reports back, and that nothing else reads.
+func isScratch(class, variable, entry string, file *model.File) bool {
+	if class != "" {
+		return file.Exports[class] != nil || slices.ContainsFunc([]string{"Test", "Fixture", "Stub", "Fake", "Mock"}, func(word string) bool { return strings.Contains(class, word) })
+	}
+	isSetting := entry == strings.ToUpper(entry) || entry == "argv" || entry == "argc"
+	return strings.HasPrefix(entry, "__") || variable == "$_SERVER" && !isSetting
 }
 
 func isStatic(target *model.Value) bool {

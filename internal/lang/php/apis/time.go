@@ -158,6 +158,7 @@ func addDateMethods(t lang.Table) {
 	}
 	compares("eq equalTo isSameSecond", model.Equal)
 	compares("lt lte lessThan lessThanOrEqualTo isBefore", model.Less)
+	t.Add(anyObject, "between isBetween", model.API{Effects: model.Compare, Relation: model.Greater, Arg: model.ReceiverArg, Expected: []int{0}})
 	compares("gt gte greaterThan greaterThanOrEqualTo isAfter", model.Greater)
 }
 

@@ -246,6 +246,9 @@ func (l *lowerer) field(key, value *model.Value, span source.Span) *model.Value 
 }
 
 func (l *lowerer) assign(target syntax.Node, operator string, value *model.Value, span source.Span) *model.Value {
+	if list := target.First(); target.Kind() == "subscript_expression" && !list.Next().Exists() && operator == model.Set {
+		return l.Call(l.Named(model.Global, "array_push", target.Span()), []*model.Value{l.required(list), value}, span) // $list[] = value
+	}
 	if !isPattern(target) {
 		return l.Assign(l.required(target), operator, value, span)
 	}

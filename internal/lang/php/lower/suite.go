@@ -17,6 +17,7 @@ type suite struct {
 	class     *model.Block
 	isCase    bool // PHPUnit would run its tests, or those of a class that uses or extends it
 	isCest    bool
+	afterEach string // the method that PHPUnit calls after each test, if the class extends the runner
 	providers []string
 	methods   []*model.Block
 }
@@ -24,11 +25,22 @@ type suite struct {
 func (l *lowerer) newSuite(n syntax.Node, class *model.Block) *suite {
 	parent := ShortName(l.names.class(n.Child("base_clause").First().Text()))
 	s := &suite{lowerer: l, class: class, isCest: strings.HasSuffix(class.Name, "Cest")}
+	for name := range n.Child("class_interface_clause").Children() {
+		switch ShortName(l.names.class(name.Text())) {
+		case "FinishedSubscriber":
+			s.afterEach = "notify"
+		case "TestListener":
+			s.afterEach = "endTest"
+		case "AfterTestHook":
+			s.afterEach = "executeAfterTest"
+		}
+	}
 	switch {
 	case n.Kind() == "trait_declaration":
 		s.isCase = true
 	case n.Kind() == "class_declaration" && n.Child("base_clause").Exists():
-		s.isCase = hasSuffix(class.Name, "Test", "Tests", "TestCase") || hasSuffix(parent, "Test", "TestCase", "TestBase") || parent == "Unit"
+		s.isCase = hasSuffix(class.Name, "Test", "Tests", "TestCase") || parent == "Unit" ||
+			parent != "Test" && hasSuffix(parent, "Test", "TestCase", "TestBase")
 	}
 	for _, t := range l.tagsOf(n) {
 		s.mark(class, t)
@@ -41,6 +53,9 @@ func hasSuffix(name string, suffixes ...string) bool {
 }
 
 func (s *suite) addMethod(method *model.Block, n syntax.Node) {
+	if method != nil && method.Name == s.afterEach {
+		method.Role = model.AfterEach
+	}
 	if method == nil || !s.isCase && !s.isCest {
 		return
 	}
@@ -56,8 +71,12 @@ func (s *suite) addMethod(method *model.Block, n syntax.Node) {
 		}
 		s.mark(method, t)
 	}
-	if isTest && isPublic && method.Role == model.NoRole {
+	switch {
+	case !isPublic || method.Role != model.NoRole:
+	case isTest:
 		method.Role = model.Test
+	case n.Child("static_modifier").Exists() && (strings.HasSuffix(method.Name, "Provider") || strings.HasPrefix(method.Name, "provide")):
+		method.Role = model.Provider // for a test in a subclass, or in another class
 	}
 }
 
@@ -97,6 +116,10 @@ func (s *suite) mark(block *model.Block, t tag) {
 		block.Marks |= model.Parameterised
 	case "dataproviderexternal", "dataproviderclosure", "testwith", "testwithjson", "example", "examples":
 		block.Marks |= model.Parameterised
+	case "skip":
+		block.Marks |= model.Skip
+	case "incomplete":
+		block.Marks |= model.Todo
 	case "doesnotperformassertions":
 		block.Marks |= model.MayAssert
 	case "expectedexception", "expectedexceptionmessage", "expecteddeprecation":

@@ -1,0 +1,6 @@
+<?php
+
+final class EmptyTest extends PHPUnit\Framework\TestCase
+{
+    public function testIsInputForAnotherTest(): void {}
+}

@@ -1,0 +1,10 @@
+<?php
+
+class KilnCest
+{
+    /** @skip */
+    public function lights(FunctionalTester $I): void // want "never runs"
+    {
+        $I->see('lit');
+    }
+}

@@ -1,0 +1,2 @@
+static func breathe(tree: SceneTree) -> void:
+	await tree.create_timer(2).timeout

@@ -1,0 +1,3 @@
+<?php
+
+pest()->extend(Spec\ZonedCase::class)->in('Zoned');
