@@ -72,7 +72,7 @@ func (l Layout) EntryOf(snapshotPath, text string) Entry {
 		_, name, _ = strings.Cut(name, "__")
 		name, _, _ = strings.Cut(name, "__s-") // an id of the test's choosing
 	}
-	entry := Entry{Lines: CountLines(text)}
+	entry := Entry{Lines: CountLines(text), Bytes: len(text)}
 	name, entry.Number = cutCounter(name, "__")
 	name, _, _ = strings.Cut(strings.ReplaceAll(name, "_", " "), " with data set")
 	entry.Name = strings.TrimSpace(name)

@@ -18,6 +18,7 @@ type Entry struct {
 	Number int         // counts the snapshots of one name from 1
 	Span   source.Span // where a Jest or Vitest file spells the name
 	Lines  int
+	Bytes  int
 }
 
 // Parse reads a Jest or Vitest file without executing it. With an error, it also returns the
@@ -67,7 +68,7 @@ func (s *scanner) entry() (Entry, bool) {
 		return Entry{}, false
 	}
 	value, ok := s.quoted()
-	entry.Lines = CountLines(value)
+	entry.Lines, entry.Bytes = CountLines(value), len(value)
 	s.take(";")
 	return entry, ok
 }

@@ -83,6 +83,7 @@ func (s *Set) assign(stored *Stored, owners []*claim) {
 			stored.Taken = nil
 		} else if taken != nil {
 			taken.Stored, taken.Lines = append(taken.Stored, stored), max(taken.Lines, stored.Lines)
+			taken.Bytes = max(taken.Bytes, stored.Bytes)
 		}
 		return
 	}

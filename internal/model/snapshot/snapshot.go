@@ -25,6 +25,7 @@ type Taken struct {
 	*model.Assertion
 	Test   *model.Block // nil in a helper or hook
 	Lines  int          // of the inline snapshot, or of the largest that is stored; 0 if unknown
+	Bytes  int          // likewise
 	Stored []*Stored    // one for each case of a parameterised test
 }
 
@@ -64,7 +65,7 @@ func Of(file *model.File) *Set {
 		if taken.Inline() {
 			for _, expected := range assertion.Expected {
 				if text := file.Text(expected); text != model.Unknown {
-					taken.Lines = max(taken.Lines, snapfile.CountLines(text))
+					taken.Lines, taken.Bytes = snapfile.CountLines(text), len(text)
 				}
 			}
 		}

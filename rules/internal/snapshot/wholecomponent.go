@@ -26,8 +26,8 @@ var wholeComponent = &rule.Rule{
 	Check:      checkWholeComponent,
 }
 
-// atAGlance is the number of lines up to which a snapshot of markup is read, and so only a note.
-const atAGlance = 10
+// Up to this size a snapshot of markup is read at a glance, and so only a note.
+const fewLines, fewBytes = 10, 600
 
 func checkWholeComponent(pass *rule.Pass) {
 	for _, taken := range rule.Shared(pass, snapshot.Of).Taken {
@@ -36,7 +36,7 @@ func checkWholeComponent(pass *rule.Pass) {
 		}
 		found := pass.Reportf(taken.Span(), "snapshot holds the whole rendered output, so any change of markup fails the test and none explains why")
 		found.Help = "assert the text, roles and states that this test is about"
-		if taken.Lines > 0 && taken.Lines <= atAGlance {
+		if taken.Lines > 0 && taken.Lines <= fewLines && taken.Bytes <= fewBytes {
 			found.Level = finding.Note
 		}
 	}

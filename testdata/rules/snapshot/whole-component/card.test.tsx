@@ -1,4 +1,5 @@
 import { render, screen } from '@testing-library/react'
+import { renderToStaticMarkup } from 'react-dom/server'
 import renderer from 'react-test-renderer'
 import { shallow } from 'enzyme'
 import toJson from 'enzyme-to-json'
@@ -17,6 +18,19 @@ test('whole', () => {
   expect(tree).toMatchSnapshot() // want "whole"
   expect(toJson(shallow(<Card />))).toMatchSnapshot() // want "whole"
   expect(view.container).toMatchInlineSnapshot(`<div />`) // want "note: "
+})
+
+let shared: HTMLElement
+beforeEach(() => {
+  ;({ container: shared } = render(<Card />))
+})
+
+test('from a hook', () => {
+  expect(shared).toMatchSnapshot() // want "whole"
+})
+
+test('on one line', () => {
+  expect(renderToStaticMarkup(<Card />)).toMatchSnapshot() // want "warning: "
 })
 
 test('parts', () => {
