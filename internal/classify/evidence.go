@@ -59,7 +59,12 @@ var testPath = pattern(`(?i:(?:^|/)(?:_*(?:tests?|specs?|mocks|fixtures)_*|e2e|c
 	`[._-](?:test|spec|cy|setup)\.\w+$|(?:Test|TestCase|Cest)\.php$|(?i:(?:^|/)(?:test_\w+|test[-_]?(?:utils?|helpers?|setup)|setup-?tests?|conftest)\.\w+$)`)
 
 // isTestCode reports whether a file is a test or supports tests.
+// Go and PHP blame a failed build on the file with the error, which need not be a test.
 func (e *evidence) isTestCode(file string) bool {
+	if extension := path.Ext(file); e.Phase == results.Load && (extension == ".go" || extension == ".php") {
+		return testPath().MatchString(file)
+	}
+
 	return file == e.File || testPath().MatchString(file)
 }
 

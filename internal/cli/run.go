@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -183,7 +184,7 @@ func (f *runFlags) report(command *cobra.Command, result *run.Result) error {
 		"text":  func(w io.Writer) error { return runreport.Text(w, f.Root, result, saved) },
 		"json":  func(w io.Writer) error { return runreport.JSON(w, result) },
 		"sarif": f.output.sarif(command, result.Reports()...),
-		"html":  htmlWriter(f.Root, runreport.Page(result)),
+		"html":  htmlWithHistory(context.WithoutCancel(command.Context()), f.Root, runreport.Page(result)),
 	})
 	switch {
 	case err != nil:

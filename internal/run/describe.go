@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -138,6 +139,7 @@ func (s *Session) placeInPackage(test *Test, failure *results.Failure, phase res
 const maxMessage = 4 << 10
 
 func (s *Session) explain(test *Test, failure results.Failure, phase results.Phase, declaration *model.Block) {
+	failure.Message = strings.ReplaceAll(failure.Message, s.Root+string(filepath.Separator), "")
 	test.failure, test.Message = failure, failure.Message
 	if len(test.Message) > maxMessage {
 		test.Message = strings.ToValidUTF8(test.Message[:maxMessage], "") + "…"

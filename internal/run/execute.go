@@ -136,7 +136,7 @@ func (s *Session) start(ctx context.Context, job *runner.Job, options runner.Opt
 			total = 0 // tables of cases make more tests than there are declarations
 		}
 		progress.Set(text, done, total)
-		if progress == nil && time.Since(logged) > logInterval {
+		if progress == nil && done > 0 && time.Since(logged) > logInterval {
 			logged = time.Now()
 			s.logf("%s: %d done, %d failed", label(job), done, failed)
 		}

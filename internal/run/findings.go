@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/classify"
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/results"
 	"github.com/testvet/testvet/internal/runner"
@@ -26,7 +25,7 @@ func (c *Cause) describe() string {
 		subject = fmt.Sprintf("%d tests failed", len(c.Failures))
 	case first.ofRunner:
 		subject = "The run failed"
-	case first.failure.TimedOut && c.Type == classify.Feature && len(first.static) > 0:
+	case first.failure.TimedOut && staticCauses(first) != "":
 		return subject + " timed out" + staticCauses(first)
 	default:
 		subject += " failed"
@@ -45,7 +44,7 @@ func staticCauses(test *Test) string {
 	var phrases []string
 	for _, found := range test.static {
 		switch line := found.Location.Start.Line; {
-		case len(phrases) == 2 || !strings.HasPrefix(found.Rule, "flaky/") && found.Level < finding.Warning:
+		case len(phrases) == 2 || !strings.HasPrefix(found.Rule, "flaky/"):
 		case found.Wait > 0 && found.Wait%time.Second == 0:
 			phrases = append(phrases, fmt.Sprintf("; it sleeps %d s on line %d", found.Wait/time.Second, line))
 		case found.Wait > 0:

@@ -17,7 +17,7 @@ import (
 func nodeTestFiles(tree *Tree, folder string) []string {
 	return slices.DeleteFunc(slices.Clone(tree.Under(folder)), func(file string) bool {
 		isCode := nameFits(file, "*.[jt]s", "*.[jt]sx", "*.[cm][jt]s")
-		return !isCode || !nameFits(file, "*[.-]test.*", "*[.-]spec.*") && path.Base(path.Dir(file)) != "__tests__"
+		return !isCode || !nameFits(file, "*.test.*", "*.spec.*", "*-test.*", "*-spec.*") && path.Base(path.Dir(file)) != "__tests__"
 	})
 }
 

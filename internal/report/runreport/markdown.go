@@ -113,7 +113,7 @@ func (p *page) failures(result *run.Result) {
 		first := cause.Failures[0]
 		verdict := first.Classification
 		fmt.Fprintf(p, "### %d. %s\n\n", i+1, escape.Markdown(cause.Message))
-		p.list("", verdictLine(verdict), fmt.Sprintf("Tier: %s; component: %s", cause.Tier, verdict.Component), cause.Known,
+		p.list("", string(verdict.Type)+": "+verdictLine(verdict), fmt.Sprintf("Tier: %s; component: %s", cause.Tier, verdict.Component), cause.Known,
 			strings.TrimSpace(fmt.Sprintf("Failed at %s:%d %s", verdict.FailedAt.File, verdict.FailedAt.Line, verdict.FailedAt.Code)),
 			fmt.Sprintf("Fix, in the %s: %s", verdict.SuggestedFix.Change, verdict.SuggestedFix.Action))
 		for _, test := range cause.Failures {

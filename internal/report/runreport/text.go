@@ -90,7 +90,7 @@ func (out textWriter) cause(cause *run.Cause) {
 	for _, line := range details(first, 8) {
 		fmt.Fprintf(out, "    %s\n", escape.Terminal(line))
 	}
-	note("why", strings.TrimPrefix(verdictLine(first.Classification), string(cause.Type)+" "))
+	note("why", verdictLine(first.Classification))
 	note("fix", found.Help)
 	const fewPlaces = 6
 	for _, related := range found.Related[:min(len(found.Related), fewPlaces)] {
@@ -111,7 +111,7 @@ func details(test *run.Test, limit int) []string {
 	for line := range strings.Lines(test.Message) {
 		line = strings.TrimRight(strings.ReplaceAll(line, "\t", "  "), " \r\n")
 		said := strings.TrimSuffix(strings.TrimPrefix(strings.Join(strings.Fields(line), " "), "Error: "), " // Object.is equality")
-		if said != "" && (len(lines) > 0 || !strings.Contains(test.Classification.Error, strings.TrimRight(said, ".:"))) {
+		if said != "" && !strings.HasPrefix(said, "Serialized Error:") && (len(lines) > 0 || !strings.Contains(test.Classification.Error, strings.TrimRight(said, ".:"))) {
 			lines = append(lines, string([]rune(line)[:min(len([]rune(line)), 200)]))
 		}
 	}

@@ -138,7 +138,7 @@ func verdictLine(verdict *classify.Classification) string {
 	if verdict.Kind != "" {
 		kind = string(verdict.Kind)
 	}
-	return fmt.Sprintf("%s (%s, %s confidence): %s", verdict.Type, kind, verdict.Confidence, verdict.Reason)
+	return fmt.Sprintf("%s (%s, %s confidence)", verdict.Reason, kind, verdict.Confidence)
 }
 
 // nextSteps puts first what keeps other tests from saying anything.
