@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Runs the real runners on the labelled sample projects, and scores the classification.
+if [ ! -d ../shared/projects ]; then
+  echo "../shared is absent: testvet run is not scored on its projects and reports"
+  exit 0
+fi
+shared=$(cd ../shared && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset SAMPLE_SHOP_REGION
+
+# score PROJECT EXPECTED [ARGUMENT...] runs a fresh copy, whose tests must fail.
+score() {
+  local project=$1 expected=$2 copy status=0
+  shift 2
+  copy=$(mktemp -d "$work/XXXXXX")
+  cp -R "$shared/projects/$project/." "$copy"
+  chmod -R u+w "$copy"
+  [ ! -f "$copy/package.json" ] || ln -s "$TOOLS/npm/runners/node_modules" "$copy/node_modules"
+  (cd "$copy" && "$TESTVET" run --yes --keep-going --format json --output "$copy.json" "$@" 2>"$copy.log") || status=$?
+  [ "$status" = 1 ] || { cat "$copy.log"; echo "$project: exit code $status, want 1"; return 1; }
+  printf '%s %s: ' "$project" "$expected"
+  "$shared/tools/score-run" "$copy.json" "$copy/$expected"
+}
+
+score go expected.json -- -timeout=2s
+score vitest expected.json
+score jest expected.json
+score phpunit expected.json
+score phpunit expected-invalid.json tests/Invalid
+score playwright expected.json
+score playwright expected-setup.json -- -c playwright.setup.config.ts
+SAMPLE_TEST_DIR=e2e-invalid score playwright expected-invalid.json
+
+# Every recorded report is understood. Those without an executed test are no pass, but still read.
+find "$shared/reports" -type f ! -name '*.tsv' ! -name '*.txt' | while read -r report; do
+  rm -f "$work/read.json"
+  (cd "$work" && "$TESTVET" run --from "$report" --format json --output read.json 2>/dev/null) || true
+  if [ ! -s "$work/read.json" ] || grep -q 'cannot read the report' "$work/read.json"; then
+    echo "$report was not read"
+    exit 1
+  fi
+done

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/testvet/testvet/internal/testenv"
+)
+
+// TestRealRunners runs testdata/runners/*.txtar, one script for each runner that CI installs.
+func TestRealRunners(t *testing.T) {
+	testscript.Run(t, withRealRunners(t, "../../testdata/runners"))
+}
+
+// withRealRunners gives the scripts in a folder $MODULES to link as node_modules, $CHROMIUM and $PHPUNIT.
+func withRealRunners(t *testing.T, folder string) testscript.Params {
+	settings := map[string]string{
+		"MODULES": testenv.NodeModules(t, "runners"), "CHROMIUM": testenv.Program(t, "chromium"), "PHPUNIT": testenv.Program(t, "phpunit"),
+		"HOME": t.TempDir(), "TMPDIR": os.TempDir(), "TESTVET_CACHE": filepath.Join(t.TempDir(), "cache"), "COMPOSER_ALLOW_SUPERUSER": "1",
+	}
+	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings["GOCACHE"] = strings.TrimSpace(string(goCache))
+	return testscript.Params{
+		Dir: folder,
+		Setup: func(env *testscript.Env) error {
+			for name, value := range settings {
+				env.Setenv(name, value)
+			}
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	}
+}

@@ -1,0 +1,171 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/testvet/testvet/internal/locate"
+	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/testid"
+)
+
+// A comment such as `// ~name` gives a line a name by which the cases below put it in a stack.
+const project = `
+-- src/account.ts --
+export const login = () => token.value // ~app
+-- e2e/fixtures.ts --
+import { test as base } from '@playwright/test'
+export const test = base.extend({
+  basket: async ({ page }, use) => {
+    await page.getByText('Fill').click() // ~fixture
+    await use(page)
+  },
+})
+-- e2e/pages.ts --
+export class LoginPage {
+  async submit() {
+    await this.page.getByRole('button').click() // ~pageObject
+  }
+}
+-- e2e/billing.spec.ts --
+import { expect, test } from '@playwright/test'
+import { LoginPage } from './pages'
+
+test('shows invoices', async ({ page }) => {
+  await page.goto('/signin')
+  await page.getByLabel('Email').fill('a') // ~form
+  await page.getByLabel('Password').fill('b')
+  await page.getByRole('button').click()
+  await expect(page).toHaveURL('/home') // ~arrival
+  await page.getByText('Invoices').click() // ~afterLogin
+  await expect(page.getByText('Total')).toBeVisible() // ~check
+})
+
+test('shows plans', async ({ page }) => {
+  await new LoginPage(page).submit() // ~usesPageObject
+  await expect(page.getByText('Plans')).toBeVisible()
+})
+
+test('rejects a wrong password', async ({ page }) => {
+  await new LoginPage(page).submit() // ~aboutLogin
+  await expect(page.getByText('Wrong')).toBeVisible()
+})
+
+test('opens', async ({ page }) => {
+  await page.goto('/billing') // ~goto
+  await expect(page.getByText('Log in')).toBeHidden() // ~loginText
+})
+
+test.describe('refunds', () => {
+  test.beforeEach(async ({ page }) => {
+    await expect(page.locator('#refund-button')).toBeVisible() // ~markedHook
+    await page.locator('#other').click() // ~hook
+  })
+  test.afterEach(async ({ page }) => {
+    await page.close() // ~after
+  })
+
+  /**
+   * @story PAY-4
+   * @prerequisites
+   * - Basket: holds an item, shown by .basket-count
+   * @feature-assertions
+   * - the #refund-button appears
+   */
+  test('refunds an item', async ({ page }) => {
+    await expect(page.locator('.basket-count')).toHaveText('1') // ~markedStep
+    await expect(page.locator('.basket-count-old')).toBeHidden() // ~lookalike
+  })
+})
+-- src/account.test.ts --
+import { expect, it, vi } from 'vitest'
+import { login } from './account'
+
+it('retries', async () => {
+  await vi.fn().mockRejectedValue(new Error('ECONNREFUSED'))() // ~mocked
+  expect(lgoin()).toBe(1) // ~typo
+  expect(login()).toBe(1) // ~callsApp
+})
+`
+
+func classified(index *locate.Index, message string, phase results.Phase, lines ...string) *Classification {
+	failure := results.Failure{Message: message, Stack: []results.Frame{{File: "node_modules/lib/index.js", Line: 1}}}
+	files := []string{"src/account.ts", "e2e/fixtures.ts", "e2e/pages.ts", "e2e/billing.spec.ts", "src/account.test.ts"}
+	for _, name := range lines {
+		for _, file := range files {
+			if at := slices.IndexFunc(strings.Split(index.Source(file).Text, "\n"), func(line string) bool { return strings.HasSuffix(line, "~"+name) }); at >= 0 {
+				failure.Stack = append(failure.Stack, results.Frame{File: file, Line: at + 1})
+			}
+		}
+	}
+	// The last line lies in the test; the others of the stack are where it failed.
+	own := failure.Stack[len(failure.Stack)-1]
+	if strings.HasPrefix(lines[len(lines)-1], "marked") && len(lines) > 1 {
+		failure.Stack = failure.Stack[:len(failure.Stack)-1] // a hook or fixture is not called from the test
+	}
+	c := Case{Failure: failure, Phase: phase, File: own.File, Sources: index}
+	if phase != results.Load {
+		_, c.Declaration = index.Test(testid.ID{File: own.File, Name: "?"}, own.Line)
+		c.Name = c.Declaration.FullName()
+	}
+	return Classify(c)
+}
+
+func TestClassify(t *testing.T) {
+	const timeout, failed = "TimeoutError: locator.click: Timeout 5ms exceeded.", "Error: expect(locator).toBeVisible() failed"
+	index := locate.New(testenv.Project(t, project))
+	for _, test := range []struct {
+		message, lines string
+		want           Type
+		component      string
+	}{
+		{timeout, "form", Prerequisite, "auth-login"},
+		{failed, "arrival", Prerequisite, "auth-login"},
+		{timeout, "afterLogin", Feature, "billing"},
+		{failed, "check", Feature, "billing"},
+		{timeout, "pageObject usesPageObject", Prerequisite, "auth-login"},
+		{timeout, "pageObject aboutLogin", Feature, "billing"},
+		{"page.goto: net::ERR_TOO_MANY_REDIRECTS", "goto", Prerequisite, "navigation /billing"},
+		{"page.goto: net::ERR_CONNECTION_REFUSED", "goto", BadEnvironment, "service"},
+		{failed, "loginText", Feature, "billing"},
+		{failed, "markedStep", Prerequisite, "basket"},
+		{failed, "markedHook markedStep", Feature, "refunds"},
+		{timeout, "hook markedStep", Prerequisite, "setup billing: refunds"},
+		{timeout, "after markedStep", Feature, "refunds"},
+		{timeout, "fixture markedStep", Prerequisite, "setup e2e/fixtures.ts"},
+		{"Error: ECONNREFUSED", "mocked", Feature, "account"},
+		{"ReferenceError: lgoin is not defined", "typo", TestInvalid, "account"},
+		{"ReferenceError: token is not defined", "app callsApp", Feature, "src/account.ts"},
+		{"TypeError: login.mockReturnValue is not a function", "callsApp", TestInvalid, "account"},
+	} {
+		if got := classified(index, test.message, "", strings.Fields(test.lines)...); got.Type != test.want || got.Component != test.component {
+			t.Errorf("%s: got %s of %q (%s), want %s of %q", test.lines, got.Type, got.Component, got.Reason, test.want, test.component)
+		}
+	}
+}
+
+func TestLoadErrorsBlameTheFileThatHasThem(t *testing.T) {
+	index := locate.New(testenv.Project(t, project))
+	inApp := classified(index, "Cannot find module './token'", results.Load, "app", "typo")
+	inTest := classified(index, "Cannot find module './token'", results.Load, "typo")
+	if inApp.Type != Feature || inApp.SuggestedFix.Change != "application" || inTest.Type != TestInvalid || inTest.Diagnosis != ImportResolution {
+		t.Errorf("got %+v and %+v", inApp, inTest)
+	}
+}
+
+func TestTagsBelongToTheirOwnTest(t *testing.T) {
+	index := locate.New(testenv.Project(t, project))
+	if tagged, other := classified(index, "no", "", "lookalike"), classified(index, "no", "", "check"); tagged.Story != "PAY-4" || other.Story != "" {
+		t.Errorf("got the stories %q and %q", tagged.Story, other.Story)
+	}
+}
+
+func TestOneErrorOfTheApplicationIsOneCause(t *testing.T) {
+	index := locate.New(testenv.Project(t, project))
+	first, second := classified(index, "Error: slow after 12 ms", "", "app", "typo"), classified(index, "Error: slow after 31 ms", "", "app", "check")
+	if other := classified(index, "Error: slow after 12 ms", "", "typo"); first.Cause != second.Cause || first.Cause == other.Cause {
+		t.Errorf("got the causes %q, %q and %q", first.Cause, second.Cause, other.Cause)
+	}
+}
