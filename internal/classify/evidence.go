@@ -84,13 +84,14 @@ func (e *evidence) testFrames() []results.Frame {
 	return slices.DeleteFunc(slices.Clone(e.frames), func(frame results.Frame) bool { return !e.isTestCode(frame.File) })
 }
 
-// code returns the line of a frame.
+// code returns the line of a frame, without a comment.
 func (e *evidence) code(frame results.Frame) string {
 	text := e.Sources.Source(frame.File)
 	if text == nil || frame.Line < 1 || frame.Line > text.LineCount() {
 		return ""
 	}
-	return strings.TrimSpace(text.Slice(text.Line(frame.Line)))
+	code, _, _ := strings.Cut(text.Slice(text.Line(frame.Line)), " // ")
+	return strings.TrimSpace(code)
 }
 
 // testCode returns the lines of test code that the failure went through.

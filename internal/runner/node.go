@@ -41,7 +41,6 @@ type nodeRunner struct {
 	driver  driver
 }
 
-// nodeRunners lists the e2e runners first: the others' default patterns match their files too.
 func nodeRunners() []nodeRunner {
 	return []nodeRunner{
 		{Playwright, "@playwright/test", []string{"playwright.config.*[jt]s"}, "--config", playwright{}},
@@ -52,25 +51,27 @@ func nodeRunners() []nodeRunner {
 }
 
 func detectNode(tree *Tree) []*Tool {
-	var all []*Tool
+	var tools []*Tool
 	for _, runner := range nodeRunners() {
-		folders := distinct(tree.Named("package.json", runner.configs[0]), path.Dir)
-		var tools []*Tool
-		for _, folder := range folders {
+		for _, folder := range distinct(tree.Named("package.json", runner.configs[0]), path.Dir) {
 			tools = append(tools, runner.detect(tree, folder)...)
 		}
-		// A file belongs to the config that gathers projects, or else to the nearest one.
-		order := func(tool *Tool) int {
-			depth := len(strings.Split(path.Join("root", tool.Dir), "/"))
-			if gathersProjects(tree, tool) {
-				return depth - 1000
-			}
-			return -depth
-		}
-		slices.SortStableFunc(tools, func(a, b *Tool) int { return order(a) - order(b) })
-		all = append(all, tools...)
 	}
-	return all
+	// The first tool to list a file runs it: an e2e runner, whose files the others' default
+	// patterns match too; then a config that gathers projects; then the nearest config.
+	order := map[*Tool]int{}
+	for _, tool := range tools {
+		switch depth := strings.Count(path.Join("root", tool.Dir), "/"); {
+		case tool.Runner == Playwright || tool.Runner == Cypress:
+			order[tool] = -2000 - depth
+		case gathersProjects(tree, tool):
+			order[tool] = -1000 + depth
+		default:
+			order[tool] = -depth
+		}
+	}
+	slices.SortStableFunc(tools, func(a, b *Tool) int { return order[a] - order[b] })
+	return tools
 }
 
 var projectsKey = pattern(`\b(projects|workspace)["']?\s*[:,]`)
