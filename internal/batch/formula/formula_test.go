@@ -1,0 +1,91 @@
+package formula
+
+import (
+	"strings"
+	"testing"
+)
+
+var testScope = Scope{
+	Names: []Name{{"price", 0}, {"unit count", 1}, {"tier", 2}, {"due", 3}, {"note", 4}, {"数量", 1}, {"count", 1}},
+	Words: []string{"gold"},
+}
+
+func testEnv(slot int) Value {
+	price, _ := ParseNumber("0.10")
+	due, _ := ParseDate("2024-02-28")
+	return []Value{price, integer(3), text("gold"), due, {Kind: Empty}}[slot]
+}
+
+func TestEval(t *testing.T) {
+	for expression, want := range map[string]string{
+		`price * unit count`:                             "0.3",
+		`price + 0.2 == 0.3`:                             "true",
+		`0.12345678901234567891 * 10`:                    "1.2345678901234567891",
+		`1 / 3 * 3`:                                      "1",
+		`round(2.5) + round(-2.5) + round(.4)`:           "0",
+		`round(1.005, 2)`:                                "1.01",
+		`floor(-1.5) * 100 + ceil(1.2) * 10 + int(-1.9)`: "-181",
+		`min(count, 2, 5) + MAX(1, 2) ** 3 % 5`:          "5",
+		`Tier = 'gold' AND NOT count > 3`:                "true",
+		`tier == gold && 1 <= count <= 3`:                "true",
+		`tier ＝ “gold” かつ 数量 ≧ ３`:                        "true",
+		`tier not in ("basic", "a = (b)")`:               "true",
+		`count in 4..9 or tier <> "gold"`:                "false",
+		`due + 2`:                                        "2024-03-01",
+		`due < 2024-02-29 and month(due) == 2`:           "true",
+		`date("2024-03-01") - due`:                       "2",
+		`note is empty and note == nil and note != "x"`:  "true",
+		`(note ?? 5) + len(tier)`:                        "9",
+		`count > 2 ? upper(tier) + "!" : "no"`:           "GOLD!",
+		`tier startsWith "go" and "ol" in tier`:          "true",
+		`note > 1 or count == 3`:                         "true",
+		`note > 1 and count == 3`:                        "unknown",
+		`count / 0`:                                      "unknown",
+		`tier > 1`:                                       "unknown",
+		`((9 ** 30) ** 30) ** 30`:                        "unknown",
+	} {
+		parsed, err := Parse(expression, testScope)
+		if err != nil {
+			t.Errorf("%s: %v", expression, err)
+			continue
+		}
+		value := parsed.Eval(testEnv)
+		got := value.String()
+		if value.Kind == Unknown {
+			got = "unknown"
+		}
+		if got != want {
+			t.Errorf("%s = %s, want %s", expression, got, want)
+		}
+	}
+}
+
+func TestWhatCannotBeComputedIsRefused(t *testing.T) {
+	for _, expression := range []string{
+		"A record is left out", "prices > 1", "now()", "count // 2", `tier == "gold`, "price.cents", "$slot9", "",
+		strings.Repeat("(", 1900) + "1" + strings.Repeat(")", 1899), strings.Repeat("1+", MaxLength) + "1",
+		strings.Repeat("(", 40) + "count" + strings.Repeat(" in [1,2])", 40),
+	} {
+		if _, err := Parse(expression, testScope); err == nil {
+			t.Errorf("%.40q was accepted", expression)
+		}
+	}
+}
+
+func FuzzExpression(f *testing.F) {
+	for _, seed := range []string{`round(price * 数量, 2) >= 1 or tier in ("a", 'b')`, `due - 2024-01-01 > 3 ? note ?? 1 : -count % 2`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, expression string) {
+		parsed, err := Parse(expression, testScope)
+		if err != nil {
+			return
+		}
+		for _, rounding := range parsed.Roundings() {
+			rounding.AtEdge(testEnv)
+		}
+		if first, second := parsed.Eval(testEnv), parsed.Eval(testEnv); first.String() != second.String() {
+			t.Errorf("evaluating changed an operand: %s, then %s", first, second)
+		}
+	})
+}

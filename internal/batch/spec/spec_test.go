@@ -1,0 +1,217 @@
+package spec
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/testvet/testvet/internal/batch/formula"
+	"github.com/testvet/testvet/internal/batch/wording"
+	"github.com/testvet/testvet/internal/source"
+)
+
+func starter(t testing.TB, name string) string {
+	t.Helper()
+	text, err := os.ReadFile("../starter/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func parse(text string) (*Spec, error) { return Parse(&source.File{Path: "SPEC", Text: text}) }
+
+// meaning prints what a specification says, without its spelling and its lines.
+func meaning(t *testing.T, text string) string {
+	t.Helper()
+	s, err := parse(text)
+	if err != nil {
+		return err.Error()
+	}
+	var out strings.Builder
+	job := s.Job
+	fmt.Fprintln(&out, job.Command.Command, job.Input.Format, job.Output.Format, job.Key.Fields, job.Database.Engine, job.Database.Schema,
+		job.Invalid.Exit, job.Invalid.Aborts, job.Malformed.Exit, job.Rerun.Idempotent, job.Volume.Records, len(s.Notes), len(s.Problems))
+	for _, f := range s.Inputs {
+		fmt.Fprintln(&out, f.Name, f.Shape, f.Required, f.Min, f.Max, f.MinLength, f.MaxLength, f.Pattern, f.Values, f.Prose)
+	}
+	for _, o := range s.Outputs {
+		fmt.Fprintln(&out, o.Name, o.Shape, o.Slot)
+	}
+	record := []string{"T00001", "refund", "Ann", "65", "300.01", ""}
+	show := func(e *formula.Expr) string {
+		if e == nil {
+			return "none"
+		}
+		return e.Eval(func(slot int) formula.Value { return s.Inputs[slot].Value(record[slot]) }).String()
+	}
+	for _, r := range s.Rules {
+		fmt.Fprintln(&out, r.ID, r.Level, r.Otherwise, r.Rejects, show(r.Condition), show(append(r.Values, nil)[0]))
+	}
+	for _, tr := range s.States.Transitions {
+		fmt.Fprintln(&out, s.States.Table, s.States.Column, tr.From, show(tr.Condition), tr.To)
+	}
+	for _, table := range s.Tables {
+		fmt.Fprintln(&out, table.Name, table.Create, table.Read, table.Update, table.Delete)
+	}
+	for _, in := range s.Interruptions {
+		fmt.Fprintln(&out, in.ID, in.Level, in.Command, in.SameAfterward)
+	}
+	return out.String()
+}
+
+func TestMeaning(t *testing.T) {
+	want := `{[] [./import-tickets {input} {output} {database}]} csv csv [0] SQLite schema.sql 1 false 2 true 1000 0 0
+ticket_id string true <nil> <nil> 0 -1 ^(?:T[0-9]{5})$ [] false
+event enum true <nil> <nil> 0 -1 <nil> [sell admit refund] false
+holder string true <nil> <nil> 1 30 <nil> [] false
+age integer true 0/1 120/1 0 -1 <nil> [] false
+fare decimal(2) true 1/1 500/1 0 -1 <nil> [] false
+valid_on date false 19723/1 21914/1 0 -1 <nil> [] false
+ticket_id string 0
+holder string 2
+price decimal(2) 8
+BR-001 1 false false true 150.01
+BR-002 1 true false none 300.01
+BR-003 1 false true true none
+BR-004 2 false false none none
+BR-005 3 false false none none
+tickets status [] false sold
+tickets status [sold] false used
+tickets status [sold] true refunded
+tickets true true true false
+IN-001 1 {[] []} true
+`
+	for _, name := range []string{"SPEC.en.md", "SPEC.ja.md", "SPEC.json"} {
+		if diff := cmp.Diff(want, meaning(t, starter(t, name))); diff != "" {
+			t.Errorf("%s:\n%s", name, diff)
+		}
+	}
+}
+
+func TestVariationsMeanTheSame(t *testing.T) {
+	clean := starter(t, "SPEC.en.md")
+	want := meaning(t, clean)
+	for _, edit := range [][2]string{
+		{`\n`, "\r\n"}, {`\n`, "\r"}, {`\n`, "  \n"}, {`\n\|`, "\n\n|"}, {`\n\n`, "\n"}, {` \| `, "|"}, {` \| `, "\t|\u00A0"},
+		{`(?m)^\| (.*[^ |]) \|$`, "$1"}, {`(?m)^\|`, "   |"}, {`---\|`, ":-:|"}, {`(?m)^\|---.*\n`, ""}, {`\|`, "｜"},
+		{`(?m)^## (.*)`, "### 3. $1:"}, {`(?m)^## (.*)`, "$1\n-----"}, {`(?m)^## (.*)`, "##**$1** ##"}, {`^`, "---\nauthor: x\n---\n"},
+		{`## Input fields`, "## INPUT FIELDS\n### Columns"}, {`Business rules`, "Rules"}, {`\| Field \| Type`, "| **Name** | type"},
+		{`\| yes \|`, "| Y |"}, {`\| yes \|`, "| ✓ |"}, {`\| no \|`, "| - |"}, {`\| string`, "| Text"}, {`\| integer`, "| INT"},
+		{`decimal\(2\)`, "Decimal ( 2 )"}, {`fare \| decimal\(2\)`, "fare | numeric(8,2)"}, {`\| (age|fare|holder) \|`, "| `$1` |"}, {`\| ticket_id`, `| ticket\_id`},
+		{`(\d)\.\.(\d)`, "$1 .. $2"}, {`(\d)\.\.(\d)`, "$1...$2"}, {`(\d)\.\.(\d)`, "$1…$2"}, {`(\d)\.\.(\d)`, "$1 to $2"}, {`(\d)\.\.(\d)`, "$1–$2"},
+		{`(\d)\.\.(\d)`, "$1 - $2"}, {`(\d)\.\.(\d)`, "$1-$2"}, {`(\d)\.\.(\d)`, "$1～$2"},
+		{`0\.\.120`, "between 0 and 120"}, {`0\.\.120`, ">= 0, < 121"}, {`0\.\.120`, ">= 0 and <= 120"}, {`0\.\.120`, "min: 0; max: 120"}, {`0\.\.120`, "`0..120`"},
+		{`length 1\.\.30`, "1-30 characters"}, {`length 1\.\.30`, "Length: 1..30"}, {`length 1\.\.30`, "min length 1<br>max length 30"},
+		{"pattern `(.*)`", "regex: $1"}, {"pattern `", "Pattern: `"}, {"pattern `", "`"},
+		{`sell, admit, refund`, "one of `sell`, `admit` or `refund`"}, {`sell, admit, refund`, `sell \| admit \| refund`}, {`sell, admit, refund`, `"sell" / "admit" / "refund"`},
+		{`enum \| yes \| sell, admit, refund`, "enum(sell, admit, refund) | yes | "},
+		{`== "(\w+)"`, "= '$1'"}, {`"(sell|refund)"`, "“$1”"}, {` or age`, " || age"}, {` or age`, "` OR `age"}, {`>= 65`, "≥ 65"}, {"`", ""},
+		{`\| 2 \|`, "| Level 2 |"}, {`\| \|\n`, "|\n"}, {`\(none\) \|`, "— |"}, {`create, read, update`, "CRU"},
+		{`left out, exit 1`, "Skipped; exit code 1"}, {`nothing stored, exit 2`, "rolled back (exits with 2)"}, {`\| 1000`, "| 1,000 records"},
+		{`SQLite, `, "sqlite3: "}, {`\| CSV`, "| csv (UTF-8, with header)"}, {`\{input\} \{`, "{ INPUT } {"}, {`\| kill`, "| `KILL`"},
+	} {
+		varied := regexp.MustCompile(edit[0]).ReplaceAllString(clean, edit[1])
+		if diff := cmp.Diff(want, meaning(t, varied)); varied == clean || diff != "" {
+			t.Errorf("%q → %q:\n%s", edit[0], edit[1], diff)
+		}
+	}
+}
+
+func lineOf(text, part string) int { return 1 + strings.Count(text[:strings.Index(text, part)], "\n") }
+
+func TestFaultsNameTheirLine(t *testing.T) {
+	clean := starter(t, "SPEC.en.md")
+	for _, edit := range [][3]string{
+		{"0..120", "120..0", "contradiction"},
+		{"length 1..30", "length 30..1", "contradiction"},
+		{"1.00..500.00", "1,00..500,00", "cannot be read"},
+		{"2024-01-01..", "01/02/2024..", "cannot be read"},
+		{"| integer", "| float", "type \"float\" is not known"},
+		{"fare | decimal(2)", "fare | decimal", "number of decimals"},
+		{"| no |", "| maybe |", "yes or no"},
+		{"T[0-9]{5}", "(?=T)x", "RE2"},
+		{"| age | integer", "| holder | integer", "already defined"},
+		{"| BR-002", "| BR-001 | always | invalid | |\n| BR-002", "already used"},
+		{"and fare >", "and fares >", `write "fare"`},
+		{"price = fare`", "price = price + 1`", "depends on itself"},
+		{"{database}`", "{database} > log`", "no shell"},
+		{" {database}`", " db.sqlite`", "no {database}"},
+		{"| Input | CSV", "| Input | CSV, Shift_JIS", "not supported"},
+		{"left out, exit 1", "left out, error", "no exit code"},
+		{"| Volume", "| Volme", `write "Volume"`},
+		{"## Business rules", "## Busines rules", `write "Business rules"`},
+		{"| Key | ticket_id", "| Key | id", "not an input field"},
+		{"sell, admit", "sell | admit", "cells"},
+		{"`event == \"admit\"`", "the gate opens", "cannot be computed"},
+		{"What the holder", "Caf\xe9", "UTF-8"},
+	} {
+		text := strings.Replace(clean, edit[0], edit[1], 1)
+		_, err := parse(text)
+		if at := fmt.Sprintf("SPEC:%d: ", lineOf(clean, edit[0])); err == nil || !strings.HasPrefix(err.Error(), at) || !strings.Contains(err.Error(), edit[2]) {
+			t.Errorf("%q: got %v, want %s…%s", edit[1], err, at, edit[2])
+		}
+	}
+}
+
+func TestProseIsKept(t *testing.T) {
+	text := strings.NewReplacer(
+		"length 1..30", "length 1..30, a real person", "| Volume", "| Owner | Night shift |\n| Volume",
+		"is invalid.\n", "is invalid. Refunds are final.\n", "| otherwise | `price = fare`", "| A member buys | `price = fare`",
+	).Replace(starter(t, "SPEC.en.md")) + "\n## Operations\n\n- Runs at night\n- Mails a summary\n"
+	s, err := parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var notes []string
+	for _, note := range s.Notes {
+		notes = append(notes, note.Text)
+	}
+	if diff := cmp.Diff([]string{"holder: a real person", "Owner: Night shift", "Refunds are final.", "Runs at night", "Mails a summary"}, notes); diff != "" {
+		t.Error(diff)
+	}
+	if s.Rules[1].Level != Judged || !s.Inputs[2].Prose {
+		t.Errorf("prose is treated as checkable: level %d, %+v", s.Rules[1].Level, s.Inputs[2])
+	}
+}
+
+func TestLanguageFollowsTheText(t *testing.T) {
+	english := strings.Replace(starter(t, "SPEC.en.md"), "admit, refund", "admit, refund, キャンセル", 1)
+	if languageOf(english) != wording.English || languageOf(starter(t, "SPEC.ja.md")) != wording.Japanese {
+		t.Error("the language is not that of the text")
+	}
+}
+
+func TestJSONForm(t *testing.T) {
+	text := starter(t, "SPEC.json")
+	schema, err := jsonschema.NewCompiler().Compile("../starter/batch-spec.schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	value, _ := jsonschema.UnmarshalJSON(strings.NewReader(text))
+	if err := schema.Validate(value); err != nil {
+		t.Error(err)
+	}
+	for _, edit := range [][3]string{{`"0..120"`, `"9..1"`, "contradiction"}, {`"version": 1`, `"version": 2`, "upgrade"}, {`1000`, `1000,`, "not valid JSON"}} {
+		_, err := parse(strings.Replace(text, edit[0], edit[1], 1))
+		if at := fmt.Sprintf("SPEC:%d: ", lineOf(text, edit[0])); err == nil || !strings.HasPrefix(err.Error(), at) || !strings.Contains(err.Error(), edit[2]) {
+			t.Errorf("%s: got %v, want %s…%s", edit[1], err, at, edit[2])
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for text, want := range map[string]string{
+		starter(t, "SPEC.en.md") + strings.Repeat("| | kill | x |\n", maxRows): "the limit is 500",
+		`{"job":` + strings.Repeat("[", 100_000):                               "nested deeper",
+	} {
+		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
