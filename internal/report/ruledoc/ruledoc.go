@@ -1,4 +1,4 @@
-// Package ruledoc describes the rules: for `testvet rules`, `testvet explain` and docs/rules.
+// Package ruledoc describes the rules: for `testvet rules`, `testvet explain` and editors.
 package ruledoc
 
 import (
@@ -60,29 +60,6 @@ func ForTerminal(page string, style terminal.Style) string {
 	return out.String()
 }
 
-// Index returns the Markdown tables of all rules by family and language.
-func Index(rules []*rule.Rule) string {
-	var page strings.Builder
-	page.WriteString("# Rules\n\n`testvet rules` lists these with the levels of your project, and `testvet explain ID` prints a page.\n" +
-		"Every rule is in the preset `all`. This folder is generated from the rules' source.\n")
-	family := ""
-	for _, r := range byFamily(rules) {
-		if next, _, _ := strings.Cut(r.ID, "/"); next != family {
-			family = next
-			fmt.Fprintf(&page, "\n## %s\n\n| Rule | Finds | Level | Presets | Fix | JS/TS | Go | PHP | GDScript |\n", family)
-			page.WriteString("|---|---|---|---|:-:|:-:|:-:|:-:|:-:|\n")
-		}
-		named := presets(r)
-		cells := []string{fmt.Sprintf("[%s](%[1]s.md)", r.ID), strings.ReplaceAll(r.Summary, "|", `\|`), r.Level.String(),
-			strings.Join(named[:len(named)-1], ", "), tick(r.Fixable)}
-		for _, lang := range rule.EveryLang {
-			cells = append(cells, tick(r.AppliesTo(lang)))
-		}
-		fmt.Fprintf(&page, "| %s |\n", strings.Join(cells, " | "))
-	}
-	return page.String()
-}
-
 // byFamily keeps the order in which the families first occur, and sorts within each.
 func byFamily(rules []*rule.Rule) []*rule.Rule {
 	rank := func(r *rule.Rule) int {
@@ -95,13 +72,6 @@ func byFamily(rules []*rule.Rule) []*rule.Rule {
 		}
 		return strings.Compare(a.ID, b.ID)
 	})
-}
-
-func tick(yes bool) string {
-	if yes {
-		return "✓"
-	}
-	return ""
 }
 
 func presets(r *rule.Rule) (names []string) {
