@@ -18,11 +18,14 @@ func (l *linker) events(step *model.Value) []*model.Event {
 		if step.X.Is(model.Func) {
 			return nil // it runs in place, so its steps are events already
 		}
-		return l.through(step, l.summary(body))
+		return append(l.through(step, l.summary(body)), l.handedChecks(step)...)
 	}
 	api := l.API(step)
 	if api.Effects&^(model.Pure|model.Log|model.Format|model.Compare|model.OrNull|model.Solid) == 0 {
-		return nil
+		if !step.Is(model.Call) || isDeclaration(api.Role) {
+			return nil
+		}
+		return l.handedChecks(step)
 	}
 	event := &model.Event{API: *api, At: step, Site: step}
 	if step.Is(model.Call) && l.callee(step, nil).maybe {
@@ -33,6 +36,24 @@ func (l *linker) events(step *model.Value) []*model.Event {
 	}
 	l.measure(event)
 	return []*model.Event{event}
+}
+
+// handedChecks returns an event if a call is given a named function that asserts, as in rows.forEach(checkRow).
+func (l *linker) handedChecks(call *model.Value) []*model.Event {
+	asserts := func(event *model.Event) bool { return event.Has(model.Expect | model.Assert) }
+	for _, argument := range call.Args {
+		if !argument.Is(model.Ref) {
+			continue
+		}
+		held := argument.Var.Only()
+		if held.Is(model.Member) && held.X.Is(model.Import) {
+			held = l.origin(held, nil).value
+		}
+		if held.Is(model.Func) && slices.ContainsFunc(l.summary(held.Block).events, asserts) {
+			return []*model.Event{{API: model.API{Effects: model.MayAssert, Arg: model.NoArg}, At: call, Site: call}}
+		}
+	}
+	return nil
 }
 
 // through returns a helper's events as its caller meets them.

@@ -45,9 +45,9 @@ func followsConvention(file, stem string) bool {
 	case ".test", ".spec", ".cy", ".e2e", ".e2e-spec", ".test-d", ".spec-d":
 		return true
 	}
-	return slices.ContainsFunc(
-		[]string{"/__tests__/", "/cypress/e2e/", "/cypress/integration/", "/cypress/component/", "/cypress/tests/"},
-		func(folder string) bool { return strings.Contains("/"+file, folder) })
+	isIn := func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") }
+	return slices.ContainsFunc([]string{"__tests__", "cypress/e2e", "cypress/integration", "cypress/component", "cypress/tests"}, isIn) &&
+		!slices.ContainsFunc([]string{"fixtures", "__fixtures__", "testdata"}, isIn) // inputs, some broken on purpose
 }
 
 // Sniff looks for a runner's import, or for a suite or test that starts a line, since runners can be global.

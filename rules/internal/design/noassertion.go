@@ -2,6 +2,7 @@ package design
 
 import (
 	_ "embed"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,16 +47,37 @@ func checkNoAssertion(pass *rule.Pass) {
 		found := pass.Reportf(test.NameSpan, "this test checks nothing, so it passes whatever the code does short of crashing")
 		found.Help = "assert on the outcome with " + pass.File.Dialect.Advice[model.Assert] + ", or say in its name that it must not crash"
 		// Each step of a browser test fails when its element is missing, and a subtest can be a step of its parent.
-		if test.Has(model.Retries) || test.Parent.Enclosing(model.Test) != nil || saysItWorks().MatchString(words(test.Name)) || isPlaceholder(test) {
+		if test.Has(model.Retries) || test.Parent.Enclosing(model.Test) != nil || !lacksItsCheck(test) {
 			found.Level = finding.Note
 		}
 	}
 }
 
+// lacksItsCheck tells a forgotten check from a test that only has to compile or get to its end, as most are.
+func lacksItsCheck(test *model.Block) bool {
+	name := words(test.Name)
+	switch {
+	case saysItWorks().MatchString(name), isPlaceholder(test), isAboutTypes().MatchString(words(path.Base(test.File.Path())+" "+test.FullName())):
+		return false
+	case test.File.Dialect.DemandsAssertions, test.Decl == nil, promisesOutcome().MatchString(name): // a function is named after its subject
+		return true
+	}
+	return len(test.Calls) == 0 && len(test.Assigns) == 0 || slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		return call.In == test && test.File.API(call).Has(model.Log) // it prints the result for a person to check
+	})
+}
+
+// promisesOutcome matches names that state a behaviour: "should round up", "rounds up", "total is rounded".
+var promisesOutcome = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(test |it )?\w+[^su]s \w|\b(should|must|will|is|are|has|have|returns?|equals?|gives|yields|throws)\b`)
+})
+
+var isAboutTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(types?|typings?|typescript|inference)\b`) })
+
 // saysNoCrash matches the names of tests whose point is that the code compiles or gets to its end.
 var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(\bwithout|\bnot|n'?t|\bno|\bnever)( \w+){0,3} (crash|throw|panic|error|fail|blow|explod|break|exception|hang|block|leak|warn|rais)` +
-		`|\b(smoke|compiles?|type ?checks?|races?|deadlocks?|no ?op)\b`)
+		`|\b(smoke|compiles?|type ?(checks?|errors?)|races?|deadlocks?|no ?op)\b`)
 })
 
 // saysItWorks matches names that may mean the same, or may promise more than the test checks.
@@ -104,8 +126,9 @@ func isExcused(test *model.Block) bool {
 			return true
 		}
 	}
-	// The compiler checks a test that expects a type error.
+	// A comment can say what the name does not, and the compiler checks a test that expects a type error.
 	return slices.ContainsFunc(test.File.Comments, func(comment source.Span) bool {
-		return test.Span.Contains(comment) && strings.Contains(test.File.Source.Slice(comment), "@ts-expect-error")
+		text := test.File.Source.Slice(comment)
+		return test.Span.Contains(comment) && (strings.Contains(text, "@ts-expect-error") || saysNoCrash().MatchString(words(text)))
 	})
 }

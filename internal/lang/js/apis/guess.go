@@ -55,6 +55,12 @@ func libraryRow(symbol model.Symbol) *model.API {
 		}
 	case "expect-type", "tsd", "ts-expect", "fast-check", "@fast-check/vitest", "@fast-check/jest":
 		return effect(model.MayAssert)
+	case "child_process", "execa", "tinyexec": // they throw when the program fails
+		return effect(model.MayAssert)
+	case "util":
+		if symbol.Name == "promisify()" {
+			return effect(model.MayAssert)
+		}
 	case "glob", "fast-glob", "globby", "tinyglobby":
 		if !strings.Contains(symbol.Name, "()") {
 			return effect(model.Unordered)

@@ -117,6 +117,8 @@ func (t *Table) canonicalGlobal(name string) model.Symbol {
 		switch rest {
 		case "extend()":
 			name = root
+		case "concurrent(0)", "sequential(0)", "only(0)", "skipIf()(0)", "runIf()(0)":
+			name = root + "(0)"
 		case "expect", "describe", "suite", "it", "test", "beforeEach", "afterEach", "beforeAll", "afterAll", "before", "after", "mock":
 			name = rest
 		}

@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/model"
@@ -130,13 +131,39 @@ func declarationRow(role model.Role, effects model.Effect, chain string) *model.
 		if len(call.Args) > 1 && !title.Is(model.Func) && !call.Arg(1).Is(model.String) && !call.Arg(1).Is(model.Template) &&
 			(effects&model.Skip == 0 || !isCondition(title)) ||
 			len(call.Args) == 1 && (title.Is(model.String) || title.Is(model.Template) || title.Is(model.Func) && role == model.Suite) {
-			return &model.API{Effects: effects | optionEffects(r, call), Role: role}
+			return &model.API{Effects: effects | optionEffects(r, call) | bodyEffects(call, role, effects), Role: role}
 		}
 		if effects&model.Skip != 0 { // Playwright's test.skip() inside a test or suite
 			return skipsUnlessOnCondition(r, call)
 		}
 		return nil
 	})
+}
+
+// bodyEffects finds the checks that are no calls: a test that takes `done` fails unless it is called,
+// and Chai's value.should.be.true is a chain of properties.
+func bodyEffects(call *model.Value, role model.Role, effects model.Effect) model.Effect {
+	index := slices.IndexFunc(call.Args, func(argument *model.Value) bool { return argument.Is(model.Func) })
+	if role != model.Test || index < 0 {
+		return 0
+	}
+	body := call.Args[index].Block
+	if len(body.Params) == 1 && effects&model.Parameterised == 0 && isCompletionCallback(body.Params[0]) {
+		return model.MayAssert
+	}
+	if text := call.Args[index].Source(); strings.Contains(text, ".should") {
+		for _, member := range body.File.Members {
+			if member.Name == "should" && member.Parent.Is(model.Member) && member.In.Within(body) {
+				return model.MayAssert
+			}
+		}
+	}
+	return 0
+}
+
+// isCompletionCallback tells `done` from a context, which is only asked for its members.
+func isCompletionCallback(param *model.Var) bool {
+	return param.Name != "" && slices.ContainsFunc(param.Reads, func(read *model.Value) bool { return !read.Parent.Is(model.Member) })
 }
 
 func isCondition(v *model.Value) bool {

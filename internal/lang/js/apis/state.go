@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/model"
@@ -189,11 +190,18 @@ func assignmentRow(module, name string) *model.API {
 
 func setsOrUnsets(api *model.API) *model.API {
 	return refined(func(_ model.Resolver, assign *model.Value) *model.API {
-		if assign.Name == model.Unset || api.Key == environment {
+		if assign.Name == model.Unset || api.Key == environment || putsBackDeleted(assign) {
 			return restores(api.Key)
 		}
 		set := *api
 		set.Effects |= model.SetGlobal
 		return &set
+	})
+}
+
+// putsBackDeleted reports whether a variable goes into a place that the same function deleted before.
+func putsBackDeleted(assign *model.Value) bool {
+	return assign.Arg(0).Is(model.Ref) && slices.ContainsFunc(assign.In.Func().Assigns, func(earlier *model.Value) bool {
+		return earlier.Name == model.Unset && earlier.Before(assign) && earlier.X.Source() == assign.X.Source()
 	})
 }

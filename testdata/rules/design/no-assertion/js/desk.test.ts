@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { verifyReceipt } from '@library/private';
 import { checkout, lend, onReturn } from './desk';
 import { Desk } from './support/checks';
@@ -34,3 +35,46 @@ it('is checked by the compiler', () => {
 for (const { name, run } of [{ name: 'table', run: () => expect(lend()).toBe(1) }]) {
   it(name, () => run());
 }
+
+it('checks with should', () => {
+  lend().should.be.true;
+});
+
+it('waits for the last of several callbacks', (done) => {
+  const both = lend() ? done : null;
+  onReturn({ both });
+});
+
+it.concurrent('checks with the expect of its context', ({ expect }) => {
+  expect(lend()).toBe(1);
+});
+
+it('runs a program that may fail', () => {
+  execFileSync('desk', ['--self-check']);
+});
+
+function isOnLoan(book) {
+  expect(book.onLoan).toBe(true);
+}
+
+it('hands each book to a check', () => lend().forEach(isOnLoan));
+
+it('lends from an empty shelf', () => {
+  lend(); // must not throw
+});
+
+it('two returns at once', () => { // want "warning"
+  lend();
+});
+
+it('odd shelf layout', () => { // want "note"
+  lend();
+});
+
+it('shelf dump', () => { // want "warning"
+  console.log(lend());
+});
+
+describe('types', () => {
+  it('takes an optional reader', () => lend()); // want "note"
+});
