@@ -13,7 +13,7 @@ import (
 )
 
 // newFix returns nil if the finding has no fix, or one that a consumer would apply wrongly.
-func newFix(found Finding, files *sources) *gosarif.Fix {
+func newFix(found finding.Finding, files *sources) *gosarif.Fix {
 	if found.Fix == nil {
 		return nil
 	}

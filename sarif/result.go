@@ -18,7 +18,7 @@ const (
 	maxRelated = 100     // GitHub keeps no more
 )
 
-func newResult(found Finding, ruleIndex uint, files *sources) *gosarif.Result {
+func newResult(found finding.Finding, ruleIndex uint, files *sources) *gosarif.Result {
 	result := &gosarif.Result{
 		RuleID:    &found.Rule,
 		RuleIndex: &ruleIndex,

@@ -12,13 +12,13 @@ import (
 
 const maxDescription = 1024
 
-func newRun(options Options, report Report) *gosarif.Run {
+func newRun(options Options, report finding.Report) *gosarif.Run {
 	driver := &gosarif.ToolComponent{Name: "testvet", Rules: []*gosarif.ReportingDescriptor{}}
 	if options.Version != "" {
 		driver.Version = &options.Version
 	}
 	indexes := map[string]uint{}
-	indexOf := func(rule Rule) uint {
+	indexOf := func(rule finding.Rule) uint {
 		if _, listed := indexes[rule.ID]; !listed {
 			indexes[rule.ID] = uint(len(driver.Rules))
 			driver.Rules = append(driver.Rules, newRule(rule))
@@ -31,7 +31,7 @@ func newRun(options Options, report Report) *gosarif.Run {
 	files := &sources{read: options.Source}
 	results := make([]*gosarif.Result, len(report.Findings))
 	for i, found := range report.Findings {
-		results[i] = newResult(found, indexOf(Rule{ID: found.Rule, Level: found.Level}), files)
+		results[i] = newResult(found, indexOf(finding.Rule{ID: found.Rule, Level: found.Level}), files)
 	}
 	run := &gosarif.Run{
 		Tool:        gosarif.Tool{Driver: driver},
@@ -47,7 +47,7 @@ func newRun(options Options, report Report) *gosarif.Run {
 	return run
 }
 
-func newRule(rule Rule) *gosarif.ReportingDescriptor {
+func newRule(rule finding.Rule) *gosarif.ReportingDescriptor {
 	summary := cmp.Or(rule.Summary, rule.ID)
 	page := cmp.Or(strings.TrimSpace(rule.Page), summary)
 	family, _, _ := strings.Cut(rule.ID, "/")
@@ -69,7 +69,7 @@ func newRule(rule Rule) *gosarif.ReportingDescriptor {
 	}
 }
 
-func newInvocation(report Report) *gosarif.Invocation {
+func newInvocation(report finding.Report) *gosarif.Invocation {
 	invocation := &gosarif.Invocation{ExecutionSuccessful: new(!report.Incomplete)}
 	for _, notice := range report.Notices {
 		notification := &gosarif.Notification{Level: "warning", Message: gosarif.NewTextMessage(inert(notice.Message))}

@@ -1,5 +1,5 @@
 // Package sarif writes testvet's reports as a SARIF 2.1.0 log that GitHub code scanning, the
-// VS Code viewer and reviewdog accept.
+// VS Code viewer and reviewdog accept. The reports' types are internal, and no part of its promise.
 package sarif
 
 import (
@@ -14,22 +14,6 @@ import (
 	gosarif "github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/testvet/testvet/internal/finding"
-)
-
-// Report is one lint run or one tier of a test run. It becomes one SARIF run.
-type Report = finding.Report
-
-// Rule describes a rule that ran.
-type Rule = finding.Rule
-
-// Finding is one problem. It becomes one SARIF result.
-type Finding = finding.Finding
-
-// The levels of a Rule or Finding.
-const (
-	Note    = finding.Note
-	Warning = finding.Warning
-	Error   = finding.Error
 )
 
 // Options are all optional.
@@ -56,7 +40,7 @@ const schemaURI = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/sc
 
 // Write writes one log with a run for each report. It stays within GitHub's limits by merging
 // the runs past the 20th and leaving out the least severe results, and says so in the log.
-func Write(w io.Writer, options Options, reports ...Report) error {
+func Write(w io.Writer, options Options, reports ...finding.Report) error {
 	reports = withinRunLimit(reports)
 	longest := 0
 	for _, report := range reports {
@@ -80,7 +64,7 @@ func Write(w io.Writer, options Options, reports ...Report) error {
 	}
 }
 
-func encode(options Options, reports []Report, limit int) (log []byte, warnings []string, err error) {
+func encode(options Options, reports []finding.Report, limit int) (log []byte, warnings []string, err error) {
 	document := gosarif.Report{Version: string(gosarif.Version210), Schema: schemaURI}
 	categories := map[string]int{}
 	for _, report := range reports {
@@ -102,7 +86,7 @@ func encode(options Options, reports []Report, limit int) (log []byte, warnings 
 	return buffer.Bytes(), warnings, err
 }
 
-func limitResults(report *Report, limit int) (warning string) {
+func limitResults(report *finding.Report, limit int) (warning string) {
 	const advice = "use --baseline, or switch rules off"
 	switch count := len(report.Findings); {
 	case count > limit:
@@ -126,15 +110,15 @@ func automationID(prefix, category string, used map[string]int) string {
 	return id + "/"
 }
 
-func withinRunLimit(reports []Report) []Report {
+func withinRunLimit(reports []finding.Report) []finding.Report {
 	if len(reports) == 0 {
-		return []Report{{}}
+		return []finding.Report{{}}
 	}
 	if len(reports) <= maxRuns {
 		return reports
 	}
 	properties := map[string]any{}
-	rest := Report{Category: "testvet/others", Properties: properties}
+	rest := finding.Report{Category: "testvet/others", Properties: properties}
 	for _, report := range reports[maxRuns-1:] {
 		rest.Rules = append(rest.Rules, report.Rules...)
 		rest.Findings = append(rest.Findings, report.Findings...)

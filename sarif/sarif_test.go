@@ -28,7 +28,7 @@ func deletion(text string) *finding.Fix {
 	return &finding.Fix{Title: "Delete the wait", Edits: []finding.Edit{{Location: at(text)}}}
 }
 
-func write(t *testing.T, options Options, reports ...Report) (text string, log gosarif.Report) {
+func write(t *testing.T, options Options, reports ...finding.Report) (text string, log gosarif.Report) {
 	t.Helper()
 	var out strings.Builder
 	if err := Write(&out, options, reports...); err != nil {
@@ -41,41 +41,41 @@ func write(t *testing.T, options Options, reports ...Report) (text string, log g
 }
 
 func TestGoldenLogs(t *testing.T) {
-	lint := Report{
+	lint := finding.Report{
 		Files: 1, Tests: 1,
-		Rules: []Rule{
-			{ID: "query/priority", Summary: "Query is low on the ladder", Level: Note, Confidence: finding.Medium},
-			{ID: "flaky/fixed-wait", Summary: "Test waits", Page: "# Title\n\nFinds\nwaits.\n\n## Why\n", Level: Warning, Confidence: finding.High},
+		Rules: []finding.Rule{
+			{ID: "query/priority", Summary: "Query is low on the ladder", Level: finding.Note, Confidence: finding.Medium},
+			{ID: "flaky/fixed-wait", Summary: "Test waits", Page: "# Title\n\nFinds\nwaits.\n\n## Why\n", Level: finding.Warning, Confidence: finding.High},
 		},
-		Findings: []Finding{
+		Findings: []finding.Finding{
 			{
-				Rule: "flaky/fixed-wait", Level: Warning, Message: "`sleep` waits", Help: "wait for the condition", Location: at("sleep(5)"),
+				Rule: "flaky/fixed-wait", Level: finding.Warning, Message: "`sleep` waits", Help: "wait for the condition", Location: at("sleep(5)"),
 				Related: []finding.Related{{Location: at("it"), Message: "see [this]"}}, Fix: deletion("  await sleep(5)\n"),
 				Test: testid.ID{Name: "a"}, Wait: 5 * time.Millisecond, Fingerprint: "f1",
 			},
-			{Rule: "flaky/fixed-wait", Level: Warning, Message: "after wide text", Location: at("sleep(6)"), Fix: deletion("sleep(6)")},
+			{Rule: "flaky/fixed-wait", Level: finding.Warning, Message: "after wide text", Location: at("sleep(6)"), Fix: deletion("sleep(6)")},
 		},
 		Notices: []finding.Notice{{File: "big.ts", Message: "it is too large"}},
 	}
-	unit := Report{
+	unit := finding.Report{
 		Category: "testvet/run-unit/", Properties: map[string]any{"passed": 3},
-		Findings: []Finding{
-			{Rule: "run/feature", Level: Error, Message: "got [x](https://example.com)", Location: finding.Location{File: sampleFile.Path, Start: source.Position{Line: 2}}},
-			{Rule: "run/environment", Level: Error, Message: "no line", Location: finding.Location{File: "c:d.ts"}},
+		Findings: []finding.Finding{
+			{Rule: "run/feature", Level: finding.Error, Message: "got [x](https://example.com)", Location: finding.Location{File: sampleFile.Path, Start: source.Position{Line: 2}}},
+			{Rule: "run/environment", Level: finding.Error, Message: "no line", Location: finding.Location{File: "c:d.ts"}},
 		},
 	}
-	neverStarted := Report{Category: unit.Category, Incomplete: true, Notices: []finding.Notice{{Message: "vitest is not installed"}}}
+	neverStarted := finding.Report{Category: unit.Category, Incomplete: true, Notices: []finding.Notice{{Message: "vitest is not installed"}}}
 	options := Options{Version: "1.2.3", Source: func(path string) string { return map[string]string{sampleFile.Path: sampleFile.Text}[path] }}
-	for name, reports := range map[string][]Report{"lint": {lint}, "run": {unit, neverStarted}, "empty": nil} {
+	for name, reports := range map[string][]finding.Report{"lint": {lint}, "run": {unit, neverStarted}, "empty": nil} {
 		text, _ := write(t, options, reports...)
 		testenv.Golden(t, "testdata/"+name+".sarif", text)
 	}
 }
 
 func TestKeepsTheWorstResultsWithinTheLimit(t *testing.T) {
-	findings := slices.Repeat([]Finding{{Rule: "a/note", Level: Note}}, maxResults)
+	findings := slices.Repeat([]finding.Finding{{Rule: "a/note", Level: finding.Note}}, maxResults)
 	var warning string
-	_, log := write(t, Options{Warn: func(message string) { warning = message }}, Report{Findings: append(findings, Finding{Rule: "a/error", Level: Error})})
+	_, log := write(t, Options{Warn: func(message string) { warning = message }}, finding.Report{Findings: append(findings, finding.Finding{Rule: "a/error", Level: finding.Error})})
 	run := log.Runs[0]
 	if len(run.Results) != maxResults || *run.Results[0].RuleID != "a/error" {
 		t.Errorf("kept %d results, the first of %s", len(run.Results), *run.Results[0].RuleID)
@@ -90,19 +90,19 @@ func TestStaysWithinTheSizeLimit(t *testing.T) {
 		t.Skip("compresses 20 MB")
 	}
 	random, noise := rand.NewChaCha8([32]byte{}), make([]byte, maxMessage/2)
-	findings := make([]Finding, 2500)
+	findings := make([]finding.Finding, 2500)
 	for i := range findings {
 		_, _ = random.Read(noise)
-		findings[i] = Finding{Rule: "run/feature", Level: Error, Message: hex.EncodeToString(noise)}
+		findings[i] = finding.Finding{Rule: "run/feature", Level: finding.Error, Message: hex.EncodeToString(noise)}
 	}
 	var out strings.Builder
-	if err := Write(&out, Options{}, Report{Findings: findings}); err != nil || !strings.Contains(out.String(), "the 1250 most severe of 2500") {
+	if err := Write(&out, Options{}, finding.Report{Findings: findings}); err != nil || !strings.Contains(out.String(), "the 1250 most severe of 2500") {
 		t.Errorf("wrote %d bytes: %v", out.Len(), err)
 	}
 }
 
 func TestRunsPastTheLimitAreMergedAndCategoriesDiffer(t *testing.T) {
-	_, log := write(t, Options{Category: "web/"}, slices.Repeat([]Report{{Findings: []Finding{{Rule: "a/b", Level: Error}}}}, 25)...)
+	_, log := write(t, Options{Category: "web/"}, slices.Repeat([]finding.Report{{Findings: []finding.Finding{{Rule: "a/b", Level: finding.Error}}}}, 25)...)
 	ids, results := map[string]bool{}, 0
 	for _, run := range log.Runs {
 		ids[*run.AutomationDetails.ID] = true

@@ -9,7 +9,9 @@ version=$(sed -n 's/^version: *//p' .custom-gcl.yml)
 cp -R --no-preserve=mode "$(go env GOMODCACHE)/github.com/golangci/golangci-lint/v2@$version" "$work/upstream"
 (cd "$work/upstream" && git init -q && git add -f go.mod go.sum cmd internal jsonschema pkg test &&
   git -c user.name=ci -c user.email=ci@example.com commit -qm "$version" && git tag "$version")
-GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/upstream.insteadOf" \
+# Its 100 linters are compiled for one short run, so without optimisation; std comes from the build cache.
+GOFLAGS="$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false' -gcflags=std=" \
+  GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/upstream.insteadOf" \
   GIT_CONFIG_VALUE_0=https://github.com/golangci/golangci-lint.git \
   golangci-lint custom --destination "$work"
 

@@ -15,7 +15,8 @@ type junitLog struct {
 
 type junitSuite struct {
 	junitCounts
-	Cases []junitCase `xml:"testcase"`
+	Time  string      `xml:"time,attr,omitempty"`
+	Cases []JUnitCase `xml:"testcase"`
 }
 
 type junitCounts struct {
@@ -26,16 +27,19 @@ type junitCounts struct {
 	Skipped  int    `xml:"skipped,attr"`
 }
 
-type junitCase struct {
+// JUnitCase is one test case. It passed unless it has a Failure or was Skipped.
+type JUnitCase struct {
 	Name      string       `xml:"name,attr"`
 	ClassName string       `xml:"classname,attr"`
 	File      string       `xml:"file,attr,omitempty"`
 	Line      int          `xml:"line,attr,omitempty"`
-	Failure   *junitDetail `xml:"failure"`
-	Skipped   *junitDetail `xml:"skipped"`
+	Time      string       `xml:"time,attr,omitempty"`
+	Failure   *JUnitDetail `xml:"failure"`
+	Skipped   *JUnitDetail `xml:"skipped"`
 }
 
-type junitDetail struct {
+// JUnitDetail says why a case failed or was skipped.
+type JUnitDetail struct {
 	Message string `xml:"message,attr"`
 	Type    string `xml:"type,attr,omitempty"`
 	Text    string `xml:",chardata"`
@@ -46,35 +50,47 @@ type junitDetail struct {
 func JUnit(w io.Writer, report finding.Report) error {
 	log := junitLog{junitCounts: junitCounts{Name: "testvet"}}
 	for _, findings := range byFile(withNotices(report)) {
-		log.add(newJUnitSuite(findings))
+		log.add(findings[0].Location.File, "", junitCases(findings))
 	}
 	if len(log.Suites) == 0 { // Jenkins takes a report without cases for a failure
-		log.add(junitSuite{junitCounts{Name: "testvet", Tests: 1}, []junitCase{{Name: "no findings", ClassName: "testvet"}}})
+		log.add("testvet", "", []JUnitCase{{Name: "no findings", ClassName: "testvet"}})
 	}
 	return writeXML(w, log)
 }
 
-func (log *junitLog) add(suite junitSuite) {
-	log.Suites = append(log.Suites, suite)
-	log.Tests += suite.Tests
-	log.Failures += suite.Failures
-	log.Skipped += suite.Skipped
+// WriteJUnit writes a report of one suite.
+func WriteJUnit(w io.Writer, name, seconds string, cases []JUnitCase) error {
+	log := junitLog{junitCounts: junitCounts{Name: "testvet"}}
+	log.add(name, seconds, cases)
+	return writeXML(w, log)
 }
 
-func newJUnitSuite(findings []finding.Finding) junitSuite {
-	suite := junitSuite{junitCounts: junitCounts{Name: findings[0].Location.File, Tests: len(findings)}}
+func (log *junitLog) add(name, seconds string, cases []JUnitCase) {
+	counts := junitCounts{Name: name, Tests: len(cases)}
+	for _, test := range cases {
+		if test.Failure != nil {
+			counts.Failures++
+		} else if test.Skipped != nil {
+			counts.Skipped++
+		}
+	}
+	log.Suites = append(log.Suites, junitSuite{counts, seconds, cases})
+	log.Tests += counts.Tests
+	log.Failures += counts.Failures
+	log.Skipped += counts.Skipped
+}
+
+func junitCases(findings []finding.Finding) (cases []JUnitCase) {
 	for _, found := range findings {
 		at := found.Location
 		// GitLab merges cases of one name, so the name holds the place.
-		test := junitCase{Name: found.Rule + " at " + place(at), ClassName: at.File, File: at.File, Line: at.Start.Line}
+		test := JUnitCase{Name: found.Rule + " at " + place(at), ClassName: at.File, File: at.File, Line: at.Start.Line}
 		if found.Level == finding.Note {
-			test.Skipped = &junitDetail{Message: withHelp(&found, "; ")}
-			suite.Skipped++
+			test.Skipped = &JUnitDetail{Message: withHelp(&found, "; ")}
 		} else {
-			test.Failure = &junitDetail{found.Message, found.Level.String(), place(at) + ": " + withHelp(&found, "\n")}
-			suite.Failures++
+			test.Failure = &JUnitDetail{found.Message, found.Level.String(), place(at) + ": " + withHelp(&found, "\n")}
 		}
-		suite.Cases = append(suite.Cases, test)
+		cases = append(cases, test)
 	}
-	return suite
+	return cases
 }

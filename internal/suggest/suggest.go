@@ -27,9 +27,9 @@ func Closest(typed string, known []string) (closest string) {
 	}
 	for _, name := range known {
 		lower := strings.ToLower(name)
-		slips := distance(typed, lower)
+		slips := Distance(typed, lower)
 		if strings.Contains(lower, "/") && lastPart(lower) != "*" {
-			slips = min(slips, distance(lastPart(typed), lastPart(lower))+1)
+			slips = min(slips, Distance(lastPart(typed), lastPart(lower))+1)
 		}
 		if slips < best {
 			closest, best = name, slips
@@ -40,8 +40,8 @@ func Closest(typed string, known []string) (closest string) {
 
 func lastPart(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
 
-// distance counts insertions, deletions, replacements and swaps of neighbours.
-func distance(a, b string) int {
+// Distance counts insertions, deletions, replacements and swaps of neighbours.
+func Distance(a, b string) int {
 	beforeLast, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range last {
 		last[j] = j
