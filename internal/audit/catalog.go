@@ -70,7 +70,7 @@ func toolingChecks() []definition {
 		theme: &foundations, section: Tooling, impact: 8, minutes: 10,
 	}, {
 		id: "user-event-installed", class: "tooling-gap", holds: "`@testing-library/user-event` is a dependency.", needs: needsDOM,
-		grade: eachPackage(installed("@testing-library/user-event")), remedy: "Install `@testing-library/user-event`",
+		grade: eachPackage(userEventInstalled), remedy: "Install `@testing-library/user-event`",
 		theme: &interactions, section: Tooling, impact: 2, minutes: 5,
 	}, {
 		id: "jest-dom-installed", class: "tooling-gap", holds: "`@testing-library/jest-dom` is a dependency.", needs: needsDOM,
@@ -111,7 +111,7 @@ func queryChecks() []definition {
 		theme: &queries, section: QueryMigrations, impact: 8, minutes: 3,
 	}, {
 		id: "no-query-selector", class: "brittle-selector", holds: "No test calls `querySelector` on the container or the document.", needs: source,
-		grade: none("`querySelector` call", countSelector), remedy: "Replace `querySelector` with a query by role or text",
+		grade: noQuerySelector, remedy: "Replace `querySelector` with a query by role or text",
 		theme: &queries, section: QueryMigrations, impact: 8, minutes: 4,
 	}, {
 		id: "queries-via-screen", class: "convention", holds: "Queries come from `screen`, not from what `render` returns.", needs: source,

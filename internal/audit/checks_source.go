@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/testvet/testvet/internal/finding"
@@ -126,13 +125,24 @@ func (s *subject) withNamedQueries(v verdict) verdict {
 	return v
 }
 
+func noQuerySelector(s *subject) verdict {
+	v := s.occurrences("`querySelector` call", s.found[countSelector])
+	if unseen := len(s.found[countUnseenElement]); unseen > 0 && unseen == len(v.places) {
+		v.status, v.unavoidable, v.remedy = Partial, true, "Leave them, or read `document.head` directly"
+		v.evidence = append(v.evidence, "Each reads an element such as `meta`, which no query can reach.")
+	}
+	return v
+}
+
 func byRoleDominant(s *subject) verdict {
 	roles, all, least := len(s.found[countQuery+"Role"]), s.suite.QueriesOf(1), s.options.Thresholds.ByRole
 	if all == 0 {
 		return verdict{reason: "no-priority-one-queries-found"}
 	}
 	v := share(roles, all, least, s.all(countQuery+"Text", countQuery+"LabelText", countQuery+"PlaceholderText", countQuery+"DisplayValue"))
-	v.evidence = []string{fmt.Sprintf("%d of %s give a `name`.", len(s.found[countNamedRole]), counted(roles, "`ByRole` query"))}
+	if roles > 0 {
+		v.evidence = []string{fmt.Sprintf("%d of %s give a `name`.", len(s.found[countNamedRole]), counted(roles, "`ByRole` query"))}
+	}
 	return v.stating("%d of %s (%.1f%%) are `ByRole`; at least %g%% should be.", roles, counted(all, "priority 1 query"), Percent(roles, all), least)
 }
 
@@ -162,22 +172,6 @@ func snapshotsBounded(s *subject) verdict {
 		part{len(s.found[ruleWhole]), fmt.Sprintf("%d of a whole component", len(s.found[ruleWhole]))},
 		part{len(s.found[ruleTooMany]), counted(len(s.found[ruleTooMany]), "test with too many")},
 		part{len(s.found[countCrowdedFile]), counted(len(s.found[countCrowdedFile]), "file with too many")}))
-}
-
-type part struct {
-	count int
-	text  string
-}
-
-// listed joins the parts that count anything.
-func listed(parts ...part) string {
-	var texts []string
-	for _, p := range parts {
-		if p.count > 0 {
-			texts = append(texts, p.text)
-		}
-	}
-	return strings.Join(texts, ", ")
 }
 
 func noFlakyPatterns(s *subject) verdict {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/source"
@@ -28,7 +27,9 @@ func eachPackage(grade func(*subject, *tools) verdict) func(*subject) verdict {
 			if one.status == "" || one.status == Present {
 				continue
 			}
-			failed, reach = failed+1, reach+one.reach
+			if failed, reach = failed+1, reach+one.reach; failed == 1 || one.otherTheme == nil {
+				all.otherTheme = one.otherTheme
+			}
 			all.gap, all.remedy, all.snippet = cmp.Or(all.gap, one.gap), cmp.Or(all.remedy, one.remedy), cmp.Or(all.snippet, one.snippet)
 			if place := one.places[0]; !slices.ContainsFunc(all.places, func(f finding.Finding) bool { return f.Location == place.Location }) {
 				all.places = append(all.places, place)
@@ -69,9 +70,11 @@ func (v verdict) adding(snippet string) verdict {
 	return v
 }
 
+const minorReach = 0.02
+
 // minor marks a gap that something else mostly covers.
 func (v verdict) minor() verdict {
-	v.reach = 0.02
+	v.reach = minorReach
 	return v
 }
 
@@ -95,20 +98,32 @@ func singleRunner(_ *subject, p *tools) verdict {
 }
 
 func installed(names ...string) func(*subject, *tools) verdict {
-	return func(s *subject, p *tools) verdict {
+	return func(_ *subject, p *tools) verdict {
 		if owner, name := p.Sees(names...); owner != nil {
 			return holds("`%s` lists `%s`.", owner.Manifest(), name)
 		}
 		// Packages that share a runner share its development dependencies too.
 		manifest := cmp.Or(p.runnerOwner, p.Package).Manifest()
 		v := lacks(Missing, manifest, "`%s` does not list `%s`.", manifest, names[0]).adding(p.Installer() + " " + names[0])
-		hoisted := p.Version(names[0]) != "" || s.any(func(other *tools) bool { return other.runnerOwner == p.runnerOwner && other.Declares(names...) != "" })
-		if hoisted && p.runnerOwner != p.Package && p.usesQueries {
+		if p.runnerOwner == p.Package || !p.usesQueries {
+			return v
+		}
+		if lender := p.Sibling(names...); lender != nil {
+			v = lacks(Partial, manifest, "`%s` does not list `%s`; the tests get it only because `%s` does.", manifest, names[0], lender.Manifest()).adding(v.snippet)
 			v.remedy = fmt.Sprintf("Declare `%s`, which only another package brings in", names[0])
 			return v.minor()
 		}
 		return v
 	}
+}
+
+func userEventInstalled(s *subject, p *tools) verdict {
+	v := installed("@testing-library/user-event")(s, p)
+	if !p.firesEvents {
+		v.otherTheme = &foundations // there is no interaction to rewrite
+		return v.minor()
+	}
+	return v
 }
 
 func linted(family string) func(*subject, *tools) verdict {
@@ -162,78 +177,6 @@ func jestDOMInSetup(s *subject, p *tools) verdict {
 	return lacks(Missing, cmp.Or(config.file, p.Manifest()), "%s has no setup file in `%s`.", p.runner, cmp.Or(config.file, p.Manifest())).adding(snippet)
 }
 
-var coverageMeasures = [...]string{"lines", "statements", "branches", "functions"}
-
-func coverageThresholds(s *subject) verdict {
-	v := eachPackage(packageThresholds)(s)
-	if s.run != nil && s.run.Coverage != nil {
-		v.evidence = append(v.evidence, "Measured: "+s.run.Coverage.String()+".")
-	}
-	return v
-}
-
-func packageThresholds(s *subject, p *tools) verdict {
-	config := p.config
-	file, figures := cmp.Or(config.file, p.Manifest()), make([]string, len(coverageMeasures))
-	for i, measure := range coverageMeasures {
-		figures[i] = measure + ": 80"
-		if s.run != nil && s.run.Coverage != nil && s.run.Coverage.measures()[i] != nil {
-			figures[i] = fmt.Sprintf("%s: %d", measure, int(*s.run.Coverage.measures()[i]))
-		}
-	}
-	snippet := "coverageThreshold: { global: { " + strings.Join(figures, ", ") + " } }"
-	if p.runner == vitest {
-		snippet = "test: { coverage: { thresholds: { " + strings.Join(figures, ", ") + " } } }"
-	}
-	unset := slices.DeleteFunc(slices.Clone(coverageMeasures[:]), func(measure string) bool { return slices.Contains(config.thresholds, measure) })
-	switch {
-	case p.runner == "":
-		return verdict{reason: reasonNoRunner}
-	case len(unset) == 0:
-		return holds("`%s` sets all four thresholds.", file)
-	case config.thresholdsUnknown:
-		return unreadable("`%s` computes its coverage settings.", file)
-	case len(config.thresholds) > 0:
-		return lacks(Partial, file, "`%s` sets no threshold for %s.", file, strings.Join(unset, ", ")).adding(snippet).minor()
-	case p.ci.Codecov != "":
-		return lacks(Partial, file, "`%s` sets a target for lines; `%s` sets no threshold.", p.ci.Codecov, file).adding(snippet).minor()
-	}
-	return lacks(Missing, file, "`%s` sets no coverage threshold.", file).adding(snippet)
-}
-
-func coverageInCI(_ *subject, p *tools) verdict {
-	ci := p.ci
-	snippet := "- run: npx jest --coverage"
-	if p.runner == vitest {
-		snippet = "- run: npx vitest run --coverage"
-	}
-	switch {
-	case p.runner == "":
-		return verdict{reason: reasonNoRunner}
-	case ci.Codecov != "":
-		return holds("`%s` uploads coverage, and `%s` fails a drop.", ci.Coverage, ci.Codecov)
-	case ci.Coverage != "" && ci.Tolerated:
-		v := lacks(Partial, ci.Coverage, "`%s` measures coverage, but passes when that step fails.", ci.Coverage).adding(snippet)
-		v.remedy = "Let the coverage step fail the build"
-		return v
-	case ci.Coverage != "" && (ci.Threshold || len(p.config.thresholds) > 0):
-		return holds("`%s` runs the tests with coverage and thresholds.", ci.Coverage)
-	case p.config.thresholdsUnknown && ci.Tests != "":
-		return unreadable("`%s` computes its coverage settings.", p.config.file)
-	case ci.Coverage != "":
-		v := lacks(Partial, ci.Coverage, "`%s` measures coverage, but no threshold can fail it.", ci.Coverage)
-		v.remedy = "Give the coverage step in CI thresholds to enforce"
-		return v
-	case len(ci.Unread) > 0:
-		return unreadable("`%s` could not be read.", ci.Unread[0])
-	case ci.Tests != "":
-		return lacks(Missing, ci.Tests, "`%s` runs the tests without coverage.", ci.Tests).adding(snippet)
-	case len(ci.Workflows) > 0:
-		return lacks(Missing, ci.Workflows[0], "No workflow was seen to run these tests.").adding(snippet)
-	}
-	return lacks(Missing, p.Manifest(), "There is no CI workflow.").adding(snippet)
-}
-
 func endToEndFramework(s *subject) verdict {
 	if s.endToEnd != "" {
 		return holds("%s is installed.", s.endToEnd)
@@ -252,18 +195,4 @@ func endToEndSpecs(s *subject) verdict {
 		v.evidence = append(v.evidence, fmt.Sprintf("%d of their %s (%.0f%%) go by role, label or text.", facing, counted(raw+facing, "locator"), Percent(facing, raw+facing)))
 	}
 	return v
-}
-
-func (c *Coverage) measures() [len(coverageMeasures)]*float64 {
-	return [...]*float64{c.Lines, c.Statements, c.Branches, c.Functions}
-}
-
-func (c *Coverage) String() string {
-	var figures []string
-	for i, percent := range c.measures() {
-		if percent != nil {
-			figures = append(figures, fmt.Sprintf("%.1f%% of %s", *percent, coverageMeasures[i]))
-		}
-	}
-	return strings.Join(figures, ", ")
 }

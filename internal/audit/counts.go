@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
@@ -19,6 +20,7 @@ const (
 	countQuery         = "count/query-by-" // followed by Role, Text and so on
 	countNamedRole     = "count/named-role"
 	countSelector      = "count/query-selector"
+	countUnseenElement = "count/unseen-element" // among the selectors
 	countUserEvent     = "count/user-event"
 	countFireEvent     = "count/fire-event"
 	countRedundantRole = "count/redundant-role"
@@ -36,6 +38,7 @@ const (
 	countJestDOM  = "audit/imports-jest-dom"
 	countLibrary  = "audit/uses-testing-library"
 	countEndToEnd = "audit/end-to-end"
+	countMounts   = "audit/mounts" // in a component test of Cypress or Playwright
 )
 
 // manySnapshots is the most that one file may store.
@@ -145,11 +148,23 @@ func (c counter) selectors() {
 	for _, call := range c.File.Calls() {
 		if all, ok := strings.CutPrefix(call.CalleeName(), "querySelector"); ok && call.Receiver() != nil && len(call.Args) == 1 {
 			found := c.add(countSelector, call.Focus(), "`querySelector` ties the test to the markup")
-			if role := aria.NativeRole(c.File.Text(call.Args[0])); role != "" {
+			selector := c.File.Text(call.Args[0])
+			switch role := aria.NativeRole(selector); {
+			case selectsUnseen(selector):
+				c.add(countUnseenElement, call.Focus(), "")
+			case role != "":
 				c.sketch(found, call.Span, "screen.get%sByRole('%s')", all, role)
+			default:
+				c.sketch(found, call.Span, "screen.get%sByRole('<its role>', { name: '<its label>' })", all)
 			}
 		}
 	}
+}
+
+// selectsUnseen reports whether a selector is for an element that is never shown, and so has no role or text.
+func selectsUnseen(selector string) bool {
+	tag := selector[:strings.IndexAny(selector+" ", " [.#:>")]
+	return slices.Contains([]string{"head", "meta", "link", "title", "base", "script", "style"}, tag)
 }
 
 func (c counter) roleAssertions() {
@@ -214,6 +229,8 @@ func (c counter) snapshots() {
 func (c counter) locators() {
 	for _, call := range c.File.Calls() {
 		switch name := call.CalleeName(); {
+		case name == "mount":
+			c.Count(countMounts, 1)
 		case call.Receiver() == nil:
 		case strings.HasSuffix(name, "ByTestId") || name == "locator" || name == "get" && call.Receiver().Name == "cy":
 			c.add(countRawLocator, call.Focus(), "")

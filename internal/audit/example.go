@@ -29,12 +29,8 @@ func (s *subject) example(result *graded) *Example {
 		}
 		return example
 	}
-	for _, place := range result.places {
-		if place.Fix != nil {
-			if example := s.rewritten(place.Location, place.Fix.Edits); strings.Count(example.Before, "\n") < longestExample {
-				return example
-			}
-		}
+	if example := s.bestRewrite(result.places); example != nil {
+		return example
 	}
 	// What to write depends on what the test means to prove, so the rule's advice stands in for it.
 	place := result.places[0]
@@ -44,6 +40,24 @@ func (s *subject) example(result *graded) *Example {
 	}
 	example.After = strings.TrimSpace("// " + cmp.Or(place.Help, result.instruction()) + "\n" + outline(place.Rule))
 	return example
+}
+
+// bestRewrite prefers a whole statement to a part of one, and then finished code to a sketch with blanks.
+func (s *subject) bestRewrite(places []finding.Finding) (best *Example) {
+	const enough = 200 // places to look at
+	bestFlaws := 4
+	for _, place := range places[:min(enough, len(places))] {
+		if place.Fix == nil {
+			continue
+		}
+		example := s.rewritten(place.Location, place.Fix.Edits)
+		isWhole := strings.Count(example.Before, "(") == strings.Count(example.Before, ")") && !strings.HasPrefix(example.Before, ".")
+		flaws := 2*laterUnless(isWhole) + laterUnless(!strings.Contains(example.After, "'<its "))
+		if flaws < bestFlaws && strings.Count(example.Before, "\n") < longestExample {
+			best, bestFlaws = example, flaws
+		}
+	}
+	return best
 }
 
 // outline returns the shape of the code that replaces what a rule found, with blanks to fill in.

@@ -23,6 +23,9 @@ type verdict struct {
 	toMend   int               // how many of them must change, if not all
 	reach    float64           // how much of the suite the gap touches, from 0 to 1
 	snippet  string            // for a gap in configuration, what to add
+
+	otherTheme  *theme // in place of the check's own
+	unavoidable bool   // there is nothing better to recommend
 }
 
 type graded struct {
@@ -81,12 +84,15 @@ func (s *subject) qualify(check *definition, v verdict) verdict {
 	if check.soft && (v.status == Missing || v.status == Violation) {
 		v.status = Partial
 	}
+	if check.needs&needsDOM != 0 && !s.any(func(p *tools) bool { return p.usesQueries }) {
+		v.reach = min(v.reach, minorReach) // Testing Library's companions gain nothing until a test uses it
+	}
 	if check.needs&needsTests != 0 && len(s.unread) > 0 {
 		v.degraded, v.reason = true, cmp.Or(v.reason, "test-files-not-fully-analysed")
 		v.evidence = append(v.evidence, fmt.Sprintf("%s not fully analysed, such as `%s`.", counted(len(s.unread), "test file"), s.unread[0]))
 		v.hint = "`testvet lint` gives the cause for each file."
 	}
-	if check.needs&needsRun != 0 && s.run != nil && s.run.NotStarted != "" && v.status != "" {
+	if check.needs&needsRun != 0 && s.run != nil && s.run.NotStarted != "" && (v.status == Present || v.status == Partial) {
 		v.degraded, v.reason = true, "test-runner-did-not-start"
 		v.hint = "Install the dependencies, check that the test script runs, then repeat the audit with --with-run."
 		if v.status == Present {
@@ -155,24 +161,4 @@ func (s *subject) match(at finding.Location) string {
 		return string(line[:longest]) + "…"
 	}
 	return string(line)
-}
-
-// counted puts a number before a noun phrase, whose head ends where a qualifier starts.
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	head := len(noun)
-	for _, qualifier := range []string{" with ", " about ", " around ", " on ", " that ", " of ", " inside ", " taken "} {
-		if at := strings.Index(noun, qualifier); at >= 0 {
-			head = min(head, at)
-		}
-	}
-	plural := noun[:head] + "s"
-	if stem, ok := strings.CutSuffix(noun[:head], "ry"); ok {
-		plural = stem + "ries"
-	} else if strings.HasSuffix(noun[:head], "`") {
-		plural = noun[:head] + " calls"
-	}
-	return fmt.Sprintf("%d %s%s", n, plural, noun[head:])
 }

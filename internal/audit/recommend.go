@@ -43,10 +43,11 @@ func (s *subject) recommend(results []graded, checks []Check) []Recommendation {
 	var all []Recommendation
 	for i := range results {
 		result := &results[i]
-		if !checks[i].Fails() || result.id == "priority-one-queries" && failing(checks, "test-id-queries-rare") {
-			continue // replacing the test ids mends both
+		mendedWithTestIDs := result.id == "priority-one-queries" && failing(checks, "test-id-queries-rare")
+		if !checks[i].Fails() || result.unavoidable || mendedWithTestIDs {
+			continue
 		}
-		about := result.theme
+		about := cmp.Or(result.otherTheme, result.theme)
 		at := slices.IndexFunc(all, func(r Recommendation) bool { return r.Title == about.title })
 		if at < 0 {
 			at = len(all)
@@ -63,9 +64,7 @@ func (s *subject) recommend(results []graded, checks []Check) []Recommendation {
 		slices.SortStableFunc(all[i].Actions, func(a, b Action) int { return laterUnless(a.installs) - laterUnless(b.installs) })
 	}
 	slices.SortStableFunc(all, func(a, b Recommendation) int { return cmp.Compare(b.leverage, a.leverage) })
-	slices.SortStableFunc(all[:min(Headlines, len(all))], func(a, b Recommendation) int {
-		return cmp.Or(laterUnless(a.leverage >= trifle)-laterUnless(b.leverage >= trifle), cmp.Compare(a.Concern, b.Concern))
-	})
+	slices.SortStableFunc(all[:min(Headlines, len(all))], func(a, b Recommendation) int { return cmp.Compare(a.Concern, b.Concern) })
 	for i := range all {
 		all[i].Number = i + 1
 		for j := range all[i].Actions {
@@ -74,9 +73,6 @@ func (s *subject) recommend(results []graded, checks []Check) []Recommendation {
 	}
 	return all
 }
-
-// trifle is the leverage under which a recommendation comes last, whatever its concern.
-const trifle = 3
 
 func laterUnless(first bool) int {
 	if first {

@@ -25,6 +25,7 @@ type Report struct {
 	Suite             Suite
 	Checks            []Check
 	Packages          []PackageRow     // if there are several
+	LeftOut           []string         // test files of packages that were not graded
 	Recommendations   []Recommendation // all, of which the first Headlines have most leverage
 	Notices           []finding.Notice
 }

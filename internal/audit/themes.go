@@ -8,11 +8,10 @@ const (
 	Philosophy Concern = iota
 	Maintainability
 	Risk
-	Speed
 )
 
 func (c Concern) String() string {
-	return [...]string{"test philosophy", "maintainability", "risk", "speed"}[c]
+	return [...]string{"test philosophy", "maintainability", "risk"}[c]
 }
 
 // Section is a part of the implementation plan.

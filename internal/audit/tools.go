@@ -32,7 +32,7 @@ type tools struct {
 	config      runnerConfig
 	ci          stack.CI
 
-	hasTests, importsJestDOM, usesQueries bool
+	hasTests, importsJestDOM, usesQueries, firesEvents bool
 
 	loader      *modules.Loader
 	testvet     *config.Config

@@ -33,6 +33,9 @@ func (p *Package) LintPlugin(name string, resolve Resolver) Plugin {
 		if len(at.manifest.ESLintConfig) > 0 {
 			configs = append(configs, at.Manifest())
 		}
+		if at.Declares("vite-plus") != "" { // it takes oxlint's settings from there
+			configs = append(configs, p.repository.Starting(path.Join(at.Dir, "vite.config."))...)
+		}
 		for _, config := range configs {
 			if search.Config == "" {
 				search.Config = config

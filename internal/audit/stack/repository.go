@@ -176,6 +176,18 @@ func (p *Package) Sees(names ...string) (owner *Package, name string) {
 	return nil, ""
 }
 
+// Sibling returns another package of the same workspaces that lists one of some dependencies, or
+// nil. Package managers that hoist make it available to all.
+func (p *Package) Sibling(names ...string) *Package {
+	dir, _ := p.lock()
+	for _, other := range p.repository.PackagesUnder(cmp.Or(dir, ".")) {
+		if own, _ := other.lock(); own == dir && other.Declares(names...) != "" && !other.Stray() {
+			return other
+		}
+	}
+	return nil
+}
+
 // DeclaresPrefix reports whether the name of one of the package's dependencies starts with a prefix.
 func (p *Package) DeclaresPrefix(prefix string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(p.dependencies)), func(name string) bool { return strings.HasPrefix(name, prefix) })

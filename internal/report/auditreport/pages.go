@@ -26,7 +26,7 @@ func findingsPage(w io.Writer, r *audit.Report) error {
 		p.block("> **The test runner did not start.** ", "%s. The checks that needed it are degraded; the others are complete.", r.Run.NotStarted)
 	}
 	p.provenance(r)
-	p.block("", "%s", state(r))
+	p.block("", "%s", strings.TrimSpace(state(r)+" "+leftOut(r)))
 	p.block("## ", "Snapshot")
 	p.snapshot(r, "### ")
 	p.block("## ", "Summary")

@@ -84,6 +84,26 @@ func TestStates(t *testing.T) {
 		"testvet as the linter": {[]change{remove("eslint.config.js"), put(".testvet.yml", "version: 1\n")}, nil, want{
 			"testing-library-lint-configured": "present complete", "jest-dom-lint-configured": "partial complete",
 		}},
+		"a selector for the head": {[]change{doing("expect(document.querySelector('meta[name=robots]')).toBeNull()")}, nil, want{"no-query-selector": "partial complete"}},
+		"only a setup project and a component test": {[]change{
+			remove("e2e/order.spec.ts"), put("e2e/auth.setup.ts", "import { test } from '@playwright/test'\ntest('logs in', ({ page }) => page.goto('/'))"),
+			put("src/order.cy.tsx", "it('shows', () => { cy.mount(<p />) })"),
+		}, nil, want{"critical-path-end-to-end": "partial complete"}},
+		"a codemod's fixture": {[]change{doing(byEvent), func(p project) {
+			p["src/__testfixtures__/a.test.tsx"], p["src/added.test.tsx"] = p["src/added.test.tsx"], p["src/order.test.tsx"]
+		}}, nil, want{"user-event-preferred": "present complete"}},
+		"a dependency that only a sibling lists": {[]change{
+			uninstall("@testing-library/jest-dom"), uninstall("vitest"), besideSibling(),
+			replace("package.json", `"scripts"`, `"devDependencies": {"vitest": "*"}, "scripts"`), remove("apps/a/package-lock.json", "apps/b/package-lock.json"),
+			put("apps/kit/package.json", `{"name": "kit", "devDependencies": {"@testing-library/jest-dom": "*"}}`),
+		}, nil, want{"jest-dom-installed": "partial complete"}},
+		"lint rules in the configuration of Vite+": {[]change{
+			remove("eslint.config.js"), replace("package.json", `"typescript"`, `"vite-plus": "*", "typescript"`),
+			put("vite.config.ts", "export default { lint: { rules: { 'testing-library/no-container': 'error' } } }"),
+		}, nil, want{"testing-library-lint-configured": "present complete", "jest-dom-lint-configured": "partial complete"}},
+		"no run could show thresholds that are not set": {[]change{replace("vitest.config.ts", "coverage: { thresholds }", "")}, options(withRun), want{
+			"coverage-thresholds-configured": "missing complete", "components-have-tests": "partial degraded test-runner-did-not-start",
+		}},
 		"the runner does not start": {nil, options(withRun), want{
 			"coverage-thresholds-configured": "partial degraded test-runner-did-not-start", "no-query-selector": "present complete",
 		}},
@@ -110,12 +130,32 @@ func TestMonorepo(t *testing.T) {
 	if len(whole.Packages) != 2 || whole.Packages[0].Tally.Violation != 0 || whole.Packages[1].Tally.Violation != 1 || whole.Suite.Tests != 3 {
 		t.Errorf("got %+v", whole.Packages)
 	}
+	if !slices.Equal(whole.LeftOut, []string{"apps/api/a.test.ts"}) {
+		t.Errorf("left out: %v", whole.LeftOut)
+	}
 	one := run(t, filepath.Join(root, "apps/b"))
 	if sample := checkOf(t, one, "user-event-preferred").Samples; one.Packages != nil || len(sample) != 1 || sample[0].Path != "apps/b/src/added.test.tsx" {
 		t.Errorf("got %v and %v", one.Packages, sample)
 	}
 	if got := checkOf(t, one, "coverage-enforced-in-ci").Status; got != audit.Present {
 		t.Errorf("the root's workflow was not inherited: %s", got)
+	}
+}
+
+func TestRecommendations(t *testing.T) {
+	for want, changes := range map[string][]change{
+		"": {doing("expect(document.querySelector('meta')).toBeNull()")},
+		"test philosophy: by-role-dominant, risk: components-have-tests": append(mix(byRole, 0, byText, 3), put("src/menu.tsx", "export const Menu = () => <ul />")),
+		"test philosophy: user-event-installed":                          {uninstall("@testing-library/user-event"), doing(byEvent)},
+		"maintainability: user-event-installed":                          {uninstall("@testing-library/user-event")},
+	} {
+		var got []string
+		for _, recommendation := range run(t, healthy(t, changes...)).Recommendations {
+			got = append(got, recommendation.Concern.String()+": "+strings.TrimPrefix(recommendation.Actions[0].Check.ID, audit.IDPrefix))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

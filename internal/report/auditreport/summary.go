@@ -32,6 +32,15 @@ func state(r *audit.Report) string {
 	return line + "."
 }
 
+// leftOut says which tests the grades do not cover, or nothing.
+func leftOut(r *audit.Report) string {
+	if len(r.LeftOut) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Left out: %s of examples and of packages without TypeScript and React, such as `%s`. Name such a package, or add `--any-project`.",
+		report.Count(len(r.LeftOut), "test file"), r.LeftOut[0])
+}
+
 func runnerName(r *audit.Report) string {
 	if r.Runner == nil {
 		return "no runner"

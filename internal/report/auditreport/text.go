@@ -42,6 +42,7 @@ func Text(w io.Writer, r *audit.Report, options TextOptions) error {
 		s.recommendation(&recommendation, options.Learn)
 	}
 	s.WriteString("\n")
+	s.wrapped("", 0, leftOut(r))
 	if len(r.Notices) > 0 {
 		s.wrapped("", 0, fmt.Sprintf("%s not fully analysed, such as %s: %s.", report.Count(len(r.Notices), "file"), r.Notices[0].File, r.Notices[0].Message))
 	}
