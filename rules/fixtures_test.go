@@ -13,6 +13,7 @@ import (
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/testenv"
 	"github.com/testvet/testvet/rules"
 )
 
@@ -23,7 +24,8 @@ var (
 
 // TestFixtures lints testdata/rules/<id> with that rule. A comment `want "regexp"` expects a finding
 // to start on its line, and is matched against "level: message; help". Every other line expects none.
-// FILE.fixed is what all fixes, safe or not, make of FILE.
+// FILE.fixed is what all fixes, safe or not, make of FILE. FILE.safe is what the safe ones alone
+// make of it, and must exist if they change it; TESTVET_UPDATE=1 writes both.
 func TestFixtures(t *testing.T) {
 	for _, r := range rules.All() {
 		t.Run(r.ID, func(t *testing.T) {
@@ -32,7 +34,7 @@ func TestFixtures(t *testing.T) {
 			names := filesUnder(t, root)
 			wants, found := map[string][]*regexp.Regexp{}, []finding.Finding{}
 			for _, name := range names {
-				if strings.HasSuffix(name, ".fixed") {
+				if strings.HasSuffix(name, ".fixed") || strings.HasSuffix(name, ".safe") {
 					continue
 				}
 				src := read(t, root, name)
@@ -40,9 +42,10 @@ func TestFixtures(t *testing.T) {
 				_, findings := check(t, r, root, src)
 				found = append(found, findings...)
 				if slices.Contains(names, name+".fixed") {
-					if got, want := fixAll(t, r, root, src), read(t, root, name+".fixed").Text; got != want {
-						t.Errorf("%s after its fixes:\n%s\nwant:\n%s", name, got, want)
-					}
+					testenv.Golden(t, filepath.Join(root, name+".fixed"), fixAll(t, r, root, src, true))
+				}
+				if slices.Contains(names, name+".safe") || slices.ContainsFunc(findings, hasFix(false)) {
+					testenv.Golden(t, filepath.Join(root, name+".safe"), fixAll(t, r, root, src, false))
 				}
 			}
 			if len(wants) == 0 {
@@ -86,12 +89,16 @@ func matchWants(t *testing.T, wants map[string][]*regexp.Regexp, findings []find
 	}
 }
 
+func hasFix(unsafe bool) func(finding.Finding) bool {
+	return func(found finding.Finding) bool { return found.Fix != nil && (unsafe || found.Fix.Safe) }
+}
+
 // fixAll applies one fix at a time, and so checks that each leaves a file that parses.
-func fixAll(t *testing.T, r *rule.Rule, root string, src *source.File) string {
+func fixAll(t *testing.T, r *rule.Rule, root string, src *source.File, unsafe bool) string {
 	t.Helper()
 	for range 200 {
 		_, findings := check(t, r, root, src)
-		index := slices.IndexFunc(findings, func(found finding.Finding) bool { return found.Fix != nil })
+		index := slices.IndexFunc(findings, hasFix(unsafe))
 		if index < 0 {
 			return src.Text
 		}

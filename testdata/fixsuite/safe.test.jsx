@@ -62,16 +62,6 @@ test('fails: a last awaited query', async () => {
   await screen.getByText('Help');
 });
 
-test('a global expression', () => {
-  render(<Order />);
-  expect(screen.getAllByText(/lamp/gi)).toHaveLength(2);
-});
-
-test('fails: a global expression', () => {
-  render(<Order />);
-  screen.getByText(/lamp/gi);
-});
-
 test('an attribute', () => {
   render(<Order />);
   expect(screen.getByRole('link').getAttribute('href')).toBe('/terms');

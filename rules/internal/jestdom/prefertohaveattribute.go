@@ -60,7 +60,7 @@ func translateAttribute(chain expectation.Chain, reader string, instead *better)
 			asymmetric = "stringMatching"
 		}
 		instead.args += ", expect." + asymmetric + "(" + rewrite.Argument(expected) + ")"
-		instead.fix = safeIf(!chain.Not && (isRegexp || expected.Is(model.String)) && chain.Start.X.Source() == "expect")
+		instead.fix = safeIf(!chain.Not && (isRegexp && chain.Matcher == "toMatch" || expected.Is(model.String)) && chain.Start.X.Source() == "expect")
 	default:
 		return false
 	}

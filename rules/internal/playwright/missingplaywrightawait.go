@@ -30,7 +30,8 @@ var missingPlaywrightAwait = &rule.Rule{
 }
 
 type awaitOptions struct {
-	CustomMatchers []string `yaml:"custom-matchers" json:"customMatchers" doc:"Your own matchers that return a promise."`
+	CustomMatchers            []string `yaml:"custom-matchers" json:"customMatchers" doc:"Your own matchers that return a promise."`
+	IncludePageLocatorMethods bool     `yaml:"include-page-locator-methods" json:"includePageLocatorMethods" doc:"Also check the actions of pages and locators, such as click and goto."`
 }
 
 func checkMissingPlaywrightAwait(pass *rule.Pass) {
@@ -57,6 +58,16 @@ func checkMissingPlaywrightAwait(pass *rule.Pass) {
 	for call := range methods(pass, "waitFor", "waitForEvent", "waitForFunction", "waitForLoadState", "waitForNavigation",
 		"waitForRequest", "waitForResponse", "waitForSelector", "waitForTimeout", "waitForURL") {
 		report(call, call.Focus(), call.CalleeName(), "the test goes on at once")
+	}
+	if !rule.Options[awaitOptions](pass).IncludePageLocatorMethods {
+		return
+	}
+	for call := range methods(pass, "blur", "check", "clear", "click", "dblclick", "dispatchEvent", "dragAndDrop", "dragTo", "evaluate",
+		"fill", "focus", "goBack", "goForward", "goto", "hover", "isChecked", "isDisabled", "isEnabled", "isHidden", "isVisible",
+		"press", "pressSequentially", "reload", "route", "screenshot", "selectOption", "setChecked", "setInputFiles", "tap", "type", "uncheck") {
+		if onPage(pass.File, call) { // arrays and the DOM have fill, clear and click too
+			report(call, call.Focus(), call.CalleeName(), "the test goes on before it has happened")
+		}
 	}
 }
 

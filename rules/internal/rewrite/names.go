@@ -105,7 +105,10 @@ func Import(pass *rule.Pass, name string, at *model.Value) (edits []finding.Edit
 		return tl.Framework(symbol.Module) != "" && symbol.Name == name
 	}
 	if existing := visible(pass, name, at.In); existing != nil {
-		return nil, existing.Only() != nil && provides(existing.Only())
+		if len(existing.Reads) == 1 { // holds off a fix that would release the name
+			edits = append(edits, pass.Edit(existing.Span, name))
+		}
+		return edits, existing.Only() != nil && provides(existing.Only())
 	}
 	for _, module := range file.Imports {
 		statement := module.Node().Parent()
@@ -116,6 +119,24 @@ func Import(pass *rule.Pass, name string, at *model.Value) (edits []finding.Edit
 		}
 	}
 	return nil, false
+}
+
+// Release returns the edits that go with removing one use of a variable: the last takes its import
+// along, since TypeScript can refuse to run a file with an unused one. Where it has to stay, tidy is false.
+func Release(pass *rule.Pass, use *model.Value) (edits []finding.Edit, tidy bool) {
+	if !use.Is(model.Ref) || use != use.Var.Reads[len(use.Var.Reads)-1] {
+		return nil, true
+	}
+	if first := use.Var.Reads[0]; first != use {
+		// This collides with a fix that removes the first use, and so waits until the others have gone.
+		return []finding.Edit{pass.Edit(first.Span, first.Source())}, true
+	}
+	binding := declaration(pass.File, use.Var)
+	list := binding.Parent()
+	if list.Kind() != "named_imports" || HasComment(pass.File, list.Span()) || !list.First().Next().Exists() {
+		return nil, false
+	}
+	return []finding.Edit{withoutNames(pass, list, binding)}, true
 }
 
 type scopedName struct {

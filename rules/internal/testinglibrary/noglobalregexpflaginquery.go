@@ -55,5 +55,4 @@ func reportGlobalFlag(pass *rule.Pass, query tl.Call, matcher *model.Value) {
 	found := pass.Reportf(matcher.Span, "the `g` flag makes the expression remember its last match, so `%s` can miss an element", query.Method)
 	found.Help = "remove the flag"
 	found.Fix = rewrite.Unsafe("Remove the g flag", pass.Edit(flags.Span(), strings.ReplaceAll(flags.Text(), "g", "")))
-	found.Fix.Safe = literal == matcher && !query.Presumed()
 }

@@ -90,7 +90,7 @@ func readAct(pass *rule.Pass, body *model.Block) (content actContent) {
 		}
 		own++
 		content.wrapped = cmp.Or(content.wrapped, step)
-		content.waits = step.Awaited() && mayBeAsync(call) && call.Kind != tl.FireEvent
+		content.waits = step.Awaited() && mayBeAsync(call) && call.Kind != tl.FireEvent && (call.Kind != tl.UserEvent || !hasSyncUserEvent(pass.File))
 	}
 	statements := 1
 	if conciseBody(body) == nil {

@@ -107,8 +107,10 @@ func findByFix(pass *rule.Pass, wait, query tl.Call) *finding.Fix {
 		end := rewrite.Operand(query.Args[len(query.Args)-1]).Span().Hi
 		fix.Edits = append(fix.Edits, pass.Edit(source.Span{Lo: end, Hi: end}, strings.Repeat(", {}", 2-len(query.Args))+", "+rewrite.Argument(options)))
 	}
-	fix = rewrite.Unsafe(fix.Title, append(fix.Edits, pass.Edit(head, ""), pass.Edit(tail, ""))...)
-	fix.Safe = !asserted && query.Variant == tl.Get && isConstant(query.X) && !slices.ContainsFunc(query.Args, func(arg *model.Value) bool { return !isConstant(arg) })
+	unimport, tidy := rewrite.Release(pass, wait.X)
+	fix = rewrite.Unsafe(fix.Title, slices.Concat(fix.Edits, unimport, []finding.Edit{pass.Edit(head, ""), pass.Edit(tail, "")})...)
+	fix.Safe = tidy && !asserted && query.Variant == tl.Get && query.BuiltIn() && isConstant(query.X) &&
+		!slices.ContainsFunc(query.Args, func(arg *model.Value) bool { return !isConstant(arg) })
 	return fix
 }
 
@@ -123,7 +125,7 @@ func isConstant(v *model.Value) bool {
 				return false
 			}
 		case model.Ref:
-			if len(part.Var.Writes) > 1 {
+			if writes := part.Var.Writes; len(writes) > 1 || len(writes) == 1 && writes[0].At != nil && writes[0].At.Name == model.Set {
 				return false
 			}
 		}

@@ -56,7 +56,7 @@ func checkPreferPresenceQueries(pass *rule.Pass) {
 	// The uses of one destructured query are fixed together, so that its name is not left unused.
 	for _, group := range groupQueries(safe, func(query tl.Call) *model.Value { return cmp.Or(query.X.Var.Only(), query.Value) }) {
 		if fix := rename(pass, tl.Get, group.queries...); fix != nil {
-			fix.Safe = true
+			fix.Safe = group.queries[0].BuiltIn() // a custom query need not have the other variant
 			for _, found := range group.findings {
 				found.Fix = fix
 			}

@@ -6,7 +6,7 @@ import "github.com/testvet/testvet/internal/model"
 type Node struct {
 	Is    bool
 	Query Call // the query that gave it, or the list that it is in; zero if it was reached otherwise
-	// Certain is unset where a variable has several values, or a query is only presumed.
+	// Certain is unset where a variable has several values, or a query is only presumed or not awaited.
 	Certain bool
 }
 
@@ -34,7 +34,7 @@ func (u *Uses) node(v *model.Value, list bool, depth int) Node {
 		}
 	case model.Call:
 		if query := u.OfAny(v); query.Kind == Query && query.All == list {
-			return Node{Is: true, Query: query, Certain: !query.Presumed()}
+			return Node{Is: true, Query: query, Certain: !query.Presumed() && (query.Variant != Find || v.Parent.Is(model.Await))}
 		}
 		if isNode, isList := FindsNodes(v.CalleeName()); v.Receiver() != nil && (list && isList || !list && isNode) {
 			return Node{Is: true, Certain: u.node(v.Receiver(), false, depth+1).Certain}

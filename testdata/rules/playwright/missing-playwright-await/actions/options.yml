@@ -1,0 +1,1 @@
+include-page-locator-methods: true
