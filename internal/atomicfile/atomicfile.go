@@ -29,7 +29,7 @@ func Write(path string, data []byte) error {
 }
 
 // Stream replaces the file at path with what produce writes. It creates missing folders, keeps
-// the file's mode, and follows a symbolic link instead of replacing it.
+// the file's mode and owner, and follows a symbolic link instead of replacing it.
 func Stream(path string, produce func(io.Writer) error) error {
 	if err := replace(path, produce); err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
@@ -43,7 +43,7 @@ func Stream(path string, produce func(io.Writer) error) error {
 func replace(path string, produce func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
-	if exists && !old.Mode().IsRegular() {
+	if exists && !old.Mode().IsRegular() || isStream(path) {
 		return writeInPlace(path, produce)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -60,6 +60,7 @@ func replace(path string, produce func(io.Writer) error) error {
 	defer os.Remove(temporary)
 	defer file.Close()
 	if exists {
+		keepOwner(file, old)
 		if err := file.Chmod(old.Mode().Perm()); err != nil {
 			return err
 		}
@@ -76,9 +77,14 @@ func replace(path string, produce func(io.Writer) error) error {
 	return os.Rename(temporary, path)
 }
 
-// writeInPlace serves devices and pipes such as /dev/stdout, which a rename would destroy.
+// isStream knows the names of open streams, which look like the log file that they were redirected to.
+func isStream(path string) bool {
+	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/")
+}
+
+// writeInPlace serves streams, devices and pipes, which a rename would destroy.
 func writeInPlace(path string, produce func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}

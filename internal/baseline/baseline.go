@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -83,7 +84,11 @@ func parse(file *source.File) (*Baseline, error) {
 	if strings.TrimSpace(file.Text) == "" {
 		return loaded, nil
 	}
-	err := json.Unmarshal(withoutLastComma([]byte(file.Text)), &stored)
+	err := json.Unmarshal([]byte(file.Text), &stored)
+	if err != nil {
+		file = &source.File{Text: mendCommas(file.Text)}
+		err = json.Unmarshal([]byte(file.Text), &stored)
+	}
 	storedVersion, _ := stored.Version.Float64()
 	syntaxErr, isSyntax := errors.AsType[*json.SyntaxError](err)
 	switch {
@@ -104,12 +109,11 @@ func parse(file *source.File) (*Baseline, error) {
 	return loaded, nil
 }
 
-// withoutLastComma blanks the comma that deleting the last entry by hand leaves.
-func withoutLastComma(text []byte) []byte {
-	if rest := bytes.TrimRight(text, "]} \t\r\n"); bytes.HasSuffix(rest, []byte(",")) {
-		text[len(rest)-1] = ' '
-	}
-	return text
+// mendCommas accepts what is left by keeping both sides of a merge, or deleting the last entry by hand.
+func mendCommas(text string) string {
+	// A line break cannot be inside a JSON string, so these match structure alone.
+	missingComma, lastComma := regexp.MustCompile(`\}([ \t\r]*\n\s*\{)`), regexp.MustCompile(`,([ \t\r]*\n\s*\])`)
+	return lastComma.ReplaceAllString(missingComma.ReplaceAllString(text, "},$1"), "$1")
 }
 
 // Update accepts findings, and drops the old entries that the run has judged anew. It returns the

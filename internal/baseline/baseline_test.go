@@ -49,6 +49,13 @@ func TestTheLastEntryCanBeDeletedByHand(t *testing.T) {
 	}
 }
 
+func TestAMergeCanKeepBothLastEntries(t *testing.T) {
+	loaded, err := Load(stored(t, strings.Replace(version1(t), `"aaaa"},`, `"aaaa"}`, 1)))
+	if err != nil || len(loaded.entries) != 2 {
+		t.Errorf("got %v, %v", loaded, err)
+	}
+}
+
 func TestABadFileIsExplainedAndNeverOverwritten(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"version\": 1,\n\"findings\": [{} {}]}": "line 3 is not valid JSON",

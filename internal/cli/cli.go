@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testvet/testvet/internal/escape"
+	"github.com/testvet/testvet/internal/lsp"
 )
 
 const (
@@ -41,6 +42,9 @@ func Main() int {
 	}
 	for line := range strings.SplitSeq("testvet: "+err.Error(), "\n") {
 		fmt.Fprintln(os.Stderr, escape.Terminal(line))
+	}
+	if errors.Is(err, lsp.ErrNoShutdown) {
+		return exitFindings // the protocol asks for 1
 	}
 	return exitTrouble
 }

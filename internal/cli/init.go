@@ -25,7 +25,7 @@ func newInitCommand() *cobra.Command {
 	}
 	withSchema := command.Flags().Bool("schema", false, "write or renew "+config.SchemaFileName+" too")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		_, workingDir, err := projectRoot()
+		root, workingDir, err := projectRoot()
 		if err != nil {
 			return err
 		}
@@ -37,6 +37,9 @@ func newInitCommand() *cobra.Command {
 			return fmt.Errorf("%s exists; edit it, or delete it first", filepath.Base(existing))
 		}
 		if *withSchema {
+			if err := checkInside(root, config.SchemaFileName); err != nil {
+				return fmt.Errorf("%w; delete the link %s", err, config.SchemaFileName)
+			}
 			if err := atomicfile.Stream(config.SchemaFileName, func(w io.Writer) error { return report.WriteJSON(w, config.Schema()) }); err != nil {
 				return err
 			}

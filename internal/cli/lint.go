@@ -27,7 +27,7 @@ func newLintCommand() *cobra.Command {
 		Use:   "lint [PATH...]",
 		Short: "Find flaky, misleading and bloated tests by reading them (the default command)",
 		Long: `Lint reads the tests under each PATH, or under the working folder, and runs none of the project's code.
-It exits with 0 if it is content, 1 for findings, and 2 if it could not do the job.`,
+Exit codes: 0 clean, 1 findings at or above --fail-on, 2 it could not do the job.`,
 		Example: `  testvet lint
   testvet lint src/cart e2e/checkout.spec.ts
   testvet lint --enable-only flaky/fixed-wait --notes
@@ -53,7 +53,7 @@ func makeLint(command *cobra.Command) {
 	flags.BoolVar(&f.notes, "notes", false, "list each note, instead of one count for each rule")
 	flags.BoolVar(&f.statistics, "statistics", false, "print one count for each rule, instead of the findings")
 	flags.BoolVar(&f.fix, "fix", false, "apply the fixes that cannot change a test's result")
-	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "apply all fixes, also those that can change a test's result")
+	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "like --fix, with the fixes that can change a test's result; --diff previews them")
 	flags.BoolVar(&f.diff, "diff", false, "print the fixes as a patch, and write nothing")
 	flags.StringVar(&f.baseline, "baseline", "", "hide the findings in this `FILE` (default "+baseline.FileName+", if it exists)")
 	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "write today's findings to the baseline")

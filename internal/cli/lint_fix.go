@@ -8,6 +8,7 @@ import (
 
 	"github.com/testvet/testvet/internal/escape"
 	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/fix"
 	"github.com/testvet/testvet/internal/lint"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/terminal"
@@ -23,6 +24,9 @@ func (j *lintJob) applyFixes() error {
 		}
 		if err := file.Save(j.options.Root); err != nil {
 			notices = append(notices, lint.NotFixed(file.Before.Path, err))
+			if errors.Is(err, fix.ErrWrite) {
+				j.unsaved = errors.New("not all fixes could be written; the notices say why")
+			}
 		} else {
 			j.fixed += file.Fixed
 		}

@@ -24,9 +24,10 @@ type lintJob struct {
 	options lint.Options
 	paths   []string
 
-	linter *lint.Linter
-	result *lint.Result
-	fixed  int
+	linter  *lint.Linter
+	result  *lint.Result
+	fixed   int
+	unsaved error
 }
 
 func (f *lintFlags) prepare(command *cobra.Command, arguments []string) (*lintJob, error) {
@@ -108,7 +109,7 @@ func (j *lintJob) report() error {
 			return html.Write(w, html.Page{Command: "lint", Reports: []finding.Report{result}}, sources)
 		},
 	})
-	if err = errors.Join(err, nothingLinted); err != nil {
+	if err = errors.Join(err, nothingLinted, j.unsaved); err != nil {
 		return err
 	}
 	return j.failOn.outcome(result.Findings)
@@ -140,6 +141,9 @@ func (j *lintJob) updateBaseline() error {
 	file := j.baseline
 	if file == "" {
 		file = lint.BaselinePath(j.options.Root, j.options.Config)
+		if err := checkInside(j.options.Root, file); err != nil {
+			return fmt.Errorf("%w; to write it there, name it with --baseline", err)
+		}
 	}
 	count, err := j.result.UpdateBaseline(j.command.Context(), file, j.paths)
 	if err == nil {

@@ -92,6 +92,18 @@ func contains(folder, path string) bool {
 	return err == nil && (relative == "." || filepath.IsLocal(relative))
 }
 
+// checkInside refuses a file that the project's config or links place outside the project.
+func checkInside(root, file string) error {
+	target, err := filepath.EvalSymlinks(file)
+	if err != nil {
+		target = file
+	}
+	if target, err = realPath(target); err == nil && !contains(root, target) {
+		return fmt.Errorf("%s is outside the project", target)
+	}
+	return err
+}
+
 func commonFolder(paths []string) string {
 	folder := paths[0]
 	for folder != filepath.Dir(folder) && (!isFolder(folder) || slices.ContainsFunc(paths, func(path string) bool { return !contains(folder, path) })) {

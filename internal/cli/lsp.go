@@ -28,6 +28,7 @@ the project's code.`,
 		},
 	}
 	// Many clients add this flag to whatever server they start.
-	command.Flags().Bool("stdio", true, "use standard input and output, as it always does")
+	command.Flags().Bool("stdio", true, "")
+	_ = command.Flags().MarkHidden("stdio") // it fails only for a flag that does not exist
 	return command
 }

@@ -85,6 +85,7 @@ func TestSelection(t *testing.T) {
 		{"rules: {testing-library/*: error}", "", "", "testing-library/no-container", "error"},
 		{"rules: {testing-library/*: error}", "", "", "testing-library/no-test-id-queries", "off"},
 		{"rules: {snapshot/too-large: [error, {maxLines: '7'}]}", "", "", "snapshot/too-large", "error 7"},
+		{"rules: {testing-library/no-dom-import: [warn, vue]}", "", "", "testing-library/no-dom-import", "warning vue"},
 		{"rules: &a {flaky/fixed-wait: note}\noverrides: {files: '*.ts', rules: {<<: *a}}", "", "", "flaky/fixed-wait", "note"},
 		{"rules: {flaky/fixed-wait: off}", "", "flaky/fixed-wait", "flaky/fixed-wait", "warning"},
 		{"overrides: [{files: a.ts, rules: {flaky/fixed-wait: off}}]", "", "flaky/fixed-wait", "flaky/fixed-wait", "off"},
@@ -125,6 +126,7 @@ func TestMistakesNameTheLineAndTheWayOut(t *testing.T) {
 		"rules:\n  snapshot/too-large: {max-lines: many}":   `:2: max-lines must be a whole number`,
 		"rules:\n  jest-dom/*: {strict: true}":              `which has no options`,
 		"rules:\n  flaky/fixed-wait:off":                    `:2: rules must hold ` + "`key: value`",
+		"rules: {jest/no-large-snapshots: [1, maxSize: 9]}": `"maxSize" does not exist here; use max-lines`,
 		"preset: compact":                                   `:1: preset must be one of recommended, compat, all, not "compact"; did you mean "compat"?`,
 		"preset: all\npreset: compat":                       `:2: "preset" is already set on line 1`,
 		"overrides:\n  - rules: {}":                         `:2: this entry of overrides lacks "files"`,
@@ -170,6 +172,7 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	uncommented := regexp.MustCompile(`(?m)^# `).ReplaceAllString(Template(false), "")
 	for text, valid := range map[string]bool{
 		version1(t): true, Template(true): true, uncommented: true,
+		"rules: {testing-library/no-node-access: [warn, {allowContainerFirstChild: true}]}": true,
 		"rule: {}": false, "rules: {flaky/fixed-wiat: error}": false, "rules: {snapshot/too-large: {max-lines: many}}": false,
 	} {
 		var document any

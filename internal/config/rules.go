@@ -50,25 +50,44 @@ func (s *setting) read(d *decoder, value *yaml.Node, name string) {
 	if value = d.enter(value); value == nil {
 		return
 	}
-	for _, part := range items(value) {
+	for i, part := range items(value) {
 		if part = d.enter(part); part == nil {
 			continue
 		}
-		if part.Kind != yaml.MappingNode {
-			s.readLevel(d, part, name)
-			continue
-		}
-		for _, entry := range d.pairs(part, name) {
-			switch {
-			case fold(entry.key.Value) == "level":
-				s.readLevel(d, entry.value, name)
-			case s.family || s.rules[0].Options == nil:
-				d.problem(entry.key, "unknown key %q in %s, which has no options; only level can be set", entry.key.Value, name)
-			default:
-				d.decodeField(entry, reflect.ValueOf(s.rules[0].Options()).Elem(), name, "level")
-				s.options = append(s.options, entry)
+		switch options := OptionsOf(s.rules[0]); {
+		case part.Kind == yaml.MappingNode:
+			for _, entry := range d.pairs(part, name) {
+				s.readKey(d, entry, name)
 			}
+		case i > 0 && len(options) == 1: // as in no-dom-import: [error, react]
+			s.readKey(d, pair{&yaml.Node{Value: options[0].Key, Line: part.Line}, part}, name)
+		default:
+			s.readLevel(d, part, name)
 		}
+	}
+}
+
+// movedOptions says what stands for the ESLint options of the rules that have another name here.
+var movedOptions = map[string]string{
+	"assertfunctionnames":    "testvet follows your helpers, so list only those it cannot see, under helpers.assert",
+	"assertfunctionpatterns": "testvet follows your helpers, so list only those it cannot see, under helpers.assert",
+	"maxsize":                "use max-lines",
+	"inlinemaxsize":          "use max-lines",
+	"allowedsnapshots":       "put a testvet:ignore comment on each such snapshot",
+	"allowconditional":       "conditional skips are always allowed, so remove it",
+}
+
+func (s *setting) readKey(d *decoder, entry pair, name string) {
+	switch key := fold(entry.key.Value); {
+	case key == "level":
+		s.readLevel(d, entry.value, name)
+	case movedOptions[key] != "":
+		d.problem(entry.key, "ESLint's option %q does not exist here; %s", entry.key.Value, movedOptions[key])
+	case s.family || s.rules[0].Options == nil:
+		d.problem(entry.key, "unknown key %q in %s, which has no options; only level can be set", entry.key.Value, name)
+	default:
+		d.decodeField(entry, reflect.ValueOf(s.rules[0].Options()).Elem(), name, "level")
+		s.options = append(s.options, entry)
 	}
 }
 
@@ -105,7 +124,8 @@ func rulesDefinitions() schema {
 	level, plain := schema{"$ref": "#/definitions/level"}, []schema{{"$ref": "#/definitions/setting"}}
 	withLevel := func(object schema) []schema {
 		object["properties"].(schema)["level"] = level
-		return []schema{level, object}
+		eslint := schema{"type": "array", "items": []schema{level, {"type": []string{"object", "string"}}}}
+		return []schema{level, object, eslint}
 	}
 	properties := schema{}
 	for _, r := range rules.All() {
@@ -119,7 +139,7 @@ func rulesDefinitions() schema {
 		properties[familyOf(r.ID)] = plain[0]
 	}
 	return schema{
-		"level":   schema{"enum": levelWords},
+		"level":   anyOf(schema{"enum": levelWords}, schema{"enum": []any{"warn", 0, 1, 2, true, false}}),
 		"setting": anyOf(withLevel(structSchema(reflect.TypeFor[struct{}]()))...),
 		"rules":   schema{"type": []string{"object", "null"}, "properties": properties, "additionalProperties": false},
 	}

@@ -5,6 +5,8 @@ package fix
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -16,9 +18,9 @@ import (
 const maxRounds = 10
 
 var (
-	errSyntax    = errors.New("it was not fixed, because part of it cannot be parsed; mend the syntax and run again")
-	errBroken    = errors.New("it was not fixed, because the result would not parse; fix it by hand, and report this as a testvet bug")
-	errUnsettled = errors.New("it was not fixed, because its fixes never settle; turn off one of the rules that disagree")
+	errSyntax    = errors.New("part of it cannot be parsed; mend the syntax and run again")
+	errBroken    = errors.New("the result would not parse; fix it by hand, and report this as a testvet bug")
+	errUnsettled = errors.New("its fixes never settle; turn off one of the rules that disagree")
 )
 
 // Analyze lints one version of a file. It returns the findings that may be fixed, so none that
@@ -72,6 +74,24 @@ func (r Result) Changed() bool { return r.Before.Text != r.After.Text }
 // Diff returns the change as a unified diff, which `git apply` accepts for a UTF-8 file.
 func (r Result) Diff() string {
 	utf8 := source.Encoding{BOM: r.Before.Encoding.BOM && r.Before.Encoding.UTF16 == nil}
-	return udiff.Unified("a/"+r.Before.Path, "b/"+r.Before.Path,
-		string(utf8.Encode(r.Before.Text)), string(utf8.Encode(r.After.Text)))
+	from, to := quoted("a/"+r.Before.Path), quoted("b/"+r.Before.Path)
+	// Git's own header makes the paths count from the root, wherever the patch is applied.
+	return "diff --git " + from + " " + to + "\n" +
+		udiff.Unified(from, to, string(utf8.Encode(r.Before.Text)), string(utf8.Encode(r.After.Text)))
+}
+
+// quoted spells a path as git does if it could break the header's line.
+func quoted(path string) string {
+	var out strings.Builder
+	for _, b := range []byte(path) {
+		if b < ' ' || b == '"' || b == '\\' {
+			fmt.Fprintf(&out, `\%03o`, b)
+		} else {
+			out.WriteByte(b)
+		}
+	}
+	if out.Len() == len(path) && !strings.Contains(path, " ") {
+		return path
+	}
+	return `"` + out.String() + `"`
 }

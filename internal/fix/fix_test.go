@@ -13,6 +13,7 @@ import (
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/testenv"
 )
 
 type rewrite struct {
@@ -109,10 +110,21 @@ func TestApplyMakesEachFixWhollyOrNotAtAll(t *testing.T) {
 	}
 }
 
-func TestDiff(t *testing.T) {
-	got, _ := Settle(&source.File{Path: "src/a.ts", Text: "one\ntwo\n"}, rewriting(rewrite{pattern: "two", text: "2"}), false)
-	if want := "--- a/src/a.ts\n+++ b/src/a.ts\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n"; got.Diff() != want {
-		t.Errorf("got\n%swant\n%s", got.Diff(), want)
+func TestGitAppliesTheDiffFromAnyFolder(t *testing.T) {
+	names := []string{"src/a.ts", "src/größe 1.ts"}
+	if runtime.GOOS != "windows" {
+		names = append(names, "src/\"a\"\n+++ b.ts")
+	}
+	root, patch := t.TempDir(), ""
+	testenv.Git(t, root, "init")
+	for _, name := range names {
+		testenv.WriteFile(t, root, name, "\uFEFFold\r\nend")
+		patch += settleOnDisk(t, root, name).Diff()
+	}
+	testenv.WriteFile(t, root, "src/patch", patch)
+	testenv.Git(t, filepath.Join(root, "src"), "apply", "patch")
+	for _, name := range names {
+		wantContent(t, filepath.Join(root, name), "\uFEFFnew\r\nend")
 	}
 }
 

@@ -12,10 +12,13 @@ import (
 )
 
 var (
-	errOutside  = errors.New("it was not fixed, because it lies outside the project; run testvet in the project that holds it")
-	errChanged  = errors.New("it was not fixed, because it changed while it was being analysed; run again")
-	errReadOnly = errors.New("it was not fixed, because it is read-only; make it writable and run again")
+	errOutside  = errors.New("it lies outside the project; run testvet in the project that holds it")
+	errChanged  = errors.New("it changed while it was being analysed; run again")
+	errReadOnly = errors.New("it is read-only; make it writable and run again")
 )
+
+// ErrWrite marks a failure of the disk, where Save's other errors are refusals.
+var ErrWrite = errors.New("it is unchanged")
 
 // Save replaces the file under the project's root folder, keeping its encoding and mode.
 func (r Result) Save(root string) error {
@@ -37,7 +40,10 @@ func (r Result) Save(root string) error {
 	case err != nil || !bytes.Equal(saved, analysed):
 		return errChanged
 	}
-	return atomicfile.Write(path, fixed)
+	if err := atomicfile.Write(path, fixed); err != nil {
+		return fmt.Errorf("%w: %w", ErrWrite, err)
+	}
+	return nil
 }
 
 // resolveInside follows symbolic links, in the folders too, and refuses a path that they lead out of root.
@@ -47,7 +53,7 @@ func resolveInside(root, relative string) (string, error) {
 		root, err = filepath.EvalSymlinks(root)
 	}
 	if err != nil {
-		return "", fmt.Errorf("it was not fixed, because the project's folder cannot be read (%w); check its permissions", err)
+		return "", fmt.Errorf("the project's folder cannot be read (%w); check its permissions", err)
 	}
 	path, err := filepath.EvalSymlinks(filepath.Join(root, filepath.FromSlash(relative)))
 	if err != nil {

@@ -45,7 +45,7 @@ func ChangesSince(ctx context.Context, root, rev string) (*Changes, error) {
 		commit = fork
 	}
 	changes := &Changes{root: root, base: strings.TrimSpace(string(commit)), files: map[string]*change{}}
-	diff := append(withoutFilters(ctx, root), "diff", "--no-ext-diff", "--no-textconv", "--no-color", "--relative",
+	diff := append(WithoutFilters(ctx, root), "diff", "--no-ext-diff", "--no-textconv", "--no-color", "--relative",
 		"--find-renames", "--ignore-submodules", "--ignore-cr-at-eol", "--src-prefix=a/", "--dst-prefix=b/")
 	for _, step := range []struct {
 		arguments []string
@@ -57,7 +57,7 @@ func ChangesSince(ctx context.Context, root, rev string) (*Changes, error) {
 	} {
 		output, err := Git(ctx, root, step.arguments...)
 		if err != nil {
-			return nil, fmt.Errorf("cannot compare with %q: %w", rev, err)
+			return nil, fmt.Errorf("cannot compare with %q (%w); a partial clone must first fetch that revision's files, as `git diff` does", rev, err)
 		}
 		step.read(string(output))
 	}

@@ -26,7 +26,8 @@ func Root(dir string) (root string, inGit bool) {
 }
 
 // Git runs git in dir and returns its output. The repository's hooks and file monitor stay off,
-// because they are the project's code.
+// because they are the project's code, and so does the fetch of what a partial clone lacks, which
+// would use the network through whatever program the configuration names.
 func Git(ctx context.Context, dir string, arguments ...string) ([]byte, error) {
 	return gitWithInput(ctx, dir, nil, arguments...)
 }
@@ -35,11 +36,12 @@ func gitWithInput(ctx context.Context, dir string, input io.Reader, arguments ..
 	inert := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "--no-optional-locks"}
 	command := exec.CommandContext(ctx, "git", append(inert, arguments...)...)
 	command.Dir, command.Stdin = dir, input
+	command.Env = append(command.Environ(), "GIT_ALLOW_PROTOCOL=none", emptyVariable+"=")
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
-		for len(arguments) > 2 && arguments[0] == "-c" {
+		for len(arguments) > 2 && strings.HasPrefix(arguments[0], "-") {
 			arguments = arguments[2:]
 		}
 		return nil, fmt.Errorf("git %s: %w: %s", arguments[0], err, strings.TrimSpace(stderr.String()))
@@ -47,12 +49,16 @@ func gitWithInput(ctx context.Context, dir string, input io.Reader, arguments ..
 	return output, nil
 }
 
-// withoutFilters returns the options that keep git from passing the work tree's files through
+const emptyVariable = "TESTVET_EMPTY"
+
+// WithoutFilters returns the options that keep git from passing the work tree's files through
 // the programs that its configuration names.
-func withoutFilters(ctx context.Context, dir string) (options []string) {
+func WithoutFilters(ctx context.Context, dir string) (options []string) {
 	keys, _ := Git(ctx, dir, "config", "-z", "--name-only", "--get-regexp", `^filter\.`) // it fails if there are none
 	for key := range strings.SplitSeq(string(keys), "\x00") {
-		if key != "" {
+		if strings.Contains(key, "=") { // -c would cut the filter's name there
+			options = append(options, "--config-env", key+"="+emptyVariable)
+		} else if key != "" {
 			options = append(options, "-c", key+"=")
 		}
 	}
@@ -66,7 +72,7 @@ func State(ctx context.Context, dir string, ignored ...string) (commit string, d
 	if err != nil {
 		return "", true
 	}
-	status := append(withoutFilters(ctx, dir), "status", "--porcelain", "--", ":/")
+	status := append(WithoutFilters(ctx, dir), "status", "--porcelain", "--ignore-submodules=dirty", "--", ":/")
 	for _, folder := range ignored {
 		status = append(status, ":(exclude,top,glob)**/"+folder+"/**")
 	}

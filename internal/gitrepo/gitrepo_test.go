@@ -82,15 +82,32 @@ func TestARevisionIsNeverAFlag(t *testing.T) {
 }
 
 func TestGitRunsNoneOfTheProjectsPrograms(t *testing.T) {
-	root := committed(t, "-- a.ts --\n1\n-- .gitattributes --\n*.ts filter=own diff=own\n")
-	for _, key := range []string{"filter.own.clean", "diff.own.textconv", "diff.external", "core.fsmonitor"} {
+	root := committed(t, "-- a.ts --\n1\n-- b.js --\n1\n-- .gitattributes --\n*.ts filter=own diff=own\n*.js filter=a=b\n")
+	for _, key := range []string{"filter.own.clean", "filter.a=b.clean", "diff.own.textconv", "diff.external", "core.fsmonitor"} {
 		testenv.Git(t, root, "config", key, "touch ran; cat")
 	}
 	testenv.Git(t, root, "config", "filter.own.required", "true")
 	testenv.WriteFile(t, root, "a.ts", "2\n")
+	testenv.WriteFile(t, root, "b.js", "2\n")
 	changes, err := ChangesSince(t.Context(), root, "HEAD")
 	if _, dirty := State(t.Context(), root); err != nil || !dirty || !changes.Touches("a.ts", 1, 1) {
 		t.Errorf("the change was missed: %v", err)
+	}
+	if _, err := os.Stat(filepath.Join(root, "ran")); err == nil {
+		t.Error("a program from the repository's configuration ran")
+	}
+}
+
+func TestAPartialCloneFetchesNothing(t *testing.T) {
+	origin := committed(t, "-- a.ts --\n1\n")
+	testenv.WriteFile(t, origin, "a.ts", "2\n")
+	commit(t, origin)
+	testenv.Git(t, origin, "config", "uploadpack.allowFilter", "true")
+	root := t.TempDir()
+	testenv.Git(t, root, "clone", "--filter=blob:none", "--no-local", origin, ".")
+	testenv.Git(t, root, "config", "remote.origin.uploadpack", "touch ran; git-upload-pack")
+	if _, err := ChangesSince(t.Context(), root, "HEAD~"); err == nil || !strings.Contains(err.Error(), "partial clone") {
+		t.Errorf("got %v", err)
 	}
 	if _, err := os.Stat(filepath.Join(root, "ran")); err == nil {
 		t.Error("a program from the repository's configuration ran")

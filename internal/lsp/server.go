@@ -19,7 +19,8 @@ import (
 // The server looks for itself because not every editor watches files: Neovim on Linux does not.
 const diskInterval = time.Second
 
-var errNoShutdown = errors.New("the editor left without a shutdown request")
+// ErrNoShutdown is how Serve ends if the editor exits without asking it to shut down.
+var ErrNoShutdown = errors.New("the editor left without a shutdown request")
 
 // Options are what the server tells the editor about testvet.
 type Options struct {
@@ -82,7 +83,7 @@ func (s *server) serve(ctx context.Context, editor io.ReadWriteCloser, diskTicks
 		}
 	}
 	if !s.shutDown && ctx.Err() == nil {
-		return errNoShutdown
+		return ErrNoShutdown
 	}
 	return nil
 }
@@ -112,6 +113,8 @@ func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (any, 
 		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server has been shut down"}
 	case !s.initialized && request.Method != "initialize":
 		return nil, &jsonrpc2.Error{Code: codeServerNotInitialized, Message: "send initialize first"}
+	case s.initialized && request.Method == "initialize":
+		return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server is initialized already"}
 	}
 	switch request.Method {
 	case "initialize":

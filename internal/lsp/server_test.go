@@ -252,6 +252,7 @@ func TestLifecycle(t *testing.T) {
 	}
 	refuses("textDocument/hover", object{}, codeServerNotInitialized)
 	e.ask("initialize", object{"rootUri": nil}, nil)
+	refuses("initialize", object{}, jsonrpc2.CodeInvalidRequest)
 	refuses("textDocument/rename", object{}, jsonrpc2.CodeMethodNotFound)
 	refuses("textDocument/hover", object{"position": "top"}, jsonrpc2.CodeInvalidParams)
 	e.tell("textDocument/didOpen", object{"textDocument": object{"uri": "untitled:1", "text": "x"}})
@@ -264,7 +265,7 @@ func TestLifecycle(t *testing.T) {
 }
 
 func TestLeavingWithoutShutdownIsAnError(t *testing.T) {
-	if err := Serve(t.Context(), strings.NewReader(""), io.Discard, Options{}); !errors.Is(err, errNoShutdown) {
+	if err := Serve(t.Context(), strings.NewReader(""), io.Discard, Options{}); !errors.Is(err, ErrNoShutdown) {
 		t.Errorf("got %v", err)
 	}
 }
