@@ -87,40 +87,6 @@ func subjectOf(file string) string {
 	return cmp.Or(strings.TrimPrefix(strings.TrimSuffix(strings.TrimSuffix(name, "_test"), "Test"), "test_"), path.Base(file))
 }
 
-var variableName = pattern(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
-
-func (e *evidence) judgeEnvironment(verdict *Classification) bool {
-	found, line := findSymptom(e.Failure, e.testCode())
-	if found == nil || e.Phase == results.Load && found.kind != "" && verdict.Diagnosis == Build {
-		return false // a compiler quotes the source, whatever that says
-	}
-	verdict.Type, verdict.Kind, verdict.Diagnosis, verdict.Component = BadEnvironment, found.kind, found.diagnosis, found.component
-	verdict.Reason = "the error is the environment's, so it says nothing about the feature"
-	if line = shorten(strings.TrimPrefix(withoutCausePrefix(line), "Error: "), 240); !strings.Contains(verdict.Error, line) {
-		verdict.Error = line
-	}
-	verdict.SuggestedFix = Fix{found.advice, changeEnvironment}
-	if name := variableName().FindString(line); name != "" && found.component == missingVariable {
-		verdict.Component = name
-		verdict.SuggestedFix.Action = strings.Replace(found.advice, "it", name, 1)
-	}
-	if isAssertion(e.Failure) || found.diagnosis == DatabaseOrState {
-		verdict.Confidence = finding.Medium
-	}
-	verdict.Cause = verdict.Component + "\x00" + Steady(line)
-	if found.diagnosis == DatabaseOrState {
-		verdict.Cause = verdict.Component // each test misses its own table
-	}
-	return true
-}
-
-func withoutCausePrefix(line string) string {
-	for _, prefix := range []string{"Caused by: ", "Caused by: ", "[cause]: "} {
-		line = strings.TrimPrefix(line, prefix)
-	}
-	return line
-}
-
 // judgeRunner takes what failed outside any test.
 func (e *evidence) judgeRunner(verdict *Classification) {
 	verdict.Confidence, verdict.Cause = finding.Low, e.File+"\x00"+Steady(verdict.Error)
@@ -182,46 +148,6 @@ func (e *evidence) judgePrerequisite(verdict *Classification, blocker prerequisi
 	default:
 		verdict.SuggestedFix = Fix{"mend the setup first, then run the test again", changeTest}
 	}
-}
-
-var (
-	undefinedName = pattern(`ReferenceError: |(?:Class|Interface|Trait) ["'][^"']+["'] not found|Call to undefined (?:function|method)|Undefined (?:variable|constant)|` +
-		`NameError: |(?:\(0 ?, [\w.$]+\)|__vi(?:te_ssr)?_import_\w+\.\w+|expect\(.*\)[.\w]+) is not a (?:function|constructor)|Invalid Chai property|Identifier ".+" not declared`)
-	misusedMock = pattern(`export is defined on the .+ mock|\.mock\w+ is not a function|must be a mock or spy|is not a spy|Cannot spy|does not exist in the provided object|` +
-		`Trying to configure method|cannot be (?:doubled|mocked)|module factory of|has unknown parameter|fixture '.+' not found|[dD]ata [pP]rovider .*(?:is invalid|does not exist)|Matcher error:`)
-	missingFixture = pattern(`ENOENT: no such file|open \S+: no such file or directory|open stream: No such file`)
-)
-
-// testIsBroken says what is wrong with test code that raised the error itself, or returns "".
-func (e *evidence) testIsBroken() string {
-	firstLine, _, _ := strings.Cut(e.message, "\n")
-	switch {
-	case misusedMock().MatchString(e.message):
-		return "a mock, matcher or fixture is used wrongly"
-	case len(e.frames) == 0 || e.thrownByApplication() || isAssertion(e.Failure):
-		return ""
-	case undefinedName().MatchString(firstLine):
-		return "the test uses a name that does not exist"
-	case MissingImport(e.Failure) != "":
-		return "the test imports something that does not exist"
-	case missingFixture().MatchString(firstLine) && fixtureWords().MatchString(firstLine):
-		return "the test reads a fixture that does not exist"
-	}
-	return ""
-}
-
-func (e *evidence) judgeInvalid(verdict *Classification) bool {
-	if verdict.Reason = e.testIsBroken(); verdict.Reason == "" {
-		return false
-	}
-	verdict.Type, verdict.SuggestedFix = TestInvalid, Fix{"declare or import the name, or use the one that it was renamed to", changeTest}
-	if verdict.Diagnosis == MockOrFixture {
-		verdict.SuggestedFix.Action = "correct the mock or fixture"
-	}
-	if !strings.Contains(e.message, "ReferenceError") && !strings.Contains(e.message, "Undefined variable") {
-		verdict.Confidence = finding.Medium // the application may have lost what the test rightly expects
-	}
-	return true
 }
 
 var snapshotWords = pattern(`(?i)snapshot|golden|toHaveScreenshot|EqualsFile`)

@@ -88,11 +88,70 @@ it('retries', async () => {
   expect(lgoin()).toBe(1) // ~typo
   expect(login()).toBe(1) // ~callsApp
 })
+-- test/support.js --
+exports.seedShelf = async () => stock.add() // ~seeds
+-- src/stock.js --
+exports.add = () => { throw new Error('SHELF_ID is required') } // ~validates
+exports.region = () => { if (!process.env.SHELF_ID) throw new Error('SHELF_ID is required') } // ~needsVariable
+-- test/stock.test.js --
+const stock = require('../src/stock')
+const reset = () => stock.add() // ~namedHook
+describe('stock', () => {
+  beforeEach(reset)
+  it('has a bucket', () => {
+    expect(process.env.BUCKET).toBeDefined() // ~markedVariable
+  })
+  it('counts', async () => {
+    await seedShelf() // ~callsSeed
+    const answer = await post('/login')
+    expect(answer.status).toBe(200) // ~loginStatus
+    stock.cuont() // ~noSuchExport
+    answer.rows.map(String) // ~wrongResult
+    const down = new Error('connect ECONNREFUSED')
+    await stock.retry(down) // ~usesFake
+    expect(stock.count()).toBe(1)
+  })
+  it('needs Docker', () => {
+    if (!running()) throw new Error('Cannot connect to the Docker daemon') // ~guard
+  })
+})
+-- stock/stock_test.go --
+package stock
+
+import "testing"
+
+func setupShelf(t *testing.T) {
+	t.Fatal("full") // ~goHelper
+}
+
+func TestCount(t *testing.T) {
+	setupShelf(t) // ~goCallsHelper
+	if _, err := Login("ann"); err != nil {
+		t.Fatal(err) // ~goLogin
+	}
+	if err := Add(); err != nil {
+		t.Fatal(err) // ~goFeature
+	}
+	if Count() != 1 {
+		t.Error("wrong")
+	}
+}
+-- tests/StockTest.php --
+<?php
+final class StockTest extends PHPUnit\Framework\TestCase
+{
+    public function testCounts(): void
+    {
+        $rows = file_get_contents('data/rows.csv'); // ~php
+        $this->assertSame(1, Stock::count($rows));
+    }
+}
 `
 
 func classified(index *locate.Index, message string, phase results.Phase, lines ...string) *Classification {
 	failure := results.Failure{Message: message, Stack: []results.Frame{{File: "node_modules/lib/index.js", Line: 1}}}
-	files := []string{"src/account.ts", "e2e/fixtures.ts", "e2e/pages.ts", "e2e/billing.spec.ts", "src/account.test.ts"}
+	files := []string{"src/account.ts", "e2e/fixtures.ts", "e2e/pages.ts", "e2e/billing.spec.ts", "src/account.test.ts",
+		"test/support.js", "src/stock.js", "test/stock.test.js", "stock/stock_test.go", "tests/StockTest.php"}
 	for _, name := range lines {
 		for _, file := range files {
 			if at := slices.IndexFunc(strings.Split(index.Source(file).Text, "\n"), func(line string) bool { return strings.HasSuffix(line, "~"+name) }); at >= 0 {
@@ -139,6 +198,25 @@ func TestClassify(t *testing.T) {
 		{"ReferenceError: lgoin is not defined", "typo", TestInvalid, "account"},
 		{"ReferenceError: token is not defined", "app callsApp", Feature, "src/account.ts"},
 		{"TypeError: login.mockReturnValue is not a function", "callsApp", TestInvalid, "account"},
+		{"Error: full", "validates seeds callsSeed", Prerequisite, "setup seedShelf"},
+		{"Error: full", "validates namedHook markedVariable", Prerequisite, "setup test/stock.test.js"},
+		{"Error: SHELF_ID is required", "validates usesFake", Feature, "src/stock.js"},
+		{"Error: SHELF_ID is required", "needsVariable usesFake", BadEnvironment, "SHELF_ID"},
+		{"Error: expect(received).toBeDefined()", "markedVariable", BadEnvironment, "BUCKET"},
+		{"Error: expect(received).toBe(expected)", "loginStatus", Prerequisite, "auth-login"},
+		{"TypeError: stock.cuont is not a function", "noSuchExport", TestInvalid, "stock"},
+		{"TypeError: answer.rows.map is not a function", "wrongResult", Feature, "stock"},
+		{"Error: connect ECONNREFUSED", "usesFake", Feature, "stock"},
+		{"Error: connect ECONNREFUSED 127.0.0.1:5432", "usesFake", BadEnvironment, "service"},
+		{"Error: Cannot connect to the Docker daemon", "guard", BadEnvironment, "service"},
+		{"full", "goCallsHelper", Prerequisite, "setup setupShelf"},
+		{"full", "goHelper goCallsHelper", Prerequisite, "setup setupShelf"},
+		{"denied", "goLogin", Prerequisite, "auth-login"},
+		{"denied", "goFeature", Feature, "stock"},
+		{"setup failed: denied", "goFeature", Prerequisite, "setup stock/stock_test.go"},
+		{"file_get_contents(data/rows.csv): Failed to open stream: No such file or directory", "php", TestInvalid, "Stock"},
+		{"Too few arguments to function Stock::count(), 0 passed in tests/StockTest.php on line 7", "php", TestInvalid, "Stock"},
+		{`Error: Class "Redis" not found`, "php", BadEnvironment, "dependencies"},
 	} {
 		if got := classified(index, test.message, "", strings.Fields(test.lines)...); got.Type != test.want || got.Component != test.component {
 			t.Errorf("%s: got %s of %q (%s), want %s of %q", test.lines, got.Type, got.Component, got.Reason, test.want, test.component)

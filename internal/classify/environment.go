@@ -1,66 +1,14 @@
 package classify
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/results"
 )
-
-// symptom is a way in which the environment shows in a message.
-type symptom struct {
-	kind      Kind
-	diagnosis Diagnosis
-	component string
-	system    func() *regexp.Regexp // words that only the system uses
-	common    func() *regexp.Regexp // words that an application may use too; an assertion's do not count
-	advice    string
-}
-
-const missingVariable = "environment variable"
-
-// The first that fits decides: a browser that fails to start over a lock is a process conflict.
-var symptoms = []symptom{
-	{ProcessConflict, Configuration, "lock", pattern(`SingletonLock|ProcessSingleton|requestSingleInstanceLock|SQLITE_BUSY\b|\bEBUSY\b|text file busy`),
-		pattern(`(?i)another (?:instance|process)\b.{0,40}\b(?:running|using|holds)|being used by another process|database is locked|user data directory is already in use|(?:unable|failed) to acquire (?:the )?lock`),
-		"close the other instance that holds the lock, or give the tests a data folder of their own"},
-	{ZombieProcess, Configuration, "leftover process", pattern(`<defunct>|\bESRCH\b`),
-		pattern(`(?i)\b(?:zombie|orphaned|leftover|stale) (?:\w+ )?(?:process|pid ?file)|server is already running|pid ?file (?:already )?exists|process .{0,30}is still running`),
-		"end the process that an earlier run left behind, and make the tests stop what they start"},
-	{PortConflict, Configuration, "port", pattern(`EADDRINUSE|bind: address already in use|is already used, make sure that nothing is running|Only one usage of each socket address`),
-		pattern(`(?i)address already in use|port \d+ is (?:already )?in use|port is already allocated`),
-		"free the port, or let the server take any free one (port 0)"},
-	{NativeAppBootstrap, Configuration, "browser or application", pattern(
-		`browserType\.launch\w*:|[eE]lectron\.launch:|Failed to launch the browser|Process failed to launch|Missing X server|cannot open display|` +
-			`error while loading shared libraries|NODE_MODULE_VERSION|Could not locate the bindings file|Electron failed to install|` +
-			`session not created|Invalid path to Chromedriver|Cypress (?:failed to start|binary is missing|executable not found)|No version of Cypress is installed`), nil,
-		"install the browser or application with its system libraries (for Playwright: `playwright install --with-deps`); on a server, give it a display with xvfb-run"},
-	{ExternalService, Configuration, "service", pattern(
-		`\bE(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b|connect ETIMEDOUT|net::ERR_(?:CONNECTION_(?:REFUSED|TIMED_OUT)|NAME_NOT_RESOLVED|INTERNET_DISCONNECTED|ADDRESS_UNREACHABLE)|` +
-			`NS_ERROR_CONNECTION_REFUSED|dial (?:tcp|udp|unix)\w*[ :].*(?:refused|no such host|i/o timeout|unreachable|no such file|misbehaving)|SQLSTATE\[\w+\] \[(?:2002|1045|1049|7)\]|` +
-			`cURL error (?:6|7)\b|getaddrinfo\b.*failed|Can't reach database server|Mongo\w*ServerSelectionError|Cannot connect to the Docker daemon|` +
-			`working container runtime|password authentication failed for user|config\.webServer|Cypress failed to verify that your server is running|\[Errno 111\]`),
-		pattern(`(?i)connection refused|could not resolve host|no such host|name or service not known|could not connect to server|actively refused`),
-		"start the service that the test connects to, or point the test at one that is running"},
-	{FileSystem, Configuration, "file system", pattern(
-		`\bE(?:ACCES|PERM|NOSPC|MFILE|NFILE|ROFS|DQUOT)\b|(?i:no space left on device|too many open files|read-only file system|disk quota exceeded)|` +
-			`\b(?:open|mkdir|stat|remove|unlinkat|rename|chmod|fork/exec) \S+: permission denied|(?:open stream|mkdir\(\)|\[Errno 13\]):? Permission denied`), nil,
-		"check the path's permissions, the free disk space and the limit on open files"},
-	{"", ORMClient, "generated database client", pattern(`@prisma/client did not initialize|\.prisma/client|prisma generate|generated/prisma`), nil,
-		"generate the client with `prisma generate`, which --fix does"},
-	{"", DatabaseOrState, "database schema", pattern(
-		`no such table|relation "[^"]+" does not exist|Base table or view not found|table \S+ does not exist in the current database|ER_NO_SUCH_TABLE|Table '[^']+' doesn't exist`), nil,
-		"run the migrations against the testing database, which --fix does"},
-	{"", ImportResolution, "dependencies", pattern(
-		`missing go\.sum entry|updates to go\.mod needed|inconsistent vendoring|go\.mod requires go >=|is not installed; run|are not installed; run|is not on the PATH|` +
-			`is in neither vendor/bin|Godot was not found|spawn\w* \S+ ENOENT|executable file not found|could not find driver|MISSING DEPENDENCY`), nil,
-		"install what is missing"},
-	{"", Configuration, missingVariable, pattern(`No application encryption key`), pattern(
-		`(?i:env(?:ironment)?[ _-]?var(?:iable)?s?\b.{0,80}\b(?:not set|not defined|undefined|missing|required|not found|empty|must be set|unset)|` +
-			`(?:missing|required|invalid|undefined|unset) (?:required )?env(?:ironment)?[ _-]?var)|` +
-			`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+["'\x60]? (?:is not set|not set|must be set|is required|is missing)|process\.env\.\w+ is (?:not|undefined)|(?i:missing env)\b`),
-		"set it for the tests, in the shell or in the test env file"},
-}
 
 // Environment reports whether the environment explains a failure, judged by its message alone.
 // The kind is empty for one that no command can cure.
@@ -71,8 +19,97 @@ func Environment(failure results.Failure) (Kind, bool) {
 	return "", false
 }
 
-// findSymptom also returns the line that shows it. Words that stand in the test's own code are
-// an expected value or a mocked error, not the environment's.
+var variableName = pattern(variable)
+
+func (e *evidence) judgeEnvironment(verdict *Classification) bool {
+	found, line := findSymptom(e.Failure, e.inventedWords())
+	name := variableName().FindString(line)
+	if found != nil && found.component == missingVariable && e.isApplicationsOwnName(line) {
+		return false
+	}
+	if unset := e.unsetVariable(); unset != "" && (found == nil || found.component == missingVariable) {
+		found, line, name = &symptoms[len(symptoms)-1], verdict.Error, unset
+	}
+	if found == nil || e.Phase == results.Load && found.kind != "" && verdict.Diagnosis == Build {
+		return false // a compiler quotes the source, whatever that says
+	}
+	verdict.Type, verdict.Kind, verdict.Diagnosis, verdict.Component = BadEnvironment, found.kind, found.diagnosis, found.component
+	verdict.Reason = "the error is the environment's, so it says nothing about the feature"
+	if line = shorten(strings.TrimPrefix(withoutCausePrefix(line), "Error: "), 240); !strings.Contains(verdict.Error, line) {
+		verdict.Error = line
+	}
+	verdict.SuggestedFix = Fix{found.advice, changeEnvironment}
+	if name != "" && found.component == missingVariable {
+		verdict.Component = name
+		verdict.SuggestedFix.Action = strings.Replace(found.advice, "it", name, 1)
+	}
+	if isAssertion(e.Failure) || found.diagnosis == DatabaseOrState {
+		verdict.Confidence = finding.Medium
+	}
+	verdict.Cause = verdict.Component + "\x00" + Steady(line)
+	if found.diagnosis == DatabaseOrState || verdict.Component == name {
+		verdict.Cause = verdict.Component // each test misses its own table, or says so in its own words
+	}
+	return true
+}
+
+func withoutCausePrefix(line string) string {
+	for _, prefix := range []string{"Caused by: ", "Caused by: ", "[cause]: ", "Cause: "} {
+		line = strings.TrimPrefix(line, prefix)
+	}
+	return line
+}
+
+var (
+	settingWords = pattern(`(?i:env|config|\bset\b)|_(?:KEY|URL|URI|DSN|TOKEN|SECRET|HOST|PORT|PASSWORD|REGION|BUCKET)\b`)
+	fakeWords    = pattern(`(?i)mock|stub|spy|fake|=>|function|func\(`)
+	readsEnv     = pattern(`(?:process|import\.meta)\.env\.(\w+)|(?:process\.env|\$_ENV|\$_SERVER)\[["'](\w+)|\b(?:[gG]etenv|LookupEnv|env)\(["'](\w+)`)
+	setsEnv      = pattern(`Setenv\(|Unsetenv\(|stubEnv\(|putenv\(|process\.env(?:\.\w+|\[.+\])? ?=[^=]|delete process\.env`)
+	presence     = pattern(`toBeDefined|toBeTruthy|not\.toBeUndefined|assertNot(?:False|Empty|Null)|assertIsString|NotEmpty\(|== ""|\(!\s*(?:process|getenv)|!ok\b`)
+)
+
+// inventedWords returns the test code whose words are an expected value or a mocked error, and so
+// not the environment's. A test that throws by itself, outside any fake, is reporting what it found.
+func (e *evidence) inventedWords() string {
+	code := e.code(e.top())
+	if strings.Contains(code, "throw ") && !fakeWords().MatchString(code) && len(e.frames) == len(e.testFrames()) && !isAssertion(e.Failure) {
+		if block := e.blockAt(e.top()); block != nil && (block.Func().Role != 0 || block.Func().Name != "") {
+			return ""
+		}
+	}
+	if strings.Contains(e.body(), ".abort(") && strings.Contains(e.message, "net::ERR_") {
+		return e.message // the test cut the request off itself
+	}
+	return e.testCode() + "\n" + e.body()
+}
+
+// isApplicationsOwnName tells "ORDER_ID is required" from a missing variable, by the function that says it.
+func (e *evidence) isApplicationsOwnName(line string) bool {
+	block := e.blockAt(e.top())
+	return e.thrownByApplication() && block != nil && !settingWords().MatchString(line+" "+e.top().File) &&
+		!strings.Contains(strings.ToLower(block.File.Source.Slice(block.Func().Span)), "env")
+}
+
+// unsetVariable names the environment variable whose absence the failing line ran into, or returns "".
+func (e *evidence) unsetVariable() string {
+	if e.ownLine() == 0 || e.thrownByApplication() || setsEnv().MatchString(e.Declaration.File.Source.Text) {
+		return ""
+	}
+	name := submatch(readsEnv().FindStringSubmatch(e.ownCode()))
+	isFirstStep := !slices.ContainsFunc(e.earlierLines(), func(line string) bool { return !strings.HasPrefix(line, "if ") && !readsEnv().MatchString(line) })
+	switch {
+	case strings.Contains(e.message, "expected string, got undefined"):
+		return name
+	case !isFirstStep: // the application may be what should have set it
+	case presence().MatchString(e.ownCode()):
+		return cmp.Or(name, submatch(readsEnv().FindStringSubmatch(strings.Join(e.earlierLines(), "\n"))))
+	case !isAssertion(e.Failure) && strings.Contains(e.message, "undefined"):
+		return name
+	}
+	return ""
+}
+
+// findSymptom also returns the line that shows it. It passes over words that stand in code.
 func findSymptom(failure results.Failure, code string) (*symptom, string) {
 	asserted := isAssertion(failure)
 	text := observed(failure.Message, asserted)
@@ -84,7 +121,7 @@ func findSymptom(failure results.Failure, code string) (*symptom, string) {
 		}
 		for _, expression := range expressions {
 			for _, at := range expression.FindAllStringIndex(text, 8) {
-				if candidate.component == missingVariable || !strings.Contains(code, text[at[0]:at[1]]) {
+				if candidate.component == missingVariable || candidate.component == dependencies || !strings.Contains(code, text[at[0]:at[1]]) {
 					return candidate, lineAround(text, at[0])
 				}
 			}
@@ -96,7 +133,7 @@ func findSymptom(failure results.Failure, code string) (*symptom, string) {
 var (
 	assertionWords = pattern(`^(?:\w*Assertion\w*|TestingLibraryElementError|Failed asserting|(?:Error: )?(?:expect[.(]|Unable to find |Timed out \d+ms waiting for expect)|assert )|` +
 		`(?m)^\s*(?:Expected(?: \w+)?|expected|Error Trace):|[,;:(]\s*(?:want|wanted|expected)\b|\bwant:|(?i:^expected\b.*\bgot\b)`)
-	unexpectedError = pattern(`Received unexpected error|promise rejected .* instead of resolving|Received promise rejected|(?i:(?:want|expected) (?:nil|<nil>|no error))|wantErr`)
+	unexpectedError = pattern(`Received unexpected error|promise rejected .* instead of resolving|Received promise rejected|to not throw an error but|\.not\.toThrow\w*\(\)|(?i:(?:want|expected) (?:nil|<nil>|no error))|wantErr`)
 	expectedLine    = pattern(`(?m)^\s*(?:Expected(?: \w+)?\s*:|expected\s*:|want\s*:|Locator:|-).*$`)
 	expectedValue   = pattern(`(?m)(?:\b(?:want|wanted)\b|[,;] expected\b| to (?:be|equal|deeply equal|strictly equal|include|contain|match|throw|have)\b|` +
 		` (?:is identical to|matches expected|contains|does not contain|with (?:the text|a name))\b|(?i:^expected (?:error )?["'])).*?(\b(?:got|but)\b|$)`)

@@ -16,6 +16,7 @@ import (
 type Sources interface {
 	Source(file string) *source.File
 	Model(file string) *model.File
+	Line(file string, number int) string
 }
 
 // Case is one failure to classify.
@@ -45,7 +46,25 @@ func gather(c Case) *evidence {
 	if len(e.frames) == 0 && c.Phase == results.Load {
 		e.frames = e.importingLine()
 	}
+	e.addHelperCall()
 	return e
+}
+
+// addHelperCall finds the test's line that called a Go helper. Without t.Helper, a report has only the helper's.
+func (e *evidence) addHelperCall() {
+	if len(e.frames) != 1 || e.Declaration == nil || e.Declaration.File.Lang != model.Go || e.ownLine() > 0 {
+		return
+	}
+	helper := e.blockAt(e.frames[0])
+	if helper == nil {
+		return
+	}
+	for _, call := range e.Declaration.Calls {
+		if name := helper.Func().Name; name != "" && call.CalleeName() == name {
+			e.frames = append(e.frames, results.Frame{File: e.File, Line: e.Declaration.File.Source.LineOf(call.Span.Lo)})
+			return
+		}
+	}
 }
 
 // IsOwnCode reports whether a stack frame's file is the project's, not a library's or the runtime's.
@@ -56,16 +75,18 @@ func IsOwnCode(file string) bool {
 }
 
 var testPath = pattern(`(?i:(?:^|/)(?:_*(?:tests?|specs?|mocks|fixtures)_*|e2e|cypress|playwright|test-?(?:utils?|helpers?|support))/)|` +
-	`[._-](?:test|spec|cy|setup)\.\w+$|(?:Test|TestCase|Cest)\.php$|(?i:(?:^|/)(?:test_\w+|test[-_]?(?:utils?|helpers?|setup)|setup-?tests?|conftest)\.\w+$)`)
+	`[._-](?:test|spec|cy|setup)\.\w+$|(?:Test|TestCase|Cest)\.(?:php|java|kt)$|(?i:(?:^|/)(?:test_\w+|test[-_]?(?:utils?|helpers?|setup)|setup-?tests?|conftest)\.\w+$)`)
 
-// isTestCode reports whether a file is a test or supports tests.
+// IsTestCode reports whether a file's path says that it is a test or supports tests.
+func IsTestCode(file string) bool { return testPath().MatchString(file) }
+
+// isTestCode also knows the failing test's own file, whatever its name.
 // Go and PHP blame a failed build on the file with the error, which need not be a test.
 func (e *evidence) isTestCode(file string) bool {
 	if extension := path.Ext(file); e.Phase == results.Load && (extension == ".go" || extension == ".php") {
-		return testPath().MatchString(file)
+		return IsTestCode(file)
 	}
-
-	return file == e.File || testPath().MatchString(file)
+	return file == e.File || IsTestCode(file)
 }
 
 // top returns the innermost frame of the project's own code; its File is empty if there is none.
@@ -86,11 +107,7 @@ func (e *evidence) testFrames() []results.Frame {
 
 // code returns the line of a frame, without a comment.
 func (e *evidence) code(frame results.Frame) string {
-	text := e.Sources.Source(frame.File)
-	if text == nil || frame.Line < 1 || frame.Line > text.LineCount() {
-		return ""
-	}
-	code, _, _ := strings.Cut(text.Slice(text.Line(frame.Line)), " // ")
+	code, _, _ := strings.Cut(" "+e.Sources.Line(frame.File, frame.Line), " // ")
 	return strings.TrimSpace(code)
 }
 
@@ -141,23 +158,48 @@ func (e *evidence) ownLine() int {
 // checksLater reports whether the test had an assertion still to come when it failed.
 func (e *evidence) checksLater() bool {
 	line := e.ownLine()
-	return line > 0 && slices.ContainsFunc(e.Declaration.Asserts(), func(a *model.Assertion) bool {
-		return e.Declaration.File.Source.LineOf(a.Start.Span.Lo) > line
-	})
+	if line == 0 {
+		return false
+	}
+	isLater := func(at *model.Value) bool { return at != nil && e.Declaration.File.Source.LineOf(at.Span.Lo) > line }
+	return slices.ContainsFunc(e.Declaration.Asserts(), func(a *model.Assertion) bool { return isLater(a.Start) }) ||
+		slices.ContainsFunc(e.Declaration.Events, func(event *model.Event) bool { return event.Has(model.Checks) && isLater(event.At) })
+}
+
+// ownCode returns the test's failing line, and the condition around it if that is all it is there for.
+func (e *evidence) ownCode() string {
+	code := e.code(results.Frame{File: e.File, Line: e.ownLine()})
+	if earlier := e.earlierLines(); len(earlier) > 0 && strings.HasPrefix(earlier[0], "if ") && strings.HasSuffix(earlier[0], "{") {
+		return earlier[0] + " " + code
+	}
+	return code
+}
+
+// body returns the lines of the test's body, without comments.
+func (e *evidence) body() string {
+	if e.Declaration == nil {
+		return ""
+	}
+	var lines []string
+	text, span := e.Declaration.File.Source, e.Declaration.Span
+	for line := text.LineOf(span.Lo) + 1; line <= text.LineOf(span.Hi); line++ {
+		lines = append(lines, e.code(results.Frame{File: e.File, Line: line}))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // earlierLines returns the lines of the test's body above the failing one, nearest first.
 func (e *evidence) earlierLines() []string {
 	var lines []string
 	for line := e.ownLine() - 1; line > 0 && line > e.Declaration.File.Source.LineOf(e.Declaration.Span.Lo); line-- {
-		if code := e.code(results.Frame{File: e.File, Line: line}); code != "" && !strings.HasPrefix(code, "//") {
+		if code := e.code(results.Frame{File: e.File, Line: line}); code != "" && code != "{" {
 			lines = append(lines, code)
 		}
 	}
 	return lines
 }
 
-var locatorLine = pattern(`(?m)(?:^Locator:|waiting for|navigating to|Expected to find (?:element|content):)\s+(.+)$`)
+var locatorLine = pattern(`(?m)(?:^Locator:|waiting for|Expected to find (?:element|content):)\s+(.+)$|navigating to "([^"]+)`)
 
 // selector returns what a browser test was looking for, or "".
 func (e *evidence) selector() string { return submatch(locatorLine().FindStringSubmatch(e.message)) }
@@ -167,80 +209,4 @@ func submatch(match []string) string {
 		return ""
 	}
 	return cmp.Or(match[1:]...)
-}
-
-var (
-	missingModule = pattern(`Cannot find (?:module|package) '([^']+)'|Failed to (?:resolve import|load url) "?([^"\s]+)|Could not (?:locate module|resolve) "?([^"\s]+)|` +
-		`no required module provides package (\S+?);|package (\S+) is not in (?:std|GOROOT)|cannot find package "([^"]+)"|No module named '([^']+)'|` +
-		`(?:Class|Interface|Trait) ["']([^"']+)["'] not found|Failed opening required '([^']+)'`)
-	importer = pattern(`(?m)(?:imported from |" from "|' from ')([^'"\n]+)`)
-)
-
-// MissingImport returns the module, package or class that a failure says cannot be found, or "".
-func MissingImport(failure results.Failure) string {
-	return submatch(missingModule().FindStringSubmatch(failure.Message))
-}
-
-// importingLine finds the import that a runner reported without a position.
-func (e *evidence) importingLine() []results.Frame {
-	missing, text := MissingImport(e.Failure), e.Sources.Source(e.File)
-	if from := filepath.ToSlash(submatch(importer().FindStringSubmatch(e.message))); from != "" && !strings.HasSuffix(from, e.File) {
-		for text = nil; text == nil && from != ""; _, from, _ = strings.Cut(from, "/") {
-			text = e.Sources.Source(from) // the path may be absolute
-		}
-	}
-	if missing == "" || text == nil {
-		return nil
-	}
-	name := strings.TrimSuffix(path.Base(filepath.ToSlash(missing)), path.Ext(missing))
-	for line := 1; line <= text.LineCount(); line++ {
-		if _, quoted, found := strings.Cut(strings.ReplaceAll(text.Slice(text.Line(line)), `"`, "'"), "'"); found && strings.Contains(quoted, name) {
-			return []results.Frame{{File: text.Path, Line: line}}
-		}
-	}
-	return []results.Frame{{File: text.Path}}
-}
-
-var telling = pattern(`(?m)^\s*((?:Syntax|Type|Reference)Error: .+|\[[A-Z_]+\] .+|.+: ERROR: .+)$`)
-
-// headline returns the one line of the message that says most.
-func (e *evidence) headline() string {
-	var lines []string
-	for line := range strings.Lines(e.message) {
-		if line = strings.Join(strings.Fields(line), " "); line != "" && !strings.HasPrefix(line, "Error Trace:") {
-			lines = append(lines, line)
-		}
-	}
-	if len(lines) == 0 {
-		return "the runner gave no reason"
-	}
-	line := lines[0]
-	switch {
-	case strings.HasPrefix(line, "Jest encountered") || strings.Contains(line, "Transform failed"):
-		line = cmp.Or(submatch(telling().FindStringSubmatch(e.message)), line)
-	case e.selector() != "" && !strings.Contains(line, e.selector()):
-		line = strings.TrimSuffix(line, ".") + ": " + e.selector() + comparedValues(lines)
-	case strings.Contains(line, "expect(") || strings.HasPrefix(line, "Error: Not equal"):
-		line = strings.TrimSuffix(strings.TrimSuffix(line, " // Object.is equality"), ":") + comparedValues(lines)
-	case strings.HasSuffix(line, ":") && len(lines) > 1:
-		line += " " + lines[1]
-	}
-	return shorten(strings.TrimSuffix(strings.TrimPrefix(line, "Error: "), " // Object.is equality"), 240)
-}
-
-var comparedValue = pattern(`^(?i:expected|received|actual)(?: \w+)? ?:`)
-
-func comparedValues(lines []string) string {
-	values := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !comparedValue().MatchString(line) })
-	if len(values) < 2 {
-		return ""
-	}
-	return " (" + values[0] + ", " + values[1] + ")"
-}
-
-func shorten(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
 }

@@ -17,18 +17,10 @@ type prerequisite struct {
 	confidence finding.Confidence
 }
 
-const loginName = "auth-login"
-
 var (
-	loginWords   = pattern(`(?:\b|_)(?i:log|sign)[ _-]?(?i:in)(?:\b|_|[A-Z])|[a-z](?:Log|Sign)[iI]n(?:\b|[A-Z])|\b(?i:authenticate)`)
-	loginSubject = pattern(`(?i)\bauth(?:n|entic\w*)?\b|passwords?\b|credentials?\b|\bsso\b|\b[2m]fa\b`)
-	// A title can say who is logged in without being about logging in.
-	loginState   = pattern(`(?i)\b(?:after|once|following|on|upon) (?:a |the )?(?:log|sign)[ -]?in\b|\b(?:un)?authenticated\b`)
 	navigation   = pattern(`\b(?:goto|visit|amOnPage|waitForURL)\(\s*(?:["'\x60]([^"'\x60]*))?`)
 	submission   = pattern(`\b(?:click|press|submit|tap|post)\w*\(`)
-	arrival      = pattern(`waitForURL|toHaveURL|waitForNavigation|cy\.url\(|assertPathIs|waitForLocation`)
 	setupName    = pattern(`(?:^|[.:>])(?:setUp(?:BeforeClass)?|TestMain|Setup(?:Test|Suite)|before_(?:each|all|test)|_before|globalSetup)(?:\(\))?$`)
-	setupCall    = pattern(`\b(?:must)?(?:[sS]et[uU]p|[sS]eed)\w*\(`)
 	setupFile    = pattern(`(?i)(?:^|[/.])(?:global[-._]?setup|setup(?:-?tests?)?)\.[cm]?[jt]sx?$`)
 	setupMessage = pattern(`"before ?(?:[eE]ach|[aA]ll)" hook|during a .before (?:each|all). hook|while setting up "|failed on setup with`)
 )
@@ -82,11 +74,29 @@ func (e *evidence) failedHook() string {
 	if len(frames) > 0 && e.ownLine() == 0 {
 		// A fixture's code is not called from the test, so the test has no frame.
 		outermost := frames[len(frames)-1]
-		if block := e.blockAt(outermost); block != nil && isFixture(block) {
+		switch block := e.blockAt(outermost); {
+		case block == nil:
+		case isFixture(block):
 			return "a fixture"
+		case e.isNamedAsHook(block.Func().Name):
+			return "a setup hook"
 		}
 	}
 	return ""
+}
+
+// isNamedAsHook reports whether a function is given to a hook by name, as in beforeEach(reset).
+func (e *evidence) isNamedAsHook(function string) bool {
+	if function == "" || e.Declaration == nil {
+		return false
+	}
+	for hook := range e.Declaration.HooksAround() {
+		if isBefore := hook.Role == model.BeforeAll || hook.Role == model.BeforeEach; isBefore && hook.Decl != nil &&
+			slices.ContainsFunc(hook.Decl.Args, func(argument *model.Value) bool { return argument.Name == function }) {
+			return true
+		}
+	}
+	return false
 }
 
 // isFixture reports whether a block lies in a function that is given to test.extend.
@@ -114,79 +124,6 @@ func (e *evidence) setupName() string {
 	return "setup " + frame.File
 }
 
-// failedInLogin reports whether the failing step logs in, and whether a name says so outright.
-func (e *evidence) failedInLogin() (login, sure bool) {
-	if slices.ContainsFunc(e.Failure.Steps, loginWords().MatchString) || e.Phase == results.Setup && loginWords().MatchString(e.Name) {
-		return true, true
-	}
-	for _, frame := range e.testFrames() {
-		if e.inLoginHelper(frame) {
-			return true, true
-		}
-	}
-	frames := e.testFrames()
-	if len(frames) == 0 {
-		return false, false
-	}
-	code := e.code(frames[len(frames)-1])
-	if e.ownLine() > 0 {
-		code = e.code(results.Frame{File: e.File, Line: e.ownLine()})
-		if !e.checksLater() {
-			return false, false // the last check is what the test is for
-		}
-	}
-	if !isAssertion(e.Failure) && loginWords().MatchString(code+" "+e.selector()) || callsLogin(code) {
-		return true, false
-	}
-	return e.amidLogin(code), false
-}
-
-func (e *evidence) inLoginHelper(frame results.Frame) bool {
-	block := e.blockAt(frame)
-	if block == nil {
-		return !strings.Contains(frame.Function, ".Test") && loginWords().MatchString(frame.Function) && frame.File != e.File
-	}
-	for ; block != nil && block.Role != model.Test && block.Role != model.Suite; block = block.Parent {
-		if block.Shape <= model.ClassBody && loginWords().MatchString(block.Name) {
-			return true
-		}
-	}
-	return false
-}
-
-var calledName = pattern(`(\w+)\(`)
-
-func callsLogin(code string) bool {
-	return slices.ContainsFunc(calledName().FindAllStringSubmatch(code, -1), func(call []string) bool {
-		return loginWords().MatchString(call[1]) && !strings.Contains(code, "expect(")
-	})
-}
-
-// amidLogin reports whether the failing line fills in a login form, or waits for where it leads.
-func (e *evidence) amidLogin(code string) bool {
-	submitted := false
-	for i, line := range e.earlierLines() {
-		isLogin := loginWords().MatchString(line) || strings.Contains(strings.ToLower(line), "password")
-		switch {
-		case submission().MatchString(line) || callsLogin(line):
-			if i > 0 || !arrival().MatchString(code) {
-				return false
-			}
-			if submitted = true; isLogin {
-				return true
-			}
-		case navigation().MatchString(line):
-			return loginWords().MatchString(line) && (submitted || !isAssertion(e.Failure))
-		}
-	}
-	return false
-}
-
-func (e *evidence) isAboutLogin() bool {
-	title := loginState().ReplaceAllString(strings.ReplaceAll(e.Name, "_", " "), "") + " " + subjectOf(e.File)
-	return loginWords().MatchString(title) || loginSubject().MatchString(title)
-}
-
 // preparingStep finds a failure in a step that only leads up to the test's checks.
 func (e *evidence) preparingStep() prerequisite {
 	innermost := e.code(e.testFrames()[0])
@@ -197,10 +134,30 @@ func (e *evidence) preparingStep() prerequisite {
 	if step := cmp.Or(append(slices.Clone(e.Failure.Steps), "")...); preparingTitle().MatchString(step) {
 		return prerequisite{step, "the preparing step \"" + step + "\" failed", finding.Medium}
 	}
-	if call := setupCall().FindString(own); call != "" && !e.thrownByApplication() && !isAssertion(e.Failure) && e.testIsBroken() == "" {
-		return prerequisite{"setup " + strings.TrimSuffix(call, "("), "a setup helper failed", finding.Medium}
+	switch helper := e.helperName(own); {
+	case e.testIsBroken() != "":
+	case openingName().MatchString(helper) && e.selector() != "":
+		return prerequisite{"navigation " + helper, "getting to the page failed", finding.Medium}
+	case preparingName().MatchString(helper):
+		return prerequisite{"setup " + helper, "a setup helper failed", finding.Medium}
+	case preparingMessage().MatchString(e.headline()) && !e.thrownByApplication():
+		return prerequisite{"setup " + e.File, "the test says that its setup failed", finding.Medium}
 	}
 	return prerequisite{}
 }
 
-var preparingTitle = pattern(`(?i)^(?:set ?up|seed|prepare|arrange|given|navigate to|go to)\b`)
+var (
+	preparingTitle   = pattern(`(?i)^(?:set ?up|seed|prepare|arrange|given|navigate to|go to)\b`)
+	preparingMessage = pattern(`(?i)^(?:test )?(?:set ?up|seed(?:ing)?|precondition|prerequisite)(?::| failed)|^(?:could not|failed to|cannot|unable to) (?:set ?up|seed)\b`)
+	preparingName    = pattern(`^(?:must)?(?i:set_?up|seed|prepare|arrange|given|(?:create|new|make|start|init)_?(?:test|demo|fixture))`)
+	openingName      = pattern(`^(?:navigate|go[tT]o|open|visit)`)
+	passesTest       = pattern(`(\w+)\((?:ctx, )?(?:t|tb)[,)]`)
+)
+
+// helperName returns the function of test code that a line of the test called and that failed, or "".
+func (e *evidence) helperName(code string) string {
+	if !slices.ContainsFunc(e.testFrames(), func(frame results.Frame) bool { return frame.File != e.File || frame.Line != e.ownLine() }) {
+		return submatch(passesTest().FindStringSubmatch(code)) // t.Helper hides the helper's own line
+	}
+	return submatch(calledName().FindStringSubmatch(code))
+}

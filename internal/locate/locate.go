@@ -50,6 +50,15 @@ func (x *Index) Source(file string) *source.File {
 	return text
 }
 
+// Line returns the text of a line, or "".
+func (x *Index) Line(file string, number int) string {
+	text := x.Source(file)
+	if text == nil || number < 1 || number > text.LineCount() {
+		return ""
+	}
+	return text.Slice(text.Line(number))
+}
+
 // Model returns a parsed file, or nil.
 func (x *Index) Model(file string) *model.File {
 	parsed, known := x.models[file]

@@ -24,7 +24,7 @@ func (p *Project) Paths(own []string) *Paths {
 	var lost []string
 	for _, reported := range own {
 		file := normalize(reported)
-		if _, placed := paths.place(file); isAbsolute(file) && !placed && !paths.anchor(file) {
+		if _, placed := paths.place(file); IsAbsolute(file) && !placed && !paths.anchor(file) {
 			lost = append(lost, file)
 		}
 	}
@@ -55,7 +55,7 @@ func (p *Paths) anchor(file string) bool {
 // Learn notes where the project was, if reported is an absolute path of the project's file own.
 func (p *Paths) Learn(reported, own string) {
 	file := normalize(reported)
-	if _, placed := p.place(file); !placed && isAbsolute(file) && strings.HasSuffix(file, "/"+own) {
+	if _, placed := p.place(file); !placed && IsAbsolute(file) && strings.HasSuffix(file, "/"+own) {
 		p.foreign = append(p.foreign, checkout{strings.TrimSuffix(file, own), "."})
 		clear(p.mapped)
 	}
@@ -84,7 +84,7 @@ func (p *Paths) File(reported string) string {
 }
 
 func (p *Paths) resolve(file string) string {
-	if isAbsolute(file) {
+	if IsAbsolute(file) {
 		if inside, placed := p.place(file); placed {
 			return inside
 		}
@@ -121,7 +121,8 @@ func normalize(reported string) string {
 	return path.Clean(file)
 }
 
-func isAbsolute(file string) bool {
+// IsAbsolute reports whether a path with forward slashes is absolute on any system.
+func IsAbsolute(file string) bool {
 	return strings.HasPrefix(file, "/") || len(file) > 2 && file[1:3] == ":/"
 }
 

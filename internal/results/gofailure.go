@@ -2,6 +2,7 @@ package results
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -9,6 +10,8 @@ var (
 	goFraming   = lazily(`^\s*(?:=== (?:RUN|PAUSE|CONT|NAME|ATTR) |--- (?:FAIL|PASS|SKIP): )|^(?:FAIL|PASS)(?:\t|$)|^coverage: |^exit status \d+$|^-test\.shuffle \d+$`)
 	goLogLine   = lazily(`^\s+((?:[A-Za-z]:)?[^:\t]+\.go):(\d+): ?(.*)$`)
 	goFrame     = lazily(`^\s+(?:Error Trace:\s+)?((?:[A-Za-z]:)?[^:\t]+\.go):(\d+)(?: \+0x.*)?$`)
+	goRecovered = lazily(` \[recovered(?:, repanicked)?\]`)
+	goInit      = lazily(`\.init(?:\.\d+)?$`)
 	goBuildLine = lazily(`^(?:vet: )?((?:[A-Za-z]:)?[^:]+\.go):(\d+)(?::(\d+))?: `)
 )
 
@@ -28,26 +31,42 @@ func parseGoFailure(output, testName string) Failure {
 	if at := goCrashStart(output); at >= 0 {
 		message, _, _ := strings.Cut(plain(output[at:]), "\n\n")
 		return Failure{
-			Message:  strings.TrimSpace(message),
+			Message:  strings.TrimSpace(goRecovered().ReplaceAllString(message, "")),
 			Text:     plain(output),
 			Stack:    goFrames(goroutineOf(output[at:], testName)),
 			TimedOut: timeLimit().MatchString(message),
 		}
 	}
-	failure := Failure{Text: plain(output)}
-	var entry []string
-	for line := range strings.SplitSeq(failure.Text, "\n") {
+	text := plain(output)
+	var entries []Failure
+	var lines []string
+	var place []Frame
+	for line := range strings.SplitSeq(text, "\n") {
 		if m := goLogLine().FindStringSubmatch(line); m != nil {
-			entry, failure.Stack = []string{m[3]}, []Frame{{File: strings.TrimSpace(m[1]), Line: atoi(m[2])}}
-		} else if !goFraming().MatchString(line) && (failure.Stack == nil || strings.HasPrefix(line, "     ")) {
-			entry = append(entry, strings.TrimSpace(line))
+			if place != nil {
+				entries = append(entries, goLogEntry(lines, place))
+			}
+			lines, place = []string{m[3]}, []Frame{{File: strings.TrimSpace(m[1]), Line: atoi(m[2])}}
+		} else if !goFraming().MatchString(line) && (place == nil || strings.HasPrefix(line, "     ")) {
+			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
-	failure.Message = cmp.Or(strings.TrimSpace(strings.Join(entry, "\n")), noReason)
-	if _, race, found := strings.Cut(failure.Text, "WARNING: DATA RACE"); found && strings.Contains(failure.Message, "race detected") {
+	failure := goLogEntry(lines, place)
+	slices.Reverse(entries)
+	failure.Text, failure.Logged = text, slices.Clone(entries[:min(len(entries), maxLogged)])
+	if _, race, found := strings.Cut(text, "WARNING: DATA RACE"); found && strings.Contains(failure.Message, "race detected") {
 		race, _, _ = strings.Cut(race, "\n\nGoroutine ")
 		failure.Stack = goFrames(race)
-	} else if _, trace, found := strings.Cut(failure.Message, "Error Trace:"); found {
+	}
+	return failure
+}
+
+// maxLogged is how far back a failure is looked for among a test's log entries.
+const maxLogged = 20
+
+func goLogEntry(lines []string, place []Frame) Failure {
+	failure := Failure{Message: cmp.Or(strings.TrimSpace(strings.Join(lines, "\n")), noReason), Stack: place}
+	if _, trace, found := strings.Cut(failure.Message, "Error Trace:"); found {
 		// testify starts with the stack, and ends with the name of the test.
 		trace, reason, _ := strings.Cut(trace, "\nError:")
 		reason, rest, _ := strings.Cut(reason, "\nTest:")

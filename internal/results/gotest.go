@@ -202,6 +202,9 @@ func failedGoPackage(importPath, output string, testsRan bool) Attempt {
 		attempt = wholeFile("", Teardown, parseGoFailure(output, ""))
 	default:
 		attempt = wholeFile("", Setup, parseGoFailure(output, ""))
+		if slices.ContainsFunc(attempt.Failures[0].Stack, func(frame Frame) bool { return goInit().MatchString(frame.Function) }) {
+			attempt.Phase = Load
+		}
 	}
 	attempt.Class = importPath
 	return attempt

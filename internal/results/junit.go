@@ -100,6 +100,7 @@ func (c junitCase) attempt() Attempt {
 		switch child.Name {
 		case "failure", "error":
 			if failure := junitFailure(child); !isOnlyRisky(failure) {
+				failure.Message = cmp.Or(c.withoutHeading(failure.Message), noReason)
 				failures = append(failures, failure)
 			}
 		case "flakyFailure", "flakyError", "rerunFailure", "rerunError", "rerun":
@@ -126,6 +127,11 @@ func (c junitCase) identify() Attempt {
 	name, class, suite := c.Attr("name"), c.Attr("classname"), c.suite.Attr("name")
 	file, _, _ := strings.Cut(cmp.Or(c.Attr("file"), c.file), "::") // Pest appends the name
 	line := c.Int("line")
+	if phpClass, method, found := strings.Cut(suite, "::"); found && class == "" && (name == "Error" || name == "Warning") {
+		attempt := titled(file, method) // PHPUnit 9's stand-in for a test whose data provider failed
+		attempt.Class = phpClass
+		return attempt
+	}
 	if script, inner, found := strings.Cut(class, ".gd."); found {
 		class, file = inner, script+".gd"
 	} else if isSourceFile(class) && (class == suite || !strings.HasSuffix(name, class)) {
@@ -182,7 +188,8 @@ func splitTitles(name string) []string {
 func lastPart(class string) string { return class[strings.LastIndexAny(class, `.\`)+1:] }
 
 var (
-	phpHeading  = lazily(`^\s*[\w\\]+::\w+.*\n`)
+	phpHeading  = lazily(`^(?:[\w\\]+::\w+.*|Error|Warning|\w+Ce(?:st|pt): .*)\n`)
+	pytestError = lazily(`(?m)^E +`)
 	gdUnitPlace = lazily(`^[A-Z]+: (res://.+):(-?\d+)$`)
 	attachment  = lazily(`\[\[ATTACHMENT\|(.+?)\]\]`)
 )
@@ -198,15 +205,28 @@ func junitFailure(element *reportfile.Element) Failure {
 		failure.Stack = append([]Frame{{File: place[1], Line: max(0, atoi(place[2]))}}, failure.Stack...)
 		failure.TimedOut = strings.HasPrefix(failure.Type, "INTER") && strings.Contains(failure.Message, "Timeout")
 	case summary == "":
-		failure.Message = strings.TrimSpace(phpHeading().ReplaceAllString(failure.Message, ""))
 	case len(failure.Stack) > 0 && strings.HasSuffix(failure.Stack[0].File, ".py"): // the text quotes the test
 		failure.Message = summary
+		if at := pytestError().FindStringIndex(summary); at != nil {
+			failure.Message = pytestError().ReplaceAllString(summary[at[0]:], "")
+		}
 	case !strings.EqualFold(summary, "failed") && !strings.Contains(failure.Message, headline):
 		failure.Message = strings.TrimSpace(summary + "\n" + failure.Message)
 	}
 	failure.Message = cmp.Or(failure.Message, summary, noReason)
 	failure.TimedOut = failure.TimedOut || timeLimit().MatchString(summary)
 	return failure
+}
+
+// withoutHeading drops the test's name, with which the PHP runners start a failure's text.
+func (c junitCase) withoutHeading(message string) string {
+	switch file := cmp.Or(c.Attr("file"), c.file); {
+	case strings.Contains(file, "::"): // Pest leaves out the line break
+		return strings.TrimPrefix(message, c.Attr("name"))
+	case file == "" || path.Ext(file) == ".php":
+		return strings.TrimSpace(phpHeading().ReplaceAllString(message, ""))
+	}
+	return message
 }
 
 // isOnlyRisky reports whether PHPUnit 9 logged an error for a test that does not fail the run.

@@ -35,7 +35,7 @@ func junitRunner(root *reportfile.Element, cases []junitCase) string {
 		return "gdunit4"
 	case first.suite.Attr("name") == "pytest":
 		return "pytest"
-	case strings.Contains(first.Attr("file"), ".php::"):
+	case strings.Contains(first.Attr("file"), ".php::") || strings.Contains(first.Attr("file"), ")::"):
 		return "pest"
 	case strings.HasSuffix(first.Attr("file"), ".php"):
 		return "phpunit"

@@ -1,6 +1,9 @@
 package results
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Merge adds to primary what only secondary, another report of the same process, tells. Vitest
 // needs it: its JSON has lines and retries, and its JUnit has timeouts, causes and hook errors.
@@ -43,5 +46,20 @@ func (a *Attempt) complete(other Attempt) {
 	a.fail(failures...)
 	if a.Phase == "" {
 		a.Phase = other.Phase
+	}
+}
+
+// AddCauses adds the causes of exceptions, which PHPUnit leaves out of JUnit and puts in its log.
+func AddCauses(report, log *Report) {
+	causes := map[string]string{}
+	for _, attempt := range log.Attempts {
+		if attempt.Status == Failed {
+			_, causes[attempt.ID.Key()], _ = strings.Cut(attempt.Failures[0].Message, "\nCaused by")
+		}
+	}
+	for _, attempt := range report.Attempts {
+		if cause := causes[attempt.ID.Key()]; cause != "" && attempt.Status == Failed {
+			attempt.Failures[0].Message += "\nCaused by: " + strings.TrimSpace(cause)
+		}
 	}
 }

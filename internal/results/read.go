@@ -95,8 +95,16 @@ func parseAny(text string) (*Report, error) {
 			break
 		}
 	}
+	if errors.Is(firstError, ErrUnknownFormat) && phpCrash().MatchString(text) {
+		if failure := parseFailure(text); len(failure.Stack) > 0 {
+			return &Report{Runner: "phpunit", Attempts: []Attempt{wholeFile(failure.Stack[0].File, Load, failure)}}, nil
+		}
+	}
 	return nil, firstError
 }
+
+// phpCrash is all that PHPUnit leaves when a file does not parse.
+var phpCrash = lazily(`^\s*(?:PHP )?(?:Fatal|Parse) error: `)
 
 // jsonReport has the top-level fields of every JSON format, so that a file is decoded once.
 type jsonReport struct {

@@ -1,7 +1,9 @@
 package results
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/reportfile"
@@ -21,12 +23,18 @@ func resolve(report *Report, project *reportfile.Project) {
 			attempt.ID.File = packages[attempt.Class]
 		case report.Runner == "pytest" && attempt.ID.File == "":
 			findPythonModule(attempt, project)
+		case report.Runner == "pest" && path.Ext(attempt.ID.File) != ".php":
+			attempt.ID.File = findPHPClass(attempt.Class, project)
 		default:
 			attempt.ID.File = paths.File(attempt.ID.File)
 		}
-		for _, failures := range [][]Failure{attempt.Failures, attempt.Retries} {
-			for _, failure := range failures {
-				resolveStack(failure.Stack, attempt, report.Runner == "go", paths)
+		for _, failure := range slices.Concat(attempt.Failures, attempt.Retries) {
+			if report.Runner != "go" {
+				resolveStack(failure.Stack, attempt.ID.File, paths)
+				continue
+			}
+			for _, entry := range append(slices.Clip(failure.Logged), failure) {
+				resolveGoStack(entry.Stack, attempt, project, paths)
 			}
 		}
 		for j := range attempt.Attachments {
@@ -34,8 +42,15 @@ func resolve(report *Report, project *reportfile.Project) {
 		}
 	}
 	for _, failure := range report.Errors {
-		resolveStack(failure.Stack, &Attempt{}, false, paths)
+		resolveStack(failure.Stack, "", paths)
 	}
+	if report.Runner == "mocha" && slices.ContainsFunc(report.Attempts, isCypress) {
+		report.Runner = "cypress"
+	}
+}
+
+func isCypress(attempt Attempt) bool {
+	return strings.Contains(attempt.ID.File, ".cy.") || strings.Contains("/"+attempt.ID.File, "/cypress/")
 }
 
 func testFiles(report *Report) []string {
@@ -48,22 +63,34 @@ func testFiles(report *Report) []string {
 	return files
 }
 
-func resolveStack(stack []Frame, attempt *Attempt, isGo bool, paths *reportfile.Paths) {
+func resolveStack(stack []Frame, file string, paths *reportfile.Paths) {
 	for _, frame := range stack {
-		if !isGo {
-			paths.Learn(frame.File, attempt.ID.File)
-		} else if strings.HasSuffix(frame.File, "_test.go") {
-			paths.Learn(frame.File, path.Join(attempt.ID.File, path.Base(frame.File)))
+		paths.Learn(frame.File, file)
+	}
+	for i, frame := range stack {
+		stack[i].File = cmp.Or(paths.File(frame.File), file)
+	}
+}
+
+// resolveGoStack knows a log entry's bare name, a compiler's relative path, an absolute path,
+// and the import path that -trimpath makes of it.
+func resolveGoStack(stack []Frame, attempt *Attempt, project *reportfile.Project, paths *reportfile.Paths) {
+	folder := attempt.ID.File
+	for _, frame := range stack {
+		if strings.HasSuffix(frame.File, "_test.go") {
+			paths.Learn(frame.File, path.Join(folder, path.Base(frame.File)))
 		}
 	}
-	for i := range stack {
-		switch file := stack[i].File; {
-		case file == "":
-			stack[i].File = attempt.ID.File
-		case isGo && attempt.Phase != Load && !strings.ContainsAny(file, `/\`):
-			stack[i].File = path.Join(attempt.ID.File, file)
-		default:
+	for i, frame := range stack {
+		switch file := strings.ReplaceAll(frame.File, `\`, "/"); {
+		case reportfile.IsAbsolute(file), attempt.Phase == Load && frame.Function == "":
 			stack[i].File = paths.File(file)
+		case !strings.Contains(file, "/"):
+			stack[i].File = path.Join(folder, file)
+		case project.GoPath(file) != file || path.Dir(file) == folder:
+			stack[i].File = project.GoPath(file)
+		default:
+			stack[i].File = "go:" + file // the standard library or another module
 		}
 	}
 }
@@ -78,4 +105,14 @@ func findPythonModule(attempt *Attempt, project *reportfile.Project) {
 			return
 		}
 	}
+}
+
+// findPHPClass serves a PHPUnit class that Pest ran: in place of its file, Pest gives its name in prose.
+func findPHPClass(class string, project *reportfile.Project) string {
+	for file := strings.ReplaceAll(class, `\`, "/") + ".php"; file != ""; _, file, _ = strings.Cut(file, "/") {
+		if found, exists := project.Find(file); exists {
+			return found
+		}
+	}
+	return ""
 }

@@ -85,6 +85,8 @@ type Failure struct {
 	Stack    []Frame  // innermost first
 	Steps    []string // the Playwright steps that failed, outermost first
 	TimedOut bool     // the runner's time limit for the test or hook ran out
+	// Logged is what a Go test printed before, the latest first. Only the source tells t.Log from t.Error.
+	Logged []Failure
 }
 
 // Frame is a place in a stack trace.

@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the expected parts of testdata/
 func testRoot(t testing.TB) Options {
 	root := t.TempDir()
 	err := os.CopyFS(root, fstest.MapFS{
-		"go.mod": {Data: []byte("module example.org/fleet\n")}, "e2e/gate.spec.ts": {}, "tests/test_door.py": {},
+		"go.mod": {Data: []byte("module example.org/fleet\n")}, "e2e/gate.spec.ts": {}, "tests/test_door.py": {}, "tests/LockTest.php": {},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -134,6 +134,16 @@ func TestReadSaysWhatIsWrong(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), file+": "+want) || errors.Is(err, ErrUnknownFormat) != strings.Contains(want, "JUnit") {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
+	}
+}
+
+func TestAPHPCrashIsTheFailureOfItsFile(t *testing.T) {
+	report, err := Parse([]byte("PHP Parse error:  syntax error in /fleet/tests/DoorTest.php on line 8\n"), Options{Root: "/fleet"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := `tests/DoorTest.php:0 "" [] failed load`; !strings.Contains(describe(report), want) {
+		t.Errorf("missing %s in:\n%s", want, describe(report))
 	}
 }
 

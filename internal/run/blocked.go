@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,6 +108,33 @@ func (s *Session) absentGoTests(p *part) []*Test {
 		}
 	}
 	return absent
+}
+
+var dependsOn = regexp.MustCompile(`(?:@depends\s+(?:clone\s+)?|\bDepends\w*\(\s*["'])(\w+)`)
+
+// blockDependants finds the tests that PHPUnit skipped because one that they depend on did not pass.
+func (s *Session) blockDependants(tests []*Test) {
+	culprits := map[testid.ID]*Test{}
+	for _, test := range tests {
+		if test.Status == results.Skipped && len(culprits) > 0 && path.Ext(test.File) == ".php" {
+			for line := test.Line; line > 0 && test.blockedBy == nil; line-- {
+				code := strings.TrimSpace(s.index.Line(test.File, line))
+				if line < test.Line && (code == "" || !strings.Contains("/*#", code[:1])) {
+					break // above the test's comment and attributes
+				}
+				if match := dependsOn.FindStringSubmatch(code); match != nil {
+					test.blockedBy = culprits[testid.ID{File: test.File, Name: match[1]}]
+				}
+			}
+			if test.blockedBy != nil {
+				test.Status = results.Blocked
+			}
+		}
+		if test.Status == results.Failed || test.blockedBy != nil {
+			method, _, _ := strings.Cut(test.Name, " with data set ")
+			culprits[testid.ID{File: test.File, Name: method}] = cmp.Or(test.blockedBy, test)
+		}
+	}
 }
 
 // blame gives each blocked test the failure that most likely kept it from running: the last one

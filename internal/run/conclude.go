@@ -18,7 +18,7 @@ import (
 
 // lint finds what is wrong in the source of test files, and counts their tests.
 func (s *Session) lint(ctx context.Context, files []string) {
-	s.declared = map[string]int{}
+	s.declared, s.findings = map[string]int{}, map[string][]finding.Finding{}
 	if files = slices.DeleteFunc(files, func(file string) bool { return s.index.Source(file) == nil }); len(files) == 0 {
 		return
 	}
@@ -28,6 +28,10 @@ func (s *Session) lint(ctx context.Context, files []string) {
 		return
 	}
 	s.result.Lint = linted.Report
+	s.secrets.Apply(&s.result.Lint)
+	for _, found := range s.result.Lint.Findings {
+		s.findings[found.Location.File] = append(s.findings[found.Location.File], found)
+	}
 	for _, file := range linted.Files {
 		s.declared[file.Path] = file.Tests
 	}

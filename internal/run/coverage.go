@@ -61,7 +61,7 @@ func mergeCoverage(parts []*part) *coverage.Profile {
 }
 
 func (s *Session) measureCoverage() {
-	profile := coverage.Merge(mergeCoverage(s.parts), s.readCoverage)
+	profile := coverage.Merge(append(s.readCoverage, mergeCoverage(s.parts))...)
 	measured := &Coverage{Totals: profile.Totals(), UncoveredFiles: []string{}, UncoveredFunctions: []Function{}, configFile: s.Config.File}
 	measured.Missed = s.missedThresholds(measured.Totals)
 	if profile == nil && len(measured.Missed) == 0 {

@@ -32,6 +32,7 @@ func (s *Session) describe(p *part) {
 		}
 	}
 	p.tests = append(p.tests, s.absentTests(p)...)
+	s.blockDependants(p.tests)
 	blame(p.tests)
 	slices.SortStableFunc(p.tests, func(a, b *Test) int { return strings.Compare(a.File, b.File) })
 }
@@ -43,10 +44,11 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 	}
 	id := attempt.ID
 	failures := slices.Concat(attempt.Failures, attempt.Retries)
-	if id.File == "" && len(failures) > 0 {
-		id.File = outermostOwnFile(failures[0])
-	}
 	test.File, test.Line = s.index.File(id)
+	if len(failures) > 0 && test.Line == 0 && (id.File == "" || p.runner == runner.Go && id.Name != "") {
+		id.File = cmp.Or(outermostTestFile(failures[0]), id.File)
+		test.File = id.File
+	}
 	test.Line = cmp.Or(attempt.Line, test.Line)
 	if attempt.Status != results.Failed {
 		test.MendedBy = p.mended[attempt.ID.Key()]
@@ -61,7 +63,7 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 	if len(failures) == 0 {
 		return test
 	}
-	failure := mostTelling(failures)
+	failure := s.mostTelling(failures)
 	if attempt.ID.Name == "" && p.runner == runner.Go {
 		s.placeInPackage(test, &failure, attempt.Phase)
 	}
@@ -77,24 +79,34 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 	return test
 }
 
-// outermostOwnFile stands in for the file of a test whose report names none.
-func outermostOwnFile(failure results.Failure) string {
+// outermostTestFile stands in for the file of a test whose report names none.
+func outermostTestFile(failure results.Failure) string {
 	for _, frame := range slices.Backward(failure.Stack) {
-		if classify.IsOwnCode(frame.File) {
+		if classify.IsOwnCode(frame.File) && classify.IsTestCode(frame.File) {
 			return frame.File
 		}
 	}
 	return ""
 }
 
-// mostTelling is the first failure. Playwright reports a timeout twice, and only the second says at which step.
-func mostTelling(failures []results.Failure) results.Failure {
+// mostTelling is the first failure. Playwright reports a timeout twice, and only the second says at
+// which step; a Go test may go on logging after it has failed.
+func (s *Session) mostTelling(failures []results.Failure) results.Failure {
 	first := failures[0]
 	if first.TimedOut && len(failures) > 1 && len(failures[1].Stack) > 0 && !failures[1].TimedOut {
 		first.Message += "\n" + failures[1].Message
 		first.Stack, first.Steps = failures[1].Stack, failures[1].Steps
 	}
-	return first
+	entries := append([]results.Failure{first}, first.Logged...)
+	return entries[max(0, slices.IndexFunc(entries, func(entry results.Failure) bool { return !s.isOnlyLogged(entry) }))]
+}
+
+func (s *Session) isOnlyLogged(entry results.Failure) bool {
+	if len(entry.Stack) != 1 || path.Ext(entry.Stack[0].File) != ".go" {
+		return false
+	}
+	code := s.index.Line(entry.Stack[0].File, entry.Stack[0].Line)
+	return strings.Contains(code, ".Log(") || strings.Contains(code, ".Logf(")
 }
 
 func lineOf(declaration *model.Block) int {
@@ -154,7 +166,7 @@ func (s *Session) explain(test *Test, failure results.Failure, phase results.Pha
 	if at := &test.Classification.FailedAt; at.File == test.File && at.Line == 0 {
 		at.Line = test.Line
 	}
-	for _, found := range locate.Inside(s.result.Lint.Findings, declaration) {
+	for _, found := range locate.Inside(s.findings[test.File], declaration) {
 		test.static = append(test.static, found)
 		test.Findings = append(test.Findings, StaticFinding{found.Rule, found.Location.Start.Line, found.Message})
 	}

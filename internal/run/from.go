@@ -25,7 +25,8 @@ import (
 type input struct {
 	file string // relative to the root if it lies there
 	*results.Report
-	keys map[string]bool
+	keys      map[string]bool
+	completed bool
 }
 
 // FromReports treats existing reports, or folders of them, as one run. It starts no runner.
@@ -88,7 +89,7 @@ func (s *Session) readAll(paths []string) ([]*input, error) {
 			if err != nil {
 				return fmt.Errorf("cannot read %s: %w; check the path, and that the tests ran", file, errors.Unwrap(err))
 			}
-			if entry.IsDir() || file != named && !slices.Contains([]string{".xml", ".json", ".jsonl", ".info", ".lcov", ".out"}, filepath.Ext(file)) {
+			if entry.IsDir() || file != named && !mayBeReport(file) {
 				return nil
 			}
 			in, err := s.readOne(reader, file)
@@ -114,6 +115,11 @@ func (s *Session) readAll(paths []string) ([]*input, error) {
 	return append(inputs, missingShards(s.readFiles)...), nil
 }
 
+func mayBeReport(file string) bool {
+	extensions := []string{".xml", ".json", ".jsonl", ".ndjson", ".info", ".lcov", ".out", ".cov", ".coverprofile"}
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(file)))
+}
+
 // readOne returns an input without a Report for coverage and mutation, which it adds to the session.
 func (s *Session) readOne(reader *results.Reader, file string) (*input, error) {
 	in := &input{file: filepath.ToSlash(file), keys: map[string]bool{}}
@@ -131,13 +137,18 @@ func (s *Session) readOne(reader *results.Reader, file string) (*input, error) {
 		}
 		return in, nil
 	}
-	if profile, coverageErr := coverage.Read(file, s.Root, ""); coverageErr == nil {
-		s.readCoverage = coverage.Merge(s.readCoverage, profile)
+	profile, coverageErr := coverage.Read(file, s.Root, "")
+	if coverageErr == nil {
+		s.readCoverage = append(s.readCoverage, profile)
 		return in, nil
 	}
-	if report, mutationErr := mutation.Read(file, s.Root, ""); mutationErr == nil {
+	report, mutationErr := mutation.Read(file, s.Root, "")
+	if mutationErr == nil {
 		s.result.Mutation = mutation.Merge(s.result.Mutation, report)
 		return in, nil
+	}
+	if errors.Is(err, results.ErrUnknownFormat) && !errors.Is(coverageErr, coverage.ErrUnknownFormat) {
+		err = errors.Unwrap(coverageErr) // it is a damaged one of that kind
 	}
 	return in, err
 }
@@ -145,11 +156,13 @@ func (s *Session) readOne(reader *results.Reader, file string) (*input, error) {
 // join lets a JUnit report and a JSON report of one process complete each other.
 func join(inputs []*input, next *input) []*input {
 	for _, earlier := range inputs {
-		shared := slices.ContainsFunc(next.Attempts, func(a results.Attempt) bool { return earlier.keys[a.ID.Key()] })
-		twins := withoutExtension(earlier.file) == withoutExtension(next.file)
-		if !shared && !twins || earlier.Format == "" || next.Format == "" || (earlier.Format == results.JUnit) == (next.Format == results.JUnit) {
+		if earlier.completed || earlier.Format == "" || next.Format == "" || (earlier.Format == results.JUnit) == (next.Format == results.JUnit) {
 			continue
 		}
+		if withoutExtension(earlier.file) != withoutExtension(next.file) && (len(next.Attempts) == 0 || !earlier.keys[next.Attempts[0].ID.Key()]) {
+			continue
+		}
+		earlier.completed = true
 		if earlier.Format == results.JUnit {
 			earlier.Report, next.Report = next.Report, earlier.Report
 		}
@@ -217,7 +230,11 @@ func (s *Session) sortIntoParts(inputs []*input) {
 			}
 		}
 		if len(in.Errors) == 0 && (len(in.Attempts) == 0 || !executed && len(inputs) == 1) {
-			in.Errors = []results.Failure{{Message: in.file + " holds no test that was executed; check the filters of the run that wrote it"}}
+			advice := "check the filters of the run that wrote it"
+			if in.Runner == string(runner.Playwright) && in.Format == results.JUnit {
+				advice = "only Playwright's JSON report says why"
+			}
+			in.Errors = []results.Failure{{Message: in.file + " holds no test that was executed; " + advice}}
 		}
 		if len(in.Errors) > 0 {
 			p := partOf("", "")

@@ -85,10 +85,11 @@ type Session struct {
 	parts   []*part
 	result  *Result
 
-	readFiles    []string          // given in place of a run
-	readCoverage *coverage.Profile // from those files
-	declared     map[string]int    // tests by file
-	named        bool              // the user chose the tiers
+	readFiles    []string                     // given in place of a run
+	readCoverage []*coverage.Profile          // from those files
+	declared     map[string]int               // tests by file
+	findings     map[string][]finding.Finding // of lint, by file
+	named        bool                         // the user chose the tiers
 	offered      map[string]bool
 }
 

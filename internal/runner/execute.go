@@ -13,7 +13,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/testvet/testvet/internal/atomicfile"
 	"github.com/testvet/testvet/internal/coverage"
 	"github.com/testvet/testvet/internal/process"
 	"github.com/testvet/testvet/internal/results"
@@ -81,8 +80,11 @@ func (j *Job) execute(ctx context.Context, options Options, out string, outcome 
 	report, unread := readReports(call, stale, where)
 	if unread != nil {
 		report = call.journal.salvage(where)
+	} else if j.Stack == "php" && slices.ContainsFunc(report.Attempts, func(a results.Attempt) bool { return a.Status == results.Failed }) {
+		results.AddCauses(report, call.journal.salvage(where))
 	}
 	outcome.Report, outcome.Unreported = report, unread != nil
+	said := len(report.Errors)
 	j.verify(outcome, unread, options.Timeout)
 	report.Attempts = slices.DeleteFunc(report.Attempts, func(a results.Attempt) bool { return !j.Owns(a) })
 	j.mask(outcome)
@@ -90,24 +92,10 @@ func (j *Job) execute(ctx context.Context, options Options, out string, outcome 
 	if options.SaveAs == "" {
 		return nil
 	}
-	return j.save(options.SaveAs, append(slices.Clone(call.reports), call.coverage), stale)
-}
-
-// save keeps the reports, without secrets, for a later merge with those of other shards.
-func (j *Job) save(prefix string, globs []string, stale map[string]time.Time) error {
-	secrets := Secrets(j.Root, j.Dir)
-	for _, glob := range globs {
-		for _, file := range writtenSince(stale, glob) {
-			data, err := os.ReadFile(file)
-			if err == nil {
-				err = atomicfile.Write(prefix+filepath.Base(file), []byte(secrets.Mask(string(data))))
-			}
-			if err != nil {
-				return err
-			}
-		}
+	if err := j.save(options.SaveAs, append(slices.Clone(call.reports), call.coverage), stale); err != nil {
+		return err
 	}
-	return nil
+	return saveDoubts(options.SaveAs, outcome, report.Errors[said:])
 }
 
 // mask leaves the tests' names, by which a rerun selects them.

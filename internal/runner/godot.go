@@ -63,7 +63,7 @@ func (godot) invoke(job *Job, options Options, out string) invocation {
 			call.add("-a", resource(entry))
 		}
 		if out != "" {
-			call.add("-rd", out)
+			call.add("-rd", resourcePath(job, out))
 			call.reports = []string{filepath.Join(out, "report_*", "results.xml")}
 		}
 		return call
@@ -75,4 +75,12 @@ func (godot) invoke(job *Job, options Options, out string) invocation {
 		call.add("-gjunit_xml_file=" + filepath.Join(out, "report.xml"))
 	}
 	return call
+}
+
+// resourcePath names a folder outside the project. gdUnit4 reads /tmp/x as res://tmp/x.
+func resourcePath(job *Job, folder string) string {
+	if relative, err := filepath.Rel(job.AbsDir(), folder); err == nil {
+		return "res://" + filepath.ToSlash(relative)
+	}
+	return folder
 }

@@ -21,6 +21,8 @@ function describe(error) {
 module.exports = class Journal {
   // Jest
   onTestResult(_test, file) {
+    // An error that refers to itself, as those of axios and child_process do, would crash --json.
+    for (const test of file.testResults) test.failureDetails = []
     const tests = file.testResults.map(({ ancestorTitles, title, fullName, status, duration, failureMessages, location }) => (
       { ancestorTitles, title, fullName, status, duration, failureMessages, location }))
     note(file.testFilePath, file.testExecError ? file.failureMessage ?? '' : '', tests)

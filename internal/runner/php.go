@@ -28,7 +28,7 @@ func detectPHP(tree *Tree) []*Tool {
 		}
 		config := tree.First(folder, "phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
 		if needs("laravel/dusk") && tree.Exists(path.Join(folder, "artisan")) {
-			add(Dusk, cmp.Or(tree.First(folder, "phpunit.dusk.xml", "phpunit.dusk.xml.dist"), manifest), phpunit{}, "php", "artisan", "dusk")
+			add(Dusk, cmp.Or(tree.First(folder, "phpunit.dusk.xml", "phpunit.dusk.xml.dist"), manifest), phpunit{}, "php", "artisan", "dusk", "--without-tty")
 		}
 		if own := tree.First(folder, "codeception.yml", "codeception.dist.yml"); own != "" {
 			add(Codeception, own, codeception{}, "codecept")

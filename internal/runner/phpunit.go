@@ -111,7 +111,8 @@ func (phpunit) invoke(job *Job, options Options, out string) invocation {
 	call := invocation{args: slices.Clone(job.program), env: []string{"CREATE_SNAPSHOTS=false"}}
 	chosen := job.selection(options)
 	// Tests above the unit tier tend to share a database, so they run side by side only on request.
-	parallel := (job.Runner == Pest || job.Runner == ParaTest) && !chosen.narrowed &&
+	// ParaTest 6 cannot filter, so it gets whole suites only.
+	parallel := (job.Runner == Pest && !chosen.narrowed || job.Runner == ParaTest && job.wholeGroups(chosen) != nil) &&
 		(options.Workers > 1 || options.Workers == 0 && job.Tier == Unit)
 	if last := len(call.args) - 1; parallel && job.Runner == ParaTest {
 		call.args[last] = strings.TrimSuffix(call.args[last], "phpunit") + "paratest"

@@ -102,7 +102,7 @@ func TestPHPRunners(t *testing.T) {
 	checkCommands(t, planned(t, Request{}, with("pestphp/pest", "laravel/dusk")+empty("vendor/bin/pest", "artisan", "tests/Browser/FTest.php")),
 		"unit: "+env+"php vendor/bin/pest --ci --parallel --testsuite=Unit",
 		"integration: "+env+"php vendor/bin/pest --ci --testsuite=Feature",
-		"e2e: "+env+"php artisan dusk")
+		"e2e: "+env+"php artisan dusk --without-tty")
 	checkCommands(t, planned(t, Request{}, with("brianium/paratest")+empty("vendor/bin/phpunit")),
 		"unit: "+env+"php vendor/bin/paratest --testsuite=Unit",
 		"integration: "+env+"php vendor/bin/phpunit --testsuite=Feature")

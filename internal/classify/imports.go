@@ -1,0 +1,41 @@
+package classify
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/testvet/testvet/internal/results"
+)
+
+var (
+	missingModule = pattern(`Cannot find (?:module|package) '([^']+)'|Failed to (?:resolve import|load url) "?([^"\s]+)|Could not (?:locate module|resolve) "?([^"\s]+)|` +
+		`no required module provides package (\S+?);|package (\S+) is not in (?:std|GOROOT)|cannot find package "([^"]+)"|No module named '([^']+)'|` +
+		`(?:Class|Interface|Trait) ["']([^"']+)["'] not found|Failed opening required '([^']+)'`)
+	importer = pattern(`(?m)(?:imported from |" from "|' from ')([^'"\n]+)`)
+)
+
+// MissingImport returns the module, package or class that a failure says cannot be found, or "".
+func MissingImport(failure results.Failure) string {
+	return submatch(missingModule().FindStringSubmatch(failure.Message))
+}
+
+// importingLine finds the import that a runner reported without a position.
+func (e *evidence) importingLine() []results.Frame {
+	missing, text := MissingImport(e.Failure), e.Sources.Source(e.File)
+	if from := filepath.ToSlash(submatch(importer().FindStringSubmatch(e.message))); from != "" && !strings.HasSuffix(from, e.File) {
+		for text = nil; text == nil && from != ""; _, from, _ = strings.Cut(from, "/") {
+			text = e.Sources.Source(from) // the path may be absolute
+		}
+	}
+	if missing == "" || text == nil {
+		return nil
+	}
+	name := strings.TrimSuffix(path.Base(filepath.ToSlash(missing)), path.Ext(missing))
+	for line := 1; line <= text.LineCount(); line++ {
+		if _, quoted, found := strings.Cut(strings.ReplaceAll(text.Slice(text.Line(line)), `"`, "'"), "'"); found && strings.Contains(quoted, name) {
+			return []results.Frame{{File: text.Path, Line: line}}
+		}
+	}
+	return []results.Frame{{File: text.Path}}
+}
