@@ -91,11 +91,15 @@ it('retries', async () => {
 -- test/support.js --
 exports.seedShelf = async () => stock.add() // ~seeds
 -- src/stock.js --
-exports.add = () => { throw new Error('SHELF_ID is required') } // ~validates
+exports.add = () => {
+  throw new Error('SHELF_ID is required') // ~validates
+}
 exports.region = () => { if (!process.env.SHELF_ID) throw new Error('SHELF_ID is required') } // ~needsVariable
 -- test/stock.test.js --
 const stock = require('../src/stock')
-const reset = () => stock.add() // ~namedHook
+function reset() {
+  stock.add() // ~namedHook
+}
 describe('stock', () => {
   beforeEach(reset)
   it('has a bucket', () => {
@@ -214,8 +218,8 @@ func TestClassify(t *testing.T) {
 		{"denied", "goLogin", Prerequisite, "auth-login"},
 		{"denied", "goFeature", Feature, "stock"},
 		{"setup failed: denied", "goFeature", Prerequisite, "setup stock/stock_test.go"},
-		{"file_get_contents(data/rows.csv): Failed to open stream: No such file or directory", "php", TestInvalid, "Stock"},
-		{"Too few arguments to function Stock::count(), 0 passed in tests/StockTest.php on line 7", "php", TestInvalid, "Stock"},
+		{"file_get_contents(data/rows.csv): Failed to open stream: No such file or directory", "php", TestInvalid, "StockTest"},
+		{"Too few arguments to function Stock::count(), 0 passed in tests/StockTest.php on line 7", "php", TestInvalid, "StockTest"},
 		{`Error: Class "Redis" not found`, "php", BadEnvironment, "dependencies"},
 	} {
 		if got := classified(index, test.message, "", strings.Fields(test.lines)...); got.Type != test.want || got.Component != test.component {

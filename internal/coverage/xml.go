@@ -25,16 +25,26 @@ func readClover(project *reportfile.Element) *Profile {
 	profile := newProfile()
 	for _, element := range project.All("file") {
 		file := profile.file(cmp.Or(element.Attr("path"), element.Attr("name")))
-		for _, line := range element.All("line") {
+		lines, metrics := element.All("line"), element.Child("metrics")
+		var oneLiners []*reportfile.Element
+		for i, line := range lines {
 			number, hit := line.Int("num"), isHit(line.Attr("count"))
-			if line.Attr("type") == "method" {
-				file.functions.add(Function{cmp.Or(line.Attr("name"), line.Attr("signature")), number}, hit)
-			} else {
+			if line.Attr("type") != "method" {
 				file.lines.add(number, hit || line.Int("truecount") > 0)
+				continue
+			}
+			file.functions.add(Function{cmp.Or(line.Attr("name"), line.Attr("signature")), number}, hit)
+			if i+1 == len(lines) || lines[i+1].Attr("type") == "method" {
+				oneLiners = append(oneLiners, line)
+			}
+		}
+		// PHPUnit lists a line that holds a whole method only as a method.
+		for _, line := range oneLiners {
+			if len(file.lines) < metrics.Int("statements") {
+				file.lines.add(line.Int("num"), isHit(line.Attr("count")))
 			}
 		}
 		// Lines do not list every branch, and Istanbul lists no function.
-		metrics := element.Child("metrics")
 		file.summary.Branches = newRatio(metrics.Int("coveredconditionals"), metrics.Int("conditionals"))
 		file.summary.Functions = newRatio(metrics.Int("coveredmethods"), metrics.Int("methods"))
 	}
