@@ -11,6 +11,7 @@ func (l *linker) decodeAssertions() {
 	guards := map[*model.Block]bool{}
 	for event := range l.file.With(model.Expect | model.Assert | model.Fail) {
 		switch guard := event.In; {
+		case l.decodeHelper(event):
 		case event.Has(model.Fail):
 			if guard.Shape == model.Branch && guard.Cond != nil && !guards[guard] && !event.Sometimes {
 				guards[guard] = true
@@ -32,16 +33,19 @@ func (l *linker) decodeAssertions() {
 
 func (l *linker) decodeCall(event *model.Event) {
 	call := event.At
-	assertion := &model.Assertion{
+	l.file.Asserts = append(l.file.Asserts, &model.Assertion{
 		Start: call, Call: call, Matcher: call.CalleeName(),
-		Subject: event.OperandOf(call), Relation: event.Relation, Negated: event.Negated,
-	}
+		Subject: event.OperandOf(call), Expected: expectedBy(event), Relation: event.Relation, Negated: event.Negated,
+	})
+}
+
+func expectedBy(event *model.Event) (values []*model.Value) {
 	for _, index := range event.Expected {
-		if expected := call.Arg(index); expected != nil {
-			assertion.Expected = append(assertion.Expected, expected)
+		if expected := event.Site.Arg(index); expected != nil {
+			values = append(values, expected)
 		}
 	}
-	l.file.Asserts = append(l.file.Asserts, assertion)
+	return values
 }
 
 // decodeChain adds an assertion for each matcher that is called after expect(subject), or one for
@@ -76,4 +80,40 @@ func (l *linker) decodeChain(event *model.Event) {
 	if len(l.file.Asserts) == before {
 		l.file.Asserts = append(l.file.Asserts, &next)
 	}
+}
+
+// decodeHelper reads the call of a helper that does nothing but compare its parameters as an
+// assertion on the arguments. It reports whether the event is such a call.
+func (l *linker) decodeHelper(event *model.Event) bool {
+	if len(event.Via) != 1 || !event.At.Is(model.Call) || event.Site.In.InLoop() != nil {
+		return false
+	}
+	helper, inner := event.Site.In.Func(), &model.Assertion{Call: event.Site, Relation: event.Relation, Negated: event.Negated}
+	switch guard := event.Site.In; {
+	case helper != l.Body(event.At) || len(l.summary(helper).events) != 1 || len(helper.Assigns) > 0 || returnsEarly(helper, event.Site):
+		return false
+	case event.Has(model.Assert) && guard == helper:
+		inner.Subject, inner.Expected = event.OperandOf(event.Site), expectedBy(event)
+	case event.Has(model.Fail) && guard.Shape == model.Branch && guard.Parent == helper:
+		inner.Subject, inner.Relation, inner.Negated = guard.Cond, model.Truthy, !guard.Else
+	}
+	argument := func(operand *model.Value) *model.Value {
+		if !operand.Is(model.Ref) || operand.Var.In != helper {
+			return nil
+		}
+		return event.At.Arg(operand.Var.Param - 1)
+	}
+	demands := l.file.Demands(inner)
+	if len(demands) != 1 || argument(demands[0].Left) == nil || demands[0].Tolerance != nil || demands[0].Right != nil && argument(demands[0].Right) == nil {
+		return false
+	}
+	assertion := &model.Assertion{
+		Start: event.At, Call: event.At, Matcher: event.At.CalleeName(),
+		Subject: argument(demands[0].Left), Relation: demands[0].Relation, Negated: demands[0].Negated,
+	}
+	if demands[0].Right != nil {
+		assertion.Expected = []*model.Value{argument(demands[0].Right)}
+	}
+	l.file.Asserts = append(l.file.Asserts, assertion)
+	return true
 }

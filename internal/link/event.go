@@ -32,7 +32,7 @@ func (l *linker) events(step *model.Value) []*model.Event {
 		event.Effects &^= model.Skip | model.Focus // as in: const maybe = ready ? it : it.skip
 	}
 	if event.Has(model.Seed) && l.Varies(api.OperandOf(step)) {
-		event.Effects &^= model.Seed
+		event.Effects ^= model.Seed | model.Unseed
 	}
 	l.measure(event)
 	return []*model.Event{event}

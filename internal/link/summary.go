@@ -113,7 +113,7 @@ func (l *linker) passedOn(event *model.Event, function *model.Block, at place) m
 		}
 		return effects
 	}
-	effects |= model.FakeClock | model.RealClock | model.Seed | model.FakeNetwork | model.FakeFiles | model.Restore |
+	effects |= model.FakeClock | model.RealClock | model.Seed | model.Unseed | model.FakeNetwork | model.FakeFiles | model.Restore |
 		model.SetGlobal | model.Retries | model.Skip | model.Parallel | model.DeclaresTests | model.MockModule |
 		model.Network | model.Listen | model.WriteFile | model.Sort
 	switch {
@@ -207,7 +207,8 @@ func returnsEarly(function *model.Block, step *model.Value) bool {
 // doesMoreThan reports whether a function makes a call that is no part of one step.
 func (l *linker) doesMoreThan(function *model.Block, step *model.Value) bool {
 	return slices.ContainsFunc(function.Calls, func(call *model.Value) bool {
-		return !call.Span.Contains(step.Span) && !step.Span.Contains(call.Span) && !l.API(call).Has(model.Log|model.Pure)
+		leadsTo := step.X.Is(model.Member) && step.X.Span.Contains(call.Span) && len(call.Args) > 0 // an earlier link of a chain
+		return leadsTo || !call.Span.Contains(step.Span) && !step.Span.Contains(call.Span) && !l.API(call).Has(model.Log|model.Pure)
 	})
 }
 

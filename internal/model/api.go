@@ -20,6 +20,7 @@ const (
 	Unique   // with Random: an id, a name or bytes, which no two draws share
 	Shuffles // with Random: the draw goes into the variable in Arg, not into the result
 	Seed     // fixes the generators in Covers. A seed that varies is dropped in linking
+	Unseed   // lets them vary again
 
 	Network     // connects to the address in Arg through client Key
 	FakeNetwork // intercepts the clients in Covers
@@ -51,7 +52,7 @@ const (
 
 	Log       // prints its arguments and nothing else
 	Format    // turns its arguments into text
-	Pure      // converts or measures its arguments and changes nothing; with Unit 1, it keeps Arg's value
+	Pure      // changes nothing; with Unit 1 it keeps Arg's value, and with Relation Length it counts
 	Appends   // adds its arguments to Arg
 	Sort      // sorts Arg in place, or gives a result that does not depend on Arg's order
 	Unordered // gives elements in no fixed order
@@ -75,6 +76,7 @@ type API struct {
 	Operand *Value // stands in for Arg, where Refine found the operand somewhere else
 	Unit    time.Duration
 	Async   bool   // takes effect only when awaited
+	Unsure  bool   // the code under test often undoes it, out of sight
 	Instead string // what to write in its place, in the framework's own terms
 
 	// Key names a clock, generator, client or piece of global state. An entry of Covers matches

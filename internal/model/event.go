@@ -37,8 +37,11 @@ func KeyCovers(cover, key string) bool {
 // in a hook or suite around it, in a setup file or in the runner's settings.
 func (e *Event) Under(effect Effect) bool {
 	wanted := effect
-	if effect == FakeClock {
+	switch effect {
+	case FakeClock:
 		wanted |= RealClock
+	case Seed:
+		wanted |= Unseed
 	}
 	for earlier := range e.Earlier() {
 		if earlier.Has(wanted) && earlier.Cancels(e.Key) {

@@ -129,7 +129,7 @@ func (b *Block) Polls() bool {
 		return b.Role == Retried
 	}
 	for _, exit := range b.Exits {
-		if exit.In.Func() == b.Func() && (exit.Is(Break) || exit.Is(Return) || exit.Is(Continue)) {
+		if exit.In.Func() == b.Func() && (exit.Is(Break) || exit.Is(Return)) {
 			return true
 		}
 	}
@@ -151,7 +151,8 @@ func (b *Block) counts(condition *Value) bool {
 // InPollingLoop reports whether b's code is repeated until a condition holds.
 func (b *Block) InPollingLoop() bool {
 	for at := range b.UpToOwner() {
-		if at.Polls() {
+		// An arm that ends in a jump tries again, as in: if busy { sleep(); continue }.
+		if at.Polls() || at.Shape == Branch && slices.ContainsFunc(at.Exits, func(exit *Value) bool { return exit.In == at && (exit.Is(Continue) || exit.Is(Break)) }) {
 			return true
 		}
 	}

@@ -51,7 +51,7 @@ func Load(files *outside.View, unit lower.Unit) *model.File {
 	names := newNames(files, file)
 	file.Dialect = names.dialect()
 	file.Dialect.Frontend = unit
-	names.markMapLoops()
+	names.markUnorderedLoops()
 	resolver := sync.OnceValue(func() model.Resolver { return link.NewResolver(file) })
 	unmarkNonSuites(file, resolver)
 	markRuntimeChecks(file, resolver)

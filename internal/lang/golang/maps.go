@@ -7,19 +7,49 @@ import (
 	"github.com/testvet/testvet/internal/model"
 )
 
-// markMapLoops marks the loops over maps, whose order is random, if they can pass that order on.
-func (n *names) markMapLoops() {
+// markUnorderedLoops marks the loops over maps, and over what goroutines send, if they can pass that order on.
+func (n *names) markUnorderedLoops() {
 	collects := func(assign *model.Value) bool { return assign.Name == "+=" }
-	appends := func(call *model.Value) bool { return call.CalleeName() == "append" }
+	appends := func(call *model.Value) bool {
+		return call.CalleeName() == "append" || call.CalleeName() == "WriteString"
+	}
 	for _, loop := range n.file.Blocks {
-		if loop.Over == nil || !slices.ContainsFunc(loop.Calls, appends) && !slices.ContainsFunc(loop.Assigns, collects) {
+		if loop.Shape != model.Loop || !slices.ContainsFunc(loop.Calls, appends) && !slices.ContainsFunc(loop.Assigns, collects) {
 			continue
 		}
 		steps := 64
-		if kind := n.typeOf(loop.Over, &steps); kind.Is(model.Global) || kind.Is(model.Class) && kind.Block.Marks&model.Unordered != 0 {
+		if kind := n.typeOf(loop.Over, &steps); kind.Is(model.Global) || kind.Is(model.Class) && kind.Block.Marks&model.Unordered != 0 || collectsFromRivals(loop) {
 			loop.Marks |= model.Unordered
 		}
 	}
+}
+
+// collectsFromRivals reports whether a loop appends what it takes from a channel on which
+// goroutines that another loop starts send their results.
+func collectsFromRivals(loop *model.Block) bool {
+	for _, call := range loop.Calls {
+		for part := range call.Arg(1).Sources {
+			var channel *model.Value
+			if taken := part.LastWrite().At; taken != nil && taken.Name == model.Each && taken.Arg(0) == loop.Over {
+				channel = loop.Over
+			} else if part.Is(model.Op) && part.Name == lower.Receive {
+				channel = part.Arg(0)
+			}
+			if call.CalleeName() == "append" && channel.Is(model.Ref) && slices.ContainsFunc(channel.Var.Reads, isSentOnByRivals) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isSentOnByRivals(channel *model.Value) bool {
+	task := channel.In.Func()
+	if !channel.Parent.Is(model.Op) || channel.Parent.Name != lower.Send || task.Role != model.Background && task.Value.PassedTo().CalleeName() != "Go" {
+		return false
+	}
+	starts := task.Parent.InLoop()
+	return starts != nil && !channel.Var.In.Within(starts)
 }
 
 // typeOf returns the map type or the class of a value, of a type, or of a function's result, or nil.

@@ -1,6 +1,11 @@
 package golang
 
-import "github.com/testvet/testvet/internal/model"
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/model"
+)
 
 // declareRepeatedCases declares a test for each row of a table that shares its name with another,
 // so that they can be told apart. Other rows stay with the one t.Run that stands for them all.
@@ -19,12 +24,17 @@ func caseNameField(loop *model.Block) string {
 	}
 	for _, call := range loop.Calls {
 		if title := call.Arg(0); call.In == loop && call.CalleeName() == "Run" && len(call.Args) == 2 && title.Is(model.Member) && title.X.Is(model.Ref) {
-			if taken := title.X.LastWrite().At; taken != nil && taken.Arg(0) == loop.Over && call.Args[1].Is(model.Func) {
+			if taken := title.X.LastWrite().At; taken != nil && taken.Arg(0) == loop.Over && call.Args[1].Is(model.Func) && isTitle(title.Name) {
 				return title.Name
 			}
 		}
 	}
 	return ""
+}
+
+// isTitle tells a field that names a case from an input that doubles as its label, and that may well repeat.
+func isTitle(field string) bool {
+	return lang.HasPrefix(strings.ToLower(field), "name desc title label test case scenario")
 }
 
 func declareRepeated(loop *model.Block, field string) {

@@ -27,12 +27,15 @@ func (frontend) Classify(files *outside.View, file string, named bool) lang.Verd
 	isNamedAsTest := strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Cest")
 	settings := runnerSettings(files, path.Dir(file))
 	isListed := settings.lists(file)
+	// The input of an end-to-end test may bring settings of its own.
+	isInput := !isListed && settings.isEndToEndFixture(file) ||
+		settings.folder != "." && runnerSettings(files, path.Dir(settings.folder)).isEndToEndFixture(file)
 	switch {
 	case strings.HasSuffix(stem, ".blade"):
 		return lang.NotTest
-	case isListed && isNamedAsTest && !isFixture(path.Join(settings.folder, "phpunit.xml")):
+	case isListed && isNamedAsTest && !isFixture(path.Join(settings.folder, "phpunit.xml")) && !isInput:
 		return lang.IsTest
-	case isFixture(file), !isListed && settings.isEndToEndFixture(file):
+	case isFixture(file), isInput:
 		if named {
 			return lang.Maybe
 		}

@@ -48,12 +48,23 @@ func checkConditionalAssertion(pass *rule.Pass) {
 			found = pass.Reportf(assertion.Focus(), "this assertion runs only if the code fails, so the test also passes when it does not")
 			found.Help = "expect the failure with " + pass.File.Dialect.Advice[model.Counts]
 		}
-		othersRun := slices.ContainsFunc(checks, func(check *model.Event) bool { return !check.In.Conditional() })
-		if warned[arm] || arm.Shape == model.Branch && (othersRun || arm.InLoop() != nil) {
+		othersRun := slices.ContainsFunc(checks, func(check *model.Event) bool {
+			// A check after a handler tends to notice, in another way, that nothing was thrown.
+			return alwaysRuns(check) && (arm.Shape == model.Branch || check.At.Span.Lo >= arm.Span.Hi)
+		})
+		if warned[arm] || othersRun || arm.Shape == model.Branch && (arm.InLoop() != nil || isExplained(arm.Cond)) {
 			found.Level = finding.Note
 		}
 		warned[arm] = true
 	}
+}
+
+// alwaysRuns counts a failure under one condition as a check of that condition.
+func alwaysRuns(check *model.Event) bool {
+	if check.Has(model.Fail) && check.In.Shape == model.Branch {
+		return !check.In.Parent.Conditional()
+	}
+	return !check.In.Conditional()
 }
 
 // avoidableArm returns the branch or handler around an assertion that the test can pass without.
@@ -97,9 +108,14 @@ func dependsOnOutcome(condition *model.Value) bool {
 			}
 			outcome = outcome || inTest && !variable.Only().IsLiteral() && slices.ContainsFunc(variable.Writes, isResult)
 		}
-		outcome = outcome || part.Is(model.Await) || condition.File().API(part).Has(model.OrNull|model.Solid)
+		outcome = outcome || part.Is(model.Await) || isMadeForEachTest(part.Receiver()) || condition.File().API(part).Has(model.OrNull|model.Solid)
 	}
 	return outcome
+}
+
+func isMadeForEachTest(object *model.Value) bool {
+	write := object.LastWrite()
+	return write.At != nil && write.At.In.Owner().Role == model.BeforeEach && isResult(write)
 }
 
 func isResult(write model.Write) bool {

@@ -2,6 +2,9 @@
 package design
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/internal/source"
@@ -48,4 +51,17 @@ func markSpan(mark *model.Event) source.Span {
 		return mark.In.NameSpan
 	}
 	return mark.At.Focus()
+}
+
+// isExplained reports whether a comment ends on the line above a value, so that its author has thought about it.
+func isExplained(v *model.Value) bool {
+	file := v.File()
+	above := file.Source.LineOf(v.Span.Lo) - 1
+	return slices.ContainsFunc(file.Comments, func(comment source.Span) bool {
+		if file.Source.LineOf(comment.Hi-1) != above {
+			return false
+		}
+		start := strings.LastIndexAny(file.Source.Text[:comment.Lo], "\r\n") + 1
+		return strings.TrimSpace(file.Source.Text[start:comment.Lo]) == ""
+	})
 }

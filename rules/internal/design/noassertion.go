@@ -57,7 +57,7 @@ func checkNoAssertion(pass *rule.Pass) {
 func lacksItsCheck(test *model.Block) bool {
 	name := words(test.Name)
 	switch {
-	case saysItWorks().MatchString(name), isPlaceholder(test), isAboutTypes().MatchString(words(path.Base(test.File.Path())+" "+test.FullName())):
+	case saysItWorks().MatchString(name), isPlaceholder(test), isAboutTypes().MatchString(words(path.Base(test.File.Path()) + " " + test.FullName())):
 		return false
 	case test.File.Dialect.DemandsAssertions, test.Decl == nil, promisesOutcome().MatchString(name): // a function is named after its subject
 		return true

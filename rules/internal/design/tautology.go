@@ -2,6 +2,7 @@ package design
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
@@ -43,7 +44,7 @@ func checkTautology(pass *rule.Pass) {
 		if len(rule.Shared(pass, checksOf)[test]) == 1 && !assertion.Subject.IsLiteral() {
 			found.Level = finding.Error // and so neither can the test
 		}
-		if standsForNoCrash(assertion, test) {
+		if standsForNoCrash(assertion, test) || isAboutTheCheck(assertion, test) || assertion.Subject.IsLiteral() && rule.Shared(pass, isSample) {
 			found.Level = finding.Note
 		}
 	}
@@ -55,11 +56,33 @@ func marksArrival(assertion *model.Assertion, test *model.Block) bool {
 	return assertion.Subject.IsLiteral() && (test.Has(model.Counts) || in.Conditional() || in.Shape == model.Try || in.Owner() != test)
 }
 
-// standsForNoCrash recognises a constant assertion after the test's last step, with which authors
-// quiet a runner that demands one.
+// standsForNoCrash recognises a constant assertion after the test's steps, with which authors
+// quiet a runner that demands one, or say in a comment that getting there is the point.
 func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
-	return test.File.Dialect.DemandsAssertions && assertion.Subject.Is(model.Bool) &&
-		test.Calls[0].Span.Hi < assertion.Start.Span.Lo && test.Calls[len(test.Calls)-1] == assertion.Call
+	if !assertion.Subject.Is(model.Bool) || test.Calls[0].Span.Hi >= assertion.Start.Span.Lo {
+		return false
+	}
+	return test.File.Dialect.DemandsAssertions && test.Calls[len(test.Calls)-1] == assertion.Call || isExplained(assertion.Start)
+}
+
+// isAboutTheCheck recognises a test that is named after equality, where a value is compared with itself on purpose.
+func isAboutTheCheck(assertion *model.Assertion, test *model.Block) bool {
+	name := strings.ToLower(test.Name)
+	return len(assertion.Expected) > 0 && len(test.Asserts()) > 1 &&
+		slices.ContainsFunc([]string{"equal", "is_same", "itself", "reflexiv", "compar"}, func(word string) bool { return strings.Contains(name, word) })
+}
+
+// isSample reports whether a file's assertions are mostly on constants, as where the runner or the
+// assertion library is itself the code under test.
+func isSample(file *model.File) bool {
+	constants := 0
+	for _, assertion := range file.Asserts {
+		if subject := assertion.Subject; subject.IsLiteral() && !slices.ContainsFunc(assertion.Expected, func(v *model.Value) bool { return !v.IsLiteral() }) {
+			constants++
+		}
+	}
+	const many = 3
+	return constants > 1 && constants*2 > len(file.Asserts) || constants >= many && file.Dialect.DemandsAssertions
 }
 
 func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
@@ -77,28 +100,44 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 		return "its subject is a constant", compareResult
 	case relation == model.Present && negated && left.Is(model.Null) && demand.Assertion.Guard == nil:
 		return "its subject is a constant", compareResult
-	case negated:
+	case isLengthAtLeastZero(file, demand):
+		return "no length is below zero", "assert on the length that you expect"
+	case negated, demand.At.Is(model.Call) && demand.At.Receiver() == left && file.API(demand.At).Has(model.Compare):
+		// The second is an object's own method for equality, which is code under test.
 	case demand.Assertion.Guard != nil && (relation != model.Equal || mayBeNaN(demand)):
 	case isAlwaysSet(left) && (relation == model.Truthy || relation == model.Defined || relation == model.Present):
 		return "its subject is a constant", compareResult
-	case relation == model.Equal && model.Same(left, demand.Right) && isInert(left) && isSubjectItself(demand.Assertion):
+	case (relation == model.Equal || relation == model.SameSet) && model.Same(left, demand.Right) && isInert(left) && isSubjectItself(demand.Assertion):
 		return "it compares a value with itself", compareResult
 	case relation == model.Defined && api.Has(model.OrNull):
 		return "its subject is null when nothing is found, and null is defined", "assert that it is not null, or that it is in the document"
 	case api.Has(model.Solid) && (relation == model.Defined || relation == model.Present || relation == model.Truthy):
 		return "its subject is an object even when nothing is found", "assert on how many elements there are, or that one is visible"
-	case relation == model.Greater && strings.HasSuffix(demand.Assertion.Matcher, "OrEqual") && left.Is(model.Member) &&
-		left.Name == "length" && demand.Right.Is(model.Number) && demand.Right.Num == 0:
-		return "no length is below zero", "assert on the length that you expect"
 	}
 	return "", ""
+}
+
+func isLengthAtLeastZero(file *model.File, demand model.Demand) bool {
+	isLength := demand.Left.Is(model.Member) && demand.Left.Name == "length" ||
+		file.API(demand.Left).Has(model.Pure) && file.API(demand.Left).Relation == model.Length
+	if !isLength || demand.Relation != model.Greater || !demand.Right.Is(model.Number) || demand.Right.Num != 0 {
+		return false
+	}
+	if demand.At.Is(model.Op) { // a < 0 must not hold, or a >= 0 must
+		return demand.At.Name == "<" || demand.At.Name == ">="
+	}
+	matcher := strings.ToLower(demand.Assertion.Matcher)
+	return !demand.Assertion.Negated && (strings.Contains(matcher, "equal") || strings.HasSuffix(matcher, "gte"))
 }
 
 // mayBeNaN keeps x != x, the test for not-a-number, apart from a slip of the pen.
 func mayBeNaN(demand model.Demand) bool {
 	test := demand.At.In.Enclosing(model.Test)
-	return test == nil || demand.Left.IsLiteral() || demand.Left.Is(model.Ref) && demand.Left.Var.Only() == nil ||
-		strings.Contains(strings.ToLower(test.File.Source.Slice(test.Span)), "nan")
+	if test == nil || demand.Left.IsLiteral() || demand.Left.Is(model.Ref) && demand.Left.Var.Only() == nil {
+		return true
+	}
+	text := strings.ToLower(test.File.Source.Slice(test.Span))
+	return strings.Contains(text, "nan") || strings.Contains(text, "not a number")
 }
 
 func isAlwaysSet(v *model.Value) bool {

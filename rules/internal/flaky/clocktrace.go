@@ -43,6 +43,10 @@ func followReading(file *model.File, all operands, reading *model.Event) *clockT
 	t := &clockTrace{file: file, operands: all, reading: reading}
 	start := instant{elapsed: reading.Has(model.Elapsed), calendar: reading.Has(model.Calendar), truncated: reading.Has(model.Truncate)}
 	start.daily = start.calendar && reading.Unit >= day
+	if reading.Has(model.FakeClock) { // one call reads the clock and jumps from there
+		t.freeze = clockArrival{instant: start.moved(reading.Amount, reading.Measured), at: reading.At}
+		return t
+	}
 	t.arrive(reading.At, start)
 	model.Follow(file, reading.At, start, func(from, into *model.Value, state instant) (instant, bool) {
 		if len(all[from]) > 0 && !into.Is(model.Assign) {
@@ -59,6 +63,7 @@ func followReading(file *model.File, all operands, reading *model.Event) *clockT
 
 func (t *clockTrace) arrive(at *model.Value, state instant) {
 	for _, side := range t.operands[at] {
+		state.daily = state.daily || t.file.API(side.demand.At).Unit >= day
 		if (!state.text || state.calendar) && !at.In.InPollingLoop() {
 			t.compared = append(t.compared, clockArrival{instant: state, operand: side, at: side.demand.At})
 		}
@@ -81,16 +86,22 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 		into.Is(model.Assign) && !into.X.Is(model.Ref) && !into.X.Is(model.List) && into.X.Var == nil:
 		t.handed = append(t.handed, clockArrival{instant: state, at: into})
 		return state, false
-	case into.Is(model.Record) && into.X != nil && !isExpected(t.operands, into):
+	case into.Is(model.Record) && into.X != nil && !t.isExpected(into):
 		t.handed = append(t.handed, clockArrival{instant: state, at: into, deadline: true}) // an object whose methods can read it
 	}
 	return state, true
 }
 
-func isExpected(all operands, v *model.Value) bool {
+// isExpected reports whether a value is in an assertion, or in a variable that is only compared and shown.
+func (t *clockTrace) isExpected(v *model.Value) bool {
 	for ; v != nil; v = v.Parent {
-		if len(all[v]) > 0 {
+		if len(t.operands[v]) > 0 {
 			return true
+		}
+		if v.Is(model.Assign) && v.X.Is(model.Ref) {
+			return !slices.ContainsFunc(v.X.Var.Reads, func(read *model.Value) bool {
+				return len(t.operands[read]) == 0 && !isOnlyShown(t.file, read.Parent)
+			})
 		}
 	}
 	return false
@@ -141,8 +152,13 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		}
 		return state, false
 	case api.Has(model.Elapsed):
-		state.elapsed = true
-		return state, isMethod
+		state.elapsed = true // the later reading stands for the measurement
+		if isMethod {
+			other := t.readingIn(call.Arg(0))
+			return state, other == nil || other.Before(t.reading.At)
+		}
+		other := t.readingIn(call.Receiver())
+		return state, other != nil && other.Before(t.reading.At)
 	case api.Has(model.Shift):
 		amount, known := 1.0, true // addSecond() takes no amount
 		if operand := api.OperandOf(call); operand != nil {
@@ -170,6 +186,16 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		return state, false
 	}
 	return state, true
+}
+
+// readingIn returns the reading of the clock that a value is made from, or nil.
+func (t *clockTrace) readingIn(v *model.Value) *model.Value {
+	for part := range v.Sources {
+		if t.file.API(part).Has(model.Clock) {
+			return part
+		}
+	}
+	return nil
 }
 
 func (t *clockTrace) reachesBothSides(demand *model.Demand) bool {

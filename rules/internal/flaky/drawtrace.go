@@ -62,6 +62,10 @@ func (t *drawTrace) arrive(at *model.Value, state drawn) {
 		if state.name && (!mustBeAbsent || !t.draw.Has(model.Unique)) {
 			continue
 		}
+		// The size or type of a draw is the same whatever is drawn.
+		if relation := side.demand.Relation; at.LastWrite().Value == t.draw.At && side.left && (relation == model.Length || relation == model.OtherRelation && side.other() == nil) {
+			continue
+		}
 		index := slices.IndexFunc(t.reaches, func(reach *drawReach) bool { return reach.demand == side.demand })
 		if index < 0 {
 			index, t.reaches = len(t.reaches), append(t.reaches, &drawReach{demand: side.demand, incidental: true})
@@ -70,17 +74,26 @@ func (t *drawTrace) arrive(at *model.Value, state drawn) {
 		reach.left, reach.right = reach.left || side.left, reach.right || !side.left
 		reach.unchanged = reach.unchanged || !state.computed && !state.processed
 		reach.processed = reach.processed || state.processed
-		reach.incidental = reach.incidental && (state.field != "" || state.filler)
+		reach.incidental = reach.incidental && (state.field != "" || state.filler || t.isOneOfMany(at))
 		_, isNumber := t.file.Number(side.other())
 		reach.againstConstant = side.other() == nil || side.other().IsLiteral() || isNumber
 	}
 }
 
+// isOneOfMany reports whether a loop draws and checks round after round, as a test of a general property does.
+func (t *drawTrace) isOneOfMany(checked *model.Value) bool {
+	loop := t.draw.In.InLoop()
+	return loop != nil && checked.In.Within(loop)
+}
+
 func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 	steers := false
 	switch api := t.file.API(into); {
-	case isOnlyShown(t.file, into), api.Has(model.Sleep | model.Seed | model.Expect | model.Assert):
+	case isOnlyShown(t.file, into), api.Has(model.Sleep | model.Seed | model.Expect | model.Assert),
+		into.Is(model.Call) && len(t.operands[from]) > 0:
 		return state, false
+	case api.Has(model.Random) && from == into.X:
+		return state, false // it seeds a generator, whose draws are judged themselves
 	case becomesText(t.file, from, into):
 		state.name = state.name || !t.collides()
 	case into.Is(model.Field):
@@ -106,7 +119,7 @@ func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 			state.field = target.Name
 		}
 		state.name = state.name || namesIdentity(into.X.Name)
-		state.filler = state.filler || into.X.Is(model.Index) && from != into.X
+		state.filler = state.filler || into.Name == model.Each || into.X.Is(model.Index) && from != into.X
 	}
 	if steers && t.steers == nil && !state.name {
 		t.steers = into
@@ -128,7 +141,7 @@ func (t *drawTrace) collides() bool {
 
 func namesIdentity(name string) bool {
 	lower := strings.ToLower(strings.TrimPrefix(name, "$"))
-	for _, word := range []string{"token", "nonce", "suffix", "prefix", "name", "uuid", "seed", "salt"} {
+	for _, word := range []string{"token", "nonce", "suffix", "prefix", "name", "email", "uuid", "seed", "salt"} {
 		if strings.HasSuffix(lower, word) {
 			return true
 		}

@@ -36,7 +36,7 @@ func checkExternalIO(pass *rule.Pass) {
 		}
 		if found != nil {
 			last = access.At
-			if access.Sometimes || access.Has(model.WriteFile) && access.Site != access.At || isOptIn(access) {
+			if access.Sometimes || access.In.Conditional() || access.Has(model.WriteFile) && access.Site != access.At || isOptIn(access) {
 				found.Level = finding.Note
 			}
 			relateSite(found, access, "the access is here")

@@ -44,7 +44,7 @@ func checkLeakedState(pass *rule.Pass) {
 		last = set.At
 		found := pass.Reportf(set.At.Focus(), "`%s` changes global state that is never put back, so later tests depend on this one", set.At.Label())
 		found.Help, found.Fix = advice(pass, set, model.SetGlobal), rewrite.Setenv(pass, set)
-		if set.Site != set.At || owner.Role != model.Test {
+		if set.Site != set.At || owner.Role != model.Test || set.Unsure {
 			found.Level = finding.Note // set-up that is meant to last, more often than not
 		}
 		relateSite(found, set, "it is changed here")
@@ -53,7 +53,7 @@ func checkLeakedState(pass *rule.Pass) {
 
 func canLeak(set *model.Event) bool {
 	switch owner := set.In.Owner(); {
-	case runsLast(set.At) && (set.In.Enclosing(model.Deferred) != nil || writesVariable(set.At)), set.In.Inherits(model.Isolated | model.Skip):
+	case runsLast(set.At) && (set.In.Enclosing(model.Deferred) != nil || writesVariable(set.At) || isFinalStep(set.At)), set.In.Inherits(model.Isolated | model.Skip):
 		return false
 	case owner.Role == model.BeforeEach, owner.Role == model.BeforeAll:
 		return owner.Parent.Owner().Shape != model.Module // for the whole file or package, on purpose
@@ -77,6 +77,12 @@ func runsLast(step *model.Value) bool {
 		checked = true
 	}
 	return checked
+}
+
+// isFinalStep reports whether nothing is called after a step, so that it cannot serve its own test.
+func isFinalStep(step *model.Value) bool {
+	calls := step.In.Owner().Calls
+	return step.In.InLoop() == nil && (len(calls) == 0 || !step.Before(calls[len(calls)-1]))
 }
 
 // overrides reports whether an event puts back, or sets anew, the state that another set.

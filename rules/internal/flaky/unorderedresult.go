@@ -28,7 +28,7 @@ func checkUnorderedResult(pass *rule.Pass) {
 	reported := map[*model.Value]bool{}
 	for _, source := range unorderedSources(pass.File) {
 		for _, comparison := range orderedComparisons(pass.File, rule.Shared(pass, operandsOf), source.At) {
-			if reported[comparison] {
+			if reported[comparison] || comparison.In.Enclosing(model.Test) == nil {
 				continue
 			}
 			reported[comparison] = true
@@ -51,7 +51,7 @@ func unorderedSources(file *model.File) []*model.Event {
 			sources = append(sources, &model.Event{At: assign, In: assign.In})
 		}
 	}
-	return slices.DeleteFunc(sources, func(source *model.Event) bool { return source.In.Enclosing(model.Test) == nil })
+	return sources
 }
 
 // collectsInAnyOrder reports whether a list is filled by a loop over an unordered collection, or by
@@ -88,6 +88,12 @@ func orderedComparisons(file *model.File, all operands, source *model.Value) []*
 		switch api := file.API(into); into.Kind {
 		case model.Ref:
 			keepsOrder = !isSortedBefore(file, source, into)
+		case model.Return:
+			for _, call := range file.Calls() {
+				if helper := into.In.Func(); file.Body(call) == helper && helper.Role == model.NoRole && source.In.Enclosing(model.Test) == nil && call.In.Enclosing(model.Test) != nil {
+					comparisons = append(comparisons, orderedComparisons(file, all, call)...)
+				}
+			}
 		case model.Assign, model.Await, model.Spread, model.List:
 			keepsOrder = true
 		case model.Member:

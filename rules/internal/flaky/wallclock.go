@@ -99,6 +99,9 @@ func (t *clockTrace) lateFreeze() clockFault {
 		level:   finding.Warning,
 		at:      t.freeze.at,
 	}
+	if t.reading.Has(model.FakeClock) && (t.freeze.tight() || !t.jumpEndsAtLimit()) {
+		return clockFault{} // the framework's usual way to let time pass
+	}
 	if !t.jumpEndsAtLimit() {
 		fault.level = finding.Note // well past a limit or well short of it, a longer jump changes nothing
 	}
@@ -108,6 +111,9 @@ func (t *clockTrace) lateFreeze() clockFault {
 // jumpEndsAtLimit reports whether a jump is tiny, or stops at or just short of a number that the test has used before.
 func (t *clockTrace) jumpEndsAtLimit() bool {
 	for _, call := range t.reading.In.Owner().Calls {
+		if t.file.API(call).Has(model.Checks) {
+			continue
+		}
 		for _, argument := range call.Args {
 			number, known := t.file.Number(argument)
 			for _, unit := range []time.Duration{time.Millisecond, time.Second, time.Minute, time.Hour} {
@@ -129,7 +135,8 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		return fault
 	}
 	demand := arrival.demand
-	switch exact := (demand.Relation == model.Equal || demand.Relation == model.Contains && arrival.calendar) && !demand.Negated; {
+	containsExactly := demand.Relation == model.Contains && (arrival.calendar || !arrival.left && demand.Right.Is(model.Record))
+	switch exact := (demand.Relation == model.Equal || containsExactly) && !demand.Negated; {
 	case arrival.elapsed:
 		if !arrival.boundedAbove() && demand.Relation != model.Near {
 			break

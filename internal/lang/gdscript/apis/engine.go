@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/lang"
+	"github.com/testvet/testvet/internal/lang/gdscript/lower"
 	"github.com/testvet/testvet/internal/model"
 )
 
@@ -21,6 +22,7 @@ func addTime(t lang.Table) {
 	t.Refine(anyObject, "create_timer", func(_ model.Resolver, call *model.Value) *model.API {
 		return &model.API{Effects: model.Sleep, Unit: time.Second, Async: !isAwaitedNext(call), Key: engineClock}
 	})
+	t.Refine("", lower.Timeout, ownTimer)
 	t.Add("OS", "delay_msec", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: engineClock})
 	t.Add("OS", "delay_usec", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: engineClock})
 
@@ -45,13 +47,39 @@ func addTime(t lang.Table) {
 		model.API{Effects: model.Calendar, Unit: time.Second})
 }
 
+// ownTimer recognises a wait for a Timer that the test made and gave to nothing but the tree.
+func ownTimer(r model.Resolver, wait *model.Value) *model.API {
+	timer := wait.Arg(0)
+	if r.Origin(timer).Symbol != (model.Symbol{Module: "Timer"}) || !timer.Var.Only().Is(model.Call) {
+		return nil
+	}
+	row := &model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock}
+	for _, read := range timer.Var.Reads {
+		switch use := read.Parent; {
+		case read == timer, lang.HasPrefix(read.PassedTo().CalleeName(), "add_child auto"):
+		case !use.Is(model.Member) || use.Name == "connect" || use.Name == "timeout":
+			return nil // the timer drives other code
+		case use.Name == "start" && use.CalledBy().Arg(0) != nil:
+			row.Operand = use.CalledBy().Arg(0)
+		case use.Name == "wait_time" && use.IsTarget():
+			row.Operand = use.Parent.Arg(0)
+		}
+	}
+	if row.Operand == nil {
+		return nil
+	}
+	return row
+}
+
 // isAwaitedNext recognises `var timer = create_timer(1)`, when all that happens to timer is an await.
 func isAwaitedNext(call *model.Value) bool {
 	if !call.Parent.Is(model.Assign) || call.Parent.X.Var == nil {
 		return false
 	}
 	reads := call.Parent.X.Var.Reads
-	return len(reads) > 0 && !slices.ContainsFunc(reads, func(read *model.Value) bool { return !read.Awaited() })
+	return len(reads) > 0 && !slices.ContainsFunc(reads, func(read *model.Value) bool {
+		return !read.Awaited() && read.PassedTo().CalleeName() != lower.Timeout
+	})
 }
 
 func addRandom(t lang.Table) {
@@ -66,11 +94,28 @@ func addRandom(t lang.Table) {
 		return &model.API{Effects: model.Random | model.Shuffles, Key: globalGenerator, Arg: model.ReceiverArg}
 	})
 	t.Add(self, "seed", model.API{Effects: model.Seed, Covers: []string{globalGenerator}})
+	t.Add(self, "randomize", model.API{Effects: model.Unseed, Covers: []string{globalGenerator}})
 
 	const instead = "a fixed value, or set the generator's `seed`"
-	t.Add(ownGenerator, floats+" randi rand_weighted", model.API{Effects: model.Random, Key: ownGenerator, Arg: model.NoArg, Instead: instead})
-	t.Add(ownGenerator, "randi_range", model.API{Effects: model.Random, Key: ownGenerator, Arg: 1, Instead: instead})
+	t.Refine(ownGenerator, floats+" randi randi_range rand_weighted", func(_ model.Resolver, call *model.Value) *model.API {
+		draw := &model.API{Effects: model.Random, Key: ownGenerator, Arg: model.NoArg, Instead: instead}
+		if call.CalleeName() == "randi_range" {
+			draw.Arg = 1
+		}
+		if onlyDraws(call.Receiver()) {
+			draw.Key = "unseeded " + ownGenerator // another generator's seed does not reach it
+		}
+		return draw
+	})
 	t.Add(ownGenerator, "seed= state= set_seed set_state", model.API{Effects: model.Seed, Covers: []string{ownGenerator}})
+}
+
+// onlyDraws reports whether a generator is made in sight and never used for anything else.
+func onlyDraws(generator *model.Value) bool {
+	return generator.Is(model.Ref) && generator.Var.Only().Is(model.Call) && generator.Var.Only().New &&
+		!slices.ContainsFunc(generator.Var.Reads, func(read *model.Value) bool {
+			return !read.Parent.Is(model.Member) || !strings.HasPrefix(read.Parent.Name, "rand")
+		})
 }
 
 func addState(t lang.Table) {
@@ -94,17 +139,18 @@ func addState(t lang.Table) {
 	property("SceneTree", "paused")
 	property("TranslationServer", "locale")
 	property("Input", "mouse_mode")
+	property("AudioServer", "bus_mute")
+	property("AudioServer", "bus_volume_db")
 }
 
 func addIO(t lang.Table) {
-	connects := func(class, names string) { t.Add(class, names, model.API{Effects: model.Network, Key: class}) }
-	connects("HTTPRequest", "request request_raw")
-	connects("IP", "resolve_hostname resolve_hostname_addresses")
+	t.Add("HTTPRequest", "request request_raw", model.API{Effects: model.Network, Key: "http"})
+	t.Add("IP", "resolve_hostname resolve_hostname_addresses", lang.ReachesHost(0, ""))
 	for class := range strings.FieldsSeq("HTTPClient StreamPeerTCP PacketPeerUDP WebSocketPeer WebSocketClient") {
-		connects(class, "connect_to_host connect_to_url")
+		t.Add(class, "connect_to_host connect_to_url", lang.ReachesHost(0, ""))
 	}
 	for class := range strings.FieldsSeq("ENetMultiplayerPeer WebSocketMultiplayerPeer NetworkedMultiplayerENet") {
-		connects(class, "create_client")
+		t.Add(class, "create_client", lang.ReachesHost(0, ""))
 		t.Add(class, "create_server", model.API{Effects: model.Listen})
 	}
 	for class := range strings.FieldsSeq("TCPServer TCP_Server UDPServer WebSocketServer PacketPeerUDP") {
@@ -114,7 +160,9 @@ func addIO(t lang.Table) {
 	t.Refine("FileAccess", "open open_compressed", opens)
 	t.Refine("File", "open", opens)
 	t.Refine("ResourceSaver", "save", func(r model.Resolver, call *model.Value) *model.API { return touches(r, call, model.WriteFile, 1) })
-	t.Refine("ConfigFile", "save", func(r model.Resolver, call *model.Value) *model.API { return touches(r, call, model.WriteFile, 0) })
+	writes := func(r model.Resolver, call *model.Value) *model.API { return touches(r, call, model.WriteFile, 0) }
+	t.Refine("ConfigFile", "save", writes)
+	t.Refine("DirAccess", "make_dir_absolute make_dir_recursive_absolute", writes)
 	t.Refine("FileAccess", "get_file_as_string get_file_as_bytes", func(r model.Resolver, call *model.Value) *model.API {
 		return touches(r, call, model.ReadFile, 0)
 	})
@@ -141,7 +189,8 @@ func addLanguage(t lang.Table) {
 	t.Add(self, "push_error printerr quit", model.API{Effects: model.MayAssert}) // how home-made runners fail a test
 	t.Add(self, "str var_to_str", model.API{Effects: model.Format | model.Pure})
 	t.Add(self, "int float", model.API{Effects: model.Pure, Unit: 1})
-	t.Add(self, "abs absf absi round roundi floor floori ceil ceili min max mini maxi minf maxf clamp clampf clampi len", model.API{Effects: model.Pure})
+	t.Add(self, "abs absf absi round roundi floor floori ceil ceili min max mini maxi minf maxf clamp clampf clampi", model.API{Effects: model.Pure})
+	t.Add(self, "len", model.API{Effects: model.Pure, Relation: model.Length})
 	for class := range strings.FieldsSeq("Vector2 Vector2i Vector3 Vector3i Color") {
 		t.Add(class, "", model.API{Effects: model.Pure})
 	}
@@ -150,5 +199,6 @@ func addLanguage(t lang.Table) {
 	t.Add(anyObject, "sort sort_custom", model.API{Effects: model.Sort, Arg: model.ReceiverArg})
 	t.Add(anyObject, "map filter reduce all any", model.API{Role: model.Repeated})
 	t.Add(anyObject, "format", model.API{Effects: model.Format | model.Pure})
-	t.Add(anyObject, "size duplicate", model.API{Effects: model.Pure})
+	t.Add(anyObject, "size", model.API{Effects: model.Pure, Relation: model.Length})
+	t.Add(anyObject, "duplicate", model.API{Effects: model.Pure})
 }

@@ -65,6 +65,9 @@ func (l lowerer) expressionOf(n syntax.Node) *model.Value {
 	case "parenthesized_expression", "cast":
 		return l.expression(n.First())
 	case "await_expression":
+		if signal := n.First(); signal.Kind() == "attribute" && signal.Field("object").Exists() {
+			return l.awaitSignal(l.required(signal.Field("object")), signal.Field("name").Text(), signal.Span(), span)
+		}
 		return l.Wrap(model.Await, l.required(n.First()), span)
 	case "unary_expression":
 		return l.Compose(model.Op, operatorOf(n), nil, []*model.Value{l.required(n.First())}, span)
@@ -111,6 +114,8 @@ func (l lowerer) call(n syntax.Node) *model.Value {
 	switch name := function.Text(); {
 	case (name == "preload" || name == "load") && first.Kind() == "string" && strings.HasSuffix(stringValue(first), ".gd"):
 		return l.Named(model.Import, stringValue(first), span)
+	case name == "yield" && first.Next().Kind() == "string" && stringValue(first.Next()) == "timeout":
+		return l.awaitSignal(l.required(first), "timeout", first.Span(), span)
 	case name == "yield":
 		return l.Wrap(model.Await, l.required(first), span)
 	case name == "super":
@@ -122,6 +127,16 @@ func (l lowerer) call(n syntax.Node) *model.Value {
 		return creation
 	}
 	return l.Call(l.required(function), l.expressions(arguments), span)
+}
+
+// Timeout is the global whose call stands for a wait for the timeout signal of a variable.
+const Timeout = "(timeout)"
+
+func (l lowerer) awaitSignal(object *model.Value, name string, signal, whole source.Span) *model.Value {
+	if name == "timeout" && object.Is(model.Ref) {
+		return l.Wrap(model.Await, l.Call(l.Named(model.Global, Timeout, signal), []*model.Value{object}, signal), whole)
+	}
+	return l.Wrap(model.Await, l.Member(object, name, signal), whole)
 }
 
 func (l lowerer) pair(n syntax.Node) *model.Value {

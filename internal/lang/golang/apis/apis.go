@@ -21,6 +21,8 @@ var rows = sync.OnceValue(func() table {
 	t := table{lang.Table{}}
 	t.addTesting()
 	t.addGinkgo()
+	t.addGomega()
+	t.addGotestTools()
 	t.addTime()
 	t.addRandom()
 	t.addNetwork()
@@ -73,6 +75,8 @@ func canonicalModule(module string) string {
 		return gocheck
 	case "internal/synctest": // in the standard library's own tests
 		return "testing/synctest"
+	case "gotest.tools/v3/assert":
+		return gotestTools
 	case "io/ioutil":
 		return "os"
 	}
@@ -90,8 +94,7 @@ var sameSymbols = sync.OnceValue(func() map[model.Symbol]model.Symbol {
 	fold(gocheck, "C", testingT)
 	fold(testify, "Suite.T()", testingT)
 	fold(ginkgo, "GinkgoT()", testingT)
-	fold("time", "Now() Unix() UnixMilli() Date() Time.Add() Time.AddDate() Time.UTC() Time.Local() Time.In() Time.Round() Time.Truncate()",
-		model.Symbol{Module: "time", Name: "Time"})
+	fold("time", "Now() Unix() UnixMilli() Date() Time.Add() Time.AddDate() Time.UTC() Time.Local() Time.In() Time.Round() Time.Truncate()", timeType)
 	fold("time", "Since() Until() Time.Sub() Duration()", model.Symbol{Module: "time", Name: "Duration"})
 	return same
 })

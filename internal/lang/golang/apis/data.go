@@ -3,6 +3,7 @@ package apis
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 	"github.com/testvet/testvet/internal/model"
 )
@@ -11,7 +12,7 @@ func (t table) addData() {
 	keepsValue := model.API{Effects: model.Pure, Unit: 1}
 	t.Add("", "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float32 float64 byte rune string any "+lower.OtherType, keepsValue)
 	t.Add("", "min max make new", model.API{Effects: model.Pure})
-	t.Add("", "len cap", model.API{Effects: model.Pure | model.Sort})
+	t.Add("", "len cap", model.API{Effects: model.Pure | model.Sort, Relation: model.Length})
 	t.Add("", "append", model.API{Effects: model.Pure | model.Appends})
 	t.Add("", "print println", effect(model.Log))
 	t.Add("fmt", "Print Printf Println", effect(model.Log))
@@ -20,6 +21,8 @@ func (t table) addData() {
 	t.Add("fmt", "Sprintf", model.API{Refine: formats})
 	t.Add("strconv", "Itoa FormatInt FormatUint", model.API{Effects: model.Format | model.Pure, Unit: 1})
 	t.Add("strings", "Join", effect(model.Format))
+	t.Add("strings", "Builder.WriteString", model.API{Effects: model.Appends, Arg: model.ReceiverArg})
+	t.Add("strings", "Builder.String", effect(model.Format))
 	t.Add("math", "Abs Floor Ceil Round", model.API{Effects: model.Pure})
 
 	equal := model.API{Effects: model.Compare, Relation: model.Equal, Expected: []int{1}}
@@ -59,7 +62,7 @@ func formats(_ model.Resolver, call *model.Value) *model.API {
 			}
 			parts, piece = append(parts, call.Args[i]), piece[1:]
 		}
-		parts = append(parts, textAt(call, piece))
+		parts = append(parts, lang.Text(call, piece))
 	}
 	return template(call, parts)
 }
@@ -70,7 +73,7 @@ func joins(separator string) model.API {
 		var parts []*model.Value
 		for i, argument := range call.Args {
 			if i > 0 && (separator != "/" || r.Text(call.Args[i-1]) != "") { // a path's empty elements are dropped
-				parts = append(parts, textAt(call, separator))
+				parts = append(parts, lang.Text(call, separator))
 			}
 			parts = append(parts, argument)
 		}
@@ -78,11 +81,6 @@ func joins(separator string) model.API {
 	}}
 }
 
-func textAt(call *model.Value, text string) *model.Value {
-	return &model.Value{Kind: model.String, Name: text, Span: call.Span, In: call.In}
-}
-
 func template(call *model.Value, parts []*model.Value) *model.API {
-	text := &model.Value{Kind: model.Template, Args: parts, Span: call.Span, In: call.In}
-	return &model.API{Effects: model.Format | model.Pure, Unit: 1, Operand: text}
+	return &model.API{Effects: model.Format | model.Pure, Unit: 1, Operand: lang.Join(call, parts...)}
 }

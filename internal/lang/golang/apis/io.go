@@ -3,6 +3,7 @@ package apis
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/model"
 )
 
@@ -23,23 +24,32 @@ func (t table) addNetwork() {
 
 	t.Add("net", "Dial DialTimeout", onSocket(model.Network))
 	t.Add("crypto/tls", "Dial", onSocket(model.Network))
-	t.Refine("net", "LookupHost LookupIP LookupCNAME LookupMX LookupNS LookupTXT", func(_ model.Resolver, call *model.Value) *model.API {
-		address := template(call, []*model.Value{call.Arg(0), textAt(call, ":53")}).Operand
-		return &model.API{Effects: model.Network, Key: "socket", Operand: address, Instead: "a resolver that the test passes in"}
-	})
-	t.Add("net", "Listen ListenPacket", onSocket(model.Listen))
+	t.Add("net", "Dialer.Dial Dialer.DialContext", onSocket(model.Network))
+	t.Add("net/smtp", "Dial SendMail", model.API{Effects: model.Network, Key: "socket", Instead: "a server that the test starts"})
+	const ownResolver = "a resolver that the test passes in"
+	for name := range strings.FieldsSeq("LookupHost LookupIP LookupCNAME LookupMX LookupNS LookupTXT") {
+		t.Add("net", name, lang.ReachesHost(0, ownResolver))
+		t.Add("net", "DefaultResolver."+name, lang.ReachesHost(1, ownResolver))
+	}
+	t.Add("net", "Listen ListenPacket ListenConfig.Listen ListenConfig.ListenPacket", onSocket(model.Listen))
 	t.Add("crypto/tls", "Listen", onSocket(model.Listen))
 	t.Add("net/http", "ListenAndServe ListenAndServeTLS", model.API{Effects: model.Listen})
 	t.Add("net/http", "Server.ListenAndServe Server.ListenAndServeTLS", listensOnField(model.ReceiverArg, "Addr"))
 	t.Add("net", "ListenTCP ListenUDP", listensOnField(1, "Port"))
+	t.Add("github.com/gin-gonic/gin", "New().Run Default().Run Engine.Run", model.API{Effects: model.Listen})
+	t.Add("github.com/labstack/echo", "New().Start Echo.Start", model.API{Effects: model.Listen})
+	t.Add("github.com/gofiber/fiber", "New().Listen App.Listen", model.API{Effects: model.Listen})
 	t.Add("net", "JoinHostPort", joins(":"))
 }
 
 // onSocket is the row of a function that takes a network and an address. Unix sockets have no host or port.
 func onSocket(effects model.Effect) model.API {
-	row := &model.API{Effects: effects, Arg: 1, Key: "socket"}
 	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
-		network := r.Text(call.Arg(0))
+		row := &model.API{Effects: effects, Arg: 1, Key: "socket"}
+		if len(call.Args) == 3 && call.Receiver() != nil && !call.Receiver().Is(model.Import) {
+			row.Arg = 2 // a context comes first
+		}
+		network := r.Text(call.Arg(row.Arg - 1))
 		// Dialling UDP sends nothing.
 		if strings.HasPrefix(network, "tcp") || strings.HasPrefix(network, "udp") && effects == model.Listen {
 			return row
@@ -50,7 +60,16 @@ func onSocket(effects model.Effect) model.API {
 
 func listensOnField(holder int, field string) model.API {
 	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
-		if address := r.Field(call.Arg(holder), field); address != nil {
+		address := r.Field(call.Arg(holder), field)
+		if made := call.Arg(holder).LastWrite().Value; strings.HasPrefix(made.CalleeName(), "Resolve") {
+			address = made.Arg(1)
+		}
+		for _, assign := range call.File().Root.Assigns {
+			if target := assign.X; target.Is(model.Member) && target.Name == field && model.Same(target.X, call.Arg(holder)) && assign.Before(call) {
+				address = assign.Arg(0)
+			}
+		}
+		if address != nil {
 			return &model.API{Effects: model.Listen, Operand: address}
 		}
 		return nil
@@ -64,6 +83,9 @@ func usesDefaultTransport(r model.Resolver, client *model.Value) bool {
 			if !read.Parent.Is(model.Member) || read.Parent.Name == "Transport" {
 				return false
 			}
+		}
+		if client.Var.Param == 0 && client.Var.In.Shape != model.Module && client.LastWrite().Value == nil {
+			return true // a zero value
 		}
 	}
 	return r.Origin(client).Value.Is(model.Record) && r.Field(client, "Transport") == nil
@@ -82,12 +104,38 @@ func sendsRequest(r model.Resolver, call *model.Value) *model.API {
 func (t table) addSystem() {
 	t.Add("os", "WriteFile Create Mkdir MkdirAll", model.API{Effects: model.WriteFile})
 	t.Add("os", "ReadFile Open", model.API{Effects: model.ReadFile})
+	t.Refine("os", "OpenFile", func(_ model.Resolver, call *model.Value) *model.API {
+		for flag := range call.Arg(1).Parts() {
+			if flag.Name == "O_CREATE" {
+				return &model.API{Effects: model.WriteFile}
+			}
+		}
+		return &model.API{Effects: model.ReadFile}
+	})
 	t.Add("path/filepath", "Join", joins("/"))
 
-	t.Add("os", "Setenv", model.API{Effects: model.SetGlobal, Key: "env", Instead: "use `t.Setenv`, which puts the old value back"})
+	t.Refine("os", "Setenv", func(r model.Resolver, call *model.Value) *model.API {
+		if r.Text(call.Arg(1)) == "" {
+			return &model.API{Effects: model.Restore, Key: "env"}
+		}
+		return &model.API{Effects: model.SetGlobal, Key: "env", Instead: "use `t.Setenv`, which puts the old value back"}
+	})
 	t.Add("os", "Unsetenv", model.API{Effects: model.Restore, Key: "env"})
 	t.Add("os", "Clearenv", model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"env"}})
 	t.Add("testing", "T.Setenv", model.API{Effects: model.Restore, Key: "env", Role: model.Deferred})
+
+	sets := func(module, name string) {
+		t.Add(module, name, model.API{Effects: model.SetGlobal, Key: module + "." + name, Arg: model.NoArg})
+	}
+	sets("log/slog", "SetDefault")
+	sets("runtime/debug", "SetGCPercent")
+	t.Add("flag", "Set", model.API{Effects: model.SetGlobal, Key: "flag"})
+	t.Refine("log", "SetOutput", func(_ model.Resolver, call *model.Value) *model.API {
+		if isStandardStream(call.Arg(0)) {
+			return &model.API{Effects: model.Restore, Key: "log", Arg: model.NoArg}
+		}
+		return &model.API{Effects: model.SetGlobal, Key: "log", Arg: model.NoArg}
+	})
 
 	t.Refine("", "delete clear", func(_ model.Resolver, call *model.Value) *model.API {
 		if variable := call.Arg(0); variable.Is(model.Member) && variable.X.Is(model.Import) {
@@ -118,7 +166,7 @@ func Assignment(module, variable string, assign *model.Value) *model.API {
 // function's writes to a variable and gives it a flag or a library's own value, as in `now = time.Now`.
 func putsBack(assign *model.Value) bool {
 	value := assign.Arg(0)
-	if value.Is(model.Null) || value.Is(model.String) && value.Name == "" || value.Is(model.Record) && len(value.Args) == 0 {
+	if value.Is(model.Null) || value.Is(model.String) && value.Name == "" || value.Is(model.Record) && len(value.Args) == 0 || isStandardStream(value) {
 		return true
 	}
 	writes, last := 0, assign
@@ -128,4 +176,8 @@ func putsBack(assign *model.Value) bool {
 		}
 	}
 	return writes > 1 && last == assign && (value.Is(model.Bool) || value.Is(model.Member) && value.X.Is(model.Import))
+}
+
+func isStandardStream(v *model.Value) bool {
+	return v.Is(model.Member) && v.X.Is(model.Import) && v.X.Name == "os" && strings.HasPrefix(v.Name, "Std")
 }

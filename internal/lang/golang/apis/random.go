@@ -45,6 +45,12 @@ func (t table) addRandom() {
 	t.Add(mathRand, "NewSource NewPCG NewChaCha8", model.API{Effects: model.Pure})
 
 	t.Add("crypto/rand", "Read", model.API{Effects: model.Random | model.Unique | model.Shuffles, Key: "crypto"})
+	t.Refine("crypto/rand", "Int", func(r model.Resolver, call *model.Value) *model.API {
+		if bound := call.Arg(1); bound.CalleeName() == "NewInt" && r.Origin(call.Arg(0)).Symbol.Name == "Reader" {
+			return &model.API{Effects: model.Random, Operand: bound.Arg(0), Key: "crypto"}
+		}
+		return nil
+	})
 	t.Add("crypto/rand", "Text", model.API{Effects: model.Random | model.Unique, Arg: model.NoArg, Key: "crypto"})
 	t.Add("github.com/google/uuid", "New NewString NewRandom", model.API{Effects: model.Random | model.Unique, Arg: model.NoArg, Key: "crypto"})
 

@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/lang/golang/lower"
@@ -10,11 +11,11 @@ import (
 const (
 	gocheck = "gopkg.in/check.v1"
 	ginkgo  = "github.com/onsi/ginkgo"
-	gomega  = "github.com/onsi/gomega"
 )
 
 var (
 	testingT  = model.Symbol{Module: "testing", Name: "T"}
+	timeType  = model.Symbol{Module: "time", Name: "Time"}
 	mayAssert = &model.API{Effects: model.MayAssert, Arg: model.NoArg}
 )
 
@@ -24,12 +25,7 @@ func (t table) addTesting() {
 	t.Add("testing", "T.Log T.Logf T.Helper T.Attr", effect(model.Log))
 	t.Add("testing", "T.Parallel", effect(model.Parallel))
 	t.Add("testing", "T.Run", runs(model.Test))
-	t.Add("testing", "T.Cleanup", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
-		if cleanup := call.Arg(0); cleanup != nil && undoes(cleanup.Name+cleanup.CalleeName()) {
-			return &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: restoresAll.Covers, Role: model.Deferred}
-		}
-		return new(runs(model.Deferred))
-	}})
+	t.Refine("testing", "T.Cleanup", cleansUp)
 	t.Add("testing", "B.Run B.RunParallel F.Fuzz Benchmark", runs(model.Benchmark))
 	t.Add("testing", "AllocsPerRun", runs(model.Repeated))
 	t.Add("testing", "T.Assert T.Check", *mayAssert) // gocheck's
@@ -52,26 +48,53 @@ func (t table) addTesting() {
 		model.API{Effects: model.Retries, Role: model.Retried, Arg: model.NoArg})
 }
 
+// cleansUp finds what a clean-up function that is written elsewhere puts back.
+func cleansUp(r model.Resolver, call *model.Value) *model.API {
+	row, cleanup := runs(model.Deferred), call.Arg(0)
+	if cleanup == nil || cleanup.Is(model.Func) {
+		return &row
+	}
+	if undoes(cleanup.Name + cleanup.CalleeName()) {
+		row.Covers = restoresAll.Covers
+	} else if function := r.Origin(cleanup).Value; function.Is(model.Func) {
+		for _, step := range slices.Concat(function.Block.Assigns, function.Block.Calls) {
+			if api := r.API(step); api.Has(model.SetGlobal|model.Restore) && api.Key != "" {
+				row.Covers = append(row.Covers, api.Key)
+			}
+		}
+	}
+	if len(row.Covers) > 0 {
+		row.Effects = model.Restore
+	}
+	return &row
+}
+
 func (t table) addGinkgo() {
 	for prefix, effects := range map[string]model.Effect{"": 0, "F": model.Focus, "P": model.Skip, "X": model.Skip} {
 		t.Add(ginkgo, prefix+"Describe "+prefix+"Context "+prefix+"When", model.API{Effects: effects, Role: model.Suite})
 		t.Add(ginkgo, prefix+"It "+prefix+"Specify", model.API{Effects: effects, Role: model.Test})
+		t.Add(ginkgo, prefix+"DescribeTable", model.API{Effects: effects | model.Parameterised, Role: model.Test})
 	}
+	t.Add(ginkgo, "FEntry", effect(model.Focus))
 	t.Add(ginkgo, "BeforeEach JustBeforeEach", runs(model.BeforeEach))
 	t.Add(ginkgo, "AfterEach JustAfterEach", runs(model.AfterEach))
 	t.Add(ginkgo, "BeforeAll BeforeSuite", runs(model.BeforeAll))
 	t.Add(ginkgo, "AfterAll AfterSuite", runs(model.AfterAll))
-	t.Add(ginkgo, "DeferCleanup", runs(model.Deferred))
+	t.Refine(ginkgo, "DeferCleanup", func(_ model.Resolver, call *model.Value) *model.API {
+		if call.Arg(0).Is(model.Func) {
+			return new(runs(model.Deferred))
+		}
+		// It takes any function with its arguments, as in DeferCleanup(os.Setenv, name, old).
+		return &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: restoresAll.Covers, Role: model.Deferred}
+	})
 	t.Add(ginkgo, "By", runs(model.Inline))
 	t.Add(ginkgo, "Skip", effect(model.Skip))
 	t.Add(ginkgo, "Fail", effect(model.Fail))
 	t.Add(ginkgo, "GinkgoT", effect(model.Pure))
-	t.Add(gomega, "Expect Ω ExpectWithOffset", *mayAssert)
-	t.Add(gomega, "Eventually Consistently", model.API{Effects: model.MayAssert | model.Retries, Role: model.Retried, Arg: model.NoArg})
 }
 
 // Guess gives a row to a call that nothing else explains.
-func Guess(_ model.Resolver, call *model.Value) *model.API {
+func Guess(r model.Resolver, call *model.Value) *model.API {
 	name := call.CalleeName()
 	if receiver := call.Receiver(); receiver != nil && !receiver.Is(model.Import) {
 		switch {
@@ -79,6 +102,10 @@ func Guess(_ model.Resolver, call *model.Value) *model.API {
 			return mayAssert // the project's own stand-in for testing.T
 		case name == "Equal" && len(call.Args) == 1:
 			return equalsMethod
+		case (name == "Before" || name == "After") && r.Origin(call.Arg(0)).Symbol == timeType:
+			return rows().Row("time", "Time."+name)
+		case receiver.CalleeName() == "EXPECT", name == "On" && call.Parent.Is(model.Member) && call.Parent.Name == "Return":
+			return expectsCall
 		}
 	}
 	if call.In.Enclosing(model.Deferred) != nil && undoes(name) {
@@ -104,6 +131,9 @@ func undoes(name string) bool {
 }
 
 var restoresAll = &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"*"}}
+
+// expectsCall is an expectation of gomock or testify, whose arguments the code under test must repeat.
+var expectsCall = &model.API{Effects: model.Assert, Relation: model.Equal, Arg: model.ReceiverArg, Expected: []int{0, 1, 2, 3, 4, 5}}
 
 var equalsMethod = &model.API{Effects: model.Compare, Relation: model.Equal, Arg: model.ReceiverArg, Expected: []int{0}}
 

@@ -25,6 +25,7 @@ const (
 // The names of operators.
 const (
 	Receive = "<-"
+	Send    = "send"
 	Race    = "select" // a receive that is one of several cases of a select
 )
 

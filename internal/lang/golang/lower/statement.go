@@ -34,7 +34,7 @@ func (l *lowerer) statement(statement ast.Stmt) {
 			l.genDecl(decl)
 		}
 	case *ast.SendStmt:
-		l.operation("send", l.span(s), s.Chan, s.Value)
+		l.operation(Send, l.span(s), s.Chan, s.Value)
 	case *ast.ReturnStmt:
 		l.returnStatement(s)
 	case *ast.BranchStmt:
@@ -75,9 +75,9 @@ func (l *lowerer) returnStatement(s *ast.ReturnStmt) {
 
 func (l *lowerer) jump(s *ast.BranchStmt) {
 	switch {
-	case s.Tok == token.CONTINUE:
+	case s.Tok == token.CONTINUE && s.Label == nil:
 		l.Wrap(model.Continue, nil, l.span(s))
-	case s.Tok == token.GOTO, s.Tok == token.BREAK && (s.Label != nil || !l.inCase):
+	case s.Label != nil, s.Tok == token.BREAK && !l.inCase:
 		l.Wrap(model.Break, nil, l.span(s))
 	}
 }

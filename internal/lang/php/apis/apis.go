@@ -141,6 +141,9 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 	if api := table().Row(anyObject, name); api != nil {
 		return api
 	}
+	if api := guessBrowserStep(call); api != nil {
+		return api
+	}
 	switch {
 	case strings.HasPrefix(name, "assert"):
 		return fluentAssertion(name, onTestCase)

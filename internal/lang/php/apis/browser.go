@@ -8,9 +8,12 @@ import (
 	"github.com/testvet/testvet/internal/model"
 )
 
+const waitInstead = "`waitFor()`, `waitForText()` or `waitUntilMissing()`"
+
 func addBrowsers(t lang.Table) {
 	t.Add(testCase, "browse", model.API{Role: model.Inline})
-	t.Add(browser, "pause", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: "driver", Instead: "`waitFor()`, `waitForText()` or `waitUntilMissing()`"})
+	t.Add(browser, "pause", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: "driver", Instead: waitInstead})
+	t.Add(browser, "pauseIf pauseUnless", model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: "driver", Instead: waitInstead})
 	t.Add(browser, "waitFor waitForText waitForTextIn waitForLink waitForInput waitForLocation waitForRoute waitForDialog waitForEvent "+
 		"waitUntil waitUntilMissing waitUntilMissingText waitUntilEnabled waitUntilDisabled waitUntilVue waitUntilVueIsNot "+
 		"clickAndWaitForReload pressAndWaitFor", model.API{Effects: model.Retries | model.MayAssert})
@@ -30,11 +33,31 @@ func addBrowsers(t lang.Table) {
 
 // actorRow takes any step without a row for a check: modules that are out of sight supply them.
 func actorRow(name string) *model.API {
-	if api := table().Row(testCase, name); api != nil && api.Effects != 0 {
+	if api := table().Row(testCase, name); api != nil && (api.Effects != 0 || api.Refine != nil) {
 		return api
 	}
 	if strings.HasPrefix(name, "waitFor") {
 		return &model.API{Effects: model.MayAssert | model.Retries}
 	}
 	return &model.API{Effects: model.MayAssert}
+}
+
+// guessBrowserStep knows the steps of a browser or an actor that a macro, a step object or a
+// project's own factory supplies.
+func guessBrowserStep(call *model.Value) *model.API {
+	name := call.CalleeName()
+	switch {
+	case call.Receiver().Is(model.Ref) && call.Receiver().Name == "$I":
+		return API(model.Symbol{Module: actor, Name: name})
+	case lang.HasPrefix(name, "waitFor waitUntil"):
+		return &model.API{Effects: model.MayAssert | model.Retries}
+	case name != "pause" || len(call.Args) != 1:
+		return nil
+	}
+	for link := call.Receiver(); link.Is(model.Call); link = link.Receiver() {
+		if lang.HasPrefix(link.CalleeName(), "visit click press waitFor assertSee assertDontSee") {
+			return table().Row(browser, name)
+		}
+	}
+	return nil
 }

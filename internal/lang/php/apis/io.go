@@ -17,19 +17,40 @@ func addIO(t lang.Table) {
 	t.Refine("", "file_get_contents file readfile simplexml_load_file getimagesize get_headers fopen copy", opens)
 	t.Add("", "file_put_contents mkdir touch", model.API{Effects: model.WriteFile, Key: "files"})
 	t.Add(`Illuminate\Support\Facades\File`, "put append makeDirectory", model.API{Effects: model.WriteFile, Key: "files"})
+	t.Refine("", "scandir glob", func(_ model.Resolver, call *model.Value) *model.API {
+		if flag := call.Arg(1); flag != nil && (flag.Name == "SCANDIR_SORT_NONE" || flag.Name == "GLOB_NOSORT") {
+			return &model.API{Effects: model.Unordered}
+		}
+		return nil
+	})
 	t.Add("", "readdir", model.API{Effects: model.Unordered})
 	for _, iterator := range []string{"DirectoryIterator", "FilesystemIterator", "RecursiveDirectoryIterator"} {
 		t.Add(iterator, "", model.API{Effects: model.Unordered})
 	}
 
-	t.Add("", "fsockopen pfsockopen stream_socket_client gethostbyname dns_get_record checkdnsrr", model.API{Effects: model.Network, Key: "socket"})
+	t.Add("", "fsockopen pfsockopen stream_socket_client gethostbyname dns_get_record checkdnsrr ftp_connect", lang.ReachesHost(0, ""))
+	t.Add("SoapClient", "", model.API{Effects: model.Network, Key: "soap"})
+	t.Refine("PDO", "", func(r model.Resolver, call *model.Value) *model.API {
+		_, rest, _ := strings.Cut(r.Text(call.Arg(0)), "host=")
+		host, _, _ := strings.Cut(rest, ";")
+		return &model.API{Effects: model.Network, Key: "database", Operand: lang.Text(call, "tcp://"+host), Instead: "a local database"}
+	})
+	t.Add(`React\Socket\SocketServer`, "", model.API{Effects: model.Listen})
 	t.Add("", "stream_socket_server socket_create_listen", model.API{Effects: model.Listen})
 	t.Add("", "socket_bind", model.API{Effects: model.Listen, Arg: 2})
 	t.Refine("", "curl_exec", curlAddress)
 	t.Add("", "stream_wrapper_register", model.API{Effects: model.FakeNetwork, Covers: []string{streams}})
 	t.Add(`VCR\VCR`, "turnOn insertCassette", model.API{Effects: model.FakeNetwork, Covers: []string{"*"}})
 
-	t.Add(http, verbs, model.API{Effects: model.Network, Key: http, Instead: "`Http::fake()`"})
+	t.Refine(http, verbs, func(r model.Resolver, call *model.Value) *model.API {
+		api := &model.API{Effects: model.Network, Key: http, Instead: "`Http::fake()`"}
+		for link := call.Receiver(); link.Is(model.Call); link = link.Receiver() {
+			if link.CalleeName() == "baseUrl" && !strings.Contains(r.Text(call.Arg(0)), "://") {
+				api.Operand = link.Arg(0)
+			}
+		}
+		return api
+	})
 	t.Add(http, "send", model.API{Effects: model.Network, Key: http, Arg: 1, Instead: "`Http::fake()`"})
 	t.Add(http, "fake fakeSequence preventStrayRequests shouldReceive swap", model.API{Effects: model.FakeNetwork | model.MayAssert, Covers: []string{http}})
 
@@ -67,8 +88,16 @@ func curlAddress(_ model.Resolver, exec *model.Value) *model.API {
 		api.Operand = made.Arg(0)
 	}
 	for _, call := range exec.In.Func().Calls {
-		if call.CalleeName() == "curl_setopt" && len(call.Args) == 3 && call.Before(exec) && model.Same(call.Arg(0), handle) && call.Arg(1).Name == "CURLOPT_URL" {
+		if !strings.HasPrefix(call.CalleeName(), "curl_setopt") || len(call.Args) < 2 || !call.Before(exec) || !model.Same(call.Arg(0), handle) {
+			continue
+		}
+		if call.Arg(1).Name == "CURLOPT_URL" {
 			api.Operand = call.Arg(2)
+		}
+		for _, option := range call.Arg(1).Args {
+			if option.Is(model.Field) && option.Arg(0).Is(model.Global) && option.Arg(0).Name == "CURLOPT_URL" {
+				api.Operand = option.X
+			}
 		}
 	}
 	if api.Operand == nil {

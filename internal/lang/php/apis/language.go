@@ -11,8 +11,9 @@ func addLanguage(t lang.Table) {
 	t.Add("", "(string) strval sprintf vsprintf implode join number_format bin2hex base64_encode md5 sha1 hash dechex str_pad json_encode",
 		model.API{Effects: model.Format | model.Pure})
 	t.Add("", "(int) (integer) (float) (double) intval floatval clone array_values iterator_to_array", model.API{Effects: model.Pure, Unit: 1})
-	t.Add("", "(bool) (array) (object) abs round floor ceil min max intdiv count strlen substr trim strtolower strtoupper explode "+
+	t.Add("", "(bool) (array) (object) abs round floor ceil min max intdiv substr trim strtolower strtoupper explode "+
 		"array_keys array_merge array_slice array_sum collect e", model.API{Effects: model.Pure})
+	t.Add("", "count sizeof strlen mb_strlen", model.API{Effects: model.Pure, Relation: model.Length})
 	t.Add("", "array_push array_unshift", model.API{Effects: model.Appends})
 	t.Add("", "sort rsort asort arsort ksort krsort natsort usort uasort uksort", model.API{Effects: model.Sort})
 	t.Add("", "array_map array_filter array_walk array_reduce", model.API{Role: model.Repeated})

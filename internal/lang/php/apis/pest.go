@@ -63,7 +63,7 @@ func Matcher(name string) model.Matcher {
 		return model.Matcher{Relation: model.Truthy, Negated: true}
 	case "toBeNull":
 		return model.Matcher{Relation: model.Present, Negated: true}
-	case "toBeLessThan", "toBeLessThanOrEqual":
+	case "toBeLessThan", "toBeLessThanOrEqual", "toBeBetween":
 		return model.Matcher{Relation: model.Less}
 	case "toBeGreaterThan", "toBeGreaterThanOrEqual":
 		return model.Matcher{Relation: model.Greater}

@@ -41,7 +41,12 @@ func addPHPUnit(t lang.Table) {
 	t.Add(testCase, "expectException expectExceptionCode expectExceptionMessage expectExceptionMessageIs expectExceptionMessageMatches "+
 		"expectExceptionMessageIsOrContains expectExceptionObject setExpectedException", model.API{Effects: model.Counts})
 	t.Add(testCase, "markTestSkipped", model.API{Effects: model.Skip})
-	t.Add(testCase, "markTestIncomplete", model.API{Effects: model.Todo})
+	t.Refine(testCase, "markTestIncomplete", func(_ model.Resolver, call *model.Value) *model.API {
+		if calls := call.In.Func().Calls; call.Before(calls[len(calls)-1]) {
+			return &model.API{Effects: model.Skip} // the rest of the test is there, and never runs
+		}
+		return &model.API{Effects: model.Todo}
+	})
 	t.Add(testCase, "assertMatchesSnapshot assertMatchesJsonSnapshot assertMatchesHtmlSnapshot assertMatchesXmlSnapshot "+
 		"assertMatchesYamlSnapshot assertMatchesTextSnapshot assertMatchesObjectSnapshot assertMatchesFileSnapshot "+
 		"assertMatchesFileHashSnapshot assertMatchesImageSnapshot", model.API{Effects: model.Assert, Relation: model.Snapshot})
@@ -49,7 +54,8 @@ func addPHPUnit(t lang.Table) {
 	// Any other method of a test may assert, so those that cannot are listed.
 	t.Add(testCase, "setUp tearDown setUpBeforeClass tearDownAfterClass createMock createStub createPartialMock createConfiguredMock "+
 		"createConfiguredStub getMockBuilder getMockForAbstractClass prophesize once never any exactly atLeast atLeastOnce atMost "+
-		"equalTo identicalTo anything isInstanceOf stringContains callback returnValue returnCallback throwException name getName", model.API{})
+		"anything isInstanceOf stringContains callback returnValue returnCallback throwException name getName", model.API{})
+	t.Add(testCase, "equalTo identicalTo", model.API{Effects: model.Pure, Unit: 1})
 	t.Add(testCase, "get post put patch delete options head call json getJson postJson putJson patchJson deleteJson actingAs be from "+
 		"withHeader withHeaders withToken withSession withCookie withoutMiddleware withExceptionHandling followingRedirects "+
 		"artisan seed instance swap spy app withoutVite", model.API{})

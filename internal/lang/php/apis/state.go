@@ -77,7 +77,7 @@ func assignmentRow(class, target string) *model.API {
 			whole, _, _ := strings.Cut(key, ":"+model.Unknown)
 			return &model.API{Effects: model.Restore, Covers: []string{whole}, Arg: model.NoArg}
 		}
-		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg}
+		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: class != ""}
 	}}
 }
 

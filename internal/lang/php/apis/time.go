@@ -43,6 +43,7 @@ func addSleeps(t lang.Table) {
 		}
 		return &model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock}
 	})
+	t.Add("", `amp\delay`, model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock})
 	const sleep, instead = `Illuminate\Support\Sleep`, "a poll, or use `Sleep::fake()`"
 	t.Add(sleep, "sleep", model.API{Effects: model.Sleep, Unit: time.Second, Key: laravelSleep, Instead: instead})
 	t.Add(sleep, "usleep", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: laravelSleep, Instead: instead})
@@ -65,6 +66,12 @@ func addReadings(t lang.Table) {
 			api.Effects, api.Key = api.Effects|model.Clock, systemClock
 		}
 		return api
+	})
+	t.Refine("", "getdate localtime", func(_ model.Resolver, call *model.Value) *model.API {
+		if len(call.Args) > 0 {
+			return &model.API{Effects: model.Calendar}
+		}
+		return &model.API{Effects: model.Clock | model.Calendar, Key: systemClock}
 	})
 	t.Refine("", "strtotime", func(r model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) > 1 {
@@ -121,7 +128,14 @@ func addFreezes(t lang.Table) {
 	t.Add(carbon, "withTestNow", frozen)
 	t.Add(testCase, "travelTo", frozen)
 	frozen.Arg = model.NoArg
-	t.Add(testCase, "freezeTime freezeSecond travel", frozen)
+	t.Add(testCase, "freezeTime freezeSecond", frozen)
+	t.Refine(testCase, "travel", func(_ model.Resolver, call *model.Value) *model.API {
+		jump := model.API{Effects: model.FakeClock, Covers: []string{carbonClock}, Key: carbonClock}
+		if call.Parent.Is(model.Member) && unitNamed(call.Parent.Name) != 0 {
+			jump.Effects, jump.Unit = jump.Effects|model.Clock|model.Shift, unitNamed(call.Parent.Name)
+		}
+		return &jump
+	})
 	t.Add(`Spatie\TestTime\TestTime`, "freeze freezeAtSecond", frozen)
 	t.Add("", `spatie\pestplugintesttime\testtime`, frozen)
 	t.Add(testCase, "travelBack", model.API{Effects: model.RealClock | model.Restore, Covers: []string{carbonClock, frozenCarbon}, Arg: model.NoArg})
@@ -156,7 +170,10 @@ func addDateMethods(t lang.Table) {
 	compares := func(names string, relation model.Relation) {
 		t.Add(carbon, names, model.API{Effects: model.Compare, Relation: relation, Arg: model.ReceiverArg, Expected: []int{0}})
 	}
-	compares("eq equalTo isSameSecond", model.Equal)
+	same := model.API{Effects: model.Compare, Relation: model.Equal, Arg: model.ReceiverArg, Expected: []int{0}}
+	t.Add(anyObject, "eq equalTo isSameSecond isSameMinute", same)
+	same.Unit = day
+	t.Add(anyObject, "isSameDay isSameMonth isSameYear", same)
 	compares("lt lte lessThan lessThanOrEqualTo isBefore", model.Less)
 	t.Add(anyObject, "between isBetween", model.API{Effects: model.Compare, Relation: model.Greater, Arg: model.ReceiverArg, Expected: []int{0}})
 	compares("gt gte greaterThan greaterThanOrEqualTo isAfter", model.Greater)

@@ -170,7 +170,11 @@ func (l *lowerer) property(n syntax.Node) *model.Value {
 			return l.Ref(variable, n.Span())
 		}
 	}
-	property := l.member(l.required(n.First()), "$", n)
+	object := l.required(n.First())
+	if object.Name == "$faker" || object.CalleeName() == "fake" && object.Receiver() == nil { // Faker's properties call its methods
+		return l.Call(l.member(object, "", n), nil, n.Span())
+	}
+	property := l.member(object, "$", n)
 	if class := l.Block().Class(); class != nil && property.X.Is(model.This) && n.FieldName() == "left" {
 		l.FieldOf(class, property.Name, property.Span).PerTest = true // it may be declared in a base class
 	}

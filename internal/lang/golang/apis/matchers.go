@@ -1,0 +1,61 @@
+package apis
+
+import (
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+)
+
+const (
+	gomega      = "github.com/onsi/gomega"
+	gotestTools = "gotest.tools/assert"
+)
+
+func (t table) addGomega() {
+	t.Add(gomega, "Expect Ω ExpectWithOffset", *mayAssert)
+	t.Add(gomega, "Eventually Consistently", model.API{Effects: model.MayAssert | model.Retries, Role: model.Retried, Arg: model.NoArg})
+	for names, row := range map[string]model.API{
+		"Equal BeIdenticalTo BeEquivalentTo": {Relation: model.Equal, Expected: []int{0}},
+		"ContainSubstring ContainElement":    {Relation: model.Contains, Expected: []int{0}},
+		"BeTrue":                             {Relation: model.Truthy},
+		"BeFalse":                            {Relation: model.Truthy, Negated: true},
+	} {
+		t.Refine(gomega, names, func(_ model.Resolver, call *model.Value) *model.API { return matches(call, row) })
+	}
+	t.Refine(gomega, "BeNumerically BeTemporally", func(r model.Resolver, call *model.Value) *model.API {
+		row := model.API{Expected: []int{1}}
+		switch r.Text(call.Arg(0)) {
+		case "==":
+			row.Relation = model.Equal
+		case "<", "<=":
+			row.Relation = model.Less
+		case ">", ">=":
+			row.Relation = model.Greater
+		case "~":
+			row.Relation, row.Expected = model.Near, []int{1, 2}
+		}
+		return matches(call, row)
+	})
+}
+
+// matches makes the matcher in Expect(subject).To(matcher) the assertion. One that is polled, or is
+// a part of another matcher, gets no row.
+func matches(matcher *model.Value, row model.API) *model.API {
+	verb := matcher.PassedTo()
+	if start := verb.Receiver().CalleeName(); start != "Expect" && start != "Ω" {
+		return nil
+	}
+	row.Effects, row.Operand = model.Assert, verb.Receiver().Arg(0)
+	row.Negated = row.Negated != strings.Contains(verb.CalleeName(), "Not")
+	return &row
+}
+
+func (t table) addGotestTools() {
+	t.Add(gotestTools, "Equal DeepEqual", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		if call.CalleeName() == "DeepEqual" && len(call.Args) > 3 { // options can sort or approximate
+			return mayAssert
+		}
+		return &model.API{Effects: model.Assert, Relation: model.Equal, Arg: 1, Expected: []int{2}}
+	}})
+	t.Add(gotestTools, "Assert Check", model.API{Effects: model.Assert, Relation: model.Truthy, Arg: 1})
+}

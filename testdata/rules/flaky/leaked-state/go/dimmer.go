@@ -1,0 +1,5 @@
+package lamp
+
+const fullBeam = 10
+
+var beam = fullBeam
