@@ -5,8 +5,9 @@ export TOOLS=${TOOLS:-$HOME/.cache/testvet-ci}
 export PATH=$TOOLS/bin:$PATH
 mkdir -p "$TOOLS/bin"
 
-# apt_install PKG... installs the Debian packages that are missing.
-apt_install() {
+# apt_install PKG... installs the Debian packages that are missing, one caller at a time.
+apt_install() (
+  exec 9>"$TOOLS/apt.lock" && flock 9
   local package missing=() as_root=()
   for package in "$@"; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
@@ -15,8 +16,8 @@ apt_install() {
   [ "$(id -u)" = 0 ] || as_root=(sudo)
   [ -n "$(find "$TOOLS/apt-updated" -mmin -60 2>/dev/null)" ] || { "${as_root[@]}" apt-get update -qq && touch "$TOOLS/apt-updated"; }
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
-}
+    apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null 9>&-
+)
 
 # conda_install NAME=VERSION [PROGRAM...] installs a conda-forge package under $TOOLS/conda/NAME,
 # and links its programs (NAME, unless others are named) into $TOOLS/bin.
@@ -27,7 +28,7 @@ conda_install() {
   if [ "$(cat "$prefix/.installed" 2>/dev/null)" != "$spec" ]; then
     command -v micromamba >/dev/null || { echo "micromamba is needed to install $spec" >&2; return 1; }
     rm -rf "$prefix"
-    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$spec" >/dev/null
+    flock "$TOOLS/conda.lock" micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$spec" >/dev/null
     echo "$spec" >"$prefix/.installed"
   fi
   for program in "${@:-$name}"; do
@@ -42,7 +43,7 @@ npm_install() {
   cmp -s "$1/package.json" "$tree/.installed" && return 0
   mkdir -p "$tree"
   cp "$1/package.json" "$tree/"
-  (cd "$tree" && npm install --ignore-scripts --no-audit --no-fund --no-package-lock --loglevel=error)
+  (cd "$tree" && npm install --ignore-scripts --no-audit --no-fund --no-package-lock --maxsockets=40 --loglevel=error)
   cp "$1/package.json" "$tree/.installed"
 }
 

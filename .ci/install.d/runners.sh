@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
 # The test runners that `testvet run` is tested against, and a browser for Playwright.
+npm_install .ci/runners &
 apt_install chromium phpunit php-pcov php-xml php-mbstring composer
-npm_install .ci/runners
+wait $!
