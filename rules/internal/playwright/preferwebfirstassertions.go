@@ -72,7 +72,7 @@ func checkPreferWebFirstAssertions(pass *rule.Pass) {
 	for chain := range expectation.Plain(pass) {
 		read := singleRead(chain)
 		method, ok := readerOf(read.CalleeName())
-		if !ok || !isOwnMethod(pass.File, read) || isRetried(read.In) || !method.canRetry(chain) {
+		if !ok || !isOwnMethod(pass.File, read) || isRetried(read.In) || !method.canRetry(chain) || !pass.Compat && pageMovedOn(read, chain) {
 			continue
 		}
 		found := pass.Reportf(chain.Focus(), "`%s` reads the page once, so the assertion fails if the page is slower than the test", read.CalleeName())
@@ -97,6 +97,15 @@ func singleRead(chain expectation.Chain) *model.Value {
 		return nil
 	}
 	return subject.X
+}
+
+// pageMovedOn reports whether the test acts between a read and its assertion, which is then about an earlier state.
+func pageMovedOn(read *model.Value, chain expectation.Chain) bool {
+	return slices.ContainsFunc(read.In.Calls, func(call *model.Value) bool {
+		_, reads := readerOf(call.CalleeName())
+		between := call.Span.Lo >= read.Span.Hi && call.Span.Hi <= chain.Start.Span.Lo
+		return between && call.Awaited() && !reads && call.Base().CalleeName() != "expect" && call.Base().Name != "expect"
+	})
 }
 
 func isNotAsserted(read *model.Value) bool { return read.PassedTo().CalleeName() != "expect" }

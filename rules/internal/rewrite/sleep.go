@@ -23,11 +23,15 @@ func Sleep(pass *rule.Pass, sleep *model.Event) *finding.Fix {
 	if kind := next.Kind(); kind != "expression_statement" && kind != "lexical_declaration" || HasComment(pass.File, statement.Span()) {
 		return nil
 	}
+	if strings.ContainsAny(next.Text()[:1], "([`") {
+		return nil // the semicolon that keeps it apart from the line above may be the wait's
+	}
 	calls := callsIn(sleep.At.In, next.Span())
 	if slices.ContainsFunc(calls, checksAbsence) {
 		return nil // it would pass at once, before the thing that must not happen
 	}
-	remove := Delete(pass, statement.Span())
+	remove, _ := Release(pass, sleep.At.X)
+	remove = append(remove, Delete(pass, statement.Span()))
 	uses := rule.Shared(pass, tl.Decode)
 	for _, call := range calls {
 		if call.In != sleep.At.In {
@@ -37,7 +41,7 @@ func Sleep(pass *rule.Pass, sleep *model.Event) *finding.Fix {
 		case decoded.Variant == tl.Get && decoded.Via != tl.Imported:
 			return waitForElement(pass, decoded, remove)
 		case decoded.Variant == tl.Find, decoded.Kind == tl.WaitFor, pass.File.API(call).Has(model.Retries):
-			return Unsafe("Delete the wait, since the next step retries", remove)
+			return Unsafe("Delete the wait, since the next step retries", remove...)
 		}
 	}
 	return nil
@@ -65,7 +69,7 @@ func checksAbsence(call *model.Value) bool {
 	return call.Receiver().Is(model.Member) && call.Receiver().Name == "not"
 }
 
-func waitForElement(pass *rule.Pass, query tl.Call, remove finding.Edit) *finding.Fix {
+func waitForElement(pass *rule.Pass, query tl.Call, remove []finding.Edit) *finding.Fix {
 	subject := query.Value
 	for subject.Parent.Is(model.Member) || subject.Parent.Is(model.Index) {
 		subject = subject.Parent
@@ -83,15 +87,15 @@ func waitForElement(pass *rule.Pass, query tl.Call, remove finding.Edit) *findin
 	if !renamed || !awaited {
 		return nil
 	}
-	return Unsafe("Wait for the element with "+query.As(tl.Find), slices.Concat(renames, awaits, []finding.Edit{remove})...)
+	return Unsafe("Wait for the element with "+query.As(tl.Find), slices.Concat(renames, awaits, remove)...)
 }
 
 // waitForState retries the whole assertion, since findBy would return before the element changes.
-func waitForState(pass *rule.Pass, chain expectation.Chain, remove finding.Edit) *finding.Fix {
+func waitForState(pass *rule.Pass, chain expectation.Chain, remove []finding.Edit) *finding.Fix {
 	imports, imported := Import(pass, "waitFor", chain.End)
 	if !imported || chain.End.Parent != nil || chain.TakesSnapshot() || strings.Contains(chain.End.Source(), "await") {
 		return nil
 	}
 	return Unsafe("Retry the assertion with waitFor",
-		append(imports, remove, insert(pass, chain.End.Span.Lo, "await waitFor(() => "), insert(pass, chain.End.Span.Hi, ")"))...)
+		append(slices.Concat(imports, remove), insert(pass, chain.End.Span.Lo, "await waitFor(() => "), insert(pass, chain.End.Span.Hi, ")"))...)
 }
