@@ -30,20 +30,14 @@ func checkOut(ctx context.Context, root string) (tree string, remove func() erro
 		_, _ = gitrepo.Git(context.WithoutCancel(ctx), root, "worktree", "remove", "--force", "--force", tree) // fails if it was never added
 		return os.RemoveAll(scratch)
 	}
-	if _, err := gitrepo.Git(ctx, root, append(withoutFilters(ctx, root), "worktree", "add", "--detach", tree, "HEAD")...); err != nil {
+	// The files come in a second step, since git's configuration may name other filters for the new folder.
+	if _, err = gitrepo.Git(ctx, root, "worktree", "add", "--no-checkout", "--detach", tree, "HEAD"); err == nil {
+		_, err = gitrepo.Git(ctx, tree, append(gitrepo.WithoutFilters(ctx, tree), "reset", "--hard", "--quiet", "--no-recurse-submodules")...)
+	}
+	if err != nil {
 		return "", nil, errors.Join(fmt.Errorf("cannot make a temporary worktree: %w", err), remove())
 	}
 	return tree, remove, nil
-}
-
-// withoutFilters turns off the programs that git would run on files as it checks them out.
-func withoutFilters(ctx context.Context, root string) []string {
-	names, _ := gitrepo.Git(ctx, root, "config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(smudge|process)$`) // fails if there are none
-	var arguments []string
-	for name := range strings.FieldsFuncSeq(string(names), func(r rune) bool { return r == 0 }) {
-		arguments = append(arguments, "-c", name+"=", "-c", name[:strings.LastIndex(name, ".")]+".required=false")
-	}
-	return arguments
 }
 
 func identify(ctx context.Context, root string) Target {

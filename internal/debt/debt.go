@@ -160,20 +160,30 @@ func (b *Blocker) affect(seen Sighting, now time.Time) {
 	}
 }
 
-// Is compares the status as people type it: "Won't fix" is WontFix, and none is Open.
+// Is compares the status as people type it: "Won't fix" is WontFix. A status that we do not know
+// is Open, so that its blocker is never hidden.
 func (b *Blocker) Is(status string) bool {
-	letters := strings.NewReplacer("-", "", "_", "")
-	return letters.Replace(slug(b.Status)) == letters.Replace(status) || b.Status == "" && status == Open
+	switch strings.ReplaceAll(slug(b.Status), "-", "") {
+	case "resolved":
+		return status == Resolved
+	case "wontfix":
+		return status == WontFix
+	}
+	return status == Open
+}
+
+// Since returns the day on which the blocker was first seen.
+func (b *Blocker) Since() string {
+	return b.FirstSeen[:strings.IndexAny(b.FirstSeen+" ", "Tt ")]
 }
 
 // Known says since when a blocker has been there and how many features it blocks.
 func (b *Blocker) Known() string {
-	since, _, _ := strings.Cut(b.FirstSeen, "T")
 	count, noun := len(b.Features), "features"
 	if count == 1 {
 		noun = "feature"
 	}
-	return fmt.Sprintf("known blocker %s, first seen %s, blocks %d %s", b.ID, since, count, noun)
+	return fmt.Sprintf("known blocker %s, first seen %s, blocks %d %s", b.ID, b.Since(), count, noun)
 }
 
 // Find returns the blocker with an id, in any letter case.

@@ -65,6 +65,24 @@ func TestUpdateLeavesAFileThatItCannotRead(t *testing.T) {
 	}
 }
 
+func TestUpdateNeverWritesWhatItCouldNotRead(t *testing.T) {
+	path := stored(t, fixture())
+	err := Update(t.Context(), path, now, func(f *File) error {
+		f.Stats.saved.members = append(f.Stats.saved.members, member{"note", []byte(`"` + strings.Repeat("x", maxSize) + `"`)})
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "past 16 MB") || string(must(os.ReadFile(path))) != fixture() {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOtherToolsSpellings(t *testing.T) {
+	file := must(parse(`{"prerequisiteBlockers": [{"status": "in progress", "firstSeen": "2026-01-02 03:04:05Z"}, {"status": " RESOLVED"}, {"status": "won't fix"}, {}]}`))
+	if file.Recount(); file.Stats.OpenBlockers != 2 || file.Stats.ResolvedBlockers != 1 || file.Blockers[0].Since() != "2026-01-02" {
+		t.Errorf("got %+v and %q", file.Stats, file.Blockers[0].Since())
+	}
+}
+
 func TestConcurrentUpdatesLoseNothing(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "debt.json")
 	var writers sync.WaitGroup

@@ -70,7 +70,7 @@ func (b *Blocker) Attempted(prerequisiteWorks bool, passed func(*Feature) bool, 
 		b.Status = Resolved
 		return
 	}
-	if !b.Is(WontFix) {
+	if b.Is(Resolved) {
 		b.Status = Open
 	}
 	b.setVerifiedAside()

@@ -6,42 +6,63 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/escape"
+	"github.com/testvet/testvet/internal/finding"
 )
 
-// Next says what to try with a flagged test, the most promising step first.
-func (a *Analysis) Next(test *Test) []string {
+// Advice is what to try with a flagged test.
+type Advice struct {
+	Steps   []string // the most promising first
+	Command string   // a hunt that takes the last step, or ""
+}
+
+// Lines returns the steps, the last with its command.
+func (a Advice) Lines() []string {
+	lines := slices.Clone(a.Steps)
+	if a.Command != "" {
+		lines[len(lines)-1] += ": " + a.Command
+	}
+	return lines
+}
+
+// Advise says what to try with a flagged test.
+func (a *Analysis) Advise(test *Test) Advice {
+	switch {
+	case test.Polluter != nil:
+		return Advice{Steps: []string{`make "` + test.Polluter.ID.Name + `" undo what it changes, or have this test set up its own state`}}
+	case test.DependsOn != nil:
+		return Advice{Steps: []string{`move what it needs from "` + test.DependsOn.ID.Name + `" into its own setup`}}
+	}
 	var steps []string
 	add := func(wanted bool, format string, arguments ...any) {
 		if wanted {
 			steps = append(steps, fmt.Sprintf(format, arguments...))
 		}
 	}
-	switch {
-	case test.Polluter != nil:
-		return []string{fmt.Sprintf("make %q undo what it changes, or have this test set up its own state", test.Polluter.ID.Name)}
-	case test.DependsOn != nil:
-		return []string{fmt.Sprintf("move what it needs from %q into its own setup", test.DependsOn.ID.Name)}
-	}
+	const longStreak = 20
 	commit := a.failingSince(test)
 	add(commit != "", "it has failed every run since commit %s, so look for a regression there first", commit)
+	add(test.CleanStreak >= longStreak, "it has passed its last %d runs, so it may have been mended", test.CleanStreak)
 	add(len(test.Causes) > 0, "mend the likely causes")
 	add(test.Group > 0, "look for what group %d shares: a fixture, a service, or a test that runs before them", test.Group)
-	timing := slices.ContainsFunc(test.Messages, func(m Message) bool { return speaksOfTime(m.Text) })
+	step, command := a.experiment(test)
+	return Advice{append(steps, step), command}
+}
+
+// experiment chooses by the failure messages and the likely causes.
+func (a *Analysis) experiment(test *Test) (step, command string) {
+	timing := slices.ContainsFunc(test.Messages, func(m Message) bool { return speaksOfTime(m.Text) }) ||
+		slices.ContainsFunc(test.Causes, func(cause finding.Finding) bool { return cause.Wait > 0 })
 	switch hunted := slices.ContainsFunc(a.Evidence, func(e Evidence) bool { return e.Kind == Hunted }); {
 	case hunted && timing:
-		add(true, "wait for the condition itself, not for a fixed time; a longer limit only hides the race")
+		return "wait for the condition itself, not for a fixed time; a longer limit only hides the race", ""
 	case hunted:
-		add(true, "look for what differs between runs: the clock, random values, map order, or work that is not awaited")
+		return "look for what differs between runs: the clock, random values, map order, or work that is not awaited", ""
 	case timing:
-		add(true, "it runs out of time, so see whether load brings it on: %s", test.huntCommand("--stress"))
+		return "it races the clock, so see whether load brings the failure on", test.huntCommand("--stress")
 	case len(test.Messages) > 1:
-		add(true, "messages that vary point to timing or random data: %s", test.huntCommand("--stress"))
-	default:
-		add(true, "see whether it depends on the order: %s", test.huntCommand("--shuffle"))
+		return "messages that vary point to timing or random data, so repeat it under load", test.huntCommand("--stress")
 	}
-	const longStreak = 20
-	add(test.CleanStreak >= longStreak, "it has passed its last %d runs, so it may have been mended", test.CleanStreak)
-	return steps
+	return "see whether it depends on the order", test.huntCommand("--shuffle")
 }
 
 func speaksOfTime(message string) bool {

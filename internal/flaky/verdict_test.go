@@ -107,9 +107,9 @@ func TestRunsAreOrderedByTime(t *testing.T) {
 	}
 }
 
-func TestNextPointsAtARegression(t *testing.T) {
+func TestAdvicePointsAtARegression(t *testing.T) {
 	analysis := judged(".@a .@b .@c F@d F@e")
-	if got := analysis.Next(analysis.Tests[0])[0]; !strings.Contains(got, "every run since commit d") {
+	if got := analysis.Advise(analysis.Tests[0]).Steps[0]; !strings.Contains(got, "every run since commit d") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -15,7 +15,8 @@ import (
 // A run is stored as compressed JSON lines: a header, then one line for each test file.
 const version = 1
 
-const maxDecodedSize = 1 << 30
+// maxDecodedSize is room for a million tests.
+const maxDecodedSize = 128 << 20
 
 type header struct {
 	Version int `json:"version"`
@@ -69,9 +70,17 @@ func decode(r io.Reader, withTests bool) (*Run, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	decoder := json.NewDecoder(io.LimitReader(plain, maxDecodedSize))
+	limited := &io.LimitedReader{R: plain, N: maxDecodedSize + 1}
+	run, err := decodeLines(json.NewDecoder(limited), withTests)
+	if limited.N == 0 {
+		return nil, fmt.Errorf("it unpacks to more than %d MB; delete it, and run so large a suite in shards", maxDecodedSize>>20)
+	}
+	return run, err
+}
+
+func decodeLines(decoder *json.Decoder, withTests bool) (*Run, error) {
 	head := header{Run: &Run{}}
-	err = decoder.Decode(&head)
+	err := decoder.Decode(&head)
 	switch {
 	case head.Version > version:
 		return nil, fmt.Errorf("it has format version %d, and this testvet reads up to %d; upgrade testvet", head.Version, version)

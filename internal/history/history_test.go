@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -80,10 +81,16 @@ func TestConcurrentRunsKeepTheNewest(t *testing.T) {
 	if ids := must(store.IDs()); len(ids) != 5 || ids[4] != newest.ID {
 		t.Errorf("pruning by number left %v", ids)
 	}
+	leftover := filepath.Join(store.folder, ".testvet-killed.tmp")
+	must(0, os.WriteFile(leftover, nil, 0o666))
+	must(0, os.Chtimes(leftover, time.Unix(0, 0), time.Unix(0, 0)))
 	store.maxBytes, newest.Started = 1, start.Add(2*time.Hour)
 	must(0, store.Record(newest))
 	if ids := must(store.IDs()); len(ids) != 1 || ids[0] != newest.ID {
 		t.Errorf("pruning by size left %v", ids)
+	}
+	if _, err := os.Stat(leftover); err == nil {
+		t.Error("a killed process's file is still there")
 	}
 	if ignored := must(os.ReadFile(filepath.Join(root, Folder, ".gitignore"))); string(ignored) != "*\n" {
 		t.Errorf("got .gitignore %q", ignored)
@@ -131,4 +138,18 @@ func TestNamesakesAreDifferentTests(t *testing.T) {
 			t.Errorf("%s: got the variant %q", runner, got)
 		}
 	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(string(must(os.ReadFile("testdata/v1.jsonl"))))
+	f.Fuzz(func(t *testing.T, text string) {
+		run, err := decodeLines(json.NewDecoder(strings.NewReader(text)), true)
+		var stored bytes.Buffer
+		if err != nil || encode(&stored, run) != nil {
+			return
+		}
+		if again, err := decode(&stored, true); err != nil || len(again.Tests) != len(run.Tests) {
+			t.Errorf("what was stored does not open whole: %v", err)
+		}
+	})
 }

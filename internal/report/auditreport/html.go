@@ -13,37 +13,53 @@ import (
 
 // Page returns what the HTML report shows.
 func Page(r *audit.Report, findings finding.Report) html.Page {
-	tones := map[audit.Text]html.Tone{audit.Present: html.Good, audit.Partial: html.Doubt, audit.Missing: html.Trouble, audit.Violation: html.Trouble}
 	all := r.Tally("")
 	page := html.Page{
-		Command: "audit", Headline: fmt.Sprintf("%d of %d checks hold", all.Present, all.Graded()), Summary: []string{state(r)},
+		Command: "audit", Headline: fmt.Sprintf("%d of %d checks hold", all.Present, all.Graded()),
 		Tone: [...]html.Tone{html.Good, html.Doubt, html.Trouble, html.Trouble}[Worst(r)], Reports: []finding.Report{findings},
+		Summary: []string{state(r), runOutcome(r), leftOut(r)},
+		Tables:  []html.Table{actionTable(r), queryTable(&r.Suite), html.NewTable("Packages", packageTable(r)), checkTable(r)},
 	}
-	if r.Run != nil && r.Run.NotStarted != "" {
-		page.Summary = append(page.Summary, "The test runner did not start: "+r.Run.NotStarted+".")
+	if r.NotApplicable != "" {
+		page.Headline, page.Tone = "Nothing was graded", ""
 	}
-	actions := html.Table{Title: "What to do first", Columns: []string{"Item", "Recommendation", "Action", "Now", "Effort"}}
+	return page
+}
+
+func actionTable(r *audit.Report) html.Table {
+	rows := [][]string{{"Item", "Recommendation", "Action", "Now", "Effort"}}
 	for _, recommendation := range first(r.Recommendations, audit.Headlines) {
+		title := recommendation.Title
 		for _, action := range recommendation.Actions {
-			actions.Rows = append(actions.Rows, html.Row{Cells: []string{action.Label, recommendation.Title, action.Instruction, string(action.Check.Gap), effort(&action)}})
+			rows, title = append(rows, []string{action.Label, title, action.Instruction, string(action.Check.Gap), effort(&action)}), ""
 		}
 	}
-	checks := html.Table{Title: "Checks", Columns: []string{"Check", "Status", "Evidence"}}
+	return html.NewTable("What to do first", rows)
+}
+
+func queryTable(suite *audit.Suite) html.Table {
+	table, all := html.Table{Title: "Queries", Columns: []string{"Query", "Priority", "Count", "Share"}}, suite.QueriesOf(0)
+	if all == 0 {
+		return table
+	}
+	for _, rung := range suite.Queries {
+		table.Rows = append(table.Rows, html.Row{
+			Tone:  [...]html.Tone{1: html.Good, 2: html.Doubt, 3: html.Trouble}[rung.Priority],
+			Cells: []string{"By" + rung.By, strconv.Itoa(rung.Priority), strconv.Itoa(rung.Count), percent(rung.Count, all)},
+			Share: new(float64(rung.Count) / float64(all)),
+		})
+	}
+	return table
+}
+
+func checkTable(r *audit.Report) html.Table {
+	tones := map[audit.Text]html.Tone{audit.Present: html.Good, audit.Partial: html.Doubt, audit.Missing: html.Trouble, audit.Violation: html.Trouble}
+	table := html.Table{Title: "Checks", Columns: []string{"Check", "Status", "Evidence"}}
 	for _, check := range r.Checks {
-		checks.Rows = append(checks.Rows, html.Row{Tone: tones[check.Status], Cells: []string{
+		table.Rows = append(table.Rows, html.Row{Tone: tones[check.Status], Cells: []string{
 			strings.TrimPrefix(check.ID, audit.IDPrefix), statusOf(&check),
-			cmp.Or(strings.Join(check.Evidence, " "), string(cmp.Or(check.ApplicabilityReason, check.EvaluationReason))),
+			cmp.Or(strings.Join(check.Evidence, "\n"), string(cmp.Or(check.ApplicabilityReason, check.EvaluationReason))),
 		}})
 	}
-	queries := html.Table{Title: "Queries", Columns: []string{"Priority", "Query", "Count", "Share"}}
-	for _, rung := range r.Suite.Queries {
-		queries.Rows = append(queries.Rows, html.Row{Cells: []string{strconv.Itoa(rung.Priority), "By" + rung.By, strconv.Itoa(rung.Count), percent(rung.Count, r.Suite.QueriesOf(0))}})
-	}
-	rows := packageTable(r)
-	packages := html.Table{Title: "Packages", Columns: rows[0]}
-	for _, cells := range rows[1:] {
-		packages.Rows = append(packages.Rows, html.Row{Cells: cells})
-	}
-	page.Tables = []html.Table{actions, checks, queries, packages}
-	return page
+	return table
 }

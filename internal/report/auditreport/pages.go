@@ -9,40 +9,43 @@ import (
 
 	"github.com/testvet/testvet/internal/audit"
 	"github.com/testvet/testvet/internal/report"
+	"github.com/testvet/testvet/internal/report/markdown"
 )
+
+type page struct{ markdown.Page }
 
 func snapshotPage(w io.Writer, r *audit.Report) error {
 	var p page
-	p.block("# ", "Test suite snapshot")
+	p.Block("# ", "Test suite snapshot")
 	p.provenance(r)
 	p.snapshot(r, "## ")
-	return p.writeTo(w)
+	return p.Write(w)
 }
 
 func findingsPage(w io.Writer, r *audit.Report) error {
 	var p page
-	p.block("# ", "Testing audit")
+	p.Block("# ", "Testing audit")
 	if r.Run != nil && r.Run.NotStarted != "" {
-		p.block("> **The test runner did not start.** ", "%s. The checks that needed it are degraded; the others are complete.", r.Run.NotStarted)
+		p.Block("> **The test runner did not start.** ", "%s. The checks that needed it are degraded; the others are complete.", r.Run.NotStarted)
 	}
 	p.provenance(r)
-	p.block("", "%s", strings.TrimSpace(state(r)+" "+leftOut(r)))
-	p.block("## ", "Snapshot")
+	p.Block("", "%s", strings.TrimSpace(state(r)+" "+leftOut(r)))
+	p.Block("## ", "Snapshot")
 	p.snapshot(r, "### ")
-	p.block("## ", "Summary")
-	p.table(layerTable(r))
+	p.Block("## ", "Summary")
+	p.Table(layerTable(r))
 	if len(r.Packages) > 0 {
-		p.table(packageTable(r))
+		p.Table(packageTable(r))
 	}
 	for _, recommendation := range r.Recommendations {
-		p.line(strconv.Itoa(recommendation.Number)+". ", "%s (%s). %s", recommendation.Title, recommendation.Concern, recommendation.Why)
+		p.Line(strconv.Itoa(recommendation.Number)+". ", "%s (%s). %s", recommendation.Title, recommendation.Concern, recommendation.Why)
 		for _, action := range recommendation.Actions {
-			p.line("    - ", "%s: %s. %s", action.Label, action.Instruction, action.Check.Gap)
+			p.Line("    - ", "%s: %s. %s", action.Label, action.Instruction, action.Check.Gap)
 		}
 	}
-	p.end()
+	p.End()
 	for _, layer := range audit.Layers() {
-		p.block("## ", "%s", layer.Title)
+		p.Block("## ", "%s", layer.Title)
 		for i := range r.Checks {
 			if r.Checks[i].Layer == layer.ID {
 				p.check(&r.Checks[i])
@@ -50,12 +53,12 @@ func findingsPage(w io.Writer, r *audit.Report) error {
 		}
 	}
 	if len(r.Notices) > 0 {
-		p.block("## ", "Not fully analysed")
+		p.Block("## ", "Not fully analysed")
 	}
 	for _, notice := range r.Notices {
-		p.line("- "+codeSpan(notice.File)+": ", "%s", notice.Message)
+		p.Line("- "+markdown.Span(notice.File)+": ", "%s", notice.Message)
 	}
-	return p.writeTo(w)
+	return p.Write(w)
 }
 
 func (p *page) provenance(r *audit.Report) {
@@ -69,12 +72,12 @@ func (p *page) provenance(r *audit.Report) {
 			commit += " with uncommitted changes"
 		}
 	}
-	p.block("Audit of ", "%s, %s, on %s.", subject, commit, r.Started.UTC().Format("2006-01-02 15:04 UTC"))
+	p.Block("Audit of ", "%s, %s, on %s.", subject, commit, r.Started.UTC().Format("2006-01-02 15:04 UTC"))
 }
 
 func (p *page) snapshot(r *audit.Report, heading string) {
 	if r.NotApplicable != "" {
-		p.block("", "Nothing was measured: `%s`.", r.NotApplicable)
+		p.Block("", "Nothing was measured: `%s`.", r.NotApplicable)
 		return
 	}
 	suite := &r.Suite
@@ -95,8 +98,8 @@ func (p *page) snapshot(r *audit.Report, heading string) {
 	if run := r.Run; run != nil && run.NotStarted == "" {
 		rows = append(rows, []string{"Tests run", runCounts(run)}, []string{"Coverage", coverageOf(run)})
 	}
-	p.table(rows)
-	p.block(heading, "Queries")
+	p.Table(rows)
+	p.Block(heading, "Queries")
 	rows = [][]string{{"Priority", "Query", "Count", "Share"}}
 	for i, rung := range suite.Queries {
 		rows = append(rows, []string{strconv.Itoa(rung.Priority), "By" + rung.By, strconv.Itoa(rung.Count), percent(rung.Count, suite.QueriesOf(0))})
@@ -105,50 +108,50 @@ func (p *page) snapshot(r *audit.Report, heading string) {
 			rows = append(rows, []string{strconv.Itoa(rung.Priority), "together", strconv.Itoa(count), percent(count, suite.QueriesOf(0))})
 		}
 	}
-	p.table(rows)
+	p.Table(rows)
 	p.topFiles(heading, "Most test ids", suite.TestIDs)
 	p.topFiles(heading, "Most querySelector calls", suite.Selectors)
 	if len(suite.Untested) > 0 {
-		p.block(heading, "Components without tests, the most used first")
+		p.Block(heading, "Components without tests, the most used first")
 	}
 	for _, component := range first(suite.Untested, 10) {
-		p.line("- "+codeSpan(component.Path), ", imported by %s", report.Count(component.Importers, "module"))
+		p.Line("- "+markdown.Span(component.Path), ", imported by %s", report.Count(component.Importers, "module"))
 	}
-	p.end()
+	p.End()
 }
 
 func (p *page) topFiles(heading, title string, files []audit.FileCount) {
 	if len(files) > 0 {
-		p.block(heading, "%s", title)
+		p.Block(heading, "%s", title)
 	}
 	for _, file := range first(files, 5) {
-		p.line("- "+codeSpan(file.Path), ": %d", file.Count)
+		p.Line("- "+markdown.Span(file.Path), ": %d", file.Count)
 	}
-	p.end()
+	p.End()
 }
 
 func (p *page) check(check *audit.Check) {
-	p.block("### ", "%s: %s", strings.TrimPrefix(check.ID, audit.IDPrefix), statusOf(check))
-	p.line("- Expected: ", "%s", check.Expectation)
+	p.Block("### ", "%s: %s", strings.TrimPrefix(check.ID, audit.IDPrefix), statusOf(check))
+	p.Line("- Expected: ", "%s", check.Expectation)
 	if reason := cmp.Or(check.ApplicabilityReason, check.EvaluationReason); check.EvidenceQuality == "degraded" {
-		p.line("- Degraded evidence: ", "`%s`", reason)
+		p.Line("- Degraded evidence: ", "`%s`", reason)
 	} else if reason != "" {
-		p.line("- Reason: ", "`%s`", reason)
+		p.Line("- Reason: ", "`%s`", reason)
 	}
 	for _, evidence := range check.Evidence {
-		p.line("- Evidence: ", "%s", evidence)
+		p.Line("- Evidence: ", "%s", evidence)
 	}
 	if check.Remediation != "" {
-		p.line("- Fix: ", "%s", check.Remediation)
+		p.Line("- Fix: ", "%s", check.Remediation)
 	}
 	if check.RecoveryHint != "" {
-		p.line("- To get full evidence: ", "%s", check.RecoveryHint)
+		p.Line("- To get full evidence: ", "%s", check.RecoveryHint)
 	}
 	if len(check.Samples) > 0 {
-		p.line("- ", "Samples, %d of %d:", len(check.Samples), check.TotalCount)
+		p.Line("- ", "Samples, %d of %d:", len(check.Samples), check.TotalCount)
 	}
 	for _, sample := range check.Samples {
-		p.WriteString(strings.TrimSuffix("  - "+codeSpan(fmt.Sprintf("%s:%d", sample.Path, sample.Line))+" "+codeSpan(sample.Match), " ``") + "\n")
+		p.Line("  - "+markdown.Span(fmt.Sprintf("%s:%d", sample.Path, sample.Line))+" "+markdown.Span(sample.Match), "")
 	}
-	p.end()
+	p.End()
 }

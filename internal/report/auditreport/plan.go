@@ -6,17 +6,19 @@ import (
 
 	"github.com/testvet/testvet/internal/audit"
 	"github.com/testvet/testvet/internal/report"
+	"github.com/testvet/testvet/internal/report/markdown"
 )
 
 const filesInPlan = 15
 
 func planPage(w io.Writer, r *audit.Report, chosen []audit.Recommendation) error {
-	var p, checklist page
-	p.block("# ", "Implementation plan")
+	var p page
+	var checklist []string
+	p.Block("# ", "Implementation plan")
 	p.provenance(r)
-	p.table(layerTable(r))
+	p.Table(layerTable(r))
 	if len(chosen) == 0 {
-		p.block("", "There is nothing to do: no check fails.")
+		p.Block("", "There is nothing to do: no check fails.")
 	}
 	for section := audit.BehaviourOverImplementation; section <= audit.CoverageAndEndToEnd; section++ {
 		started := false
@@ -26,43 +28,44 @@ func planPage(w io.Writer, r *audit.Report, chosen []audit.Recommendation) error
 					continue
 				}
 				if !started {
-					p.block("## ", "%s", section)
+					p.Block("## ", "%s", section)
 				}
 				started = true
 				p.action(&recommendation, &action)
-				checklist.line("- [ ] ", "%s: %s", action.Label, action.Instruction)
+				checklist = append(checklist, action.Label+": "+action.Instruction)
 			}
 		}
 	}
-	p.block("## ", "Pull request checklist")
-	checklist.line("- [ ] ", "The tests pass, and `testvet audit` shows no check worse than before")
-	p.WriteString(checklist.String())
-	return p.writeTo(w)
+	p.Block("## ", "Pull request checklist")
+	for _, item := range append(checklist, "The tests pass, and `testvet audit` shows no check worse than before") {
+		p.Line("- [ ] ", "%s", item)
+	}
+	return p.Write(w)
 }
 
 func (p *page) action(recommendation *audit.Recommendation, action *audit.Action) {
-	p.block("### ", "%s. %s", action.Label, action.Instruction)
-	p.block("", "%s %s", recommendation.Why, recommendation.Cost)
-	p.line("- Now: ", "%s", action.Check.Gap)
-	p.line("- Done when: ", "%s (`%s`)", action.Check.Expectation, action.Check.ID)
-	p.line("- Effort: ", "%s", effort(action))
-	p.line("- ", "Files, in this order:")
+	p.Block("### ", "%s. %s", action.Label, action.Instruction)
+	p.Block("", "%s %s", recommendation.Why, recommendation.Cost)
+	p.Line("- Now: ", "%s", action.Check.Gap)
+	p.Line("- Done when: ", "%s (`%s`)", action.Check.Expectation, action.Check.ID)
+	p.Line("- Effort: ", "%s", effort(action))
+	p.Line("- ", "Files, in this order:")
 	for _, file := range first(action.Files, filesInPlan) {
-		p.line("  - "+codeSpan(file.Path), "%s", times(file.Count))
+		p.Line("  - "+markdown.Span(file.Path), "%s", times(file.Count))
 	}
 	if more := len(action.Files) - filesInPlan; more > 0 {
-		p.line("  - ", "and %s; `testvet audit --format sarif` lists every place", report.Count(more, "other file"))
+		p.Line("  - ", "and %s; `testvet audit --format sarif` lists every place", report.Count(more, "other file"))
 	}
-	p.end()
+	p.End()
 	switch example := action.Example; {
 	case example == nil:
 	case example.Before == "":
-		p.code(example.After)
+		p.Code(example.After)
 	default:
-		p.block("Before, at "+codeSpan(fmt.Sprintf("%s:%d", example.Path, example.Line)), ":")
-		p.code(example.Before)
-		p.block("", "After:")
-		p.code(example.After)
+		p.Block("Before, at "+markdown.Span(fmt.Sprintf("%s:%d", example.Path, example.Line)), ":")
+		p.Code(example.Before)
+		p.Block("", "After:")
+		p.Code(example.After)
 	}
 }
 

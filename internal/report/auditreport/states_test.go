@@ -217,7 +217,4 @@ func TestProjectTextStaysText(t *testing.T) {
 	if page := savedText(t, report, FindingsFile); !strings.Contains(page, want) {
 		t.Errorf("no %s in:\n%s", want, page)
 	}
-	if got, want := inline("`a`<b>`c` is `d"), "`a`&lt;b&gt;`c` is d"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
 }

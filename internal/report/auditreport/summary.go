@@ -48,6 +48,17 @@ func runnerName(r *audit.Report) string {
 	return strings.TrimSpace(r.Runner.Name + " " + string(r.Runner.Version))
 }
 
+// runOutcome says what --with-run found, or nothing.
+func runOutcome(r *audit.Report) string {
+	switch {
+	case r.Run == nil:
+		return ""
+	case r.Run.NotStarted != "":
+		return "The test runner did not start: " + r.Run.NotStarted + "."
+	}
+	return fmt.Sprintf("Run: %s. Coverage: %s.", runCounts(r.Run), coverageOf(r.Run))
+}
+
 func runCounts(run *audit.TestRun) string {
 	return fmt.Sprintf("%d passed, %d failed, %d skipped", run.Passed, run.Failed, run.Skipped)
 }

@@ -29,11 +29,7 @@ type screen struct {
 func Text(w io.Writer, r *audit.Report, options TextOptions) error {
 	s := screen{style: terminal.StyleFor(w), width: min(max(terminal.Width(w), 60), 110)}
 	s.WriteString(s.style.Bold(escape.Terminal(state(r))) + "\n")
-	if run := r.Run; run != nil && run.NotStarted != "" {
-		s.wrapped("", 0, "The test runner did not start: "+run.NotStarted+".")
-	} else if run != nil {
-		s.wrapped("", 0, fmt.Sprintf("Run: %s. Coverage: %s.", runCounts(run), coverageOf(run)))
-	}
+	s.wrapped("", 0, runOutcome(r))
 	s.ladder(&r.Suite)
 	if len(r.Packages) > 0 {
 		s.table(packageTable(r))

@@ -21,8 +21,7 @@ func List(w io.Writer, blockers []*debt.Blocker, stats debt.Stats) error {
 		fmt.Fprintln(table, "ID\tSTATUS\tTYPE\tSINCE\tFEATURES\tERROR")
 	}
 	for _, b := range blockers {
-		since, _, _ := strings.Cut(b.FirstSeen, "T")
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\n", line(b.ID), line(b.Status), line(b.Type), line(since), len(b.Features), line(b.Error))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\n", line(b.ID), line(b.Status), line(b.Type), line(b.Since()), len(b.Features), line(b.Error))
 	}
 	if err := table.Flush(); err != nil {
 		return err

@@ -47,12 +47,12 @@ func testFinding(a *flaky.Analysis, test *flaky.Test) finding.Finding {
 	}
 	lines := []string{`"` + name(test) + `" is ` + string(test.Verdict) + ": " + test.Reason}
 	for _, d := range details(a, test) {
-		if !slices.Contains([]string{"why", "next", "polluter", "likely cause"}, d.label) {
+		if !slices.Contains([]string{"why", "next", "try", "polluter", "likely cause"}, d.label) {
 			lines = append(lines, d.label+": "+strings.Join(d.lines, "; "))
 		}
 	}
 	found := finding.Finding{
-		Rule: rule.ID, Level: rule.Level, Message: strings.Join(lines, "\n"), Help: strings.Join(a.Next(test), "; "),
+		Rule: rule.ID, Level: rule.Level, Message: strings.Join(lines, "\n"), Help: strings.Join(a.Advise(test).Lines(), "; "),
 		Location: test.Location, Test: test.ID, Fingerprint: finding.Fingerprint(rule.ID, test.ID.Key()),
 		Properties: map[string]any{"passed": test.Passed, "failed": test.Failed, "buildsBroken": test.BuildsBroken},
 	}

@@ -113,7 +113,7 @@ func newJSONTest(a *flaky.Analysis, test *flaky.Test) jsonTest {
 		entry.Messages, entry.MessagesDiffer = append(entry.Messages, jsonMessage{message.Text, message.Count}), new(len(test.Messages) > 1)
 	}
 	if test.Verdict.Flagged() {
-		entry.Next = a.Next(test)
+		entry.Next = a.Advise(test).Lines()
 	}
 	return entry
 }

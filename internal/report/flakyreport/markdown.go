@@ -3,84 +3,74 @@ package flakyreport
 import (
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/testvet/testvet/internal/escape"
 	"github.com/testvet/testvet/internal/flaky"
+	"github.com/testvet/testvet/internal/report/markdown"
 )
 
 // Markdown writes the report that --report saves.
 func Markdown(w io.Writer, a *flaky.Analysis, date time.Time) error {
-	fmt.Fprintf(w, "# Flakiness report, %s\n\n**Verdict: %s**\n", date.Format(time.DateOnly), a.Verdict())
-	for _, sentence := range append([]string{evidence(a)}, summary(a)...) {
-		fmt.Fprintf(w, "\n%s\n", escape.Markdown(strings.ReplaceAll(sentence, "`", "")))
+	p := &markdown.Page{}
+	p.Block("# ", "Flakiness report, %s", date.Format(time.DateOnly))
+	p.Block("**Verdict: "+a.Verdict()+"**", "")
+	for _, sentence := range summary(a) {
+		p.Block("", "%s", sentence)
 	}
-	markdownFlagged(w, a)
+	markdownFlagged(p, a)
 	for i, group := range a.Groups {
-		fmt.Fprintf(w, "\n## Group %d: these fail in the same runs\n\n", i+1)
+		p.Block("## ", "Group %d: these fail in the same runs", i+1)
 		for _, test := range group {
-			fmt.Fprintf(w, "- %s: %s\n", code(place(test.Location)), escape.Markdown(name(test)))
+			p.Line("- "+markdown.Span(place(test.Location))+": "+escape.Markdown(name(test)), "")
 		}
-	}
-	for _, part := range apart {
-		for i, test := range a.With(part.verdict) {
-			if i == 0 {
-				fmt.Fprintf(w, "\n## %s (not flakiness)\n\n| Test | File | Passed |\n|---|---|---|\n", part.heading)
-			}
-			row(w, name(test), place(test.Location), brief(test))
-		}
+		p.End()
 	}
 	whole := Findings(a)
-	if a.Scan != nil && len(a.Scan.Findings) > 0 {
-		fmt.Fprint(w, "\n## Risks in the source\n\n| Place | Finding | Rule | What to do |\n|---|---|---|---|\n")
+	risks, notices := [][]string{{"Place", "Finding", "Rule", "What to do"}}, [][]string{{"File", "Notice"}}
+	if a.Scan != nil {
 		for _, risk := range whole.Findings {
-			row(w, place(risk.Location), risk.Message, risk.Rule, risk.Help)
+			risks = append(risks, []string{place(risk.Location), risk.Message, risk.Rule, risk.Help})
 		}
 	}
-	for i, notice := range whole.Notices {
-		if i == 0 {
-			fmt.Fprint(w, "\n## Notices\n\n| File | Notice |\n|---|---|\n")
-		}
-		row(w, notice.File, notice.Message)
+	for _, notice := range whole.Notices {
+		notices = append(notices, []string{notice.File, notice.Message})
 	}
-	return nil
+	markdownTable(p, apartTitle, apartTable(a))
+	markdownTable(p, "Risks in the source", risks)
+	markdownTable(p, "Notices", notices)
+	return p.Write(w)
 }
 
-func markdownFlagged(w io.Writer, a *flaky.Analysis) {
+func markdownTable(p *markdown.Page, title string, rows [][]string) {
+	if len(rows) > 1 {
+		p.Block("## ", "%s", title)
+		p.Table(rows)
+	}
+}
+
+func markdownFlagged(p *markdown.Page, a *flaky.Analysis) {
 	for i, test := range a.With(flaky.Flaky, flaky.Suspect) {
 		if i == 0 {
-			fmt.Fprintf(w, "\n## Flagged tests, by the builds they broke\n\nRuns: %s.\n", stripLegend)
+			p.Block("## ", "Flagged tests, by the builds they broke")
+			p.Block("", "Runs: %s.", stripLegend)
 		}
-		fmt.Fprintf(w, "\n### %d. %s: %s\n\n- **file**: %s\n", i+1, test.Verdict, escape.Markdown(name(test)), code(place(test.Location)))
+		p.Block(fmt.Sprintf("### %d. %s: %s", i+1, test.Verdict, escape.Markdown(name(test))), "")
+		p.Line("- **file**: "+markdown.Span(place(test.Location)), "")
 		for _, d := range details(a, test) {
-			spell := escape.Markdown
-			if d.code {
-				spell = code
+			lead := "- **" + d.label + "**: "
+			for _, line := range d.lines {
+				switch d.kind {
+				case code:
+					p.Line(lead+markdown.Span(line), "")
+				case quoted:
+					p.Line(lead+escape.Markdown(line), "")
+				case prose:
+					p.Line(lead, "%s", line)
+				}
+				lead = "  - "
 			}
-			for j, line := range d.lines {
-				d.lines[j] = spell(line)
-			}
-			fmt.Fprintf(w, "- **%s**: %s\n", d.label, strings.Join(d.lines, "; "))
 		}
+		p.End()
 	}
-}
-
-func row(w io.Writer, cells ...string) {
-	for _, cell := range cells {
-		fmt.Fprintf(w, "| %s ", escape.Markdown(cell))
-	}
-	fmt.Fprintln(w, "|")
-}
-
-// code fences text with more backticks than it holds in a row.
-func code(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if len(fence) > 1 || text == "" {
-		text = " " + text + " "
-	}
-	return fence + escape.Terminal(text) + fence
 }

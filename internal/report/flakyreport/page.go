@@ -29,16 +29,10 @@ func WithHistory(ctx context.Context, page html.Page, root string) (html.Page, e
 func Page(a *flaky.Analysis, root string) html.Page {
 	tones := map[string]html.Tone{flaky.NoFlakiness: html.Good, flaky.SuspectsFound: html.Doubt, flaky.ConfirmedFlaky: html.Trouble}
 	page := html.Page{
-		Command: "flaky", Headline: a.Verdict(), Tone: tones[a.Verdict()], Summary: append([]string{evidence(a)}, summary(a)...),
+		Command: "flaky", Headline: a.Verdict(), Tone: tones[a.Verdict()], Summary: summary(a),
 		HeatMap: heatMap(a), Coverage: trend(root), Reports: []finding.Report{Findings(a)},
 	}
-	table := html.Table{Title: "Failures that are not flakiness", Columns: []string{"Kind", "Test", "File", "Passed"}}
-	for _, part := range apart {
-		for _, test := range a.With(part.verdict) {
-			table.Rows = append(table.Rows, html.Row{Cells: []string{part.heading, name(test), place(test.Location), brief(test)}})
-		}
-	}
-	page.Tables = []html.Table{table}
+	page.Appendix = []html.Table{html.NewTable(apartTitle, apartTable(a))}
 	return page
 }
 

@@ -49,7 +49,7 @@ func Text(w io.Writer, a *flaky.Analysis, root string) error {
 	}
 	paint := map[string]func(string) string{flaky.NoFlakiness: p.style.Green, flaky.SuspectsFound: p.style.Yellow, flaky.ConfirmedFlaky: p.style.Red}
 	fmt.Fprintln(w, "Verdict:", p.style.Bold(paint[a.Verdict()](a.Verdict())))
-	for _, sentence := range append([]string{evidence(a)}, summary(a)...) {
+	for _, sentence := range summary(a) {
 		fmt.Fprintln(w, escape.Terminal(sentence))
 	}
 	return nil

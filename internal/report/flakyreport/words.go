@@ -4,7 +4,6 @@ package flakyreport
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,89 +27,6 @@ var apart = [...]struct {
 	{flaky.Broken, "Always failing"},
 	{flaky.Environment, "Failed only for the environment"},
 	{flaky.Fixed, "Fixed since"},
-}
-
-func evidence(a *flaky.Analysis) string {
-	var parts []string
-	for _, e := range a.Evidence {
-		switch runs := report.Count(e.Runs, "run"); {
-		case e.Kind == flaky.Hunted && e.Runs == 0:
-			parts = append(parts, "none, since the hunt had no test to run")
-		case e.Kind == flaky.Hunted:
-			parts = append(parts, runs+" of this hunt"+huntManner(a))
-		case e.Kind == flaky.Recorded:
-			parts = append(parts, runs+" recorded in "+e.Path)
-		case e.Kind == flaky.Imported:
-			parts = append(parts, runs+" from the reports in "+e.Path)
-		case e.Kind == flaky.Source:
-			parts = append(parts, "no test history was found, so only the source of "+report.Count(a.Scan.Files, "test file")+" was scanned")
-		}
-	}
-	return "Evidence: " + strings.Join(parts, "; ") + "."
-}
-
-func huntManner(a *flaky.Analysis) string {
-	manner := ""
-	if slices.ContainsFunc(a.Runs, func(run flaky.Run) bool { return run.Seed != 0 }) {
-		manner += ", shuffled"
-	}
-	if slices.ContainsFunc(a.Runs, func(run flaky.Run) bool { return run.Stress }) {
-		manner += ", under load"
-	}
-	return manner
-}
-
-// summary gives the counts, and what the evidence cannot show.
-func summary(a *flaky.Analysis) []string {
-	if a.Scan != nil {
-		return []string{
-			report.Count(len(a.Scan.Findings), "risk") + " in " + report.Count(a.Scan.Tests, "test") + ". Source shows about a third of real flakiness, and proves none.",
-			"For proof, run `testvet flaky --runs 20`, or pass old CI reports with --history DIR.",
-		}
-	}
-	var counts []string
-	for _, verdict := range []flaky.Verdict{flaky.Flaky, flaky.Suspect, flaky.Broken, flaky.Environment, flaky.Fixed, flaky.Stable} {
-		if count := len(a.With(verdict)); count > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", count, verdict))
-		}
-	}
-	if counts == nil {
-		return nil
-	}
-	sentences := []string{report.Count(len(a.Tests), "test") + ": " + strings.Join(counts, ", ") + "."}
-	if bound := ruledOut(a); bound != "" {
-		sentences = append(sentences, bound)
-	}
-	return sentences
-}
-
-// ruledOut speaks of the usual number of clean runs, since a few new tests always have fewer.
-func ruledOut(a *flaky.Analysis) string {
-	var passes []int
-	for _, test := range a.Tests {
-		if isClean(test) {
-			passes = append(passes, test.Passed)
-		}
-	}
-	if passes == nil {
-		return ""
-	}
-	slices.Sort(passes)
-	usual := passes[len(passes)/2]
-	fewer := slices.Index(passes, usual)
-	sentence := fmt.Sprintf("For the %s with %s", report.Count(len(passes)-fewer, "test"), report.Count(usual, "clean run"))
-	if passes[len(passes)-1] > usual {
-		sentence += " or more"
-	}
-	sentence += fmt.Sprintf(", that rules out a failure rate of %v%% or more (95%% confidence); rarer failures are still possible.", flaky.RuledOut(usual))
-	if fewer > 0 {
-		sentence += " " + report.Count(fewer, "other test") + " had fewer runs."
-	}
-	return sentence
-}
-
-func isClean(test *flaky.Test) bool {
-	return test.Verdict == flaky.Stable && test.Passed > 0 && test.Failed == 0
 }
 
 func name(test *flaky.Test) string {
@@ -153,6 +69,9 @@ func record(test *flaky.Test) string {
 // gist is the start of a message, on one line.
 func gist(message string) string {
 	const enough = 160
+	if strings.HasPrefix(message, "AssertionError") { // Vitest's first line has the values that its diff repeats
+		message, _, _ = strings.Cut(message, "\n- Expected")
+	}
 	text := []rune(strings.Join(strings.Fields(message), " "))
 	if len(text) > enough {
 		return string(text[:enough]) + "…"
@@ -164,39 +83,49 @@ func gist(message string) string {
 type detail struct {
 	label string
 	lines []string
-	code  bool // to be shown in a fixed width, and copied
+	kind  textKind
 }
+
+type textKind uint8
+
+const (
+	prose  textKind = iota // ours, in which backticks mark code
+	quoted                 // it holds a test's name or message
+	code                   // to be shown in a fixed width, and copied
+)
 
 func details(a *flaky.Analysis, test *flaky.Test) []detail {
 	var all []detail
-	add := func(label string, code bool, lines ...string) {
+	add := func(label string, kind textKind, lines ...string) {
 		if len(lines) > 0 && lines[0] != "" {
-			all = append(all, detail{label, lines, code})
+			all = append(all, detail{label, lines, kind})
 		}
 	}
-	add("passed", false, record(test))
-	add("runs", true, test.Strip(stripLength))
-	add("why", false, test.Reason)
-	add("failures", false, messages(test)...)
-	add("order", false, test.Order)
+	add("passed", prose, record(test))
+	add("runs", code, test.Strip(stripLength))
+	add("why", prose, test.Reason)
+	add("failures", quoted, messages(test)...)
+	add("order", quoted, test.Order)
 	if test.Polluter != nil {
-		add("polluter", false, test.Polluter.ID.Name+" ("+place(test.Polluter.Location)+")")
+		add("polluter", quoted, test.Polluter.ID.Name+" ("+place(test.Polluter.Location)+")")
 	}
 	if len(test.Seeds) > 0 {
-		add("seeds", false, "failed with "+strings.Trim(fmt.Sprint(test.Seeds[max(0, len(test.Seeds)-maxSeeds):]), "[]"))
+		add("seeds", prose, "failed with "+strings.Trim(fmt.Sprint(test.Seeds[max(0, len(test.Seeds)-maxSeeds):]), "[]"))
 	}
 	if test.Group > 0 {
-		add("group", false, fmt.Sprintf("%d: fails together with %s", test.Group, report.Count(len(a.Groups[test.Group-1])-1, "other test")))
+		add("group", prose, fmt.Sprintf("%d: fails together with %s", test.Group, report.Count(len(a.Groups[test.Group-1])-1, "other test")))
 	}
 	for _, cause := range test.Causes {
 		lines := []string{place(cause.Location) + ": " + cause.Message + " [" + cause.Rule + "]"}
 		if cause.Help != "" {
 			lines = append(lines, "help: "+cause.Help)
 		}
-		add("likely cause", false, lines...)
+		add("likely cause", prose, lines...)
 	}
-	add("reproduce", true, test.Reproduce)
-	add("next", false, a.Next(test)...)
+	add("reproduce", code, test.Reproduce)
+	advice := a.Advise(test)
+	add("next", quoted, advice.Steps...)
+	add("try", code, advice.Command)
 	return all
 }
 
@@ -227,4 +156,21 @@ func brief(test *flaky.Test) string {
 		return record(test) + "; " + test.Reason
 	}
 	return record(test) + "; " + gist(test.Messages[0].Text)
+}
+
+const apartTitle = "Failures that are not flakiness"
+
+// apartTable has its heading as the first row.
+func apartTable(a *flaky.Analysis) [][]string {
+	rows := [][]string{{"Kind", "Test", "File", "Passed"}}
+	for _, part := range apart {
+		for _, test := range a.With(part.verdict) {
+			outcome := brief(test)
+			if test.Reproduce != "" {
+				outcome += "; reproduce: " + test.Reproduce
+			}
+			rows = append(rows, []string{part.heading, name(test), place(test.Location), outcome})
+		}
+	}
+	return rows
 }

@@ -63,20 +63,20 @@ func (m *markup) findings(findings []finding.Finding, sources report.Sources) {
 func (m *markup) finding(found finding.Finding, file *source.File) {
 	headline, details, _ := strings.Cut(strings.TrimSpace(found.Message), "\n")
 	m.add(`<article data-item data-level="%s" data-rule="%s" tabindex="-1"><h3><span class="level %s">%[1]s</span> %[4]s</h3>`,
-		found.Level, found.Rule, toneOf(found.Level), headline)
+		found.Level, found.Rule, toneOf(found.Level), m.prose(headline))
 	m.add(`<p class="where"><code>%s</code> <span>%s</span> <span>%s</span></p>`, place(found.Location), found.Rule, found.Test.Name)
 	if details != "" {
 		m.add(`<pre class="details">%s</pre>`, details)
 	}
 	m.frame(found.Location, file)
 	if found.Help != "" {
-		m.add(`<p class="help"><b>Help</b> %s</p>`, found.Help)
+		m.add(`<p class="help"><b>Help</b> %s</p>`, m.prose(found.Help))
 	}
 	for _, related := range found.Related {
-		m.add(`<p class="help"><b>See</b> <code>%s</code> %s</p>`, place(related.Location), related.Message)
+		m.add(`<p class="help"><b>See</b> <code>%s</code> %s</p>`, place(related.Location), m.prose(related.Message))
 	}
 	if found.Fix != nil {
-		m.add(`<p class="help"><b>Fix</b> %s</p>`, found.Fix.Title)
+		m.add(`<p class="help"><b>Fix</b> %s</p>`, m.prose(found.Fix.Title))
 	}
 	m.add("</article>\n")
 }

@@ -14,6 +14,8 @@ import (
 type markup struct {
 	w   io.Writer
 	err error
+
+	marksCode bool // backticks in messages and cells enclose code
 }
 
 // trusted is text that we wrote ourselves.
@@ -32,6 +34,26 @@ func (m *markup) add(format string, arguments ...any) {
 	if m.err == nil {
 		_, m.err = fmt.Fprintf(m.w, format, safe...)
 	}
+}
+
+func (m *markup) prose(text string) any {
+	if m.marksCode {
+		return withCode(text)
+	}
+	return text
+}
+
+// withCode escapes text, and shows as code what pairs of backticks enclose.
+func withCode(text string) trusted {
+	text = html.EscapeString(visible(text))
+	if strings.Count(text, "`")%2 == 1 {
+		return trusted(text)
+	}
+	parts := strings.Split(text, "`")
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = "<code>" + parts[i] + "</code>"
+	}
+	return trusted(strings.Join(parts, ""))
 }
 
 // visible spells out the characters that would hide or reorder the text around them.

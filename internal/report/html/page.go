@@ -22,6 +22,7 @@ type Page struct {
 	HeatMap  HeatMap
 	Coverage []CoveragePoint  // oldest first
 	Reports  []finding.Report // their findings get filters and code frames
+	Appendix []Table          // after the findings
 }
 
 // Tone colours a headline or a row. Its text must say the same.
@@ -33,19 +34,6 @@ const (
 	Doubt   Tone = "doubt"
 	Trouble Tone = "trouble"
 )
-
-// Table is a titled table.
-type Table struct {
-	Title   string
-	Columns []string
-	Rows    []Row
-}
-
-// Row has a cell for each column. Its tone colours the first.
-type Row struct {
-	Tone  Tone
-	Cells []string
-}
 
 // HeatMap shows tests by runs.
 type HeatMap struct {
@@ -87,24 +75,28 @@ func Write(w io.Writer, page Page, sources report.Sources) error {
 	if page.Headline == "" {
 		page.Headline, page.Tone, page.Summary = summarize(page, findings)
 	}
-	m := &markup{w: w}
+	// Run and flaky quote tests' names and output, in which a backtick marks nothing.
+	m := &markup{w: w, marksCode: page.Command == "lint" || page.Command == "audit"}
 	m.add(`<!doctype html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">`)
 	m.add(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src '%s'; script-src '%s'">`, digest(styles), digest(script))
 	m.add("<title>testvet %s: %s</title><style>%s</style></head><body>\n", page.Command, page.Headline, trusted(styles))
 	m.add(`<header><p class="command">testvet %s</p><button id="theme" type="button" hidden>Switch theme</button>`, page.Command)
 	m.add(`<h1 class="%s">%s</h1>`, page.Tone, page.Headline)
 	for _, sentence := range page.Summary {
-		m.add("<p>%s</p>", sentence)
+		m.add("<p>%s</p>", withCode(sentence))
 	}
-	m.add("</header><main>\n")
+	m.add(`<nav id="sections" aria-label="Sections"></nav></header><main>` + "\n")
 	m.filters(findings)
 	m.notices(notices)
 	for _, table := range page.Tables {
 		m.table(table)
 	}
 	m.heatMap(page.HeatMap)
-	m.trend(page.Coverage)
 	m.findings(findings, sources)
+	for _, table := range page.Appendix {
+		m.table(table)
+	}
+	m.trend(page.Coverage)
 	m.add("</main><script>%s</script></body></html>\n", trusted(script))
 	return m.err
 }
@@ -134,38 +126,4 @@ func toneOf(level finding.Level) Tone {
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
-}
-
-func (m *markup) notices(notices []finding.Notice) {
-	if len(notices) == 0 {
-		return
-	}
-	table := Table{Title: "Notices", Columns: []string{"File", "Notice"}}
-	for _, notice := range notices {
-		table.Rows = append(table.Rows, Row{Doubt, []string{notice.File, notice.Message}})
-	}
-	m.table(table)
-}
-
-func (m *markup) table(table Table) {
-	if len(table.Rows) == 0 {
-		return
-	}
-	m.add(`<section><h2>%s</h2><div class="scroll" tabindex="0" role="region" aria-label="%[1]s"><table><thead><tr>`, table.Title)
-	for _, column := range table.Columns {
-		m.add(`<th scope="col">%s</th>`, column)
-	}
-	m.add("</tr></thead><tbody>\n")
-	for _, row := range table.Rows {
-		m.add(`<tr data-item>`)
-		for i, cell := range row.Cells {
-			if i == 0 {
-				m.add(`<th scope="row" class="%s">%s</th>`, row.Tone, cell)
-			} else {
-				m.add("<td>%s</td>", cell)
-			}
-		}
-		m.add("</tr>\n")
-	}
-	m.add("</tbody></table></div></section>\n")
 }

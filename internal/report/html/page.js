@@ -16,6 +16,14 @@ function offerTheme() {
   });
 }
 
+function offerSections() {
+  const headings = all("h2");
+  for (const [index, heading] of headings.length > 1 ? headings.entries() : []) {
+    heading.id = `section-${index + 1}`;
+    byId("sections").append(Object.assign(document.createElement("a"), { href: `#${heading.id}`, textContent: heading.textContent }));
+  }
+}
+
 function offerFilters() {
   const items = all("[data-item]").map((element) => ({ element, text: element.textContent.toLowerCase() }));
   const form = byId("filters");
@@ -78,5 +86,6 @@ function offerHeatMapKeys() {
 }
 
 offerTheme();
+offerSections();
 offerFilters();
 offerHeatMapKeys();

@@ -23,8 +23,8 @@ func samplePage(t *testing.T) []byte {
 	file := &source.File{Path: "test/<i>door.test.js", Text: code}
 	sleep := uint32(strings.Index(code, "sleep"))
 	page := Page{
-		Command: "flaky", Headline: "CONFIRMED FLAKY", Tone: Trouble, Summary: []string{"Evidence: 12 runs from " + markupName},
-		Tables: []Table{{Title: "Tiers", Columns: []string{"Status", markupName}, Rows: []Row{{Good, []string{"passed", "unit " + markupName}}}}},
+		Command: "flaky", Headline: "CONFIRMED FLAKY", Tone: Trouble, Summary: []string{"Evidence: 12 runs from `" + markupName + "`"},
+		Tables: []Table{{Title: "Tiers", Columns: []string{"Status", markupName}, Rows: []Row{{Good, []string{"passed", "unit " + markupName}, new(0.5)}}}},
 		HeatMap: HeatMap{Tests: []HeatRow{
 			{file.Path, markupName, "flaky", Trouble, "7/10 (70%)", "..F.R..FEs.F"},
 			{"test/lock.test.js", "lock > turns \u202eslowly", "stable", Good, "9/9 (100%)", "   ........."},
@@ -58,6 +58,9 @@ func TestTextStaysText(t *testing.T) {
 		if strings.Contains(page, raw) {
 			t.Errorf("the page holds %q", raw)
 		}
+	}
+	if !strings.Contains(page, "runs from <code>&lt;/script&gt;") {
+		t.Error("the code in the summary is not marked")
 	}
 	if !strings.Contains(page, "await <mark>sleep(200)</mark>") {
 		t.Error("the frame does not mark the finding")

@@ -51,6 +51,9 @@ async function check(page) {
   await press("Tab", "Enter");
   assert.equal(await paper(), papers[0]);
 
+  await press("Tab", "Tab", "Enter");
+  assert.equal(await page.locator("h2:target").textContent(), "Tiers");
+
   await press("/", ..."LOCK");
   assert.deepEqual([await shown("#heat tbody tr"), await shown("article")], [1, 0]);
   await press("Escape", "Tab", "ArrowDown");

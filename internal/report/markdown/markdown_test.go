@@ -1,0 +1,18 @@
+package markdown
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestTextStaysText(t *testing.T) {
+	var p Page
+	var out strings.Builder
+	p.Block(Span("a`b")+" ", "%s", "`a`<b>`c` is `d")
+	p.Table([][]string{{"x|y"}, {"[z](u)\n"}})
+	p.Code("```\n\x1b")
+	want := "`` a`b `` `a`&lt;b&gt;`c` is d\n\n| x\\|y |\n|---|\n| \\[z\\](u)\\\\n |\n\n````\n```\n\\x1b\n````\n"
+	if err := p.Write(&out); err != nil || out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
