@@ -1,0 +1,1 @@
+export const settle = () => new Promise((done) => setTimeout(done, 300));
