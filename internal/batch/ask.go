@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/wording"
 	"github.com/testvet/testvet/internal/escape"
 )
 
@@ -33,15 +35,27 @@ func (s *session) askConsent(ctx context.Context) (map[string]bool, error) {
 	return allowed, nil
 }
 
+// firstRecords shows enough of a case's input to judge its log and output by.
+func (s *session) firstRecords(c *dataset.Case) string {
+	const shown = 12
+	var out strings.Builder
+	for _, file := range c.Runs[:min(len(c.Runs), 1)] {
+		for i, record := range file.Records[:min(len(file.Records), shown)] {
+			fmt.Fprintf(&out, "%3d  %s\n", i+1, wording.QuoteAll(record.Values))
+		}
+	}
+	return out.String()
+}
+
 // askVerdicts shows each level 2 case that awaits a verdict, and records the answer.
 func (s *session) askVerdicts(ctx context.Context) error {
 	const later, pass, fail, stop = 0, 1, 2, 3
-	for _, r := range s.results.Cases {
+	for i, r := range s.results.Cases {
 		if r.Reason != outcome.AwaitingVerdict {
 			continue
 		}
-		evidence := fmt.Sprintf("\n%s %s (%s:%d)\n%s\n%s: %s\n%s\n\n%s\n%s", r.ID, r.Name, s.shownPath, r.Line, r.Instructions,
-			s.say("column.input"), r.Input, relative(s.WorkingDir, filepath.Join(s.folder.path, casesFolder, r.ID)), r.Log, r.Diff)
+		evidence := fmt.Sprintf("\n%s %s (%s:%d)\n%s\n%s: %s (%s)\n%s\n%s\n%s", r.ID, r.Name, s.shownPath, r.Line, r.Instructions,
+			s.say("column.input"), r.Input, relative(s.WorkingDir, filepath.Join(s.folder.path, casesFolder, r.ID)), s.firstRecords(s.plan.Data.Cases[i]), r.Log, r.Diff)
 		for line := range strings.SplitSeq(evidence, "\n") {
 			fmt.Fprintln(s.Stderr, escape.Terminal(line))
 		}

@@ -100,7 +100,9 @@ func Run(ctx context.Context, options Options) (*outcome.Report, error) {
 		if ctx.Err() != nil {
 			return nil, fmt.Errorf("interrupted; go on with `%s`", s.resumeCommand())
 		}
-		if err != nil {
+		if err != nil && s.folder.Phase > 0 {
+			return nil, fmt.Errorf("%w\nthen go on with `%s`", err, s.resumeCommand())
+		} else if err != nil {
 			return nil, err
 		}
 		if !goOn {

@@ -2,6 +2,7 @@ package batch_test
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
 	"encoding/csv"
 	"fmt"
@@ -12,6 +13,10 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/gofrs/flock"
+
+	"github.com/testvet/testvet/internal/batch"
 )
 
 // stockSpec describes stockJob, which this test binary runs when STOCK_JOB is set.
@@ -64,7 +69,21 @@ func TestMain(m *testing.M) {
 	if fault := os.Getenv("STOCK_JOB"); fault != "" {
 		os.Exit(stockJob(fault, os.Args[1], os.Args[2], os.Args[3]))
 	}
+	if folder := os.Getenv("BATCH_IN"); folder != "" {
+		os.Exit(batchProcess(folder))
+	}
 	os.Exit(m.Run())
+}
+
+// batchProcess stands for testvet in the tests that kill it or limit it.
+func batchProcess(folder string) int {
+	options := optionsFor(folder)
+	options.Summaries = os.Stdout
+	if _, err := batch.Run(context.Background(), options); err != nil {
+		fmt.Println(err)
+		return 2
+	}
+	return 0
 }
 
 func stockJob(fault, input, output, database string) int {
@@ -74,6 +93,12 @@ func stockJob(fault, input, output, database string) int {
 		return 2
 	}
 	if fault == "hangs" {
+		if lock := os.Getenv("JOB_LOCK"); lock != "" {
+			held := flock.New(lock)
+			defer held.Close()
+			_ = held.Lock()
+			_ = os.WriteFile(lock+".held", nil, 0o600)
+		}
 		reader, writer, _ := os.Pipe()
 		defer writer.Close()
 		_, _ = reader.Read(make([]byte, 1))

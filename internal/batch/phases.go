@@ -5,17 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
+	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/testvet/testvet/internal/atomicfile"
-	"github.com/testvet/testvet/internal/batch/database"
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/execute"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/verify"
+	"github.com/testvet/testvet/internal/secret"
 	"github.com/testvet/testvet/internal/terminal"
 )
 
@@ -63,8 +62,7 @@ func (s *session) writeData(context.Context) error {
 func (s *session) verify() (verify.Counts, error) {
 	counts, err := verify.Check(s.spec, s.plan.Data)
 	if err != nil {
-		return counts, fmt.Errorf("%s does not hold to the specification, so nothing was run; correct or remove these cases, then run `%s`:\n%w",
-			dataFile, s.resumeCommand(), err)
+		return counts, fmt.Errorf("%s does not hold to the specification, so nothing was run; correct or remove these cases:\n%w", dataFile, err)
 	}
 	return counts, nil
 }
@@ -99,7 +97,8 @@ func (s *session) storeResults() error {
 func (s *session) runCases(ctx context.Context) (err error) {
 	options := execute.Options{
 		Plan: s.plan, Source: filepath.Dir(s.Spec), Folder: filepath.Join(s.folder.path, casesFolder),
-		Workers: s.Workers, Timeout: s.Timeout, Secrets: passwords(s.DatabaseURL),
+		Workers: s.Workers, Timeout: s.Timeout,
+		Secrets: secret.New(append(os.Environ(), "DATABASE_URL="+s.DatabaseURL)),
 	}
 	if options.Allowed, err = s.askConsent(ctx); err != nil {
 		return err
@@ -121,20 +120,6 @@ func (s *session) runCases(ctx context.Context) (err error) {
 		fmt.Fprintln(s.Stderr, "testvet:", closeErr) // the results still stand
 	}
 	return err
-}
-
-// passwords lists the forms in which a URL's password could reach a log.
-func passwords(text string) []string {
-	address, err := database.ParseURL(text)
-	if err != nil {
-		return nil
-	}
-	password, _ := address.User.Password()
-	var forms []string
-	for _, secret := range []string{password, address.Query().Get("password")} {
-		forms = append(forms, url.UserPassword("", secret).String()[1:], url.QueryEscape(secret), url.PathEscape(secret), secret)
-	}
-	return slices.DeleteFunc(forms, func(form string) bool { return form == "" })
 }
 
 func (s *session) writeReport(context.Context) error {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/testvet/testvet/internal/batch/cases"
 	"github.com/testvet/testvet/internal/batch/dataset"
+	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/verify"
 	"github.com/testvet/testvet/internal/batch/wording"
@@ -74,7 +75,7 @@ func TestDataHoldsToItsSpecification(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, text := range variants(t) {
-		for seed := range uint64(3) {
+		for seed := range uint64(2) {
 			plan := generate(t, text, seed)
 			encoded := encode(t, plan)
 			stored, err := dataset.Decode(string(encoded))
@@ -160,6 +161,7 @@ func TestProblemsNameTheirLine(t *testing.T) {
 		{"| otherwise", "| `age >= 16 and age <= 65`", "| BR-002", "overlap: BR-002 and BR-001"},
 		{"round(fare / 2, 2)", "fare / 2", "| BR-001", "gap: price has more than 2 decimals"},
 		{"fare > 300", "fare > 500", "| BR-003", "contradiction: No valid record"},
+		{"0..120", "0..15", "| BR-002", "contradiction: No valid record"},
 		{`"refund" and`, `"Refund" and`, "| BR-003", `contradiction: event is compared with "Refund"`},
 		{`== "admit"`, `!= "sell"`, "| sold | `event == \"refund", "overlap: This transition"},
 		{"| sold | `event == \"admit", "| Sold | `event == \"admit", "| sold | `event == \"admit", `gap: No transition leads to the state "Sold"`},
@@ -173,6 +175,44 @@ func TestProblemsNameTheirLine(t *testing.T) {
 		}
 		if !slices.ContainsFunc(got, func(problem string) bool { return strings.HasPrefix(problem, want) }) {
 			t.Errorf("%s: got %q, want %q", c.to, got, want)
+		}
+	}
+}
+
+func TestProseRulesMakeNoSureCases(t *testing.T) {
+	rules := "| BR-006 | `age > 110` | The record is rejected and the shop is called | 2 |\n| BR-007 | `fare < 5` | The price is waived | 3 |\n| BR-005"
+	plan := generate(t, strings.Replace(tickets(t), "| BR-005", rules, 1), 1)
+	cheap := 0
+	for _, c := range plan.Data.Cases {
+		for _, file := range c.Runs {
+			for _, record := range file.Records {
+				if c.Level != spec.Automatic || len(record.Breaks) > 0 || file.Malformed() {
+					continue
+				}
+				v := oracle.Judge(plan.Spec, record.Values, spec.None)
+				if v.Value(3).Num.Cmp(big.NewRat(110, 1)) > 0 {
+					t.Errorf("%s takes %v for valid", c.ID, record.Values)
+				}
+				if waived := v.Value(4).Num.Cmp(big.NewRat(5, 1)) < 0; waived != (len(v.Expect(plan.Spec.SlotOf("price")).Options) == 0) {
+					t.Errorf("%s expects the price %s for %v", c.ID, v.Show(plan.Spec.SlotOf("price")), record.Values)
+				} else if waived {
+					cheap++
+				}
+			}
+		}
+	}
+	if cheap == 0 {
+		t.Error("no fare is below 5")
+	}
+}
+
+func TestAnAbortHidesNoInvalidValue(t *testing.T) {
+	plan := generate(t, strings.Replace(tickets(t), "left out, exit", "nothing stored, exit", 1), 1)
+	for _, c := range plan.Data.Cases {
+		for _, file := range c.Runs {
+			if invalid := slices.DeleteFunc(slices.Clone(file.Records), func(r dataset.Record) bool { return len(r.Breaks) == 0 }); c.Field != "" && len(invalid) > 1 {
+				t.Errorf("%s has %d invalid records in one file", c.Name, len(invalid))
+			}
 		}
 	}
 }

@@ -24,15 +24,23 @@ func (g *generator) addFields() {
 }
 
 func (g *generator) addProbe(field int, probe sample.Probe) {
+	const maxRuns = 100
 	s, input := g.script(), g.Spec.Inputs[field]
+	// Where one invalid record stops the file, it would hide what the job makes of the others.
+	apart := probe.Breaks != "" && g.job.Invalid.Aborts
 	for _, value := range probe.Values {
+		if apart && len(s.runs) == maxRuns {
+			break
+		} else if apart && !s.empty() {
+			s.nextRun()
+		}
 		if probe.Breaks == "" && !probe.Open {
 			s.placeValid(field, value)
 		} else if s.placeNear(field, value) != nil {
 			s.spoil(field, value, probe.Breaks)
 		}
 	}
-	if s.empty() {
+	if s.empty() && len(s.runs) == 1 {
 		return
 	}
 	h := header{name: input.Name + ": " + g.plan.Language.Of(probe.Name), category: probe.Category, priority: dataset.Medium, about: about(input.Requirement)}

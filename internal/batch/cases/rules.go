@@ -7,6 +7,7 @@ import (
 
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/explore"
+	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
@@ -75,20 +76,24 @@ func (g *generator) addTurns() {
 // addProse gives a person each line that no rule can check, with a run to look at.
 func (g *generator) addProse() {
 	for _, rule := range g.Spec.Rules {
-		if rule.Level == spec.Automatic {
-			continue
+		if rule.Level != spec.Automatic {
+			g.addManual(rule.Requirement, rule.Level, dataset.High, g.meeting(rule.Condition))
 		}
-		s := g.script()
-		if rule.Condition != nil {
-			s.place(g.Find(explore.Query{States: g.live, Wants: func(v *oracle.Verdict) bool {
-				return v.Accepted() && rule.Condition.Eval(v.Value).True()
-			}}), nil, true)
-		}
-		g.addManual(rule.Requirement, rule.Level, dataset.High, s)
 	}
 	for _, note := range g.Spec.Notes {
-		g.addManual(note.Requirement, note.Level, dataset.Low, g.script())
+		g.addManual(note.Requirement, spec.Judged, dataset.Low, g.meeting(note.When))
 	}
+}
+
+// meeting returns a script with a record that meets the condition, if there is one.
+func (g *generator) meeting(condition *formula.Expr) *script {
+	s := g.script()
+	if condition != nil {
+		s.place(g.Find(explore.Query{States: g.live, Wants: func(v *oracle.Verdict) bool {
+			return v.Accepted() && condition.Eval(v.Value).True()
+		}}), nil, true)
+	}
+	return s
 }
 
 func (g *generator) addManual(requirement spec.Requirement, level int, priority dataset.Priority, s *script) *dataset.Case {
@@ -135,5 +140,20 @@ func (g *generator) addProblems() {
 			name: problem.Requirement + ": " + g.say("kind."+string(problem.Kind)), category: sample.Boundary, priority: dataset.High,
 			about: about(g.Spec.Requirement(problem.Requirement)), scenarios: in(rulesScenario), judge: g.plan.Language.Of(problem.Text),
 		}, s)
+	}
+}
+
+// addUntraced gives a person each line that no record was found for.
+func (g *generator) addUntraced() {
+	traced := map[string]bool{}
+	for _, c := range g.plan.Data.Cases {
+		for _, id := range c.Requirements {
+			traced[id] = true
+		}
+	}
+	for _, requirement := range g.Spec.Requirements {
+		if !traced[requirement.ID] {
+			g.addManual(requirement, spec.Judged, dataset.Medium, g.script())
+		}
 	}
 }

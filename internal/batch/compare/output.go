@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -22,11 +23,15 @@ func holds(v *oracle.Verdict, slot int, text string) bool {
 	}
 	options := v.Expect(slot).Options
 	return len(options) == 0 || slices.ContainsFunc(options, func(option formula.Value) bool {
-		if option.Kind == formula.Empty {
+		switch option.Kind {
+		case formula.Empty:
 			return text == ""
+		case formula.Bool: // languages and databases each spell it their own way
+			truth, err := strconv.ParseBool(text)
+			return err == nil && truth == option.Bool
 		}
-		order, comparable := formula.Compare(option, formula.Value{Kind: formula.Text, Text: text})
-		return comparable && order == 0
+		order, ordered := formula.Compare(option, formula.Value{Kind: formula.Text, Text: text})
+		return ordered && order == 0
 	})
 }
 
@@ -106,11 +111,11 @@ func (c *Check) outputRecords() *Difference {
 	}
 	surplus := len(c.rows) - len(c.accepted)
 	if at == len(c.accepted) || surplus > 0 && c.fits(at, at+1) {
-		return &Difference{Cause: outcome.ExtraRecord, Requirement: c.spec.Job.Output.ID, Expected: c.Expected(), Actual: c.say("actual.extra", showRow(c.rows[at]))}
+		return &Difference{Cause: outcome.ExtraRecord, Requirement: c.spec.Job.Output.ID, Expected: c.Expected(), Actual: c.say("actual.extra", wording.QuoteAll(c.rows[at]))}
 	}
 	if surplus == 0 && slices.EqualFunc(c.accepted, c.reordered(), func(v *oracle.Verdict, row []string) bool { return c.wrongField(v, row) < 0 }) {
 		return &Difference{Cause: outcome.WrongOrder, Requirement: c.spec.Job.Output.ID, Record: c.accepted[at],
-			Expected: c.say("expected.position", at+1), Actual: c.say("actual.position", showRow(c.rows[at]))}
+			Expected: c.say("expected.position", at+1), Actual: c.say("actual.position", wording.QuoteAll(c.rows[at]))}
 	}
 	v := c.accepted[at]
 	if at == len(c.rows) || c.fits(at+1, at) || surplus < 0 && c.ofRecord(v, false) != c.ofRow(c.rows[at], false) {
@@ -153,7 +158,7 @@ func (c *Check) invalidAt(at int) *oracle.Verdict {
 func (c *Check) leftOut(v *oracle.Verdict, andTheRest bool) *Difference {
 	difference := &Difference{Cause: outcome.LeftOut, Record: v, Expected: c.Fate(v), Actual: c.say("fate.left-out") + "; " + c.Actual()}
 	if at := slices.Index(c.Implied.Verdicts, v); andTheRest && at > 0 && !c.Implied.Verdicts[at-1].Accepted() {
-		difference.Requirement = c.spec.Job.Invalid.ID // the job stops at an invalid record
+		difference.Requirement, difference.Guessed = c.spec.Job.Invalid.ID, true // the job stops at an invalid record
 	}
 	return difference
 }
@@ -165,18 +170,40 @@ func (c *Check) wrongValue(v *oracle.Verdict, row []string) *Difference {
 		Cause: outcome.ValueChanged, Requirement: output.ID, Record: v,
 		Expected: output.Name + "=" + v.Show(output.Slot), Actual: output.Name + "=" + wording.Quote(row[field]),
 	}
-	if rules := v.Expect(output.Slot).Rules; len(rules) > 0 && !holds(v, output.Slot, row[field]) {
-		difference.Cause, difference.Requirement = outcome.WrongValue, rules[0].ID
+	switch {
+	case holds(v, output.Slot, row[field]): // only its form is wrong
+	case output.Slot == c.spec.NewStateSlot():
+		difference.Cause, difference.Requirement = outcome.WrongState, v.Transitions[0].ID
+	default:
+		c.blameRule(difference, v, output.Slot, row[field])
 	}
 	return difference
 }
 
-func showRow(row []string) string {
-	cells := make([]string, len(row))
-	for i, cell := range row {
-		cells[i] = wording.Quote(cell)
+// blameRule names the rule behind a wrong value, if rules give it. That is one further up if the
+// value would be right had another rule applied there.
+func (c *Check) blameRule(difference *Difference, v *oracle.Verdict, slot int, actual string) {
+	rules := v.Expect(slot).Rules
+	if len(rules) == 0 {
+		return
 	}
-	return strings.Join(cells, ", ")
+	difference.Cause, difference.Requirement = outcome.WrongValue, rules[0].ID
+	for _, source := range c.spec.Sources([]int{slot}) {
+		computed := c.spec.ComputedAt(source)
+		if computed == nil || source == slot || computed.Shape.Type != "" || len(v.Expect(source).Rules) == 0 {
+			continue // with a shape it is in the output, and right
+		}
+		applying := v.Expect(source).Rules[0]
+		difference.Upstream = append(difference.Upstream, applying.ID)
+		for _, other := range computed.Assignments {
+			if other.Value == nil {
+				continue
+			}
+			if supposed := v.Suppose(source, other.Value.Eval(v.Value)); len(supposed.Expect(slot).Options) > 0 && holds(supposed, slot, actual) {
+				difference.Requirement = applying.ID
+			}
+		}
+	}
 }
 
 // Diff shows the expected against the actual output, from the first rows that differ.
@@ -188,7 +215,7 @@ func (c *Check) Diff() string {
 	}
 	expected, actual := c.Expected()+"\n", c.Actual()+"\n"
 	for _, row := range c.rows[from:min(len(c.rows), from+shown)] {
-		actual += showRow(row) + "\n"
+		actual += wording.QuoteAll(row) + "\n"
 	}
 	for at := from; at < min(len(c.accepted), from+shown) && len(c.spec.Outputs) > 0; at++ {
 		cells := make([]string, len(c.spec.Outputs))

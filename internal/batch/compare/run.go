@@ -3,7 +3,6 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -29,6 +28,8 @@ type Observation struct {
 type Difference struct {
 	Cause            outcome.Cause
 	Requirement      string          // empty if only the case knows what is being tested
+	Guessed          bool            // the record itself may be to blame instead
+	Upstream         []string        // the rules behind a wrong value whose own results cannot be seen
 	Record           *oracle.Verdict // the one concerned, if that is known
 	Expected, Actual string
 }
@@ -47,6 +48,14 @@ type Check struct {
 }
 
 func (c *Comparer) say(key string, args ...any) string { return c.language.Say(key, args...) }
+
+// ShowExit says how a process ended.
+func (c *Comparer) ShowExit(code int) string {
+	if code < 0 {
+		return c.say("sum.killed")
+	}
+	return c.say("sum.exit", code)
+}
 
 // Difference returns nil if the run did what the specification implies.
 func (c *Check) Difference() *Difference {
@@ -129,8 +138,8 @@ func (c *Check) wroteOutput() *Difference {
 		incomplete = changedTable(c.Before, c.After) == nil
 	}
 	switch {
-	case incomplete && c.Exit != 0 && c.Exit != job.Invalid.Exit:
-		if c.Exit == job.Malformed.Exit {
+	case incomplete && c.Exit != 0 && (c.Exit != job.Invalid.Exit || job.Invalid.Aborts):
+		if c.Exit == job.Malformed.Exit || c.Exit == job.Invalid.Exit {
 			difference.Cause = outcome.FileRefused
 		}
 	case len(c.spec.Outputs) == 0 || c.rowsErr == nil:
@@ -174,7 +183,7 @@ func (c *Check) Expected() string {
 
 // Actual sums up what the run did.
 func (c *Check) Actual() string {
-	sum := c.say("sum.exit", c.Exit)
+	sum := c.ShowExit(c.Exit)
 	switch table := changedTable(c.Before, c.After); {
 	case c.TimedOut:
 		return c.say("actual.timeout")
@@ -200,7 +209,13 @@ func (c *Check) Actual() string {
 func (c *Comparer) Fate(v *oracle.Verdict) string {
 	if !v.Accepted() {
 		broken := v.Breaks[0]
-		return c.say("fate.invalid", wording.T("break."+cmp.Or(string(broken.Constraint), "rule"), broken.Requirement))
+		reason := wording.T("break.rule", broken.Requirement)
+		for _, field := range c.spec.Inputs {
+			if field.ID == broken.Requirement {
+				reason = wording.T("break."+string(broken.Constraint), field.Name)
+			}
+		}
+		return c.say("fate.invalid", reason)
 	}
 	parts := []string{c.say("fate.accepted")}
 	for _, output := range c.spec.Outputs {

@@ -76,7 +76,7 @@ func (c *Check) unchangedByRerun() *Difference {
 	}
 	return &Difference{
 		Cause: outcome.NotIdempotent, Requirement: c.spec.Job.Rerun.ID, Expected: c.say("expected.unchanged"),
-		Actual: c.say("sum.exit", c.Exit) + c.say("sum.changed", table.Name, len(c.Before.Table(table.Name).Rows), len(table.Rows)),
+		Actual: c.ShowExit(c.Exit) + c.say("sum.changed", table.Name, len(c.Before.Table(table.Name).Rows), len(table.Rows)),
 	}
 }
 
@@ -143,6 +143,8 @@ func (c *Check) blame(difference *Difference, record *oracle.Verdict) *Differenc
 		difference.Cause, difference.Requirement = outcome.InvalidStored, c.spec.Job.Invalid.ID
 	case len(c.spec.Outputs) == 0 && c.Exit != c.expectedExit():
 		return c.leftOut(record, false)
+	case record.Accepted() && len(record.Transitions) > 0 && record.NewState() == spec.None:
+		difference.Requirement = record.Transitions[0].ID // the row should be gone
 	}
 	return difference
 }
@@ -183,8 +185,8 @@ func (c *Check) mainRow(key string, before, after [][]database.Cell) *Difference
 		}
 		if changed := row.Changed; changed != nil && len(changed.Transitions) > 0 && (i == c.stateColumn || changed != row.Created) {
 			difference.Requirement = changed.Transitions[0].ID
-		} else if row.Created != nil && len(c.spec.Outputs) == 0 && len(row.Created.Expect(slot).Rules) > 0 {
-			difference.Cause, difference.Requirement = outcome.WrongValue, row.Created.Expect(slot).Rules[0].ID
+		} else if row.Created != nil && (len(c.spec.Outputs) == 0 || c.spec.ShapeAt(slot).Type == "") { // the output does not show it
+			c.blameRule(&difference, row.Created, slot, cell.Text)
 		}
 		where += "." + column.Name + "="
 		difference.Expected, difference.Actual = where+difference.Expected, where+wording.Quote(cell.Text)
@@ -203,8 +205,6 @@ func (c *Check) stores(v *oracle.Verdict, slot int, column database.Column, cell
 	}
 	return slices.ContainsFunc(v.Expect(slot).Options, func(option formula.Value) bool {
 		switch {
-		case option.Kind == formula.Bool:
-			return cell.Text == map[bool]string{true: "1", false: "0"}[option.Bool]
 		case option.Kind == formula.Date:
 			return cell.Text == option.String()+" 00:00:00"
 		case cell.Float || column.Numeric():
@@ -240,7 +240,7 @@ func (c *Check) otherTables() *Difference {
 		if forbidden != "" {
 			return &Difference{
 				Cause: outcome.WrongRows, Requirement: listed.ID, Expected: c.say("expected.no-action", forbidden, listed.Name),
-				Actual: c.say("sum.exit", c.Exit) + c.say("sum.changed", after.Name, len(before.Rows), len(after.Rows)),
+				Actual: c.ShowExit(c.Exit) + c.say("sum.changed", after.Name, len(before.Rows), len(after.Rows)),
 			}
 		}
 	}

@@ -69,7 +69,8 @@ func (t *Table) Column(name string) int {
 
 // Database is one case's database.
 type Database struct {
-	Address string // what the job gets for {database}
+	Address  string // what the job gets for {database}
+	Redacted string // a URL without its password
 
 	tables  Snapshot
 	dialect dialect

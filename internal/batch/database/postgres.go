@@ -42,11 +42,12 @@ CREATE SCHEMA public;`
 // postgresServer owns one scratch database. The connection to the user's own database serves only
 // to create and drop it.
 type postgresServer struct {
-	admin, scratch *sql.DB
-	name, address  string
-	schema         string
-	initial        Snapshot
-	relations      int
+	admin, scratch    *sql.DB
+	name              string
+	address, redacted string
+	schema            string
+	initial           Snapshot
+	relations         int
 }
 
 // ParseURL accepts a postgres:// URL. Its error never repeats the URL, which may hold a password.
@@ -66,6 +67,8 @@ func OpenPostgres(ctx context.Context, schema string, server *url.URL, name stri
 	query.Del("database")
 	scratch.Path, scratch.RawPath, scratch.RawQuery = "/"+name, "", encodeQuery(query)
 	s := &postgresServer{name: name, address: scratch.String(), schema: schema}
+	query.Del("password")
+	s.redacted = (&url.URL{Scheme: scratch.Scheme, User: scratch.User, Host: scratch.Host, Path: scratch.Path, RawQuery: encodeQuery(query)}).Redacted()
 	var err error
 	if s.admin, err = connectPostgres(*server); err == nil {
 		err = s.drop(ctx)
@@ -147,7 +150,7 @@ func (s *postgresServer) empty(ctx context.Context) bool {
 
 func (s *postgresServer) database() *Database {
 	return &Database{
-		Address: s.address, tables: s.initial,
+		Address: s.address, Redacted: s.redacted, tables: s.initial,
 		dialect: dialect{selectColumn: "%s::text", parameter: "$"},
 		connect: func() (*sql.DB, func(), error) {
 			_ = s.scratch.Ping() // drops a connection that an interruption has cut, so that the next use opens another

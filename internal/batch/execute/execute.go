@@ -17,6 +17,7 @@ import (
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/secret"
 )
 
 // Options says what to run, and where.
@@ -29,8 +30,8 @@ type Options struct {
 	Workers  int
 	Timeout  time.Duration   // for each run
 	Allowed  map[string]bool // the interruptions whose commands may run
-	Secrets  []string        // never written to a log
-	Done     func()          // called after each case
+	Secrets  *secret.Masker
+	Done     func() // called after each case
 }
 
 type executor struct {

@@ -156,7 +156,7 @@ func (t *trial) recover(ctx context.Context, in *spec.Interruption, interrupted 
 	if err != nil {
 		return err
 	}
-	t.result.Actual = t.say("actual.recovered", interrupted.ExitCode, seen.Exit)
+	t.result.Actual = t.say("actual.recovered", t.Comparer.ShowExit(interrupted.ExitCode), t.Comparer.ShowExit(seen.Exit))
 	switch unlike := t.Comparer.Unlike(t.reference.stored, seen.After); {
 	case t.difference != nil:
 	case seen.TimedOut:

@@ -105,14 +105,15 @@ func (s *site) start(ctx context.Context, line int, command spec.Command, stdout
 		return result, &LineError{line, err}
 	}
 	shown := strings.ReplaceAll(escape.Shell(slices.Concat(run.Env[1:], run.Args)...)+"\n"+messages.String(), s.folder+string(filepath.Separator), "")
-	s.record(result, fmt.Sprintf("$ %s[%s, %.3f s]\n", shown, s.say("sum.exit", result.ExitCode), result.Duration.Seconds()))
+	s.record(result, fmt.Sprintf("$ %s[%s, %.3f s]\n", shown, s.Comparer.ShowExit(result.ExitCode), result.Duration.Seconds()))
 	return result, nil
 }
 
 func (s *site) record(result process.Result, text string) {
-	for _, secret := range s.Secrets {
-		text = strings.ReplaceAll(text, secret, "xxxxx")
+	if s.db != nil && s.db.Redacted != "" {
+		text = strings.ReplaceAll(text, s.db.Address, s.db.Redacted)
 	}
+	text = s.Secrets.Mask(text)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.seconds += result.Duration.Seconds()

@@ -10,6 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/outcome"
+	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
 )
 
@@ -73,12 +74,24 @@ func (t *trial) conclude() {
 		t.skip(outcome.AwaitingVerdict, t.say("skip.awaiting"))
 	case d != nil:
 		r.Status, r.Cause, r.Expected, r.Actual = outcome.Fail, d.Cause, d.Expected, d.Actual
-		r.Requirement = cmp.Or(d.Requirement, r.Requirement)
+		if !t.overstepsGuard() {
+			r.Requirement = cmp.Or(d.Requirement, r.Requirement)
+		}
 	}
 	if t.folder != "" {
 		t.workspace.release(t.folder, r.Status != outcome.Pass)
 	}
 	t.stored = nil
+}
+
+// overstepsGuard reports whether a record just outside a transition's condition was accepted. That
+// transition says more than the line by which the record is invalid.
+func (t *trial) overstepsGuard() bool {
+	states := t.spec.States
+	return states != nil && t.Category == sample.Boundary && t.difference.Cause == outcome.Accepted && t.difference.Requirement == states.ID &&
+		slices.ContainsFunc(states.Transitions, func(guarded *spec.Transition) bool {
+			return guarded.ID == t.Requirements[0] && slices.Contains(guarded.From, t.difference.Record.State)
+		})
 }
 
 // prepare makes the folder and the database, and reports whether the case can go on.
@@ -145,8 +158,8 @@ func (t *trial) runFiles(ctx context.Context) error {
 	return nil
 }
 
-// smallFile is the most records of which each is worth remembering.
-const smallFile = 100
+// The most records of a file that are worth remembering.
+const maxHandled, maxSuspects = 100, 10_000
 
 func (t *trial) assess(check *compare.Check, records []dataset.Record) {
 	r := t.result
@@ -156,7 +169,7 @@ func (t *trial) assess(check *compare.Check, records []dataset.Record) {
 		r.Diff = check.Diff()
 	}
 	var subjects, valid []*oracle.Verdict
-	for i, v := range check.Implied.Verdicts[:min(len(check.Implied.Verdicts), smallFile)] {
+	for i, v := range check.Implied.Verdicts {
 		if records[i].Subject {
 			subjects = append(subjects, v)
 		}
@@ -171,9 +184,9 @@ func (t *trial) assess(check *compare.Check, records []dataset.Record) {
 			r.Input = t.describeRecord(slices.Index(check.Implied.Verdicts, t.difference.Record)+1, t.difference.Record)
 		}
 	case t.difference != nil:
-		t.suspects = valid
+		t.suspects = slices.Clone(valid[:min(len(valid), maxSuspects)])
 	case t.Level == spec.Automatic && !check.Implied.Aborted:
-		if t.handled = append(t.handled, valid...); len(subjects) == 1 {
+		if t.handled = append(t.handled, valid[:min(len(valid), maxHandled)]...); len(subjects) == 1 {
 			r.Expected = t.Comparer.Fate(subjects[0]) + "; " + r.Expected
 			r.Actual = check.Observed(subjects[0]) + "; " + r.Actual
 		}

@@ -137,7 +137,7 @@ func (e *Explorer) validAt(field int, places ...*big.Int) []string {
 }
 
 // Levels returns a value of each kind that a field has without regard to rules: each choice, the
-// ends of its range, and empty if it may be.
+// ends of its range, zero between them, and empty if it may be.
 func (e *Explorer) Levels(field int) []string {
 	sampler := e.Samplers[field]
 	levels := slices.Clone(sampler.Values)
@@ -145,6 +145,9 @@ func (e *Explorer) Levels(field int) []string {
 		isText := sampler.Type == spec.String
 		if sampler.Min != nil || isText {
 			levels = append(levels, e.validAt(field, sampler.Lo)...)
+		}
+		if sampler.Numeric() && sampler.Lo.Sign() < 0 && sampler.Hi.Sign() > 0 {
+			levels = append(levels, e.validAt(field, new(big.Int))...)
 		}
 		if sampler.Max != nil || isText && sampler.MaxLength != spec.Unlimited && sampler.MaxLength <= 1000 {
 			levels = append(levels, e.validAt(field, sampler.Hi)...)

@@ -50,6 +50,11 @@ func (e *Explorer) Problems() []Problem {
 			report(spec.Contradiction, o.Requirement, nil, nil, "problem.never", o.ID)
 		}
 	}
+	for _, rule := range e.Spec.Rules {
+		if rule.Otherwise && len(rule.Values) > 0 && !slices.ContainsFunc(e.pool, func(v *oracle.Verdict) bool { return v.Accepted() && slices.Contains(v.Rules(), rule) }) {
+			report(spec.Contradiction, rule.Requirement, nil, nil, "problem.never", rule.ID)
+		}
+	}
 	e.checkReach(report)
 	return problems
 }

@@ -104,7 +104,7 @@ func (t *turnSearch) with(context *oracle.Verdict, field int, value string) *ora
 
 func (t *turnSearch) best(o owner, comparison formula.Comparison, field int, inCondition bool) []*oracle.Verdict {
 	const perfect = 7
-	if t.Samplers[field].Lo == nil || t.Samplers[field].Prose {
+	if constant, _ := comparison.Constant(); t.Samplers[field].Lo == nil && constant.Kind != formula.Empty || t.Samplers[field].Prose {
 		return nil
 	}
 	var best []*oracle.Verdict
@@ -140,9 +140,12 @@ func (t *turnSearch) best(o owner, comparison formula.Comparison, field int, inC
 func (t *turnSearch) sweep(context *oracle.Verdict, comparison formula.Comparison, field int) (records []*oracle.Verdict, exact bool) {
 	sampler := t.Samplers[field]
 	var values []string
-	if constant, _ := comparison.Constant(); constant.Kind == formula.Text && sampler.Type == spec.String {
+	switch constant, _ := comparison.Constant(); {
+	case constant.Kind == formula.Empty:
+		values, exact = sampler.NearEmpty(), true
+	case constant.Kind == formula.Text && sampler.Type == spec.String:
 		values, exact = sampler.Near(constant.Text), true
-	} else {
+	default:
 		var places []*big.Int
 		places, exact = t.crossing(context, comparison, field)
 		values = t.validAt(field, places...)

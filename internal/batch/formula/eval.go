@@ -199,19 +199,24 @@ func arithmetic(op string, a, b *big.Rat) Value {
 		return number(result.Sub(a, result.Mul(result, b)))
 	case op == "/" || op == "%" || !b.IsInt() || b.Sign() < 0 || b.Num().Cmp(big.NewInt(maxDecimals)) > 0:
 		return Value{}
+	case op == "**" && max(a.Num().BitLen(), a.Denom().BitLen())*int(b.Num().Int64()) > 2*maxBits:
+		return Value{}
 	case op == "**":
 		return number(result.SetFrac(new(big.Int).Exp(a.Num(), b.Num(), nil), new(big.Int).Exp(a.Denom(), b.Num(), nil)))
 	}
 	return number(Round(op, a, int(b.Num().Int64())))
 }
 
-// Round keeps some decimals in the way named: "floor", "ceil", "trunc", or "round", which takes
-// a half away from zero.
+// Round keeps some decimals in the way named: "floor", "ceil", "trunc", "round", which takes a
+// half away from zero, or "round_even", which takes it to the even neighbour.
 func Round(way string, n *big.Rat, decimals int) *big.Rat {
 	scale := Scale(decimals)
 	scaled := new(big.Rat).Mul(n, scale)
-	if way == "round" {
+	if way == "round" || way == "round_even" {
 		scaled.Add(scaled, big.NewRat(int64(n.Sign()), 2))
+	}
+	if way == "round_even" && scaled.IsInt() && scaled.Num().Bit(0) == 1 {
+		scaled.Sub(scaled, big.NewRat(int64(n.Sign()), 1))
 	}
 	if way == "ceil" || way != "floor" && n.Sign() < 0 {
 		scaled.SetInt(Ceil(scaled))

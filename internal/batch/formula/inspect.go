@@ -65,14 +65,15 @@ func (c Comparison) Constant() (constant Value, equality bool) {
 	return Value{}, false
 }
 
-// Rounding is a call of round, floor, ceil or trunc.
+// Rounding is a call of a function that drops decimals.
 type Rounding struct{ *Expr }
 
 // Roundings lists the places where the expression drops decimals.
 func (e *Expr) Roundings() []Rounding {
 	var found []Rounding
 	e.walk(func(part *Expr) {
-		if part.op == "round" || part.op == "floor" || part.op == "ceil" || part.op == "trunc" {
+		switch part.op {
+		case "round", "round_even", "floor", "ceil", "trunc":
 			found = append(found, Rounding{part})
 		}
 	})
@@ -90,7 +91,7 @@ func (r Rounding) AtEdge(env Env) bool {
 		return false
 	}
 	scaled := new(big.Rat).Mul(argument.Num, Scale(int(decimals.Num.Num().Int64())))
-	if r.op == "round" {
+	if r.op == "round" || r.op == "round_even" {
 		scaled.Add(scaled, big.NewRat(1, 2))
 	}
 	return scaled.IsInt()

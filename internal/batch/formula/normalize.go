@@ -23,7 +23,7 @@ var spellings = [...][2]string{
 
 var keywords = [...][2]string{
 	{"is not empty", `!= ""`}, {"is empty", `== ""`}, {"is not", "!="}, {"is", "=="},
-	{"and", "and"}, {"or", "or"}, {"not", "not"}, {"in", "in"}, {"true", "true"}, {"false", "false"},
+	{"and", "and"}, {"or", "or"}, {"not", "not"}, {"in", "in"}, {"between", "between"}, {"true", "true"}, {"false", "false"},
 	{"null", "nil"}, {"none", "nil"}, {"empty", "nil"},
 }
 
@@ -41,12 +41,21 @@ func Narrow(r rune) rune {
 // normalize rewrites an expression as people type it into the parser's syntax.
 func normalize(text string, scope Scope) string {
 	var out strings.Builder
+	between := false // its `and` is still to come
 	for text != "" {
 		start := strings.IndexFunc(text, func(r rune) bool { return closingQuotes[r] != 0 })
 		if start < 0 {
 			start = len(text)
 		}
-		out.WriteString(normalizeCode(strings.Map(Narrow, text[:start]), scope))
+		for code := strings.Map(Narrow, text[:start]); code != ""; {
+			token, size := nextToken(code, scope)
+			if code = code[size:]; token == "between" {
+				token, between = "in", true
+			} else if token == "and" && between {
+				token, between = "..", false
+			}
+			out.WriteString(token)
+		}
 		var literal string
 		literal, text = cutLiteral(text[start:])
 		out.WriteString(literal)
@@ -74,16 +83,6 @@ func cutLiteral(text string) (literal, rest string) {
 		}
 	}
 	return `"`, "" // left open, for the parser to refuse
-}
-
-func normalizeCode(code string, scope Scope) string {
-	var out strings.Builder
-	for code != "" {
-		token, size := nextToken(code, scope)
-		out.WriteString(token)
-		code = code[size:]
-	}
-	return out.String()
 }
 
 func nextToken(code string, scope Scope) (token string, size int) {

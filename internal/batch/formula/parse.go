@@ -51,13 +51,14 @@ const (
 
 // arity gives the least and the greatest number of arguments of each function.
 var arity = map[string][2]int{
-	"round": {1, 2}, "floor": {1, 2}, "ceil": {1, 2}, "trunc": {1, 2}, "abs": {1, 1}, "min": {2, 99}, "max": {2, 99},
+	"round": {1, 2}, "round_even": {1, 2}, "floor": {1, 2}, "ceil": {1, 2}, "trunc": {1, 2}, "abs": {1, 1}, "min": {2, 99}, "max": {2, 99},
 	"len": {1, 1}, "upper": {1, 1}, "lower": {1, 1}, "trim": {1, 1}, "string": {1, 1},
 	"date": {1, 1}, "year": {1, 1}, "month": {1, 1}, "day": {1, 1},
 }
 
 var synonyms = map[string]string{
 	"&&": "and", "||": "or", "!": "not", "^": "**", "int": "trunc", "ceiling": "ceil", "length": "len", "str": "string",
+	"round_half_up": "round", "round_half_even": "round_even",
 }
 
 func canonical(op string) string {

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"math/big"
 	"strconv"
 	"strings"
@@ -28,7 +29,10 @@ type Value struct {
 	Bool bool
 }
 
-const secondsPerDay = 24 * 60 * 60
+const (
+	secondsPerDay = 24 * 60 * 60
+	smallDigits   = 18 // fit into an int64
+)
 
 // ParseNumber reads plain decimal notation, such as -12.50.
 func ParseNumber(text string) (Value, bool) {
@@ -36,10 +40,23 @@ func ParseNumber(text string) (Value, bool) {
 	if !isDigits(whole) || hasPoint && !isDigits(fraction) {
 		return Value{}, false
 	}
-	if !hasPoint {
-		if small, err := strconv.ParseInt(text, 10, 64); err == nil {
-			return integer(small), true
+	if len(text) <= smallDigits { // several times as fast as SetString
+		digits, scale := int64(0), int64(1)
+		for i := range len(text) {
+			if text[i] >= '0' {
+				digits = digits*10 + int64(text[i]-'0')
+			}
 		}
+		for range len(fraction) {
+			scale *= 10
+		}
+		if text[0] == '-' {
+			digits = -digits
+		}
+		if !hasPoint {
+			return integer(digits), true
+		}
+		return Value{Kind: Number, Num: big.NewRat(digits, scale)}, true
 	}
 	number, ok := new(big.Rat).SetString(text)
 	return Value{Kind: Number, Num: number}, ok
@@ -117,14 +134,27 @@ func Compare(a, b Value) (int, bool) {
 	}
 	switch a.Kind {
 	case Number, Date:
-		if a.Num.IsInt() && b.Num.IsInt() {
-			return a.Num.Num().Cmp(b.Num.Num()), true
-		}
-		return a.Num.Cmp(b.Num), true
+		return Order(a.Num, b.Num), true
 	case Text, Bool:
 		return strings.Compare(a.String(), b.String()), true
 	}
 	return 0, false
+}
+
+// Order is a.Cmp(b), without its allocations for numbers of everyday size.
+func Order(a, b *big.Rat) int {
+	small := func(n *big.Rat) (numerator, denominator int64, ok bool) {
+		if n.IsInt() {
+			return n.Num().Int64(), 1, n.Num().BitLen() <= 42
+		}
+		return n.Num().Int64(), n.Denom().Int64(), n.Num().BitLen() <= 42 && n.Denom().BitLen() <= 20
+	}
+	an, ad, aOK := small(a)
+	bn, bd, bOK := small(b)
+	if aOK && bOK {
+		return cmp.Compare(an*bd, bn*ad)
+	}
+	return a.Cmp(b)
 }
 
 func equal(a, b Value) Value {

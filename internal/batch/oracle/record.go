@@ -155,6 +155,14 @@ func (v *Verdict) Expect(slot int) Expectation {
 	return **known
 }
 
+// Suppose returns the verdict as it would be if a computed slot had another value.
+func (v *Verdict) Suppose(slot int, value formula.Value) *Verdict {
+	supposed := *v
+	supposed.computed = make([]*Expectation, len(v.computed))
+	supposed.computed[slot-v.spec.NewStateSlot()-1] = &Expectation{Options: []formula.Value{value}}
+	return &supposed
+}
+
 func (v *Verdict) compute(computed *spec.Computed) Expectation {
 	var e Expectation
 	var possible []spec.Assignment // under a condition in prose

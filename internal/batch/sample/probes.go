@@ -108,6 +108,10 @@ func (p *prober) invalid(category Category, constraint spec.Constraint, name str
 }
 
 func (p *prober) blankProbes() {
+	if p.EmptyIsOpen {
+		p.probes = append(p.probes, Probe{Category: Blank, Name: wording.T("probe.empty"), Values: []string{"", " "}, Open: true})
+		return
+	}
 	var constraint spec.Constraint
 	if p.Required {
 		constraint = spec.IsRequired
@@ -173,6 +177,9 @@ func (p *prober) choiceProbes() {
 		first, rest := string(runes[:1]), string(runes[1:])
 		cased = append(cased, strings.ToUpper(value), strings.ToLower(value), strings.ToUpper(first)+strings.ToLower(rest))
 		partial = append(partial, string(runes[:len(runes)-1]), rest, value+"x")
+	}
+	if len(p.Values) > 1 {
+		partial = append(partial, p.Values[0]+p.Values[1], p.Values[0]+","+p.Values[1], p.Values[0]+" "+p.Values[1])
 	}
 	p.valid(Normal, "probe.each-value", p.Values...)
 	p.invalid(Invalid, p.foreign(), "probe.unlisted", "unlisted")

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"math/big"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -52,6 +53,11 @@ func (p *prober) fit(text string) string {
 		text = strings.TrimSpace(string(runes[:p.MaxLength]))
 	}
 	return text + strings.Repeat("x", max(p.MinLength-utf8.RuneCountInString(text), 0))
+}
+
+// NearEmpty returns the valid values that are empty, and those that a job may take for it.
+func (s *Sampler) NearEmpty() []string {
+	return distinct(slices.DeleteFunc([]string{"", " ", "0", "false", s.Typical()}, func(value string) bool { return !s.Accepts(value) }))
 }
 
 // Near returns valid texts that hold a constant or just miss it.

@@ -1,12 +1,14 @@
 package spec
 
 import (
+	"cmp"
 	"math/big"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/batch/formula"
+	"github.com/testvet/testvet/internal/batch/spec/document"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
@@ -15,9 +17,12 @@ const bound = `([-+]?\d[\d.]*|\d{4}-\d\d-\d\d)`
 var (
 	lineBreak     = pattern(`(?i)<br */?>`)
 	thousands     = pattern(`(\d)[,_，](\d{3})(\D|$)`)
+	decimalComma  = pattern(`\d,\d+ ?(?:\.\.|…|-|–|~|to)|(?:\.\.|…|[-–~<>=]|to|m[ia][nx]) ?\d+,\d`)
+	thousandsDot  = pattern(`\d\.\d{3}\b`)
 	patternForm   = pattern("(?i)(?:pattern|regexp?|matches|パターン|正規表現|形式) *[:=：]?[ \u00A0\u3000]*(?:`([^`]+)`)|(?:pattern|regexp?|パターン|正規表現)[:=： ]+(.+)$")
 	valuesPrefix  = pattern(`(?i)^(?:one of|values?|either)\b *:? *|の?いずれか$`)
 	examplePrefix = pattern(`(?i)^(?:e\.g\.|examples?\b|for example|例) *[:：]? *`)
+	uniqueWords   = pattern(`^(?:unique|primary key|一意|ユニーク|主キー|重複不可)$`)
 	lastSeparator = pattern(`,? +or +|または`)
 	lengthWords   = pattern(`length|\blen\b|characters?|\bchars?\b|\blong\b|長さ|文字数|文字|桁`)
 	rangeNoise    = pattern(`\b(?:range|between|from|exactly|inclusive|of)\b|範囲|[:()]`)
@@ -42,6 +47,25 @@ func list(text string) []string {
 		}
 	}
 	return distinct
+}
+
+// asConstraint writes a cell as the Constraints column would hold it, or returns "" for one of another kind.
+func asConstraint(cell document.Cell) string {
+	text := cell.Text
+	switch kind := constraintWords.meaning(cell.Column); {
+	case isBlank(text), kind == "" && columnWords.meaning(cell.Column) != "constraints":
+		return ""
+	case kind == "":
+		return text
+	case kind == "pattern":
+		return "pattern `" + bare(text) + "`"
+	case kind == "minlength":
+		return "min length " + text
+	case kind == "length" && strings.Trim(plain(text), "0123456789") == "":
+		return "max length " + text
+	default:
+		return kind + " " + text
+	}
 }
 
 // constrain applies a Constraints cell.
@@ -72,6 +96,10 @@ func (p *parser) constrain(field *Field, text string) {
 		field.Shape, field.Values = Shape{Type: Enum}, parts
 		return
 	}
+	if field.Numeric() && (decimalComma().MatchString(text) || field.Decimals < 3 && thousandsDot().MatchString(text)) {
+		p.fail(field.Line, "the numbers in %q cannot be read; write a point before decimals and nothing between thousands, as in 0.01..9999.99", text)
+		return
+	}
 	for i, part := range parts {
 		if examplePrefix().MatchString(part) {
 			field.Examples = append(field.Examples, list(examplePrefix().ReplaceAllString(strings.Join(parts[i:], ","), ""))...)
@@ -93,12 +121,18 @@ func (p *parser) setPattern(field *Field, expression string) {
 
 func (p *parser) constrainBy(field *Field, part string) {
 	words := strings.ReplaceAll(plain(part), "−", "-")
+	if field.Numeric() {
+		words = cmp.Or(map[string]string{"positive": "> 0", "non-negative": ">= 0", "not negative": ">= 0", "正の数": "> 0"}[words], words)
+	}
 	isLength := lengthWords().MatchString(words) || field.Type == String
 	words = rangeNoise().ReplaceAllString(lengthWords().ReplaceAllString(words, " "), " ")
 	words = strings.Join(strings.Fields(words), " ")
 	switch {
 	case words == "and" || words == "yyyy-mm-dd" && field.Type == Date:
 	case p.setRange(field, words, isLength):
+	case uniqueWords().MatchString(words): // says nothing of a single value
+		field.Unique = true
+		p.note(field.Requirement, field.Name+": "+part)
 	case strings.Contains(words, " and ") && !slices.ContainsFunc(strings.Split(words, " and "), func(half string) bool {
 		return !p.setRange(field, half, isLength)
 	}):

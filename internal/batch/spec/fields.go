@@ -12,8 +12,14 @@ import (
 const maxDecimals = 18
 
 func (p *parser) readFields() {
-	for _, r := range p.rows("inputs", "name", "type", "required", "constraints", "example", "description") {
+	inputs := p.rows("inputs", "name", "type", "required", "optional", "constraints", "example", "description")
+	unsaid := !slices.ContainsFunc(inputs, func(r row) bool { return r.has("required") || r.has("optional") })
+	if unsaid {
+		p.warn(Gap, p.sections["inputs"].Line, wording.T("problem.no-required"))
+	}
+	for _, r := range inputs {
 		field := &Field{Requirement: p.require("", "IF", r.line, r.text), Name: bare(p.need(r, "name", "Field")), MaxLength: Unlimited}
+		field.EmptyIsOpen, field.Required = unsaid, unsaid || p.isRequired(r, field.Name)
 		if first := slices.IndexFunc(p.spec.Inputs, func(f *Field) bool { return f.Name == field.Name }); first >= 0 {
 			p.fail(r.line, "the field %s is already defined on line %d; remove one of them", field.Name, p.spec.Inputs[first].Line)
 		}
@@ -34,15 +40,26 @@ func (p *parser) readFields() {
 	}
 }
 
+// isRequired reads a column Required, or its opposite.
+func (p *parser) isRequired(r row, name string) bool {
+	column := "required"
+	if !r.has(column) && r.has("optional") {
+		column = "optional"
+	}
+	text := r.cells[column]
+	if outright := columnWords.meaning(text); outright == "required" || outright == "optional" {
+		return outright == "required"
+	}
+	answer := answerWords.meaning(text)
+	if answer == "" && !isBlank(text) {
+		p.fail(r.line, "%q does not say whether %s is %s; write yes or no", text, name, column)
+	}
+	return (answer == "yes") == (column == "required")
+}
+
 func (p *parser) readField(field *Field, r row) {
 	var arguments []string
 	field.Shape, arguments = p.shape(r)
-	switch answer := answerWords.meaning(r.cells["required"]); {
-	case answer == "yes":
-		field.Required = true
-	case answer == "" && !isBlank(r.cells["required"]):
-		p.fail(r.line, "%q does not say whether %s is required; write yes or no", r.cells["required"], field.Name)
-	}
 	switch {
 	case field.Type == Enum:
 		field.Values = arguments
@@ -143,14 +160,15 @@ func (s *Spec) SlotOf(name string) int {
 
 var (
 	unchanged   = pattern(`^(?:as read|as is|as given|as in the input|unchanged|copied|same as (?:the )?input|そのまま|入力のまま|入力値|入力どおり|入力と同じ)[.。]?$`)
-	transformed = pattern(`upper|lower.?case|trim|mask|convert|normali[sz]|rounded|padded|formatted|truncat|変換|大文字|小文字|マスク|丸め|編集`)
+	transformed = pattern(`upper|lower.?case|trim|mask|convert|normali[sz]|rounded|padded|formatted|truncat|\b(?:first|last) \d|initials|abbreviat|prefixed|hashed|変換|大文字|小文字|マスク|丸め|編集`)
 )
 
 func (p *parser) linkOutputs() {
 	for _, output := range p.spec.Outputs {
 		output.Slot = p.spec.SlotOf(output.Name)
 		description := plain(output.Description)
-		switch computed := p.spec.ComputedAt(output.Slot); {
+		computed := p.spec.ComputedAt(output.Slot)
+		switch {
 		case computed != nil:
 			computed.Shape = output.Shape
 			if unchanged().MatchString(description) {
@@ -159,6 +177,8 @@ func (p *parser) linkOutputs() {
 		case output.Slot == NoSlot || transformed().MatchString(description):
 			output.Slot = NoSlot
 			p.warn(Gap, output.Line, wording.T("problem.no-rule", output.Name))
+		}
+		if output.Slot == NoSlot || !isBlank(description) && !unchanged().MatchString(description) {
 			p.note(output.Requirement, output.Name+": "+output.Description)
 		}
 	}

@@ -25,6 +25,19 @@ func (c Command) Uses(placeholder string) bool {
 	return slices.ContainsFunc(slices.Concat(c.Env, c.Args), func(word string) bool { return strings.Contains(word, placeholder) })
 }
 
+// readListedSettings takes list items such as "Input: CSV" for rows of the table.
+func readListedSettings(section *document.Section) {
+	section.Prose = slices.DeleteFunc(section.Prose, func(item document.Paragraph) bool {
+		name, value, _ := strings.Cut(strings.NewReplacer("：", ":", ":**", "**:").Replace(item.Text), ":")
+		isSetting := settingWords.meaning(name) != "" && value != ""
+		if isSetting {
+			cells := []document.Cell{{Column: "setting", Text: name}, {Column: "value", Text: strings.TrimSpace(value)}}
+			section.Rows = append(section.Rows, document.Row{Line: item.Line, Cells: cells})
+		}
+		return isSetting
+	})
+}
+
 func (p *parser) readJob() {
 	job := &p.spec.Job
 	job.Input.Format, job.Output.Format = CSV, CSV
@@ -69,19 +82,24 @@ func (p *parser) readSetting(setting, value string, at Requirement) {
 		p.readDatabase(value)
 	case "invalid":
 		job.Invalid.Requirement, job.Invalid.Exit = at, p.exitCode(at.Line, words)
-		if job.Invalid.Aborts = storesNothing().MatchString(words); !job.Invalid.Aborts && !leavesOut().MatchString(words) {
+		// In "left out, nothing stored", it is of the record that nothing is stored.
+		stops, continues := wholeFile().MatchString(words), goesOn().MatchString(words)
+		job.Invalid.Aborts = stops || nothing().MatchString(words) && !continues
+		if stops && continues || !job.Invalid.Aborts && !leavesOut().MatchString(words) {
 			p.fail(at.Line, `what happens to an invalid record is not clear from %q; write "left out, exit N" or "nothing stored, exit N"`, value)
 		}
+		p.keepSurplus(at, words, isHandling)
 	case "malformed":
 		job.Malformed.Requirement, job.Malformed.Exit = at, p.exitCode(at.Line, words)
-		if !storesNothing().MatchString(words) && !leavesOut().MatchString(words) && fold(exitForm().ReplaceAllString(words, "")) != "" {
+		refused := storesNothing().MatchString(words) || wholeFile().MatchString(words) || leavesOut().MatchString(words) && !someRows().MatchString(words)
+		if !refused && fold(exitForm().ReplaceAllString(words, "")) != "" {
 			p.fail(at.Line, `what happens to a malformed file is not clear from %q; write "nothing stored, exit N"`, value)
 		}
+		p.keepSurplus(at, words, isHandling)
 	case "rerun":
 		job.Rerun.Requirement = at
-		if job.Rerun.Idempotent = idempotent().MatchString(words) && !negated().MatchString(words); !job.Rerun.Idempotent {
-			p.note(at, at.Text)
-		}
+		job.Rerun.Idempotent = idempotent().MatchString(words) && !notIdempotent().MatchString(words)
+		p.keepSurplus(at, words, func(clause string) bool { return job.Rerun.Idempotent && idempotent().MatchString(clause) })
 	case "volume":
 		job.Volume.Requirement, job.Volume.Records = at, p.volume(at.Line, words)
 	}
@@ -91,6 +109,11 @@ var (
 	exitForm      = pattern(`(?:exits?|終了コード|終了ステータス|戻り値|\brc|return code)(?: with)?(?: code| status)?[ :=はが]*(\d{1,3})\b`)
 	leavesOut     = pattern(`left.?out|leave|skip|reject|drop|ignore|omit|exclude|discard|除外|スキップ|読み飛ば|除く|破棄`)
 	storesNothing = pattern(`nothing|abort|roll(?:ed|s)? ?back|no changes?|unchanged|(?:whole|entire) (?:file|batch)|何も|保存しない|登録しない|中止|ロールバック`)
+	nothing       = pattern(`nothing|no changes?|何も`)
+	wholeFile     = pattern(`abort|(?:whole|entire) (?:file|batch)|(?:reject|refuse|fail)s? the (?:file|batch)|(?:file|batch) is (?:rejected|refused)|roll(?:ed|s)? ?back|中止|全体|全件|ロールバック`)
+	goesOn        = pattern(`left.?out|skip|continu|goes on|除外|スキップ|読み飛ば|続行|継続`)
+	someRows      = pattern(`\b(?:row|line|record)s?\b|行を|レコード`)
+	notIdempotent = pattern(`(?:\bnot|\bnon|n't)\W*(?:be )?idempoten|非(?:冪|べき)等|等[^、。]*な[いし]`)
 	idempotent    = pattern(`idempoten|冪等|べき等`)
 	negated       = pattern(`\bnot\b|\bnon|n't|ない|非`)
 	volumeForm    = pattern(`^(?:up to|at most|max(?:imum)?\.?|最大|<=)? ?(\d{1,3}(?:[,_ ]\d{3})+|\d+) ?(k|m|million|万|千)? ?(?:records?|rows?|lines?|件|行)?(?:まで)?\.?$`)
@@ -101,6 +124,10 @@ var (
 	placeholder   = pattern(`(?i)\{ *(?:input|output|database|db) *\}`)
 	envAssignment = pattern(`^[A-Za-z_]\w*=`)
 )
+
+func isHandling(clause string) bool {
+	return exitForm().MatchString(clause) || leavesOut().MatchString(clause) || storesNothing().MatchString(clause) || wholeFile().MatchString(clause)
+}
 
 func (p *parser) exitCode(line int, words string) int {
 	if match := exitForm().FindStringSubmatch(words); match != nil {

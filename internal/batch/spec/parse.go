@@ -139,6 +139,9 @@ func (p *parser) sortSections(layout *document.Document) {
 		if len(section.Rows) > maxRows {
 			p.fail(section.Line, "this section has %d rows and the limit is %d; split the job's specification", len(section.Rows), maxRows)
 		}
+		if name == "job" {
+			readListedSettings(section)
+		}
 		if name != "states" {
 			p.prose = append(p.prose, section.Prose...)
 		}
@@ -184,6 +187,11 @@ type row struct {
 	cells map[string]string
 }
 
+func (r row) has(column string) bool {
+	_, present := r.cells[column]
+	return present
+}
+
 // rows reads a section's tables. What stands in other columns than the given ones is kept as prose.
 func (p *parser) rows(section string, columns ...string) []row {
 	var rows []row
@@ -196,7 +204,9 @@ func (p *parser) rows(section string, columns ...string) []row {
 			} else if section == "rules" && column == "action" {
 				column = "then"
 			}
-			if _, taken := r.cells[column]; slices.Contains(columns, column) && !taken {
+			if constraint := asConstraint(cell); section == "inputs" && constraint != "" {
+				r.cells["constraints"] = strings.TrimPrefix(r.cells["constraints"]+"; "+constraint, "; ")
+			} else if slices.Contains(columns, column) && !r.has(column) {
 				r.cells[column] = cell.Text
 			} else if !isBlank(cell.Text) && column != "id" && cell.Column != "#" {
 				p.prose = append(p.prose, document.Paragraph{Line: raw.Line, Text: cell.Column + ": " + cell.Text})
@@ -244,7 +254,7 @@ func (p *parser) usedByAuthor(id string) bool {
 // note hands part of a line to a person.
 func (p *parser) note(requirement Requirement, text string) {
 	requirement.Text = text
-	p.spec.Notes = append(p.spec.Notes, &Note{Requirement: requirement, Level: Judged})
+	p.spec.Notes = append(p.spec.Notes, &Note{Requirement: requirement})
 }
 
 func (p *parser) readBehaviour() {

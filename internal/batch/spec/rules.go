@@ -14,7 +14,8 @@ var assignmentForm = pattern(`^([\pL_][\pL\pN_ .\-]*?)[ \x{A0}\x{3000}]*(?::=|[=
 
 // assignments cuts a Then cell into names and expressions. It returns nil for prose.
 func assignments(then string) (names, values []string) {
-	spans, rest := codeSpans(lineBreak().ReplaceAllString(then, ";"))
+	code, _ := cutProse(then)
+	spans, rest := codeSpans(lineBreak().ReplaceAllString(code, ";"))
 	if len(spans) == 0 {
 		spans, rest = []string{rest}, ""
 	}
@@ -61,6 +62,9 @@ func (p *parser) readRules() {
 		p.spec.Rules = append(p.spec.Rules, rule)
 	}
 	p.checkCycles()
+	for _, rule := range p.spec.Rules {
+		p.weighProse(rule)
+	}
 }
 
 // buildScope collects every name first, since a rule may read what a later one assigns.
@@ -105,6 +109,9 @@ func (p *parser) readRule(rule *Rule) {
 	}
 	if checkable {
 		rule.Level = cmp.Or(rule.Level, Automatic)
+		if _, prose := cutProse(rule.Then); prose != "" && rule.Level == Automatic {
+			p.spec.Notes = append(p.spec.Notes, &Note{Requirement: rule.Requirement, When: rule.Condition})
+		}
 	} else if rule.Level <= Automatic {
 		rule.Level = Judged
 		p.warn(Unchecked, rule.Line, wording.T("problem.prose-rule", rule.ID))

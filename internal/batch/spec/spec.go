@@ -176,12 +176,14 @@ type Field struct {
 	Shape
 	Name                 string
 	Required             bool
+	EmptyIsOpen          bool     // the specification does not say whether it is required, so it is always filled
 	Constraints          string   // as written
 	Min, Max             *big.Rat // numbers, or days since 1970; nil for an open end
 	MinLength, MaxLength int
 	Pattern              *regexp.Regexp // anchored at both ends
 	Values               []string       // of an enum or a boolean
 	Examples             []string
+	Unique               bool
 	Prose                bool // a constraint cannot be checked by rule, so a generated value may be invalid
 }
 
@@ -244,7 +246,7 @@ type Rule struct {
 	Condition  *formula.Expr // nil for prose and for Otherwise
 	Otherwise  bool          // applies where no other rule gives the same name a value
 	Values     []*formula.Expr
-	Rejects    bool // a record that meets the condition is invalid
+	Rejects    bool // a record that meets the condition is invalid, or above level 1 may be
 }
 
 // None is the state of a key that has no row.
@@ -287,5 +289,5 @@ type Interruption struct {
 // Note is prose, which only a person can check.
 type Note struct {
 	Requirement
-	Level int
+	When *formula.Expr // the records that it is about, if that is known
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,7 +67,7 @@ func meaning(t *testing.T, text string) string {
 }
 
 func TestMeaning(t *testing.T) {
-	want := `{[] [./import-tickets {input} {output} {database}]} csv csv [0] SQLite schema.sql 1 false 2 true 1000 0 0
+	want := `{[] [./import-tickets {input} {output} {database}]} csv csv [0] SQLite schema.sql 1 false 2 true 1000 1 0
 ticket_id string true <nil> <nil> 0 -1 ^(?:T[0-9]{5})$ [] false
 event enum true <nil> <nil> 0 -1 <nil> [sell admit refund] false
 holder string true <nil> <nil> 1 30 <nil> [] false
@@ -115,6 +116,8 @@ func TestVariationsMeanTheSame(t *testing.T) {
 		{`\| 2 \|`, "| Level 2 |"}, {`\| \|\n`, "|\n"}, {`\(none\) \|`, "— |"}, {`create, read, update`, "CRU"},
 		{`left out, exit 1`, "Skipped; exit code 1"}, {`nothing stored, exit 2`, "rolled back (exits with 2)"}, {`\| 1000`, "| 1,000 records"},
 		{`SQLite, `, "sqlite3: "}, {`\| CSV`, "| csv (UTF-8, with header)"}, {`\{input\} \{`, "{ INPUT } {"}, {`\| kill`, "| `KILL`"},
+		{`\| (Command|Key|Volume) \| (.*) \|\n((?:\|.*\n)*)`, "$3\n- **$1:** $2\n"}, {`\| Constraints`, "| Allowed values"},
+		{`0\.\.120`, "non-negative, max 120"}, {`left out, exit 1`, "left out, nothing stored, exit 1"}, {`idempotent`, "Idempotent."},
 	} {
 		varied := regexp.MustCompile(edit[0]).ReplaceAllString(clean, edit[1])
 		if diff := cmp.Diff(want, meaning(t, varied)); varied == clean || diff != "" {
@@ -131,6 +134,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"0..120", "120..0", "contradiction"},
 		{"length 1..30", "length 30..1", "contradiction"},
 		{"1.00..500.00", "1,00..500,00", "cannot be read"},
+		{"0..120", "0..1.200", "cannot be read"},
 		{"2024-01-01..", "01/02/2024..", "cannot be read"},
 		{"| integer", "| float", "type \"float\" is not known"},
 		{"fare | decimal(2)", "fare | decimal", "number of decimals"},
@@ -144,6 +148,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{" {database}`", " db.sqlite`", "no {database}"},
 		{"| Input | CSV", "| Input | CSV, Shift_JIS", "not supported"},
 		{"left out, exit 1", "left out, error", "no exit code"},
+		{"left out, exit 1", "not stored, exit 1", "not clear"},
+		{"nothing stored, exit 2", "bad rows are skipped, exit 2", "not clear"},
 		{"| Volume", "| Volme", `write "Volume"`},
 		{"## Business rules", "## Busines rules", `write "Business rules"`},
 		{"| Key | ticket_id", "| Key | id", "not an input field"},
@@ -172,11 +178,40 @@ func TestProseIsKept(t *testing.T) {
 	for _, note := range s.Notes {
 		notes = append(notes, note.Text)
 	}
-	if diff := cmp.Diff([]string{"holder: a real person", "Owner: Night shift", "Refunds are final.", "Runs at night", "Mails a summary"}, notes); diff != "" {
+	if diff := cmp.Diff([]string{"holder: a real person", "price: What the holder pays", "Owner: Night shift", "Refunds are final.", "Runs at night", "Mails a summary"}, notes); diff != "" {
 		t.Error(diff)
 	}
 	if s.Rules[1].Level != Judged || !s.Inputs[2].Prose {
 		t.Errorf("prose is treated as checkable: level %d, %+v", s.Rules[1].Level, s.Inputs[2])
+	}
+}
+
+func TestColumnsThatHoldConstraints(t *testing.T) {
+	s, err := parse("## Job\n- Command: j {input}\n## Outputs\n|Field|Type|\n|-|-|\n|a|string|\n## Inputs\n" +
+		"|Field|Type|Nullable|Length|Min|Max|Pattern|\n|-|-|-|-|-|-|-|\n|a|string|no|8|||[a-z]+|\n|b|integer|yes||1|9||")
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := s.Inputs[0], s.Inputs[1]
+	if got := fmt.Sprint(a.Required, a.MinLength, a.MaxLength, a.Pattern, b.Required, b.Min, b.Max); got != "true 0 8 ^(?:[a-z]+)$ false 1/1 9/1" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSurplusWordsAreKept(t *testing.T) {
+	for _, edit := range [][3]string{
+		{"left out, exit 1", "left out and mailed to the shop, exit 1", "JOB-INVALID"},
+		{"| idempotent", "| idempotent; does not mail again", "JOB-RERUN"},
+		{"`price = fare`", "`price = fare` and a receipt is printed", "BR-002"},
+	} {
+		s, err := parse(strings.Replace(starter(t, "SPEC.en.md"), edit[0], edit[1], 1))
+		if err != nil {
+			t.Fatal(err)
+		}
+		kept := slices.ContainsFunc(s.Notes, func(note *Note) bool { return note.ID == edit[2] })
+		if !kept || s.Job.Invalid.Aborts || !s.Job.Rerun.Idempotent || s.Rules[1].Level != Automatic {
+			t.Errorf("%s: kept %v, job %+v, rule %+v", edit[1], kept, s.Job, s.Rules[1])
+		}
 	}
 }
 
@@ -197,7 +232,7 @@ func TestJSONForm(t *testing.T) {
 	if err := schema.Validate(value); err != nil {
 		t.Error(err)
 	}
-	for _, edit := range [][3]string{{`"0..120"`, `"9..1"`, "contradiction"}, {`"version": 1`, `"version": 2`, "upgrade"}, {`1000`, `1000,`, "not valid JSON"}} {
+	for _, edit := range [][3]string{{`"0..120"`, `"9..1"`, "contradiction"}, {`"version": 1`, `"version": 2`, "upgrade"}, {`1000`, `10 00`, "not valid JSON"}} {
 		_, err := parse(strings.Replace(text, edit[0], edit[1], 1))
 		if at := fmt.Sprintf("SPEC:%d: ", lineOf(text, edit[0])); err == nil || !strings.HasPrefix(err.Error(), at) || !strings.Contains(err.Error(), edit[2]) {
 			t.Errorf("%s: got %v, want %s…%s", edit[1], err, at, edit[2])

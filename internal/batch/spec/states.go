@@ -61,8 +61,8 @@ func (p *parser) readTransitions() {
 	var fromAny []*Transition
 	for _, r := range p.rows("states", "id", "from", "when", "to") {
 		t := &Transition{When: p.need(r, "when", "When")}
-		from, hasFrom := r.cells["from"]
-		if !hasFrom {
+		from := r.cells["from"]
+		if !r.has("from") {
 			p.need(r, "from", "From")
 		}
 		switch parts := split(lastSeparator().ReplaceAllString(from, ","), commas); {

@@ -58,7 +58,7 @@ func (f *Field) Check(cell string) (formula.Value, []Constraint) {
 	if _, fraction, _ := strings.Cut(cell, "."); f.Numeric() && len(fraction) > f.Decimals {
 		broken = append(broken, InDecimals)
 	}
-	if f.Min != nil && value.Num.Cmp(f.Min) < 0 || f.Max != nil && value.Num.Cmp(f.Max) > 0 {
+	if f.Min != nil && formula.Order(value.Num, f.Min) < 0 || f.Max != nil && formula.Order(value.Num, f.Max) > 0 {
 		broken = append(broken, InRange)
 	}
 	if length := utf8.RuneCountInString(cell); length < f.MinLength || f.MaxLength != Unlimited && length > f.MaxLength {

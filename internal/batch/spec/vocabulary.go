@@ -43,7 +43,8 @@ var columnWords = vocabulary{
 	"id no ruleid 番号 ルールid",
 	"type datatype 型 データ型 タイプ",
 	"required mandatory req 必須",
-	"constraints constraint validation 制約 制約条件",
+	"optional nullable allownull 任意 省略可 null可",
+	"constraints constraint validation validationrules rules rule range format allowedvalues validvalues values 制約 制約条件 範囲 形式 チェック内容",
 	"description notes note comment comments remarks meaning 説明 備考",
 	"example examples 例",
 	"when condition if event 条件 イベント",
@@ -53,6 +54,15 @@ var columnWords = vocabulary{
 	"to tostate nextstate 遷移先 遷移後 次の状態",
 	"action actions operations crud 操作 動作 アクション",
 	"undo 復旧 取り消し 元に戻す",
+}
+
+// constraintWords are columns that hold one kind of constraint.
+var constraintWords = vocabulary{
+	"length len size maxlength 長さ 桁数 文字数 最大長",
+	"minlength 最小長",
+	"min minimum 最小 最小値",
+	"max maximum 最大 最大値",
+	"pattern regex regexp パターン 正規表現",
 }
 
 var typeWords = vocabulary{
@@ -65,8 +75,8 @@ var typeWords = vocabulary{
 }
 
 var answerWords = vocabulary{
-	"yes y true required mandatory x ✓ ✔ ✅ ○ 〇 ◯ ● はい 必須",
-	"no n false optional × ✗ ❌ いいえ 任意",
+	"yes y true x ✓ ✔ ✅ ○ 〇 ◯ ● はい",
+	"no n false × ✗ ❌ いいえ",
 }
 
 var actionWords = vocabulary{

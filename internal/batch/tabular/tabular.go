@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -56,7 +57,7 @@ func readLines(data []byte, header []string) ([][]string, error) {
 		row := make([]string, len(header))
 		for i, name := range header {
 			if raw := object[name]; json.Unmarshal(raw, &row[i]) != nil {
-				row[i] = string(raw)
+				row[i] = withoutExponent(string(raw))
 			}
 			delete(object, name)
 		}
@@ -66,4 +67,15 @@ func readLines(data []byte, header []string) ([][]string, error) {
 		rows = append(rows, row)
 	}
 	return rows, nil
+}
+
+// withoutExponent spells out a number such as 1e-05, which is how many JSON libraries write 0.00001.
+func withoutExponent(value string) string {
+	if _, exponent, found := strings.Cut(strings.ToLower(value), "e"); found && len(exponent) <= len("-99") {
+		if number, ok := new(big.Rat).SetString(value); ok {
+			decimals, _ := number.FloatPrec()
+			return number.FloatString(decimals)
+		}
+	}
+	return value
 }

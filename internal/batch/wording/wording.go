@@ -98,3 +98,12 @@ func Quote(cell string) string {
 	}
 	return cell
 }
+
+// QuoteAll shows a row of cells.
+func QuoteAll(cells []string) string {
+	quoted := make([]string, len(cells))
+	for i, cell := range cells {
+		quoted[i] = Quote(cell)
+	}
+	return strings.Join(quoted, ", ")
+}

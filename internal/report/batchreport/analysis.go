@@ -58,7 +58,11 @@ func (p *planPage) rules() {
 func (p *planPage) fields() {
 	var rows [][]string
 	for _, f := range p.Spec.Inputs {
-		rows = append(rows, []string{f.ID, line(f.Requirement), f.Name, f.Shape.String(), p.Say("required." + strconv.FormatBool(f.Required)), quoted(f.Constraints)})
+		required := p.Say("required." + strconv.FormatBool(f.Required))
+		if f.EmptyIsOpen {
+			required = p.Say("class.open")
+		}
+		rows = append(rows, []string{f.ID, line(f.Requirement), f.Name, f.Shape.String(), required, quoted(f.Constraints)})
 	}
 	p.section("inputs", "id line field type required constraints", rows)
 	rows = nil
@@ -82,14 +86,10 @@ func (p *planPage) fields() {
 
 func examples(values []string) string {
 	const shown = 6
-	var quotedValues []string
-	for _, value := range values[:min(len(values), shown)] {
-		quotedValues = append(quotedValues, wording.Quote(value))
-	}
 	if len(values) > shown {
-		quotedValues = append(quotedValues, "…")
+		return wording.QuoteAll(values[:shown]) + ", …"
 	}
-	return strings.Join(quotedValues, ", ")
+	return wording.QuoteAll(values)
 }
 
 func (p *planPage) validity(probe sample.Probe) string {
@@ -203,7 +203,7 @@ func (p *planPage) errorConditions() {
 func (p *planPage) prose() {
 	var rows [][]string
 	for _, note := range p.Spec.Notes {
-		rows = append(rows, []string{note.ID, line(note.Requirement), quoted(note.Text), strconv.Itoa(note.Level)})
+		rows = append(rows, []string{note.ID, line(note.Requirement), quoted(note.Text), strconv.Itoa(spec.Judged)})
 	}
 	p.section("prose", "id line text level", rows)
 }

@@ -67,10 +67,13 @@ func (p *page) row(cells []string) {
 	p.out.WriteString("|\n")
 }
 
-// inert escapes a text, but spares an underscore inside a word, which is no emphasis: these pages
-// are full of names such as order_id, and are read as plain text too.
+// harmless undoes the escapes of operators, which take no effect between spaces.
+var harmless = strings.NewReplacer(` \* `, " * ", " &lt; ", " < ", " &lt;= ", " <= ", " &gt; ", " > ", " &gt;= ", " >= ")
+
+// inert escapes a text, but spares operators, and an underscore inside a word, which is no emphasis:
+// these pages are full of rules and of names such as order_id, and are read as plain text too.
 func inert(text string) string {
-	escaped := escape.Markdown(text)
+	escaped := harmless.Replace(escape.Markdown(strings.TrimSpace(text)))
 	var out strings.Builder
 	for {
 		at := strings.Index(escaped, `\_`)
