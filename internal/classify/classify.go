@@ -52,8 +52,11 @@ func (e *evidence) place(verdict *Classification) {
 	for _, frame := range e.frames {
 		if frame.File == e.File {
 			verdict.Line = frame.Line
-			break
+			return
 		}
+	}
+	if e.Phase == results.Load && len(e.frames) > 0 {
+		verdict.Line = e.importOf(e.frames[len(e.frames)-1].File)
 	}
 }
 

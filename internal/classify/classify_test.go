@@ -53,6 +53,16 @@ test('rejects a wrong password', async ({ page }) => {
   await expect(page.getByText('Wrong')).toBeVisible()
 })
 
+async function asClerk(page) {
+  await page.goto('/login')
+  await page.getByText('Continue').click() // ~unnamedLogin
+}
+
+test('shows receipts', async ({ page }) => {
+  await asClerk(page) // ~callsUnnamedLogin
+  await expect(page.getByText('Receipts')).toBeVisible()
+})
+
 test('opens', async ({ page }) => {
   await page.goto('/billing') // ~goto
   await expect(page.getByText('Log in')).toBeHidden() // ~loginText
@@ -95,6 +105,15 @@ exports.add = () => {
   throw new Error('SHELF_ID is required') // ~validates
 }
 exports.region = () => { if (!process.env.SHELF_ID) throw new Error('SHELF_ID is required') } // ~needsVariable
+exports.bucket = () => process.env.BUCKET.trim() // ~readsVariable
+exports.mailer = () => {
+  const { MAILER } = process.env
+  if (!MAILER)
+    throw new Error('no way to send') // ~guardsVariable
+}
+exports.check = (shelf) => {
+  if (!shelf && process.env.NODE_ENV !== 'production') throw new Error('no shelf') // ~invariant
+}
 -- test/stock.test.js --
 const stock = require('../src/stock')
 function reset() {
@@ -115,6 +134,15 @@ describe('stock', () => {
     await stock.retry(down) // ~usesFake
     expect(stock.count()).toBe(1)
   })
+  it('has a default shelf', () => {
+    delete process.env.SHELF_ID
+    expect(stock.region()).toBe('a') // ~removesVariable
+  })
+  it('has a zone', () => {
+    const zone = process.env.ZONE
+    expect(zone).toBe('eu') // ~comparesVariable
+    expect(stock.in(process.env.ZONE)).toBeDefined() // ~passesVariable
+  })
   it('needs Docker', () => {
     if (!running()) throw new Error('Cannot connect to the Docker daemon') // ~guard
   })
@@ -128,7 +156,11 @@ func setupShelf(t *testing.T) {
 	t.Fatal("full") // ~goHelper
 }
 
+var errDown = errors.New("bind: address already in use")
+
 func TestCount(t *testing.T) {
+	newLedger(t) // ~goBuilds
+	mustCount(t) // ~goBuildsSubject
 	setupShelf(t) // ~goCallsHelper
 	if _, err := Login("ann"); err != nil {
 		t.Fatal(err) // ~goLogin
@@ -213,6 +245,17 @@ func TestClassify(t *testing.T) {
 		{"Error: connect ECONNREFUSED", "usesFake", Feature, "stock"},
 		{"Error: connect ECONNREFUSED 127.0.0.1:5432", "usesFake", BadEnvironment, "service"},
 		{"Error: Cannot connect to the Docker daemon", "guard", BadEnvironment, "service"},
+		{"TypeError: Cannot read properties of undefined (reading 'trim')", "readsVariable usesFake", BadEnvironment, "BUCKET"},
+		{"Error: no way to send", "guardsVariable usesFake", BadEnvironment, "MAILER"},
+		{"Error: no shelf", "invariant usesFake", Feature, "src/stock.js"},
+		{"Error: SHELF_ID is required", "needsVariable removesVariable", Feature, "src/stock.js"},
+		{"AssertionError: expected undefined to be 'eu'", "comparesVariable", BadEnvironment, "ZONE"},
+		{"AssertionError: expected undefined to be defined", "passesVariable", Feature, "stock"},
+		{timeout, "unnamedLogin callsUnnamedLogin", Prerequisite, "auth-login"},
+		{"TypeError: page.getByText(...).clik is not a function", "afterLogin", TestInvalid, "billing"},
+		{"full", "goBuilds", Prerequisite, "setup newLedger"},
+		{"full", "goBuildsSubject", Feature, "stock"},
+		{"bind: address already in use", "goFeature", Feature, "stock"},
 		{"full", "goCallsHelper", Prerequisite, "setup setupShelf"},
 		{"full", "goHelper goCallsHelper", Prerequisite, "setup setupShelf"},
 		{"denied", "goLogin", Prerequisite, "auth-login"},
@@ -234,6 +277,14 @@ func TestLoadErrorsBlameTheFileThatHasThem(t *testing.T) {
 	inTest := classified(index, "Cannot find module './token'", results.Load, "typo")
 	if inApp.Type != Feature || inApp.SuggestedFix.Change != "application" || inTest.Type != TestInvalid || inTest.Diagnosis != ImportResolution {
 		t.Errorf("got %+v and %+v", inApp, inTest)
+	}
+}
+
+func TestALoadErrorOfTheApplicationIsShownAtItsImport(t *testing.T) {
+	failure := results.Failure{Message: "ReferenceError: shelf is not defined", Stack: []results.Frame{{File: "src/account.ts", Line: 1}}}
+	got := Classify(Case{Failure: failure, Phase: results.Load, File: "src/account.test.ts", Sources: locate.New(testenv.Project(t, project))})
+	if got.Type != Feature || got.Line != 2 {
+		t.Errorf("got %s on line %d", got.Type, got.Line)
 	}
 }
 

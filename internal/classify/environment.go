@@ -3,7 +3,6 @@ package classify
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
@@ -19,16 +18,18 @@ func Environment(failure results.Failure) (Kind, bool) {
 	return "", false
 }
 
-var variableName = pattern(variable)
-
 func (e *evidence) judgeEnvironment(verdict *Classification) bool {
 	found, line := findSymptom(e.Failure, e.inventedWords())
 	name := variableName().FindString(line)
-	if found != nil && found.component == missingVariable && e.isApplicationsOwnName(line) {
-		return false
-	}
-	if unset := e.unsetVariable(); unset != "" && (found == nil || found.component == missingVariable) {
-		found, line, name = &symptoms[len(symptoms)-1], verdict.Error, unset
+	if found == nil || found.component == missingVariable {
+		if unset := e.unsetVariable(); unset != "" {
+			found, line, name = &symptoms[len(symptoms)-1], cmp.Or(line, verdict.Error), unset
+		} else if e.isApplicationsOwnName(line) {
+			return false
+		}
+		if e.controlsVariable(name) {
+			return false
+		}
 	}
 	if found == nil || e.Phase == results.Load && found.kind != "" && verdict.Diagnosis == Build {
 		return false // a compiler quotes the source, whatever that says
@@ -54,19 +55,13 @@ func (e *evidence) judgeEnvironment(verdict *Classification) bool {
 }
 
 func withoutCausePrefix(line string) string {
-	for _, prefix := range []string{"Caused by: ", "Caused by: ", "[cause]: ", "Cause: "} {
+	for _, prefix := range []string{"Caused by: ", "[cause]: ", "Cause: "} {
 		line = strings.TrimPrefix(line, prefix)
 	}
 	return line
 }
 
-var (
-	settingWords = pattern(`(?i:env|config|\bset\b)|_(?:KEY|URL|URI|DSN|TOKEN|SECRET|HOST|PORT|PASSWORD|REGION|BUCKET)\b`)
-	fakeWords    = pattern(`(?i)mock|stub|spy|fake|=>|function|func\(`)
-	readsEnv     = pattern(`(?:process|import\.meta)\.env\.(\w+)|(?:process\.env|\$_ENV|\$_SERVER)\[["'](\w+)|\b(?:[gG]etenv|LookupEnv|env)\(["'](\w+)`)
-	setsEnv      = pattern(`Setenv\(|Unsetenv\(|stubEnv\(|putenv\(|process\.env(?:\.\w+|\[.+\])? ?=[^=]|delete process\.env`)
-	presence     = pattern(`toBeDefined|toBeTruthy|not\.toBeUndefined|assertNot(?:False|Empty|Null)|assertIsString|NotEmpty\(|== ""|\(!\s*(?:process|getenv)|!ok\b`)
-)
+var fakeWords = pattern(`(?i)mock|stub|spy|fake|=>|function|func\(`)
 
 // inventedWords returns the test code whose words are an expected value or a mocked error, and so
 // not the environment's. A test that throws by itself, outside any fake, is reporting what it found.
@@ -77,36 +72,10 @@ func (e *evidence) inventedWords() string {
 			return ""
 		}
 	}
-	if strings.Contains(e.body(), ".abort(") && strings.Contains(e.message, "net::ERR_") {
+	if strings.Contains(e.codeInReach(), ".abort(") && strings.Contains(e.message, "net::ERR_") {
 		return e.message // the test cut the request off itself
 	}
-	return e.testCode() + "\n" + e.body()
-}
-
-// isApplicationsOwnName tells "ORDER_ID is required" from a missing variable, by the function that says it.
-func (e *evidence) isApplicationsOwnName(line string) bool {
-	block := e.blockAt(e.top())
-	return e.thrownByApplication() && block != nil && !settingWords().MatchString(line+" "+e.top().File) &&
-		!strings.Contains(strings.ToLower(block.File.Source.Slice(block.Func().Span)), "env")
-}
-
-// unsetVariable names the environment variable whose absence the failing line ran into, or returns "".
-func (e *evidence) unsetVariable() string {
-	if e.ownLine() == 0 || e.thrownByApplication() || setsEnv().MatchString(e.Declaration.File.Source.Text) {
-		return ""
-	}
-	name := submatch(readsEnv().FindStringSubmatch(e.ownCode()))
-	isFirstStep := !slices.ContainsFunc(e.earlierLines(), func(line string) bool { return !strings.HasPrefix(line, "if ") && !readsEnv().MatchString(line) })
-	switch {
-	case strings.Contains(e.message, "expected string, got undefined"):
-		return name
-	case !isFirstStep: // the application may be what should have set it
-	case presence().MatchString(e.ownCode()):
-		return cmp.Or(name, submatch(readsEnv().FindStringSubmatch(strings.Join(e.earlierLines(), "\n"))))
-	case !isAssertion(e.Failure) && strings.Contains(e.message, "undefined"):
-		return name
-	}
-	return ""
+	return e.testCode() + "\n" + e.codeInReach()
 }
 
 // findSymptom also returns the line that shows it. It passes over words that stand in code.
@@ -116,11 +85,15 @@ func findSymptom(failure results.Failure, code string) (*symptom, string) {
 	for i := range symptoms {
 		candidate := &symptoms[i]
 		expressions := []*regexp.Regexp{candidate.system()}
-		if candidate.common != nil && !asserted {
+		if candidate.common != nil {
 			expressions = append(expressions, candidate.common())
 		}
-		for _, expression := range expressions {
+		for nth, expression := range expressions {
 			for _, at := range expression.FindAllStringIndex(text, 8) {
+				// PHPUnit puts the test's own explanation before the comparison.
+				if nth > 0 && asserted && !strings.Contains(text[at[1]:], "\nFailed asserting") {
+					continue
+				}
 				if candidate.component == missingVariable || candidate.component == dependencies || !strings.Contains(code, text[at[0]:at[1]]) {
 					return candidate, lineAround(text, at[0])
 				}

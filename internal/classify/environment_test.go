@@ -22,8 +22,12 @@ func TestEnvironmentKinds(t *testing.T) {
 		"open /var/spool/out.csv: permission denied":                                                 FileSystem,
 		"Error: ENOSPC: no space left on device, write":                                              FileSystem,
 		"Error: Missing required environment variable: MAIL_HOST":                                    "",
-		"MAIL_HOST must be set":                        "",
-		"Error: @prisma/client did not initialize yet": "",
+		"TypeError: fetch failed": ExternalService,
+		"cannot reach it: Connection refused\nFailed asserting that false is not false.": ExternalService,
+		"SMTP is not set": "",
+		"Error: Please configure MAILER in your environment": "",
+		"MAIL_HOST must be set":                              "",
+		"Error: @prisma/client did not initialize yet":       "",
 	} {
 		if kind, ok := Environment(results.Failure{Message: message}); !ok || kind != want {
 			t.Errorf("%q: got %q, %v; want %q", message, kind, ok, want)

@@ -166,26 +166,34 @@ func (e *evidence) checksLater() bool {
 		slices.ContainsFunc(e.Declaration.Events, func(event *model.Event) bool { return event.Has(model.Checks) && isLater(event.At) })
 }
 
-// ownCode returns the test's failing line, and the condition around it if that is all it is there for.
-func (e *evidence) ownCode() string {
-	code := e.code(results.Frame{File: e.File, Line: e.ownLine()})
-	if earlier := e.earlierLines(); len(earlier) > 0 && strings.HasPrefix(earlier[0], "if ") && strings.HasSuffix(earlier[0], "{") {
-		return earlier[0] + " " + code
+// guarded returns a frame's line, after the condition around it if that is all it is there for.
+func (e *evidence) guarded(frame results.Frame) string {
+	code, above := e.code(frame), e.code(results.Frame{File: frame.File, Line: frame.Line - 1})
+	if opensCondition().MatchString(above) {
+		return above + " " + code
 	}
 	return code
 }
 
-// body returns the lines of the test's body, without comments.
-func (e *evidence) body() string {
+var opensCondition = pattern(`^if (?:.*\{|\([^;{]*\))$`)
+
+// codeInReach returns the test's file without its other tests and its comments.
+func (e *evidence) codeInReach() string {
 	if e.Declaration == nil {
 		return ""
 	}
-	var lines []string
-	text, span := e.Declaration.File.Source, e.Declaration.Span
-	for line := text.LineOf(span.Lo) + 1; line <= text.LineOf(span.Hi); line++ {
-		lines = append(lines, e.code(results.Frame{File: e.File, Line: line}))
+	file, own := e.Declaration.File, e.Declaration.Extent()
+	hidden := slices.Clone(file.Comments)
+	for _, test := range file.Tests {
+		if other := test.Extent(); other.Hi <= own.Lo || own.Hi <= other.Lo {
+			hidden = append(hidden, other)
+		}
 	}
-	return strings.Join(lines, "\n")
+	code := []byte(file.Source.Text)
+	for _, span := range hidden {
+		clear(code[span.Lo:span.Hi])
+	}
+	return string(code)
 }
 
 // earlierLines returns the lines of the test's body above the failing one, nearest first.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/source"
 )
 
 var (
@@ -31,11 +32,24 @@ func (e *evidence) importingLine() []results.Frame {
 	if missing == "" || text == nil {
 		return nil
 	}
-	name := strings.TrimSuffix(path.Base(filepath.ToSlash(missing)), path.Ext(missing))
+	return []results.Frame{{File: text.Path, Line: lineQuoting(text, missing)}}
+}
+
+// importOf returns the line on which the test's file imports another, or 0. A runner's stack ends at the other.
+func (e *evidence) importOf(file string) int {
+	if text := e.Sources.Source(e.File); text != nil {
+		return lineQuoting(text, file)
+	}
+	return 0
+}
+
+// lineQuoting returns the first line that has a module's name in quotes, or 0.
+func lineQuoting(text *source.File, module string) int {
+	name := strings.TrimSuffix(path.Base(filepath.ToSlash(module)), path.Ext(module))
 	for line := 1; line <= text.LineCount(); line++ {
 		if _, quoted, found := strings.Cut(strings.ReplaceAll(text.Slice(text.Line(line)), `"`, "'"), "'"); found && strings.Contains(quoted, name) {
-			return []results.Frame{{File: text.Path, Line: line}}
+			return line
 		}
 	}
-	return []results.Frame{{File: text.Path}}
+	return 0
 }

@@ -11,7 +11,7 @@ import (
 var (
 	undefinedName = pattern(`ReferenceError: |(?:Class|Interface|Trait) ["'][^"']+["'] not found|Call to undefined (?:function|method)|Undefined (?:variable|constant)|` +
 		`Undefined property: [\w\\]+Test::|Typed property [\w\\]+Test::\S+ must not be accessed|NameError: |Invalid Chai property|Identifier ".+" not declared|` +
-		`(?:\(0 ?, [\w.$]+\)|__vi(?:te_ssr)?_import_\w+\.\w+|expect\(.*\)[.\w]+) is not a (?:function|constructor)`)
+		`(?:\(0 ?, [\w.$]+\)|__vi(?:te_ssr)?_import_\w+\.\w+|(?:expect|\bpage\.\w+|\bcy\.\w+)\(.*\)[.\w]+) is not a (?:function|constructor)`)
 	notCallable = pattern(`TypeError: ([\w$]+)(?:\.[\w$]+)? is not a (?:function|constructor)`)
 	misusedMock = pattern(`export is defined on the .+ mock|\.mock\w+ is not a function|must be a mock or spy|is not a spy|Cannot spy|does not exist in the provided object|` +
 		`property "[^"]+" is not defined on the|Trying to configure method|cannot be (?:doubled|mocked)|MockObject\\UnknownTypeException|Cannot stub or mock|module factory of|` +

@@ -19,7 +19,7 @@ var (
 	loginFailed = pattern(`(?i)^(?:log ?in|sign[ -]?in)(?::| failed)|(?:could not|failed to|cannot|unable to) (?:log|sign)[ -]?in\b`)
 	// arrival is how a test sees that its login worked.
 	arrival = pattern(`waitForURL|toHaveURL|waitForNavigation|cy\.url\(|assertPathIs|waitForLocation|err != nil|NoError\(|` +
-		`(?i:welcome|dashboard|log ?out|sign ?out|signed in|logged in|status|\bok\b|assertOk|token)`)
+		`(?i:welcome|hello|greeting|avatar|(?:user|account).?menu|dashboard|log ?out|sign ?out|signed in|logged in|status|\bok\b|assertOk|token)`)
 )
 
 // failedInLogin reports whether the failing step logs in, and whether a name says so outright.
@@ -38,7 +38,7 @@ func (e *evidence) failedInLogin() (login, sure bool) {
 	}
 	code := e.code(frames[len(frames)-1])
 	if e.ownLine() > 0 {
-		code = e.ownCode()
+		code = e.guarded(results.Frame{File: e.File, Line: e.ownLine()})
 		if !e.checksLater() {
 			return false, false // the last check is what the test is for
 		}
@@ -55,11 +55,21 @@ func (e *evidence) inLoginHelper(frame results.Frame) bool {
 		return !strings.Contains(frame.Function, ".Test") && loginWords().MatchString(frame.Function) && frame.File != e.File
 	}
 	for ; block != nil && block.Role != model.Test && block.Role != model.Suite; block = block.Parent {
-		if block.Shape <= model.ClassBody && loginWords().MatchString(block.Name) {
+		if block.Shape <= model.ClassBody && loginWords().MatchString(block.Name) || submitsLoginForm(block) {
 			return true
 		}
 	}
 	return false
+}
+
+// submitsLoginForm knows a helper by what it does, whatever its name: it opens the login page and submits it, and no more.
+func submitsLoginForm(helper *model.Block) bool {
+	if helper.Shape != model.Function || helper.Name == "" {
+		return false
+	}
+	code := helper.File.Source.Slice(helper.Span)
+	opened := navigation().FindStringSubmatch(code)
+	return opened != nil && loginWords().MatchString(opened[1]) && len(submission().FindAllString(code, 2)) == 1
 }
 
 var calledName = pattern(`(\w+)\(`)

@@ -140,6 +140,8 @@ func (e *evidence) preparingStep() prerequisite {
 		return prerequisite{"navigation " + helper, "getting to the page failed", finding.Medium}
 	case preparingName().MatchString(helper):
 		return prerequisite{"setup " + helper, "a setup helper failed", finding.Medium}
+	case buildingName().MatchString(helper) && !e.isAbout(helper):
+		return prerequisite{"setup " + helper, "a helper that builds what the test needs failed", finding.Low}
 	case preparingMessage().MatchString(e.headline()) && !e.thrownByApplication():
 		return prerequisite{"setup " + e.File, "the test says that its setup failed", finding.Medium}
 	}
@@ -150,6 +152,7 @@ var (
 	preparingTitle   = pattern(`(?i)^(?:set ?up|seed|prepare|arrange|given|navigate to|go to)\b`)
 	preparingMessage = pattern(`(?i)^(?:test )?(?:set ?up|seed(?:ing)?|precondition|prerequisite)(?::| failed)|^(?:could not|failed to|cannot|unable to) (?:set ?up|seed)\b`)
 	preparingName    = pattern(`^(?:must)?(?i:set_?up|seed|prepare|arrange|given|(?:create|new|make|start|init)_?(?:test|demo|fixture))`)
+	buildingName     = pattern(`^(?:must|create|new|make|build|start|insert|init|connect|boot)[A-Z_]`)
 	openingName      = pattern(`^(?:navigate|go[tT]o|open|visit)`)
 	passesTest       = pattern(`(\w+)\((?:ctx, )?(?:t|tb)[,)]`)
 )
@@ -160,4 +163,12 @@ func (e *evidence) helperName(code string) string {
 		return submatch(passesTest().FindStringSubmatch(code)) // t.Helper hides the helper's own line
 	}
 	return submatch(calledName().FindStringSubmatch(code))
+}
+
+// isAbout reports whether the test's name shares a word with a helper's, as TestParse does with newParser.
+func (e *evidence) isAbout(helper string) bool {
+	const stem = 4
+	return slices.ContainsFunc(keyWords(helper), func(word string) bool {
+		return strings.Contains(strings.ToLower(e.Name), word[:min(len(word), stem)])
+	})
 }

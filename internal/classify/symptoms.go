@@ -37,7 +37,7 @@ var symptoms = []symptom{
 			`session not created|Invalid path to Chromedriver|Cypress (?:failed to start|binary is missing|executable not found)|No version of Cypress is installed`), nil,
 		"install the browser or application with its system libraries (for Playwright: `playwright install --with-deps`); on a server, give it a display with xvfb-run"},
 	{ExternalService, Configuration, "service", pattern(
-		`\bE(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b(?: \S+[.:]\w+)?|connect ETIMEDOUT|` +
+		`\bE(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b(?: \S+[.:]\w+)?|connect ETIMEDOUT|TypeError: fetch failed|` +
 			`net::ERR_(?:CONNECTION_(?:REFUSED|TIMED_OUT)|NAME_NOT_RESOLVED|INTERNET_DISCONNECTED|ADDRESS_UNREACHABLE)|` +
 			`NS_ERROR_CONNECTION_REFUSED|dial (?:tcp|udp|unix)\w*[ :].*(?:refused|no such host|i/o timeout|unreachable|no such file|misbehaving)|SQLSTATE\[\w+\] \[(?:2002|1045|1049|7)\]|` +
 			`cURL error (?:6|7)\b|getaddrinfo\b.*failed|Can't reach database server|Mongo\w*ServerSelectionError|Cannot connect to the Docker daemon|` +
@@ -63,6 +63,7 @@ var symptoms = []symptom{
 		`(?i:env(?:ironment)?[ _-]?var(?:iable)?s?\b.{0,80}\b(?:not set|not defined|undefined|missing|required|not found|empty|must be set|unset)|` +
 			`(?:missing|required|invalid|undefined|unset) (?:required )?env(?:ironment)?[ _-]?var|\b(?:set|define|export|provide) (?:the )?\S+ env(?:ironment)?[ _-]?var)|` +
 			variable + `["'\x60]? (?:(?:is|was) )?(?:not set|unset|not configured|not provided|must be (?:set|defined|provided)|is (?:required|missing|empty))|` +
+			`\b[A-Z]{3,} (?:is )?(?:not set|unset|must be set)\b|(?i:\b(?:set|configure|define|missing)\b.{0,40} (?:in|from) (?:the |your )?(?:environment|\.env)\b)|` +
 			`\b(?:[mM]issing|[sS]et):? ["'\x60$]?` + variable + `|process\.env\.\w+ is (?:not|undefined)|(?i:missing env)\b`),
 		"set it for the tests, in the shell or in the test env file"},
 }

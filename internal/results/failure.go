@@ -18,19 +18,19 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	colourCode    = lazily(`(?:\x1b|#x1B|\x{241b})(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\))`)
-	quotedCode    = lazily(`^\s*(?:>?\s*\d+\s?[|│]|[|│]\s*[\^~┬╰─ ]*$|─+╯|⎯+$|Error Context: |● Test suite failed to run|\[[^\]]*\] › .*:\d+:\d+ › |\S+:\d+:\d+ › )`)
-	scriptFrame   = lazily(`^\s*at (?:async )?(?:(.*?) \((.+?):(\d+)(?::(\d+))?\)|([^(]*?\S|/.+?):(\d+)(?::(\d+))?)(?: \{)?$`)
-	vitestFrame   = lazily(`^\s*❯ (?:([^\s/]+) )?(.+?):(\d+):(\d+)$`)
-	javaFrame     = lazily(`^\s*at (\S+)\((\w+\.\w+):(\d+)\)$`)
-	bareFrame     = lazily(`^\s*at (?:async |new )?\S+(?: \[as \S+\])? \((?:<anonymous>|native|index \d+|Native Method|Unknown Source)\)$`)
-	phpFrame      = lazily(`^\s*(?:#\d+ )?((?:[A-Za-z]:)?[^:]+\.(?:php|phpt|feature))(?::(\d+)$|\((\d+)\): (.*))`)
-	pythonFrame   = lazily(`^\s*(?:(\S+\.py):(\d+):(?: in (\S+)| \w*)?|File "(.+)", line (\d+)(?:, in (\S+))?)$`)
-	gutFrame      = lazily(`\s*at line (-?\d+)$`)
-	syntaxPlace   = lazily(`╭─\[ ?(.+?):(\d+):(\d+) ?\]|SyntaxError: (.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)|(?m)^\s*(\S.*?\.[cm]?[jt]sx?):(\d+):(\d+)(?:: ERROR| - error)`)
-	rolldownPlace = lazily(`(?m)^At file: /(.+):(\d+):\d+$`)
-	phpFatal      = lazily(`(?:Fatal error|Parse error|ParseError):.* in (.+?\.php)(?::| on line )(\d+)`)
-	timeLimit     = lazily(`(?:Test|Hook) timed out in \d+|Exceeded timeout of \d+|Test timeout of \d+ms exceeded|hook timeout of \d+ms exceeded|` +
+	colourCode   = lazily(`(?:\x1b|#x1B|\x{241b})(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\))`)
+	quotedCode   = lazily(`^\s*(?:>?\s*\d+\s{0,2}[|│]|[|│]\s*[\^~┬╰─ ]*$|─+╯|⎯+$|Error Context: |● Test suite failed to run|\[[^\]]*\] › .*:\d+:\d+ › |\S+:\d+:\d+ › )`)
+	scriptFrame  = lazily(`^\s*at (?:async )?(?:(.*?) \((.+?):(\d+)(?::(\d+))?\)|([^(]*?\S|/.+?):(\d+)(?::(\d+))?)(?: \{)?$`)
+	vitestFrame  = lazily(`^\s*❯ (?:([^\s/]+) )?(.+?):(\d+):(\d+)$`)
+	javaFrame    = lazily(`^\s*at (\S+)\((\w+\.\w+):(\d+)\)$`)
+	bareFrame    = lazily(`^\s*at (?:async |new )?\S+(?: \[as \S+\])? \((?:<anonymous>|native|index \d+|Native Method|Unknown Source)\)$`)
+	phpFrame     = lazily(`^\s*(?:#\d+ )?((?:[A-Za-z]:)?[^:]+\.(?:php|phpt|feature))(?::(\d+)$|\((\d+)\): (.*))`)
+	pythonFrame  = lazily(`^\s*(?:(\S+\.py):(\d+):(?: in (\S+)| \w*)?|File "(.+)", line (\d+)(?:, in (\S+))?)$`)
+	gutFrame     = lazily(`\s*at line (-?\d+)$`)
+	syntaxPlace  = lazily(`╭─\[ ?(.+?):(\d+):(\d+) ?\]|SyntaxError: (.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)|(?m)^\s*(\S.*?\.[cm]?[jt]sx?):(\d+):(\d+)(?:: ERROR| - error)`)
+	bundlerPlace = lazily(`(?m)^(?:At file: /|  File: )(.+):(\d+):\d+$`)
+	phpFatal     = lazily(`(?:Fatal error|Parse error|ParseError):.* in (.+?\.php)(?::| on line )(\d+)`)
+	timeLimit    = lazily(`(?:Test|Hook) timed out in \d+|Exceeded timeout of \d+|Test timeout of \d+ms exceeded|hook timeout of \d+ms exceeded|` +
 		`Timeout of \d+ms exceeded\. For async|Async callback was not invoked within|Execution aborted after \d+|` +
 		`test was aborted after \d+|panic: test timed out after|Failed: Timeout [(>]`)
 )
@@ -85,7 +85,7 @@ func parseFailure(text string) Failure {
 	if at := groups(phpFatal(), failure.Text); len(at) == 2 {
 		failure.Stack = slices.Insert(failure.Stack, 0, Frame{File: at[0], Line: atoi(at[1])})
 	}
-	if at := groups(rolldownPlace(), failure.Text); len(at) == 2 {
+	if at := groups(bundlerPlace(), failure.Text); len(at) == 2 {
 		failure.Stack = slices.Insert(failure.Stack, 0, Frame{File: at[0], Line: atoi(at[1])})
 	}
 	failure.Message = dedent(message)

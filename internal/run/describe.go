@@ -98,15 +98,25 @@ func (s *Session) mostTelling(failures []results.Failure) results.Failure {
 		first.Stack, first.Steps = failures[1].Stack, failures[1].Steps
 	}
 	entries := append([]results.Failure{first}, first.Logged...)
+	for _, entry := range slices.Backward(entries) { // later errors tend to follow from the first
+		if strings.Contains(s.goLineOf(entry), "t.Error") {
+			return entry
+		}
+	}
 	return entries[max(0, slices.IndexFunc(entries, func(entry results.Failure) bool { return !s.isOnlyLogged(entry) }))]
 }
 
 func (s *Session) isOnlyLogged(entry results.Failure) bool {
-	if len(entry.Stack) != 1 || path.Ext(entry.Stack[0].File) != ".go" {
-		return false
-	}
-	code := s.index.Line(entry.Stack[0].File, entry.Stack[0].Line)
+	code := s.goLineOf(entry)
 	return strings.Contains(code, ".Log(") || strings.Contains(code, ".Logf(")
+}
+
+// goLineOf returns the line that printed an entry of a Go test's log, or "".
+func (s *Session) goLineOf(entry results.Failure) string {
+	if len(entry.Stack) != 1 || path.Ext(entry.Stack[0].File) != ".go" {
+		return ""
+	}
+	return s.index.Line(entry.Stack[0].File, entry.Stack[0].Line)
 }
 
 func lineOf(declaration *model.Block) int {

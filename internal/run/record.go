@@ -27,16 +27,12 @@ func (s *Session) scope() string {
 // environment's, and is left out: beside the pass it would read as flakiness.
 func (s *Session) recordHistory(code history.Code) {
 	record := &history.Run{Started: s.result.Started, Code: code, Scope: s.scope()}
-	for _, test := range s.result.Tests {
-		environment := test.Classification != nil && test.Classification.Type == classify.BadEnvironment
-		for _, attempt := range test.attempts {
-			record.Tests = append(record.Tests, history.NewTest(attempt, environment))
-		}
+	for _, p := range s.parts {
+		record.Tests = append(record.Tests, p.outcomes()...)
 	}
 	if len(record.Tests) == 0 && s.result.Mutation == nil {
 		return
 	}
-	history.NumberNamesakes(record.Tests)
 	unfinished := slices.ContainsFunc(s.result.Tiers, func(tier *TierResult) bool { return tier.unfinished })
 	if measured := s.result.Coverage; measured != nil && measured.Lines != nil && !unfinished {
 		record.Coverage = &measured.Totals
@@ -48,6 +44,20 @@ func (s *Session) recordHistory(code history.Code) {
 	if err := history.Open(s.Root).Record(record); err != nil {
 		s.notice(history.Folder, "the run was not recorded: %v", err)
 	}
+}
+
+func (p *part) outcomes() []history.Test {
+	var outcomes []history.Test
+	for _, test := range p.tests {
+		environment := test.Classification != nil && test.Classification.Type == classify.BadEnvironment
+		for _, attempt := range test.attempts {
+			outcomes = append(outcomes, history.NewTest(attempt, environment))
+		}
+	}
+	if !(&results.Report{Runner: string(p.runner)}).Repeats() {
+		history.NumberNamesakes(outcomes)
+	}
+	return outcomes
 }
 
 // recordDebt notes the features that a failed prerequisite kept from being tested.
