@@ -70,8 +70,10 @@ func (e *evidence) cause(verdict *Classification) string {
 	case isAssertion(e.Failure):
 		return fmt.Sprint(e.testFrames(), Steady(verdict.Error))
 	}
-	return fmt.Sprint(top.File, ":", top.Line, Steady(verdict.Error))
+	return fmt.Sprint(top.File, ":", top.Line, number().ReplaceAllString(Steady(verdict.Error), "#"))
 }
+
+var number = pattern(`\d+`)
 
 // component names what failed: the application's file, else the test's suite or file.
 func (e *evidence) component() string {

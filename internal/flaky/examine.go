@@ -51,7 +51,7 @@ func Examine(ctx context.Context, request Request) (*Analysis, error) {
 	} else if len(analysis.Tests) == 0 {
 		return analysis, request.scan(ctx, analysis)
 	}
-	analysis.locate(index)
+	analysis.locate(ctx, index)
 	files := analysis.flaggedFiles()
 	if len(files) == 0 {
 		return analysis, nil

@@ -2,6 +2,7 @@ package flaky
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,18 +27,21 @@ func isRisk(rule string) bool {
 }
 
 // locate finds each test's source file, and for all but the stable ones their declaration.
-func (a *Analysis) locate(index *locate.Index) {
+func (a *Analysis) locate(ctx context.Context, index *locate.Index) {
 	byFile := slices.SortedFunc(slices.Values(a.Tests), func(a, b *Test) int { return cmp.Compare(a.ID.File, b.ID.File) })
 	for _, test := range byFile {
 		for _, one := range []*Test{test, test.Polluter, test.DependsOn} {
 			if one != nil {
-				one.locate(index)
+				one.locate(ctx, index)
 			}
 		}
 	}
 }
 
-func (t *Test) locate(index *locate.Index) {
+func (t *Test) locate(ctx context.Context, index *locate.Index) {
+	if t.ID.File == "" {
+		t.ID.File = index.Search(ctx, t.ID.Name)
+	}
 	file, line := index.File(t.ID)
 	t.Location = finding.Location{File: file, Start: source.Position{Line: line}}
 	if t.Verdict == Stable {

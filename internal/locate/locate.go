@@ -25,6 +25,7 @@ type Index struct {
 	models   map[string]*model.File
 	sources  map[string]*source.File
 	packages map[string]map[string]place // a Go package's folder -> its functions
+	declared *declarations               // nil until a search needs it
 }
 
 type place struct {

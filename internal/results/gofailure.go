@@ -7,12 +7,13 @@ import (
 )
 
 var (
-	goFraming   = lazily(`^\s*(?:=== (?:RUN|PAUSE|CONT|NAME|ATTR) |--- (?:FAIL|PASS|SKIP): )|^(?:FAIL|PASS)(?:\t|$)|^coverage: |^exit status \d+$|^-test\.shuffle \d+$`)
-	goLogLine   = lazily(`^\s+((?:[A-Za-z]:)?[^:\t]+\.go):(\d+): ?(.*)$`)
-	goFrame     = lazily(`^\s+(?:Error Trace:\s+)?((?:[A-Za-z]:)?[^:\t]+\.go):(\d+)(?: \+0x.*)?$`)
-	goRecovered = lazily(` \[recovered(?:, repanicked)?\]`)
-	goInit      = lazily(`\.init(?:\.\d+)?$`)
-	goBuildLine = lazily(`^(?:vet: )?((?:[A-Za-z]:)?[^:]+\.go):(\d+)(?::(\d+))?: `)
+	goFraming     = lazily(`^\s*(?:=== (?:RUN|PAUSE|CONT|NAME|ATTR) |--- (?:FAIL|PASS|SKIP): )|^(?:FAIL|PASS)(?:\t|$)|^coverage: |^exit status \d+$|^-test\.shuffle \d+$`)
+	goLogLine     = lazily(`^\s+((?:[A-Za-z]:)?[^:\t]+\.go):(\d+): ?(.*)$`)
+	goFrame       = lazily(`^\s+(?:Error Trace:\s+)?((?:[A-Za-z]:)?[^:\t]+\.go):(\d+)(?: \+0x.*)?$`)
+	goRecovered   = lazily(` \[recovered(?:, repanicked)?\]`)
+	goServerPanic = lazily(`http: panic serving \S+ (.+)\n((?s).*?)\ncreated by `)
+	goInit        = lazily(`\.init(?:\.\d+)?$`)
+	goBuildLine   = lazily(`^(?:vet: )?((?:[A-Za-z]:)?[^:]+\.go):(\d+)(?::(\d+))?: `)
 )
 
 // goCrashStart returns where a panic or a fatal error starts in a test's output, or -1.
@@ -58,7 +59,19 @@ func parseGoFailure(output, testName string) Failure {
 		race, _, _ = strings.Cut(race, "\n\nGoroutine ")
 		failure.Stack = goFrames(race)
 	}
+	addServerPanic(&failure)
 	return failure
+}
+
+// addServerPanic explains the EOF that a client gets when its handler panics, which net/http only logs.
+func addServerPanic(failure *Failure) {
+	crash := goServerPanic().FindStringSubmatch(failure.Text)
+	if crash == nil || !strings.HasSuffix(failure.Message, "EOF") {
+		return
+	}
+	failure.Message = "panic: " + crash[1] + "\nin the HTTP handler, so the client got: " + failure.Message
+	frames := slices.DeleteFunc(goFrames(crash[2]), func(frame Frame) bool { return strings.HasSuffix(frame.File, "_test.go") })
+	failure.Stack = append(frames, failure.Stack...)
 }
 
 // maxLogged is how far back a failure is looked for among a test's log entries.

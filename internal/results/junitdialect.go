@@ -80,6 +80,8 @@ func addJUnitSuite(report *Report, cases []junitCase) {
 			attempt.ID.Variant = c.suite.Attr("hostname")
 			if attempt.Status == Failed {
 				attempt.Phase = playwrightPhase(&attempt)
+			} else if attempt.Status == Skipped && !c.hasSkipAnnotation() {
+				attempt.Status = Blocked
 			}
 		case "gdunit4":
 			attempt.ID.File = path.Join(strings.TrimPrefix(c.suite.Attr("package"), "res://"), c.suite.Attr("name")+".gd")
@@ -93,6 +95,13 @@ func addJUnitSuite(report *Report, cases []junitCase) {
 	if report.Runner == "phpunit" || report.Runner == "pest" {
 		blockAfterClassSetup(report.Attempts[start:])
 	}
+}
+
+// hasSkipAnnotation tells a test that was skipped on purpose from one that Playwright did not get to.
+func (c junitCase) hasSkipAnnotation() bool {
+	return slices.ContainsFunc(c.Child("properties").All("property"), func(property *reportfile.Element) bool {
+		return property.Attr("name") == "skip" || property.Attr("name") == "fixme"
+	})
 }
 
 // takeVitestHook deals with a failed case that is named after its file or after the suite before it.

@@ -58,6 +58,12 @@ func testFiles(report *Report) []string {
 	for i := range report.Attempts {
 		if file := report.Attempts[i].ID.File; file != "" && (files == nil || file != files[len(files)-1]) {
 			files = append(files, file)
+		} else if file == "" && len(report.Attempts[i].Failures) > 0 { // only its stack can tell where the project was
+			for _, frame := range report.Attempts[i].Failures[0].Stack {
+				if testFileName().MatchString(frame.File) {
+					files = append(files, frame.File)
+				}
+			}
 		}
 	}
 	return files

@@ -155,13 +155,13 @@ func blame(tests []*Test) {
 			if general == nil && (test.ofRunner || test.attempts[0].Phase != "") {
 				general = test
 			}
-		case test.Status == results.Blocked && test.blockedBy == nil:
+		case test.Status == results.Blocked && test.blockedBy == nil && test.Runner != runner.Go: // a paused test is listed before the crash
 			test.blockedBy = cmp.Or(nearest[scope(test)], general)
 		}
 	}
 	for _, test := range tests {
 		if test.Status == results.Blocked {
-			test.blockedBy = cmp.Or(test.blockedBy, general)
+			test.blockedBy = cmp.Or(test.blockedBy, nearest[scope(test)], general)
 		}
 	}
 }

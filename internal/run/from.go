@@ -36,9 +36,14 @@ func FromReports(ctx context.Context, options Options, paths []string) (*Result,
 		return nil, err
 	}
 	s.result.Started = time.Now()
-	inputs, err := s.readAll(paths)
+	inputs, err := s.readAll(ctx, paths)
 	if err != nil {
 		return nil, err
+	}
+	for _, in := range inputs {
+		if in.Runner == string(runner.Vitest) && in.Format != results.JUnit && !in.completed && slices.ContainsFunc(in.Attempts, hasFailed) {
+			s.notice(in.file, "Vitest's JSON leaves out causes and the errors of beforeAll; give its JUnit report too")
+		}
 	}
 	s.sortIntoParts(inputs)
 	var files []string
@@ -68,6 +73,8 @@ func FromReports(ctx context.Context, options Options, paths []string) (*Result,
 	return s.result, nil
 }
 
+func hasFailed(attempt results.Attempt) bool { return attempt.Status == results.Failed }
+
 // codeOf trusts the checkout only in CI, where the reports come from the jobs just before.
 func (s *Session) codeOf(ctx context.Context, inputs []*input) history.Code {
 	for _, in := range inputs {
@@ -81,7 +88,7 @@ func (s *Session) codeOf(ctx context.Context, inputs []*input) history.Code {
 	return history.Code{}
 }
 
-func (s *Session) readAll(paths []string) ([]*input, error) {
+func (s *Session) readAll(ctx context.Context, paths []string) ([]*input, error) {
 	var inputs []*input
 	reader := results.NewReader(results.Options{Root: s.Root})
 	for _, named := range paths {
@@ -92,7 +99,7 @@ func (s *Session) readAll(paths []string) ([]*input, error) {
 			if entry.IsDir() || file != named && !mayBeReport(file) {
 				return nil
 			}
-			in, err := s.readOne(reader, file)
+			in, err := s.readOne(ctx, reader, file)
 			if errors.Is(err, results.ErrUnknownFormat) && file != named {
 				s.notice(in.file, "it was passed over, since it is no report of tests, coverage or mutation")
 				return nil
@@ -121,7 +128,7 @@ func mayBeReport(file string) bool {
 }
 
 // readOne returns an input without a Report for coverage and mutation, which it adds to the session.
-func (s *Session) readOne(reader *results.Reader, file string) (*input, error) {
+func (s *Session) readOne(ctx context.Context, reader *results.Reader, file string) (*input, error) {
 	in := &input{file: filepath.ToSlash(file), keys: map[string]bool{}}
 	if relative, err := filepath.Rel(s.Root, file); err == nil && filepath.IsLocal(relative) {
 		in.file = filepath.ToSlash(relative)
@@ -129,8 +136,12 @@ func (s *Session) readOne(reader *results.Reader, file string) (*input, error) {
 	s.readFiles = append(s.readFiles, in.file)
 	var err error
 	if in.Report, err = reader.Read(file); err == nil {
-		for _, attempt := range in.Attempts {
-			in.keys[attempt.ID.Key()] = true
+		for i := range in.Attempts {
+			id := &in.Attempts[i].ID
+			if id.File == "" {
+				id.File = s.index.Search(ctx, id.Name)
+			}
+			in.keys[id.Key()] = true
 		}
 		for _, warning := range in.Warnings {
 			s.notice(in.file, "%s", warning)

@@ -167,7 +167,7 @@ func (h *hunter) observe(seen *sighting, test history.Test) {
 		if test.Status == results.Failed {
 			h.failures = append(h.failures, seen)
 		}
-		if seen.target.job.Runner == runner.Go && (seen.attempt.Unfinished || strings.HasPrefix(test.Message, "panic: ")) {
+		if seen.target.job.Runner == runner.Go && (seen.attempt.Unfinished || strings.HasPrefix(test.Message, "panic: ") && !strings.Contains(test.Message, "HTTP handler")) {
 			function, _, _ := strings.Cut(test.ID.Name, "/")
 			h.notice("%s ended its package's process, so the tests after it did not run; mend it, or leave it out with -- -skip='^%[1]s$'", function)
 		}

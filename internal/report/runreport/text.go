@@ -111,7 +111,9 @@ func details(test *run.Test, limit int) []string {
 	for line := range strings.Lines(test.Message) {
 		line = strings.TrimRight(strings.ReplaceAll(line, "\t", "  "), " \r\n")
 		said := strings.TrimSuffix(strings.TrimPrefix(strings.Join(strings.Fields(line), " "), "Error: "), " // Object.is equality")
-		if said != "" && !strings.HasPrefix(said, "Serialized Error:") && (len(lines) > 0 || !strings.Contains(test.Classification.Error, strings.TrimRight(said, ".:"))) {
+		start, shortened := strings.CutSuffix(test.Classification.Error, "…")
+		inHeadline := strings.Contains(start, strings.TrimRight(said, ".:")) || shortened && strings.HasPrefix(said, start)
+		if said != "" && !strings.HasPrefix(said, "Serialized Error:") && (len(lines) > 0 || !inHeadline) {
 			lines = append(lines, string([]rune(line)[:min(len([]rune(line)), 200)]))
 		}
 	}

@@ -63,9 +63,15 @@ func coverageGaps(measured *run.Coverage, limit int) []string {
 	for _, missed := range measured.Missed {
 		lines = append(lines, missed.String())
 	}
+	var unnamed []string
 	for _, function := range measured.UncoveredFunctions {
-		functions = append(functions, fmt.Sprintf("%s (%s:%d)", function.Name, function.File, function.Line))
+		if strings.HasPrefix(function.Name, "(anonymous") {
+			unnamed = append(unnamed, fmt.Sprintf("%s:%d", function.File, function.Line))
+		} else {
+			functions = append(functions, fmt.Sprintf("%s (%s:%d)", function.Name, function.File, function.Line))
+		}
 	}
+	functions = append(functions, unnamed...)
 	for _, changed := range measured.UncoveredChanges {
 		changes = append(changes, changed.File+" "+changed.String())
 	}
