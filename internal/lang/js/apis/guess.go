@@ -121,9 +121,9 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	case "add", "set":
 		return &model.API{Effects: model.Appends | model.Sort, Arg: model.ReceiverArg}
 	case "querySelector", "getElementById", "closest", "getAttribute":
-		return effect(model.OrNull)
+		return unlessOptional(call, model.OrNull)
 	case "querySelectorAll", "getElementsByClassName", "getElementsByTagName":
-		return effect(model.Solid)
+		return unlessOptional(call, model.Solid)
 	case "findMany":
 		if options := call.Arg(0); options == nil || options.Is(model.Record) && r.Field(options, "orderBy") == nil {
 			return &model.API{Effects: model.Unordered, Instead: "add `orderBy`, or sort both sides"}
@@ -146,6 +146,16 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	return nil
 }
 
+// unlessOptional gives no row to a chain with ?., which can end early with undefined.
+func unlessOptional(call *model.Value, effects model.Effect) *model.API {
+	for link := call; link != nil; link = link.X {
+		if link.Node().Child("optional_chain").Exists() {
+			return nil
+		}
+	}
+	return effect(effects)
+}
+
 func startsAtCy(call *model.Value) bool {
 	for call.X != nil {
 		call = call.X
@@ -164,6 +174,8 @@ func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 		case call.X.Is(model.Ref) && strings.Contains(origin.Name, "()("):
 			return true // a function from a table of cases
 		}
+	} else if strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") {
+		return true // a package's own harness
 	}
 	for _, argument := range call.Args {
 		if !argument.Is(model.Ref) || argument.Var.Param != 1 {

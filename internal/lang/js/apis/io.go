@@ -99,7 +99,11 @@ func ioRow(symbol model.Symbol) *model.API {
 			return connects(module)
 		}
 	case "msw/node", "msw/browser", "nock", "fetch-mock", "jest-fetch-mock", "vitest-fetch-mock", "axios-mock-adapter", "miragejs", "@pollyjs/core", "mock-socket":
-		return intercepts("*")
+		row := intercepts("*")
+		if strings.HasSuffix(name, ".matchHeader") { // Nock refuses a request without it
+			row.Effects |= model.MayAssert
+		}
+		return row
 	case "mock-fs", "memfs":
 		return &model.API{Effects: model.FakeFiles, Covers: []string{"*"}}
 	case "fs":

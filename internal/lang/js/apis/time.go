@@ -115,23 +115,65 @@ func promisedTimeout(r model.Resolver, promise *model.Value) *model.API {
 	if !executor.Is(model.Func) || len(executor.Block.Params) == 0 {
 		return nil
 	}
-	uses := executor.Block.Params[0].Reads
+	resolve := executor.Block.Params[0]
 	for _, call := range executor.Block.Calls {
-		callback := call.Arg(0)
-		if call.In != executor.Block || callback == nil || len(uses) == 0 || !isTimeout(r, call) {
-			continue
-		}
-		// With another way to resolve, the timer is a time limit.
-		if !slices.ContainsFunc(uses, func(use *model.Value) bool { return !callback.Span.Contains(use.Span) }) {
+		if call.In == executor.Block && call.Arg(0) != nil && isTimeout(r, call) && isOnlyReachedFrom(call.Arg(0), resolve, 0) {
 			sleep := timerSleep()
 			sleep.Arg, sleep.Operand = model.NoArg, call.Arg(1)
 			return sleep
 		}
 	}
-	if promise.Awaited() {
+	if isAwaitedSometime(promise) {
 		return effect(model.MayAssert) // the test fails unless something resolves it
 	}
 	return nil
+}
+
+// isOnlyReachedFrom reports whether a timer's callback is the only way to a function, but for
+// cancelling. With another way to resolve, the timer is a time limit.
+func isOnlyReachedFrom(callback *model.Value, function *model.Var, depth int) bool {
+	const maxDepth = 2
+	reached := false
+	for _, use := range function.Reads {
+		if isForAbort(use) {
+			continue
+		}
+		if reached = callback.Span.Contains(use.Span); !reached && depth < maxDepth {
+			wrapper := variableHolding(use.In.Func())
+			reached = wrapper != nil && wrapper.In.Within(function.In) && isOnlyReachedFrom(callback, wrapper, depth+1)
+		}
+		if !reached {
+			return false
+		}
+	}
+	return reached
+}
+
+// variableHolding returns the variable that names a function, or nil.
+func variableHolding(function *model.Block) *model.Var {
+	for _, variable := range function.File.Vars {
+		if held := variable.Only(); held.Is(model.Func) && held.Block == function {
+			return variable
+		}
+	}
+	return nil
+}
+
+// isForAbort reports whether a value is, or is in, a listener for an AbortSignal.
+func isForAbort(use *model.Value) bool {
+	return slices.ContainsFunc([]*model.Value{use, use.In.Func().Value}, func(listener *model.Value) bool {
+		event := listener.PassedTo().Arg(0)
+		return event.Is(model.String) && event.Name == "abort"
+	})
+}
+
+func isAwaitedSometime(promise *model.Value) bool {
+	if stored := promise.Parent; stored.Is(model.Assign) && stored.X.Is(model.Ref) {
+		return slices.ContainsFunc(stored.X.Var.Reads, func(use *model.Value) bool {
+			return use.Awaited() || use.Parent.Is(model.List) && use.Parent.PassedTo() != nil && use.Parent.Parent.Awaited()
+		})
+	}
+	return promise.Awaited()
 }
 
 func isTimeout(r model.Resolver, call *model.Value) bool {

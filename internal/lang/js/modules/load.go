@@ -85,6 +85,8 @@ var (
 		"nock", "supertest", "enzyme", "react-test-renderer", "react-dom/test-utils", "@faker-js/", "node:test", "@vue/test-utils",
 	}
 	supportNames = []string{"test", "spec", "e2e", "cypress", "playwright", "support", "fixture", "helper", "page-object", "pageobject"}
+
+	sleepDeclarations = []string{"function delay", "function sleep", "function wait(", "const delay = (", "const sleep = ", "const wait = "}
 )
 
 func supportsTests(src *source.File, outline *model.File) bool {
@@ -110,8 +112,9 @@ func needsParsing(text string) bool {
 		if !found {
 			break
 		}
-		head := before[max(0, len(before)-2*reach):]
-		if strings.Contains(before[max(0, len(before)-reach):], "new Promise") && containsAny("\n"+head, "\nexport ", "\nconst ", "\nfunction ", "\nasync function ", "exports") {
+		last := func(size int) string { return before[max(0, len(before)-size):] }
+		isShort := strings.Contains(last(reach), "new Promise") && containsAny("\n"+last(2*reach), "\nexport ", "\nconst ", "\nfunction ", "\nasync function ", "exports")
+		if isShort || strings.Contains(last(small), "new Promise") && containsAny(last(small), sleepDeclarations...) {
 			return true
 		}
 		rest = after

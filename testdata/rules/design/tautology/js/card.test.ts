@@ -21,3 +21,9 @@ it('marks that a callback ran', () => {
   expect.assertions(1);
   card(() => expect(true).toBe(true));
 });
+
+test('a chain that can end early gives undefined', () => {
+  const card = document.querySelector('.card');
+  expect(card?.querySelectorAll('li')).toBeDefined();
+  expect(card?.firstElementChild.getAttribute('id')).toBeDefined();
+});
