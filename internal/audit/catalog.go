@@ -164,7 +164,7 @@ func interactionChecks() []definition {
 		theme: &waiting, section: AsyncPatterns, impact: 2, minutes: 1,
 	}, {
 		id: "no-manual-cleanup", class: "convention", holds: "`cleanup` is neither imported nor called.", needs: source,
-		grade: none("manual `cleanup`", ruleCleanup), remedy: "Remove `cleanup`, which runs by itself where `afterEach` is global",
+		grade: none("`cleanup` import", ruleCleanup), remedy: "Remove `cleanup`, which runs by itself where `afterEach` is global",
 		theme: &conventions, section: AsyncPatterns, impact: 1, minutes: 0.5,
 	}, {
 		id: "explicit-assertions", class: "weak-assertion", holds: "No bare `getBy*` stands in for an assertion.", needs: source,

@@ -32,6 +32,11 @@ func NewBuilder(src *source.File, lang Lang, tree *syntax.Tree) *Builder {
 	b := &Builder{File: &File{Source: src, Lang: lang, Tree: tree, Exports: map[string]*Value{}}}
 	if tree != nil {
 		b.File.Unparsed = tree.Errors
+		for _, entry := range tree.Entries {
+			if entry.Flags&syntax.Extra != 0 && tree.Grammar.Kinds[entry.Symbol] == "comment" {
+				b.File.Comments = append(b.File.Comments, source.Span{Lo: entry.Lo, Hi: entry.Hi})
+			}
+		}
 	}
 	b.File.Root = b.Open(Module, source.Span{Hi: uint32(len(src.Text))})
 	return b

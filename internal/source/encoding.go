@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"strings"
 	"unicode/utf16"
 	"unsafe"
 )
@@ -12,6 +13,7 @@ import (
 type Encoding struct {
 	UTF16 binary.ByteOrder // nil for UTF-8, and for 8-bit encodings, whose bytes pass through
 	BOM   bool
+	CR    bool // every line ends in a lone carriage return, which the text has as a line feed
 }
 
 const byteOrderMark = "\uFEFF"
@@ -43,11 +45,17 @@ func decodeOwned(path string, saved []byte) (*File, error) {
 	if isBinary(saved) {
 		return nil, errBinary
 	}
+	if encoding.CR = bytes.IndexByte(saved, '\n') < 0 && bytes.IndexByte(saved, '\r') >= 0; encoding.CR {
+		saved = bytes.ReplaceAll(saved, []byte("\r"), []byte("\n"))
+	}
 	return &File{Path: path, Text: unsafe.String(unsafe.SliceData(saved), len(saved)), Encoding: encoding}, nil
 }
 
 // Encode is the inverse of Decode.
 func (e Encoding) Encode(text string) []byte {
+	if e.CR {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
 	if e.BOM {
 		text = byteOrderMark + text
 	}

@@ -17,7 +17,7 @@ func (s Span) Contains(other Span) bool { return s.Lo <= other.Lo && other.Hi <=
 // Position counts from 1. Column is in UTF-16 code units, as SARIF viewers and editors expect.
 type Position struct{ Line, Column int }
 
-// File is a file's text as UTF-8, without a byte order mark and with its line ends as saved.
+// File is a file's text as UTF-8, without a byte order mark and with its line ends as saved, but see Encoding.CR.
 // It is safe for concurrent use.
 type File struct {
 	Path     string // slash-separated, relative to the project root

@@ -25,6 +25,14 @@ func TestEveryEncodingGivesTheSameText(t *testing.T) {
 	}
 }
 
+func TestLoneCarriageReturnsReadAsLineFeedsAndAreKept(t *testing.T) {
+	const saved = "import a from 'a'\rit('b')\r"
+	file, err := Decode("a.ts", []byte(saved))
+	if err != nil || file.Text != "import a from 'a'\nit('b')\n" || string(file.Encoding.Encode(file.Text)) != saved {
+		t.Errorf("got %+v, %v", file, err)
+	}
+}
+
 func TestDecodeRefuses(t *testing.T) {
 	for saved, want := range map[string]error{
 		"\xFF\xFE\x00\x00a\x00\x00\x00":           errUTF32,

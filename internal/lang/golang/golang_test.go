@@ -115,6 +115,13 @@ func TestSyntaxErrorsAreRecorded(t *testing.T) {
 	}
 }
 
+func TestATestHoldsItsSyntaxError(t *testing.T) {
+	file := load(t, t.TempDir(), "package a\nimport \"testing\"\nfunc TestA(t *testing.T) {\n\tif got := f(); got < 0 { two words\n\t\tt.Error(got)\n\t}\n}\n")
+	if test := file.Tests[0].Extent(); !test.Contains(file.Unparsed[0]) {
+		t.Errorf("the test at %v lacks the error at %v, so rules would judge half of it", test, file.Unparsed[0])
+	}
+}
+
 func TestABrokenHelperIsNamed(t *testing.T) {
 	root := testenv.Project(t, "-- help.go --\npackage a\nimport \"testing\"\nfunc settle(t *testing.T) { if }\n")
 	file := load(t, root, "package a\nimport \"testing\"\nfunc TestA(t *testing.T) { settle(t) }")

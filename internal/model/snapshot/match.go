@@ -118,7 +118,7 @@ func (s *Set) claims(layout snapfile.Layout) []*claim {
 		}
 		for _, hint := range hints {
 			c := claim{test: test, taken: byHint[hint]}
-			c.exact = !hidden && !(layout == snapfile.Pest && test.Has(model.Parameterised)) && !slices.ContainsFunc(c.taken, func(t *Taken) bool { return t.Start.In != test })
+			c.exact = !hidden && (layout != snapfile.Pest || !test.Has(model.Parameterised)) && !slices.ContainsFunc(c.taken, func(t *Taken) bool { return t.Start.In != test })
 			if hint == "" {
 				add(name, c)
 				continue

@@ -19,11 +19,6 @@ type lowerer struct{ *model.Builder }
 // File lowers a parsed file.
 func File(src *source.File, tree *syntax.Tree) *model.File {
 	l := lowerer{model.NewBuilder(src, model.GDScript, tree)}
-	for _, entry := range tree.Entries {
-		if entry.Flags&syntax.Extra != 0 && tree.Grammar.Kinds[entry.Symbol] == "comment" {
-			l.File.Comments = append(l.File.Comments, source.Span{Lo: entry.Lo, Hi: entry.Hi})
-		}
-	}
 	l.script(tree.Root())
 	return l.Finish()
 }

@@ -60,8 +60,18 @@ func parse(src *source.File, text string, mode parser.Mode) Unit {
 				unit.Errors = append(unit.Errors, source.Span{Lo: at, Hi: at})
 			}
 		}
+		unit.closeBodies()
 	}
 	return unit
+}
+
+// closeBodies lets a function whose closing brace was lost reach the end of the file, and so hold the error.
+func (u *Unit) closeBodies() {
+	for _, decl := range u.Syntax.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok && function.Body != nil && !function.Body.Rbrace.IsValid() {
+			function.Body.Rbrace = u.Syntax.FileEnd - 1
+		}
+	}
 }
 
 func (u *Unit) checkImports() {

@@ -1,7 +1,6 @@
 package modules
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -28,14 +27,7 @@ type (
 
 // Lower parses and lowers a file's text.
 func Lower(parse lang.Parser, src *source.File) (*model.File, error) {
-	if len(src.Text) > source.MaxCodeSize {
-		return nil, errors.New("it is too large to parse; split it or exclude it")
-	}
-	tree, err := parse(src.Path, src.Text)
-	if err != nil {
-		return nil, err
-	}
-	return lower.File(src, tree), nil
+	return lang.Reader{Parse: parse, Lower: lower.File}.Read(src)
 }
 
 // Parsed returns a whole module, or nil. It is kept for the run, so ask only for the few that matter.

@@ -25,11 +25,6 @@ type lowerer struct {
 func File(src *source.File, tree *syntax.Tree) *model.File {
 	l := &lowerer{Builder: model.NewBuilder(src, model.PHP, tree), shared: map[string]*model.Var{}}
 	l.variables = &variables{function: l.Block()}
-	for _, entry := range tree.Entries {
-		if entry.Flags&syntax.Extra != 0 && tree.Grammar.Kinds[entry.Symbol] == "comment" {
-			l.File.Comments = append(l.File.Comments, source.Span{Lo: entry.Lo, Hi: entry.Hi})
-		}
-	}
 	l.statements(tree.Root())
 	return l.Finish()
 }
