@@ -41,10 +41,14 @@ func Decode(saved []byte) (string, error) {
 	if strings.TrimSpace(file.Text) == "" {
 		return "", errors.New("it is empty, so the tool ended before it wrote it; read the tool's own output")
 	}
-	if utf8.ValidString(file.Text) {
-		return file.Text, nil
+	text := file.Text
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	return repair(file.Text), nil
+	if utf8.ValidString(text) {
+		return text, nil
+	}
+	return repair(text), nil
 }
 
 // repair reads each byte that is not UTF-8 as Latin-1, the only other encoding that reports declare.

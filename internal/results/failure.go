@@ -88,7 +88,7 @@ func parseFailure(text string) Failure {
 	if at := groups(bundlerPlace(), failure.Text); len(at) == 2 {
 		failure.Stack = slices.Insert(failure.Stack, 0, Frame{File: at[0], Line: atoi(at[1])})
 	}
-	failure.Message = dedent(message)
+	failure.Message = strings.ReplaceAll(dedent(message), "Caused by: Caused by: ", "Caused by: ") // Vitest says it twice
 	if _, details, found := strings.Cut(failure.Message, "\nDetails:\n"); found && strings.HasPrefix(failure.Message, "Jest encountered") {
 		failure.Message = "Jest could not parse a file:\n" + strings.TrimSpace(details) // the rest is a page of general advice
 	}

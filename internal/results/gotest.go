@@ -66,12 +66,12 @@ func parseGoTest(text string) *Report {
 	}
 	for _, pkg := range s.packages {
 		if s.running[pkg.path] == pkg {
-			s.report.Warnings = append(s.report.Warnings, "the package "+pkg.path+" never ended, so tests may be missing")
+			s.report.lacksTests("the package " + pkg.path + " never ended, so tests may be missing")
 			s.report.Attempts = append(s.report.Attempts, pkg.attempts(false)...)
 		}
 	}
 	if s.damaged {
-		s.report.Warnings = append(s.report.Warnings, "some of its lines are damaged and were left out")
+		s.report.lacksTests("some of its lines are damaged and were left out")
 	}
 	return s.report
 }

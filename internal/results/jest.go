@@ -45,7 +45,7 @@ func (j *jestReport) read() *Report {
 		report.Started = time.UnixMilli(int64(j.StartTime)).UTC()
 	}
 	if j.WasInterrupted {
-		report.Warnings = append(report.Warnings, "the run was interrupted, so tests are missing")
+		report.lacksTests("the run was interrupted, so tests are missing")
 	}
 	for _, file := range j.TestResults {
 		report.Attempts = append(report.Attempts, file.attempts(report.Runner == "vitest")...)

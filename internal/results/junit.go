@@ -37,10 +37,10 @@ func parseJUnit(text string) (*Report, error) {
 	walk.suite(document, "")
 	report := walk.report
 	if err != nil {
-		report.Warnings = append(report.Warnings, "it ends in the middle, so tests are missing")
+		report.lacksTests("it ends in the middle, so tests are missing")
 	}
 	if claimed := max(root.Int("tests"), root.Child("testsuite").Int("tests")); claimed > 0 && len(walk.cases) == 0 {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("its header counts %d tests, but it lists none", claimed))
+		report.lacksTests(fmt.Sprintf("its header counts %d tests, but it lists none", claimed))
 	}
 	report.Runner = cmp.Or(report.Runner, junitRunner(root, walk.cases))
 	report.Attempts = make([]Attempt, 0, len(walk.cases))

@@ -29,8 +29,7 @@ func Merge(primary, secondary *Report) {
 			primary.Attempts = append(primary.Attempts, other)
 		}
 	}
-	primary.Errors = append(primary.Errors, secondary.Errors...)
-	primary.Warnings = append(primary.Warnings, secondary.Warnings...)
+	primary.addProblems(secondary)
 }
 
 func (a *Attempt) complete(other Attempt) {

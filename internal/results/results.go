@@ -26,9 +26,22 @@ type Report struct {
 	Attempts []Attempt // in the report's order; a repeated test has one for each repetition
 	Errors   []Failure // failures of the run itself, such as a web server that did not start
 	Warnings []string  // reasons to distrust the report, such as being cut short
+	Partial  bool      // tests are missing from it; a warning says why
 	Started  time.Time // zero if the report does not tell
 	Commit   string    // empty if the report does not tell
 	Dirty    bool      // the report says that the tree differed from Commit
+}
+
+func (r *Report) lacksTests(why string) { r.Partial, r.Warnings = true, append(r.Warnings, why) }
+
+// Append adds another report of the same process, which holds other tests.
+func (r *Report) Append(other *Report) {
+	r.Attempts = append(r.Attempts, other.Attempts...)
+	r.addProblems(other)
+}
+
+func (r *Report) addProblems(other *Report) {
+	r.Errors, r.Warnings, r.Partial = append(r.Errors, other.Errors...), append(r.Warnings, other.Warnings...), r.Partial || other.Partial
 }
 
 // Repeats reports whether attempts with one identity are repetitions of one test. Other runners

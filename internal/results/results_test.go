@@ -72,6 +72,7 @@ func TestReports(t *testing.T) {
 		}
 		for form, saved := range map[string]string{
 			"clean":  string(sample.Data),
+			"CR":     strings.ReplaceAll(string(sample.Data), "\n", "\r"),
 			"CRLF":   strings.ReplaceAll(string(sample.Data), "\n", "\r\n"),
 			"BOM":    "\ufeff" + string(sample.Data),
 			"UTF-16": string(utf16),

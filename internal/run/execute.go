@@ -102,7 +102,7 @@ func (s *Session) testTier(ctx context.Context, tier runner.Tier) *TierResult {
 
 func (p *part) takeErrors(outcome *runner.Outcome) {
 	p.errors, p.empty = outcome.Report.Errors, outcome.Empty
-	p.cutShort = !outcome.Started || outcome.TimedOut || outcome.Interrupted || outcome.Unreported ||
+	p.cutShort = !outcome.Started || outcome.TimedOut || outcome.Interrupted || outcome.Unreported || outcome.Report.Partial ||
 		len(outcome.Report.Attempts) == 0 && !outcome.Empty
 	if outcome.Interrupted {
 		p.errors = nil // nobody's fault; the run says that it was interrupted

@@ -160,6 +160,8 @@ func (s *Session) readOne(ctx context.Context, reader *results.Reader, file stri
 	}
 	if errors.Is(err, results.ErrUnknownFormat) && !errors.Is(coverageErr, coverage.ErrUnknownFormat) {
 		err = errors.Unwrap(coverageErr) // it is a damaged one of that kind
+	} else if errors.Is(err, results.ErrUnknownFormat) && !errors.Is(mutationErr, mutation.ErrUnknownFormat) {
+		err = errors.Unwrap(mutationErr)
 	}
 	return in, err
 }
@@ -226,7 +228,7 @@ func (s *Session) sortIntoParts(inputs []*input) {
 		partOf := func(file, name string) *part {
 			tier := s.tierOfReported(in, file, name)
 			if parts[tier] == nil {
-				parts[tier] = &part{runner: runner.Name(cmp.Or(in.Runner, string(in.Format), "report")), home: in.file, tier: tier}
+				parts[tier] = &part{runner: runner.Name(cmp.Or(in.Runner, string(in.Format), "report")), home: in.file, tier: tier, cutShort: in.Partial}
 				s.parts = append(s.parts, parts[tier])
 			}
 			return parts[tier]
@@ -249,7 +251,7 @@ func (s *Session) sortIntoParts(inputs []*input) {
 		}
 		if len(in.Errors) > 0 {
 			p := partOf("", "")
-			p.errors, p.cutShort = in.Errors, !executed
+			p.errors, p.cutShort = in.Errors, !executed || in.Partial
 		}
 	}
 }

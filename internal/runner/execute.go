@@ -192,9 +192,7 @@ func readReports(call invocation, stale map[string]time.Time, where results.Opti
 			case all == nil:
 				all = report
 			case call.parts:
-				all.Attempts = append(all.Attempts, report.Attempts...)
-				all.Errors = append(all.Errors, report.Errors...)
-				all.Warnings = append(all.Warnings, report.Warnings...)
+				all.Append(report)
 			default:
 				results.Merge(all, report)
 			}
