@@ -3,6 +3,8 @@ package lint
 import (
 	"os"
 	"runtime"
+	"runtime/metrics"
+	"sync"
 )
 
 // heapFloor is added to the live heap that the collector paces itself by.
@@ -17,4 +19,38 @@ func CollectLessOften() (restore func()) {
 		reserve = make([]byte, heapFloor)
 	}
 	return func() { runtime.KeepAlive(reserve) }
+}
+
+// heapWatch says when a run should forget the helpers that it has parsed. Files are linted in the
+// order of their paths, so in a large monorepo most helpers are never needed again.
+type heapWatch struct {
+	mu        sync.Mutex
+	files     int    // since the last time
+	lowest    uint64 // of the live heap since then
+	allowance uint64 // for its growth
+}
+
+func newHeapWatch() *heapWatch { return &heapWatch{lowest: liveHeap(), allowance: 96 << 20} }
+
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+// isFull is asked after each test file, with the size of the live heap.
+func (w *heapWatch) isFull(live uint64) bool {
+	const fewFiles = 500
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.files++
+	if w.lowest = min(w.lowest, live); live-w.lowest < w.allowance {
+		return false
+	}
+	if w.files < fewFiles {
+		w.allowance *= 2 // every test needs that much, and would only parse it again
+		return false
+	}
+	w.files, w.lowest = 0, live
+	return true
 }

@@ -102,17 +102,22 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 	}
 	kept := l.openCache(found)
 	l.options.Progress.Set("linting", 0, len(found.targets))
+	heap := newHeapWatch()
 	files := iter.Map(found.targets, func(at *target) *FileResult {
 		defer l.options.Progress.Step()
 		if ctx.Err() != nil {
 			return nil
 		}
 		file := l.lintTarget(l.Project.Tree.View(), *at, kept)
-		if file != nil && old != nil {
+		if file == nil {
+			return nil
+		}
+		if old != nil {
 			file.Unchanged = old.dropFrom(file)
 		}
-		if file != nil {
-			file.asked = nil // it holds on to much
+		file.asked = nil // it holds on to much
+		if heap.isFull(liveHeap()) {
+			l.Project.Tree.Forget()
 		}
 		return file
 	})

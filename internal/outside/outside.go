@@ -36,8 +36,8 @@ type Tree struct {
 	root    string
 	overlay map[string]*source.File
 
-	files, folders sync.Map // path -> *subject
-	shared         sync.Map // key -> *sharedResult
+	files, folders sync.Map                 // path -> *subject
+	shared         atomic.Pointer[sync.Map] // key -> *sharedResult
 	numbered       atomic.Uint32
 	hasProblems    atomic.Bool
 }
@@ -54,8 +54,14 @@ type subject struct {
 
 // NewTree opens the files under root. Those in overlay, an editor's buffers, win over the disk.
 func NewTree(root string, overlay map[string]*source.File) *Tree {
-	return &Tree{root: root, overlay: overlay}
+	t := &Tree{root: root, overlay: overlay}
+	t.Forget()
+	return t
 }
+
+// Forget frees the shared results once the views that exist are done. Those keep seeing them, so
+// that no analysis meets two copies of one helper.
+func (t *Tree) Forget() { t.shared.Store(new(sync.Map)) }
 
 // Answer returns today's answer to a question.
 func (t *Tree) Answer(question Question) Answer {

@@ -82,3 +82,13 @@ func TestTheOverlayWinsAndNothingOutsideTheRootExists(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestForgettingLeavesExistingViewsTheirResults(t *testing.T) {
+	tree, computed := NewTree(t.TempDir(), nil), 0
+	ask := func(view *View) int { return Share(view, "key", func(*View) int { computed++; return computed }) }
+	first, older := ask(tree.View()), tree.View()
+	tree.Forget()
+	if old, fresh := ask(older), ask(tree.View()); old != first || fresh == first {
+		t.Errorf("got %d, then %d from an older view and %d from a new one", first, old, fresh)
+	}
+}

@@ -15,6 +15,7 @@ import (
 // Paths are slash-separated and relative to the root; nothing outside the root exists.
 type View struct {
 	tree     *Tree
+	shared   *sync.Map
 	asked    []*subject
 	used     []*sharedResult
 	problems map[string]string
@@ -25,7 +26,7 @@ type View struct {
 }
 
 // View starts an empty record.
-func (t *Tree) View() *View { return &View{tree: t} }
+func (t *Tree) View() *View { return &View{tree: t, shared: t.shared.Load()} }
 
 // Read returns a file's text. A missing file gives fs.ErrNotExist. The text is not kept: use Share
 // for what is made from it.
@@ -102,7 +103,7 @@ type sharedResult struct {
 	view   View
 }
 
-// Share returns what compute makes for a key, computing it once for the whole run. What compute
+// Share returns what compute makes for a key, computing it once until Tree.Forget. What compute
 // asks goes on the record of every view that uses the result. Give each kind of result its own
 // key type. compute may call Share, but never so that it comes back to its own key.
 func Share[Key comparable, Result any](v *View, key Key, compute func(*View) Result) Result {
@@ -119,9 +120,9 @@ func Share[Key comparable, Result any](v *View, key Key, compute func(*View) Res
 }
 
 func (v *View) use(key any) *sharedResult {
-	stored, ok := v.tree.shared.Load(key)
+	stored, ok := v.shared.Load(key)
 	if !ok {
-		stored, _ = v.tree.shared.LoadOrStore(key, &sharedResult{number: v.tree.numbered.Add(1), view: View{tree: v.tree}})
+		stored, _ = v.shared.LoadOrStore(key, &sharedResult{number: v.tree.numbered.Add(1), view: View{tree: v.tree, shared: v.shared}})
 	}
 	shared := stored.(*sharedResult)
 	if v.byKey == nil {
