@@ -3,6 +3,7 @@ package rule
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/model"
@@ -10,7 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/testid"
 )
 
-// Pass is one rule's run on one file.
+// Pass is one rule's run on one file. Its findings get copies of the file's text, so as not to keep all of it in memory.
 type Pass struct {
 	File *model.File
 	// Compat asks for what the upstream rule reports, overlaps with other rules included.
@@ -27,7 +28,7 @@ type Pass struct {
 func (p *Pass) Reportf(span source.Span, format string, args ...any) *finding.Finding {
 	found := p.ReportIn(p.File.Source, span, format, args...)
 	if test := p.File.TestAt(span.Lo); test != nil {
-		found.Test = testid.ID{File: p.File.Path(), Name: test.FullName()}
+		found.Test = testid.ID{File: p.File.Path(), Name: strings.Clone(test.FullName())}
 	}
 	return found
 }
@@ -46,7 +47,7 @@ func (p *Pass) ReportIn(file *source.File, span source.Span, format string, args
 
 // Edit returns an edit of the file, for a fix.
 func (p *Pass) Edit(span source.Span, text string) finding.Edit {
-	return finding.Edit{Location: finding.Locate(p.File.Source, span), Text: text}
+	return finding.Edit{Location: finding.Locate(p.File.Source, span), Text: strings.Clone(text)}
 }
 
 // Runs reports whether another rule is on, so that one problem can give one finding.
