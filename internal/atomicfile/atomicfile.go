@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 const temporaryPrefix, temporarySuffix = ".testvet-", ".tmp"
@@ -18,6 +19,19 @@ const temporaryPrefix, temporarySuffix = ".testvet-", ".tmp"
 // IsTemporary recognises the name of a file that is being written, or that a killed process left.
 func IsTemporary(name string) bool {
 	return strings.HasPrefix(name, temporaryPrefix) && strings.HasSuffix(name, temporarySuffix)
+}
+
+// RemoveLeftovers removes a folder's unfinished files of processes that were killed long ago.
+func RemoveLeftovers(folder string) {
+	entries, _ := os.ReadDir(folder) // what cannot be listed stays
+	for _, entry := range entries {
+		if !IsTemporary(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.Remove(filepath.Join(folder, entry.Name())) // another process may be ahead of us
+		}
+	}
 }
 
 // Write replaces the file at path with data.

@@ -11,7 +11,7 @@ var (
 		`no rows in result set|no such column|\bdeadlock detected|ModelNotFoundException|in the table \[|DATA RACE`)
 	fixtureWords = pattern(`(?i)fixture|testdata|\bmocks?\b|\bspy\b|mockery|jest\.fn\(\)|vi\.fn\(\)|\bstub\b|expectation failed for method|Unexpected call to|missing call\(s\)|\[MSW\]|\bNock:`)
 	asyncWords   = pattern(`(?i)timed? ?out|deadline exceeded|all goroutines are asleep|not wrapped in act|unhandled (?:promise )?rejection|after the (?:test|jest environment)|never satisfied`)
-	compileWords = pattern(`SyntaxError|PARSE_ERROR|Parse (?:error|failure)|Transform failed|unexpected token|\bTS\d{4,5}\b|\.go:\d+:\d+: `)
+	compileWords = pattern(`SyntaxError|PARSE_ERROR|Parse (?:[eE]rror|failure)|Transform failed|unexpected token|\bTS\d{4,5}\b|\.go:\d+:\d+: `)
 )
 
 // diagnose names the area of the cause. An environment symptom overrides it.

@@ -104,12 +104,12 @@ func findSymptom(failure results.Failure, code string) (*symptom, string) {
 }
 
 var (
-	assertionWords = pattern(`^(?:\w*Assertion\w*|TestingLibraryElementError|Failed asserting|(?:Error: )?(?:expect[.(]|Unable to find |Timed out \d+ms waiting for expect)|assert )|` +
-		`(?m)^\s*(?:Expected(?: \w+)?|expected|Error Trace):|[,;:(]\s*(?:want|wanted|expected)\b|\bwant:|(?i:^expected\b.*\bgot\b)`)
+	assertionWords = pattern(`^(?:\w*Assertion\w*|TestingLibraryElementError|Failed asserting|Expecting\b|(?:Error: )?(?:expect[.(]|Unable to find |Timed out \d+ms waiting for expect)|assert )|` +
+		`(?m)^\s*(?:Expected(?: \w+)?|expected|Error Trace):|[,;:(]\s*(?:want|wanted|expected)\b|\bwant:|\] expected to |(?i:^expected\b.*\bgot\b)`)
 	unexpectedError = pattern(`Received unexpected error|promise rejected .* instead of resolving|Received promise rejected|to not throw an error but|\.not\.toThrow\w*\(\)|(?i:(?:want|expected) (?:nil|<nil>|no error))|wantErr`)
-	expectedLine    = pattern(`(?m)^\s*(?:Expected(?: \w+)?\s*:|expected\s*:|want\s*:|Locator:|-).*$`)
+	expectedLine    = pattern(`(?m)^\s*(?:Expected(?: \w+)?\s*:|expected\s*:|want\s*:|Locator:|-).*$|\AExpecting(?s:.*?)(?:\bbut\b|\z)`)
 	expectedValue   = pattern(`(?m)(?:\b(?:want|wanted)\b|[,;] expected\b| to (?:be|equal|deeply equal|strictly equal|include|contain|match|throw|have)\b|` +
-		` (?:is identical to|matches expected|contains|does not contain|with (?:the text|a name))\b|(?i:^expected (?:error )?["'])).*?(\b(?:got|but)\b|$)`)
+		` (?:is identical to|matches expected|contains|does not contain|with (?:the text|a name))\b|(?i:^expected (?:error )?["'])| == ).*?(\b(?:got|but)\b|$)`)
 )
 
 func isAssertion(failure results.Failure) bool {

@@ -24,10 +24,11 @@ func TestEnvironmentKinds(t *testing.T) {
 		"Error: Missing required environment variable: MAIL_HOST":                                    "",
 		"TypeError: fetch failed": ExternalService,
 		"cannot reach it: Connection refused\nFailed asserting that false is not false.": ExternalService,
-		"SMTP is not set": "",
-		"Error: Please configure MAILER in your environment": "",
-		"MAIL_HOST must be set":                              "",
-		"Error: @prisma/client did not initialize yet":       "",
+		"java.net.UnknownHostException: db":                                              ExternalService,
+		"SMTP is not set":                                                                "",
+		"Error: Please configure MAILER in your environment":                             "",
+		"MAIL_HOST must be set":                                                          "",
+		"Error: @prisma/client did not initialize yet":                                   "",
 	} {
 		if kind, ok := Environment(results.Failure{Message: message}); !ok || kind != want {
 			t.Errorf("%q: got %q, %v; want %q", message, kind, ok, want)
@@ -46,6 +47,9 @@ func TestWordsOfTheTestAreNotTheEnvironment(t *testing.T) {
 		"Failed asserting that 'full' contains \"No space left on device\".",
 		"TestingLibraryElementError: Unable to find an element with the text: ECONNREFUSED",
 		"TimeoutError: locator.click: Timeout 500ms exceeded.\nCall log:\n  - waiting for getByText('Connection refused')",
+		`["ok"] expected to equal ["ECONNREFUSED"]:`,
+		"Expecting:\n 'ECONNREFUSED'\n but was\n 'ok'",
+		"AssertionError: assert 'ok' == 'ECONNREFUSED'",
 		"Error: permission denied for role guest",
 		"ReferenceError: MAX_SIZE is not defined",
 		"Error: port must be a number",

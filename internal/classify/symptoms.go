@@ -41,7 +41,8 @@ var symptoms = []symptom{
 			`net::ERR_(?:CONNECTION_(?:REFUSED|TIMED_OUT)|NAME_NOT_RESOLVED|INTERNET_DISCONNECTED|ADDRESS_UNREACHABLE)|` +
 			`NS_ERROR_CONNECTION_REFUSED|dial (?:tcp|udp|unix)\w*[ :].*(?:refused|no such host|i/o timeout|unreachable|no such file|misbehaving)|SQLSTATE\[\w+\] \[(?:2002|1045|1049|7)\]|` +
 			`cURL error (?:6|7)\b|getaddrinfo\b.*failed|Can't reach database server|Mongo\w*ServerSelectionError|Cannot connect to the Docker daemon|` +
-			`working container runtime|password authentication failed for user|config\.webServer|Cypress failed to verify that your server is running|\[Errno 111\]`),
+			`working container runtime|password authentication failed for user|config\.webServer|Cypress failed to verify that your server is running|\[Errno 111\]|` +
+			`UnknownHostException|Can't connect to (?:local )?MySQL server|Temporary failure in name resolution`),
 		pattern(`(?i)connection refused|could not resolve host|no such host|name or service not known|could not connect to server|actively refused`),
 		"start the service that the test connects to, or point the test at one that is running"},
 	{FileSystem, Configuration, "file system", pattern(

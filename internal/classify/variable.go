@@ -13,7 +13,7 @@ var (
 	variableName = pattern(variable)
 	settingWords = pattern(`(?i:env|config|\bset\b)|_(?:KEY|URL|URI|DSN|TOKEN|SECRET|HOST|PORT|PASSWORD|REGION|BUCKET)\b`)
 	// readsEnv has no group for a name that is computed.
-	readsEnv = pattern(`(?:process|import\.meta)\.env\.(\w+)|(?:process\.env|\$_ENV|\$_SERVER)\[(?:["'](\w+)["']|[^\]]*)\]|` +
+	readsEnv = pattern(`(?:process|import\.meta)\.env\.(\w+)|(?:process\.env|os\.environ|\$_ENV|\$_SERVER)\[(?:["'](\w+)["']|[^\]]*)\]|` +
 		`\b(?:[gG]etenv|LookupEnv|env)\((?:["'](\w+)["']|[^)]+)`)
 	setsEnv    = pattern(`Setenv\(|Unsetenv\(|stubEnv\(|putenv\(|(?:process\.env|\$_ENV|\$_SERVER)(?:\.\w+|\[.+\])? ?=[^=]|delete process\.env|unset\(\$_`)
 	assignment = pattern(`^(?:if |export |const |let |var )*([$\w]+(?:, \w+)?|\{[^{}]+\})(?:: [\w |]+)? :?= (.+)`)
@@ -22,7 +22,7 @@ var (
 	raises      = pattern(`\bthrow\b|\.(?:Fatal|Error|Fail|fail)\w*\(|\bpanic\(|->fail\(`)
 	presence    = pattern(`toBeDefined|toBeTruthy|not\.toBeUndefined|assertNot(?:False|Empty|Null)|assertIsString|NotEmpty\(|\bassert(?:\.ok)?\(`)
 	absentValue = pattern(`(?i)(?:expected|received|got|actual)(?: has value)?:? +(?:undefined|"")|asserting that (?:false|null|'') |= "",|` +
-		`Invalid URL|parse URL from undefined|Undefined (?:array key|index)|(?:bool|false|null) (?:given|returned)`)
+		`KeyError|Invalid URL|parse URL from undefined|Undefined (?:array key|index)|(?:bool|false|null) (?:given|returned)`)
 	readOfNothing = pattern(`Cannot read properties of undefined \(reading '(\w+)'\)`)
 	loadsSettings = pattern(`(?i)env|config|load|init|boot`)
 )

@@ -134,23 +134,31 @@ func (j *judge) flipped(test *Test) string {
 	return ""
 }
 
-// fixedBy returns the first commit after the test's one stretch of failures, or "". Where each build
-// has a commit of its own, failures that come back are what flakiness looks like.
+// fixedBy returns the first commit after the test's last failure, or "". Where each build has a commit
+// of its own, lone failures that come back are what flakiness looks like; a breakage fails several in a row.
 func (j *judge) fixedBy(test *Test) string {
+	var stretches []int // of failures
 	failedOn, fix := map[string]bool{}, ""
 	for _, c := range test.cells {
 		switch commit := j.runs[c.run()].Commit; {
 		case c.outcome() == failed:
-			if commit == "" || fix != "" {
+			if commit == "" {
 				return ""
 			}
-			failedOn[commit] = true
+			if stretches == nil || fix != "" {
+				stretches = append(stretches, 0)
+			}
+			stretches[len(stretches)-1]++
+			failedOn[commit], fix = true, ""
 		case c.outcome() == passed && len(failedOn) > 0:
 			if commit == "" || failedOn[commit] {
 				return ""
 			}
 			fix = cmp.Or(fix, commit)
 		}
+	}
+	if len(stretches) > 1 && slices.Min(stretches) == 1 {
+		return ""
 	}
 	return fix
 }

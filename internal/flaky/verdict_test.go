@@ -63,6 +63,8 @@ func TestVerdicts(t *testing.T) {
 		"F@a F@a F@a .@b":               Fixed,
 		".@a F@a+x .@b":                 Fixed,
 		".@a F@b .@c F@d .@e":           Suspect,
+		"F@a F@b .@c F@d F@d .@e":       Fixed,
+		"F@a F@b .@c F@d F@d":           Flaky,
 		"F F . . .":                     Suspect,
 		"F@a+x F@a+y .@a+z":             Suspect,
 		"F@a+ F@a+ .@a+":                Suspect,

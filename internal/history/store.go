@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/testvet/testvet/internal/atomicfile"
 )
@@ -50,21 +49,8 @@ func (s *Store) Record(run *Run) error {
 	if err := atomicfile.Stream(s.Path(run.ID), func(w io.Writer) error { return encode(w, run) }); err != nil {
 		return err
 	}
-	s.removeLeftovers()
+	atomicfile.RemoveLeftovers(s.folder)
 	return s.prune(run.ID)
-}
-
-// removeLeftovers removes the unfinished files of processes that were killed.
-func (s *Store) removeLeftovers() {
-	entries, _ := os.ReadDir(s.folder) // prune reports a folder that cannot be listed
-	for _, entry := range entries {
-		if !atomicfile.IsTemporary(entry.Name()) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(filepath.Join(s.folder, entry.Name())) // another process may be ahead of us
-		}
-	}
 }
 
 // Path returns where a run is stored.

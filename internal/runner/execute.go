@@ -84,6 +84,9 @@ func (j *Job) execute(ctx context.Context, options Options, out string, outcome 
 		results.AddCauses(report, call.journal.salvage(where))
 	}
 	outcome.Report, outcome.Unreported = report, unread != nil
+	if j.Stack == "godot" {
+		j.addUnloadedScripts(outcome)
+	}
 	said := len(report.Errors)
 	j.verify(outcome, unread, options.Timeout)
 	report.Attempts = slices.DeleteFunc(report.Attempts, func(a results.Attempt) bool { return !j.Owns(a) })

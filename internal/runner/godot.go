@@ -7,7 +7,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/testid"
 )
 
 const (
@@ -83,4 +87,22 @@ func resourcePath(job *Job, folder string) string {
 		return "res://" + filepath.ToSlash(relative)
 	}
 	return folder
+}
+
+var scriptError = pattern(`SCRIPT ERROR: (Parse Error: .+)\n\s*at: .*\(res://(.+):(\d+)\)`)
+
+// addUnloadedScripts fails the test scripts that do not parse. GUT leaves them out of its report, and exits with 0.
+func (j *Job) addUnloadedScripts(outcome *Outcome) {
+	report := outcome.Report
+	for _, match := range scriptError().FindAllStringSubmatch(outcome.Console, -1) {
+		file := path.Join(j.Dir, match[2])
+		if !slices.Contains(j.Files, file) || slices.ContainsFunc(report.Attempts, func(a results.Attempt) bool { return a.ID.File == file }) {
+			continue
+		}
+		line, _ := strconv.Atoi(match[3])
+		report.Attempts = append(report.Attempts, results.Attempt{
+			ID: testid.ID{File: file}, Status: results.Failed, Phase: results.Load,
+			Failures: []results.Failure{{Message: match[1], Text: match[0], Stack: []results.Frame{{File: file, Line: line}}}},
+		})
+	}
 }
