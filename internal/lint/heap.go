@@ -3,8 +3,11 @@ package lint
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+
+	"github.com/testvet/testvet/internal/outside"
 )
 
 // heapFloor is added to the live heap that the collector paces itself by.
@@ -28,9 +31,32 @@ type heapWatch struct {
 	files     int    // since the last time
 	lowest    uint64 // of the live heap since then
 	allowance uint64 // for its growth
+	userLimit int64
+	tightened bool
 }
 
-func newHeapWatch() *heapWatch { return &heapWatch{lowest: liveHeap(), allowance: 96 << 20} }
+func newHeapWatch() *heapWatch {
+	return &heapWatch{lowest: liveHeap(), allowance: 96 << 20, userLimit: debug.SetMemoryLimit(-1)}
+}
+
+// afterFile is safe for concurrent use. A heap that is large already may grow by half, instead of doubling.
+func (w *heapWatch) afterFile(tree *outside.Tree) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if live := liveHeap(); w.isFull(live) {
+		tree.Forget()
+		debug.SetMemoryLimit(min(w.userLimit, max(768<<20, int64(live+live/2))))
+		w.tightened = true
+	}
+}
+
+func (w *heapWatch) stop(tree *outside.Tree) {
+	if w.tightened {
+		tree.Forget()
+		runtime.GC() // what comes next is paced by what is left
+		debug.SetMemoryLimit(w.userLimit)
+	}
+}
 
 func liveHeap() uint64 {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
@@ -41,8 +67,6 @@ func liveHeap() uint64 {
 // isFull is asked after each test file, with the size of the live heap.
 func (w *heapWatch) isFull(live uint64) bool {
 	const fewFiles = 500
-	w.mu.Lock()
-	defer w.mu.Unlock()
 	w.files++
 	if w.lowest = min(w.lowest, live); live-w.lowest < w.allowance {
 		return false

@@ -103,6 +103,7 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 	kept := l.openCache(found)
 	l.options.Progress.Set("linting", 0, len(found.targets))
 	heap := newHeapWatch()
+	defer heap.stop(l.Project.Tree)
 	files := iter.Map(found.targets, func(at *target) *FileResult {
 		defer l.options.Progress.Step()
 		if ctx.Err() != nil {
@@ -116,9 +117,7 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 			file.Unchanged = old.dropFrom(file)
 		}
 		file.asked = nil // it holds on to much
-		if heap.isFull(liveHeap()) {
-			l.Project.Tree.Forget()
-		}
+		heap.afterFile(l.Project.Tree)
 		return file
 	})
 	if kept != nil {

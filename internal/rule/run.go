@@ -42,6 +42,7 @@ func Run(file *model.File, rules []Enabled, compat bool) Result {
 			}
 		}
 	}
+	result.Findings = slices.Clone(result.Findings) // kept to the end of the run, so without spare room
 	return result
 }
 
