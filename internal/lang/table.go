@@ -40,23 +40,12 @@ func HasPrefix(name, prefixes string) bool {
 	return false
 }
 
-// Text makes a string that stands for something that a call implies and does not spell out.
-func Text(call *model.Value, text string) *model.Value {
-	return &model.Value{Kind: model.String, Name: text, Span: call.Span, In: call.In}
+// Expects refines the start of a chain of matchers. One that stands alone as a statement checks nothing.
+func Expects(_ model.Resolver, call *model.Value) *model.API {
+	if call.Parent == nil {
+		return nil
+	}
+	return expects
 }
 
-// Join makes the text that a call builds from parts.
-func Join(call *model.Value, parts ...*model.Value) *model.Value {
-	return &model.Value{Kind: model.Template, Args: parts, Span: call.Span, In: call.In}
-}
-
-// ReachesHost is the row of a call whose argument is a host name, with or without a scheme.
-func ReachesHost(argument int, instead string) model.API {
-	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
-		row := &model.API{Effects: model.Network, Key: "socket", Arg: argument, Instead: instead}
-		if host := call.Arg(argument); !strings.Contains(r.Text(host), "://") {
-			row.Operand = Join(call, Text(call, "tcp://"), host)
-		}
-		return row
-	}}
-}
+var expects = &model.API{Effects: model.Expect}

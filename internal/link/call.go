@@ -177,7 +177,11 @@ func (l *linker) assignmentRow(assign *model.Value) *model.API {
 	case model.Global:
 		symbol.Name = target.Name
 	case model.Member, model.Index:
-		if symbol = l.origin(target.X, nil).symbol; symbol == (model.Symbol{}) {
+		owner := l.origin(target.X, nil)
+		if symbol = owner.symbol; !owner.named() && isProductsObject(target.X, owner.value) {
+			symbol = model.Symbol{Module: model.ProductObjects, Name: target.X.Name}
+		}
+		if symbol == (model.Symbol{}) {
 			return nil
 		}
 		name := target.Name
@@ -194,4 +198,9 @@ func (l *linker) assignmentRow(assign *model.Value) *model.API {
 	symbol = l.canonical(symbol)
 	symbol.Name += "="
 	return l.row(symbol)
+}
+
+// isProductsObject reports whether a name is imported from the code under test, and so outlives a test.
+func isProductsObject(name, held *model.Value) bool {
+	return name.Is(model.Ref) && name.Var.Only().Base().Is(model.Import) && (held.Is(model.Opaque) || held.Is(model.Record) && held.File().Product)
 }

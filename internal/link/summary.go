@@ -70,12 +70,16 @@ func (l *linker) summariseStep(made *summary, function *model.Block, step *model
 			l.summariseDeclaration(made, step)
 		}
 	}
+	if l.API(step).Has(model.FakeClock) && slices.ContainsFunc(step.Args, function.IsParam) {
+		at.role = model.Inline // the caller's callback runs on that clock, even in a test that the helper declares
+	}
 	if isDeclaration(at.role) || function.Shape != model.Function && at.role == model.NoRole {
 		return
 	}
 	for _, event := range l.events(step) {
 		event.Sometimes = event.Sometimes || at.sometimes
 		event.Effects &= l.passedOn(event, function, at)
+		event.Trailing = event.Has(model.RealClock|model.Unseed) && (at.role == model.Deferred || followsCallback(function, step))
 		if event.Has(model.Sleep) {
 			// A blocking helper that has a result, as a step of a fluent fixture does, is called for that result.
 			hasResult := !event.Async && len(function.Returns) > 0 && !function.Returns[0].Span.Contains(step.Span)
@@ -129,7 +133,7 @@ func (l *linker) passedOn(event *model.Event, function *model.Block, at place) m
 			event.Arg, event.Operand = model.NoArg, nil
 		}
 	}
-	if event.Has(model.Skip) && returnsEarly(function, event.At) {
+	if event.Has(model.Skip|model.Network) && returnsEarly(function, event.At) {
 		event.Sometimes = true
 	}
 	return effects
@@ -202,6 +206,11 @@ func returnsEarly(function *model.Block, step *model.Value) bool {
 	return slices.ContainsFunc(function.Exits, func(exit *model.Value) bool {
 		return exit.Is(model.Return) && exit.In.Func() == function && exit.Before(step)
 	})
+}
+
+// followsCallback reports whether a function has called one of its parameters before a step.
+func followsCallback(function *model.Block, step *model.Value) bool {
+	return slices.ContainsFunc(function.Calls, func(call *model.Value) bool { return call.Before(step) && function.IsParam(call.X) })
 }
 
 // doesMoreThan reports whether a function makes a call that is no part of one step.

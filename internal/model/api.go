@@ -31,6 +31,7 @@ const (
 
 	SetGlobal // changes state Key that outlives the test; Arg names the entry, if it has entries
 	Restore   // puts back the state in Covers
+	Clears    // with Restore: it removes the entry, which is itself a change unless the test had set that
 
 	Expect    // starts a chain of matchers on Arg
 	Assert    // checks Relation between Arg and Expected
@@ -76,7 +77,7 @@ type API struct {
 	Operand *Value // stands in for Arg, where Refine found the operand somewhere else
 	Unit    time.Duration
 	Async   bool   // takes effect only when awaited
-	Unsure  bool   // the code under test often undoes it, out of sight
+	Unsure  bool   // it often does no harm: the code under test undoes it, or the order happens to hold
 	Instead string // what to write in its place, in the framework's own terms
 
 	// Key names a clock, generator, client or piece of global state. An entry of Covers matches
@@ -134,8 +135,9 @@ type Dialect struct {
 	SharedProcess     bool // test files run in one process, so state leaks from file to file
 	DemandsAssertions bool // the runner complains of a test without one
 	TypesOnly         bool // the file is type-checked and never run
-	// OverridesDuplicates is set where a second test of one name replaces the first.
-	OverridesDuplicates bool
+	RejectsDuplicates bool // a file with two tests of one name does not load
+	// TestsRunner is set in a runner's own repository, where tests that check nothing or fail by chance are its input.
+	TestsRunner bool
 
 	// Advice says how to avoid an effect with this runner, for rows without Instead: Sleep, Clock,
 	// Random, Network, Listen, WriteFile, SetGlobal and Unordered; and how to use Assert, Counts

@@ -96,6 +96,9 @@ func (b *Block) Within(outer *Block) bool {
 	return false
 }
 
+// IsParam reports whether a value is a use of one of b's parameters.
+func (b *Block) IsParam(v *Value) bool { return v.Is(Ref) && v.Var.Param > 0 && v.Var.In == b }
+
 // Func returns the innermost function, class or module around b, which may be b.
 func (b *Block) Func() *Block {
 	for b.Shape > ClassBody {

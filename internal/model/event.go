@@ -17,6 +17,7 @@ type Event struct {
 
 	Sometimes bool          // a helper has the effect only on some paths
 	Buried    bool          // a helper does other work as well
+	Trailing  bool          // a helper has the effect after it has run its callback
 	Amount    time.Duration // the operand in Units
 	Measured  bool          // Amount is known
 	Text      string        // the operand as text, for addresses, paths and modules
@@ -87,6 +88,8 @@ func (e *Event) precedes(other *Event) bool {
 	switch {
 	case e.At == nil:
 		return true
+	case e.At == e.In.Decl && e.Site != e.At && other.At != e.At: // the project's own way to declare a test
+		return !e.Trailing
 	case e.In.Enclosing(Deferred) != nil && !other.In.Within(e.In):
 		return false
 	case e.At == other.At: // both are in one helper, whose events are in order
@@ -95,7 +98,7 @@ func (e *Event) precedes(other *Event) bool {
 	}
 	// A call that wraps a callback, as synctest.Test does, takes effect before the callback runs.
 	wraps := e.At.Span.Contains(other.At.Span) && other.In.Func() != e.In.Func()
-	return e.At.Before(other.At) || wraps
+	return e.At.Before(other.At) || wraps && !e.Trailing
 }
 
 // HooksAround yields the hooks that run for the tests in b, innermost first.

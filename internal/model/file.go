@@ -72,6 +72,9 @@ func (f *File) With(effects Effect) iter.Seq[*Event] { return filter(f.Events, e
 // A global has no Module. The row of a class's name followed by "(base)" is a hook of the suites that extend it.
 type Symbol struct{ Module, Name string }
 
+// ProductObjects is the module of an assignment to an object that is imported from the code under test.
+const ProductObjects = "(product)"
+
 // Origin is where a value comes from. When it is unknown, both fields are zero.
 type Origin struct {
 	Symbol Symbol

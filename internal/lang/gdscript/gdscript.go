@@ -78,6 +78,8 @@ func (f frontend) Load(files *outside.View, src *source.File) (*model.File, erro
 		Advice:            apis.Advice(runner),
 		SharedProcess:     true,
 		DemandsAssertions: runner != apis.GdUnit,
+		RejectsDuplicates: true,
+		TestsRunner:       l.isRunnersProject(),
 	}
 	return file, nil
 }

@@ -103,7 +103,17 @@ func (l *loader) runner() string {
 	return ""
 }
 
+// isRunnersProject reports whether the test belongs to GUT or gdUnit4, and not to a game that has a copy of one.
+func (l *loader) isRunnersProject() bool {
+	project := l.resolve(l.test.Path(), "res://project.godot")
+	return strings.Contains(l.test.Path(), "addons/gdUnit4/") || outside.Share(l.files, projectKey(project), func(files *outside.View) bool {
+		src, err := files.Read(project)
+		return err == nil && strings.Contains(strings.ToLower(src.Text), `config/name="gut"`)
+	})
+}
+
 type (
+	projectKey   string
 	scriptsKey   string
 	classNameKey string
 )

@@ -3,15 +3,16 @@ package golang
 import (
 	"slices"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 	"github.com/testvet/testvet/internal/model"
 )
 
 // markUnorderedLoops marks the loops over maps, and over what goroutines send, if they can pass that order on.
 func (n *names) markUnorderedLoops() {
-	collects := func(assign *model.Value) bool { return assign.Name == "+=" }
+	collects := func(assign *model.Value) bool { return assign.Name == "+=" || assign.Name == model.Step }
 	appends := func(call *model.Value) bool {
-		return call.CalleeName() == "append" || call.CalleeName() == "WriteString"
+		return lang.HasPrefix(call.CalleeName(), "append WriteString Fprint")
 	}
 	for _, loop := range n.file.Blocks {
 		if loop.Shape != model.Loop || !slices.ContainsFunc(loop.Calls, appends) && !slices.ContainsFunc(loop.Assigns, collects) {

@@ -96,3 +96,7 @@ func (n namespaceFolder) fileOf(class string) string {
 func (p *composerPackage) usesLaravel() bool {
 	return p.name != "laravel/framework" && (slices.Contains(p.requires, "laravel/framework") || slices.Contains(p.requires, "orchestra/testbench"))
 }
+
+func (p *composerPackage) isRunner() bool {
+	return p.name == "phpunit/phpunit" || p.name == "pestphp/pest" || p.name == "codeception/codeception"
+}

@@ -22,6 +22,8 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		Import:            l.member,
 		Advice:            apis.Advice(runner),
 		DemandsAssertions: true,
+		RejectsDuplicates: true,
+		TestsRunner:       slices.ContainsFunc(l.packages, (*composerPackage).isRunner),
 		Settings:          settings.restores(),
 		SharedProcess:     !isOn(settings.ProcessIsolation),
 	}

@@ -3,6 +3,7 @@ package design
 import (
 	_ "embed"
 	"slices"
+	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/model"
@@ -52,7 +53,7 @@ func checkConditionalAssertion(pass *rule.Pass) {
 			// A check after a handler tends to notice, in another way, that nothing was thrown.
 			return alwaysRuns(check) && (arm.Shape == model.Branch || check.At.Span.Lo >= arm.Span.Hi)
 		})
-		if warned[arm] || othersRun || arm.Shape == model.Branch && (arm.InLoop() != nil || isExplained(arm.Cond)) {
+		if warned[arm] || othersRun || pass.File.Dialect.TestsRunner || arm.Shape == model.Branch && (arm.InLoop() != nil || isExplained(arm.Cond)) {
 			found.Level = finding.Note
 		}
 		warned[arm] = true
@@ -74,7 +75,7 @@ func avoidableArm(assertion *model.Assertion, checks []*model.Event) *model.Bloc
 	}
 	for block := range assertion.Start.In.UpToOwner() {
 		switch {
-		case block.Shape == model.Branch && !isCovered(block, checks) && dependsOnOutcome(block.Cond) && !isNarrowing(block, checks):
+		case block.Shape == model.Branch && !isCovered(block, checks) && dependsOnOutcome(block) && !isNarrowing(block, checks):
 			return block
 		case (block.Shape == model.Catch || block.Role == model.OnFailure) && !failsWithoutError(block, checks):
 			return block
@@ -98,8 +99,8 @@ func exits(block *model.Block) bool {
 }
 
 // dependsOnOutcome reports whether a condition looks at what the test did, and not at its case or its platform.
-func dependsOnOutcome(condition *model.Value) bool {
-	outcome := false
+func dependsOnOutcome(arm *model.Block) bool {
+	outcome, condition := false, arm.Cond
 	for part := range condition.Sources {
 		if variable := part.Var; variable != nil && part.Is(model.Ref) {
 			inTest := variable.In.Enclosing(model.Test) != nil
@@ -108,9 +109,25 @@ func dependsOnOutcome(condition *model.Value) bool {
 			}
 			outcome = outcome || inTest && !variable.Only().IsLiteral() && slices.ContainsFunc(variable.Writes, isResult)
 		}
-		outcome = outcome || part.Is(model.Await) || isMadeForEachTest(part.Receiver()) || condition.File().API(part).Has(model.OrNull|model.Solid)
+		outcome = outcome || part.Is(model.Await) || isMadeForEachTest(part.Receiver()) || condition.File().API(part).Has(model.OrNull|model.Solid) ||
+			isResultOfProduct(part, arm)
 	}
 	return outcome
+}
+
+// isResultOfProduct tells parse(text).ok from isWindows(): a part of the result is read, and the
+// callee is the project's code under test or is what the arm goes on to use.
+func isResultOfProduct(call *model.Value, arm *model.Block) bool {
+	file := arm.File
+	if !call.Is(model.Call) || !call.Parent.Is(model.Member) || !arm.Cond.Span.Contains(call.Span) || file.API(call).Effects&^model.MayAssert != 0 {
+		return false
+	}
+	if body := file.Body(call); body != nil {
+		return body.File.Product
+	}
+	callee := file.Origin(call.X)
+	return callee.Value.Is(model.Opaque) || strings.HasPrefix(callee.Symbol.Module, ".") ||
+		slices.ContainsFunc(arm.Calls, func(other *model.Value) bool { return model.Same(other, call) })
 }
 
 func isMadeForEachTest(object *model.Value) bool {
@@ -140,9 +157,18 @@ func isNarrowing(arm *model.Block, checks []*model.Event) bool {
 			if check.At.Span.Lo >= arm.Span.Lo {
 				continue
 			}
-			if check.At == part || part.Var != nil && part.Var.In.Enclosing(model.Test) != nil && part.Var.Param == 0 && mentions(check.At, part.Var) {
+			if check.At == part || part.Is(model.Call) && repeats(check.At, part) || part.Var != nil && part.Var.In.Enclosing(model.Test) != nil && part.Var.Param == 0 && mentions(check.At, part.Var) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+func repeats(check, call *model.Value) bool {
+	for part := range check.Parts() {
+		if model.Same(part, call) {
+			return true
 		}
 	}
 	return false

@@ -34,7 +34,10 @@ func checkDuplicateName(pass *rule.Pass) {
 		role   model.Role
 		name   string
 	}
-	first := map[place]*model.Block{}
+	first, uses := map[place]*model.Block{}, map[place]int{}
+	for _, test := range pass.File.Tests {
+		uses[place{test.Parent, test.Role, test.Name}]++
+	}
 	check := func(block *model.Block) {
 		if block.Name == "" || strings.Contains(block.Name, model.Unknown) || block.Has(model.Parameterised|model.Todo) || block.Parent == nil {
 			return
@@ -46,13 +49,14 @@ func checkDuplicateName(pass *rule.Pass) {
 			return
 		}
 		problem := "a report, a filter or a snapshot cannot tell them apart"
-		if pass.File.Dialect.OverridesDuplicates {
-			problem = "only one of them runs"
+		if pass.File.Dialect.RejectsDuplicates {
+			problem = "the runner cannot load the file"
 		}
 		found := pass.Reportf(block.NameSpan, "line %d already uses this name, so %s", pass.File.Source.LineOf(earlier.NameSpan.Lo), problem)
 		found.Help = "say in each name what sets it apart, or delete the copy"
 		found.Related = []finding.Related{{Location: finding.Locate(pass.File.Source, earlier.NameSpan), Message: "first used here"}}
-		if block.Role == model.Suite {
+		// Rows of a table that go on repeating a name use it as the label of a group.
+		if block.Role == model.Suite || block.Bodiless && block.Decl == nil && uses[at] > 2 {
 			found.Level = finding.Note
 		}
 	}

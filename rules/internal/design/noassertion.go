@@ -47,7 +47,7 @@ func checkNoAssertion(pass *rule.Pass) {
 		found := pass.Reportf(test.NameSpan, "this test checks nothing, so it passes whatever the code does short of crashing")
 		found.Help = "assert on the outcome with " + pass.File.Dialect.Advice[model.Assert] + ", or say in its name that it must not crash"
 		// Each step of a browser test fails when its element is missing, and a subtest can be a step of its parent.
-		if test.Has(model.Retries) || test.Parent.Enclosing(model.Test) != nil || !lacksItsCheck(test) {
+		if test.Has(model.Retries) || test.Parent.Enclosing(model.Test) != nil || pass.File.Dialect.TestsRunner || !lacksItsCheck(test) {
 			found.Level = finding.Note
 		}
 	}
@@ -59,13 +59,22 @@ func lacksItsCheck(test *model.Block) bool {
 	switch {
 	case saysItWorks().MatchString(name), isPlaceholder(test), isAboutTypes().MatchString(words(path.Base(test.File.Path()) + " " + test.FullName())):
 		return false
-	case test.File.Dialect.DemandsAssertions, test.Decl == nil, promisesOutcome().MatchString(name): // a function is named after its subject
+	case test.File.Dialect.DemandsAssertions, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
 		return true
+	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")): // TestIsZero names its subject
+		return true
+	case slices.ContainsFunc(test.Exits, func(exit *model.Value) bool { return exit.In.Parent == test }):
+		return false // a tool that runs on request
 	}
 	return len(test.Calls) == 0 && len(test.Assigns) == 0 || slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
-		return call.In == test && test.File.API(call).Has(model.Log) // it prints the result for a person to check
+		// It prints the result for a person to check, or compares and drops the answer.
+		return call.In.Func() == test && test.File.API(call).Has(model.Log|model.Compare)
 	})
 }
+
+var disabledCheck = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*(//|#).*\b(expect|assert\w*|require|t\.(Error|Fatal)f?)(\.\w+)?\(`)
+})
 
 // promisesOutcome matches names that state a behaviour: "should round up", "rounds up", "total is rounded".
 var promisesOutcome = sync.OnceValue(func() *regexp.Regexp {

@@ -48,16 +48,32 @@ func checkUtilityClassAssertion(pass *rule.Pass) {
 }
 
 func firstUtilityClass(file *model.File, assertion *model.Assertion) string {
-	onClassName := assertion.Subject.Is(model.Member) && (assertion.Subject.Name == "className" || assertion.Subject.Name == "classList")
-	if assertion.Relation != model.HasClass && !onClassName {
-		return ""
-	}
-	for _, expected := range assertion.Expected {
-		for class := range strings.FieldsSeq(file.Text(expected)) {
+	for _, expected := range expectedClasses(file, assertion) {
+		text := file.Text(expected)
+		if pattern, isRegexp := strings.CutPrefix(expected.Source(), "/"); isRegexp {
+			text = strings.Trim(strings.ReplaceAll(pattern, `\b`, ""), "/^$")
+		}
+		for class := range strings.FieldsSeq(text) {
 			if utilityClass().MatchString(class) {
 				return class
 			}
 		}
 	}
 	return ""
+}
+
+// expectedClasses returns the values that an assertion compares with an element's classes.
+func expectedClasses(file *model.File, assertion *model.Assertion) []*model.Value {
+	isClasses := func(v *model.Value) bool {
+		return v.Is(model.Member) && (v.Name == "className" || v.Name == "classList") || v.CalleeName() == "getAttribute" && file.Text(v.Arg(0)) == "class"
+	}
+	switch subject := assertion.Subject.Unawaited(); {
+	case assertion.Relation == model.HasClass, isClasses(subject):
+		return assertion.Expected
+	case isClasses(subject.Receiver()): // classList.contains(name)
+		return subject.Args
+	case assertion.Matcher == "toHaveAttribute" && len(assertion.Expected) == 2 && file.Text(assertion.Expected[0]) == "class":
+		return assertion.Expected[1:]
+	}
+	return nil
 }

@@ -13,6 +13,7 @@ type instant struct {
 	shift     time.Duration
 	shifted   bool
 	elapsed   bool // it is now a difference between two times
+	backwards bool // the difference shrinks as the test gets slower
 	calendar  bool
 	truncated bool
 	daily     bool          // it changes only at midnight
@@ -87,7 +88,8 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 		t.handed = append(t.handed, clockArrival{instant: state, at: into})
 		return state, false
 	case into.Is(model.Record) && into.X != nil && !t.isExpected(into):
-		t.handed = append(t.handed, clockArrival{instant: state, at: into, deadline: true}) // an object whose methods can read it
+		// An object's methods can read it, but of its many times only an expiry is raced against.
+		t.handed = append(t.handed, clockArrival{instant: state, at: into, deadline: !strings.Contains(strings.ToLower(from.Name), "expir")})
 	}
 	return state, true
 }
@@ -124,7 +126,16 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 			return state.moved(amount, known), true
 		}
 		state.elapsed = true
-		return state, from == op.Arg(0) // the later reading stands for the measurement
+		if t.readingIn(other) != nil {
+			return state, from == op.Arg(0) // the later reading stands for the measurement
+		}
+		stamp := other.Base()
+		for stamp.Is(model.Call) && stamp.Receiver() != nil {
+			stamp = stamp.Receiver().Base()
+		}
+		made := stamp.LastWrite().At
+		state.backwards = from != op.Arg(0) || made != nil && t.reading.At.Before(made)
+		return state, true
 	case "/":
 		state.truncated = true
 	case "*", "%":
@@ -177,9 +188,10 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 	case api.Has(model.MayAssert) && state.calendar && !isMethod && !from.Is(model.Record) && !from.Is(model.Ref):
 		t.compared = append(t.compared, clockArrival{instant: state, at: call})
 		return state, false
-	case api.Has(model.Checks &^ model.MayAssert):
+	case api.Has(model.Checks&^model.MayAssert | model.Sleep):
 		return state, false
 	case api.Has(model.Pure | model.Compare | model.Appends), isMethod:
+		state.backwards = state.backwards && !strings.EqualFold(call.CalleeName(), "abs")
 	default:
 		deadline := strings.Contains(strings.ToLower(call.CalleeName()), "deadline")
 		t.handed = append(t.handed, clockArrival{instant: state, at: call, deadline: deadline})

@@ -110,6 +110,8 @@ func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 		state.filler = state.filler || into.In.InLoop() != nil
 	case into.Is(model.Condition), into.Is(model.Choice) && from == into.X:
 		steers = true
+	case into.Is(model.Return) && into.In.Func().Role == model.Provider:
+		steers = state.scaled && state.field == ""
 	case into.Is(model.Op):
 		state.scaled, state.computed = true, state.computed || !from.Span.Contains(t.draw.At.Span)
 	case into.Is(model.Call) && !api.Has(model.Pure|model.Appends|model.Compare):

@@ -73,7 +73,7 @@ func remoteHost(address string) string {
 	switch {
 	case !hasScheme:
 		authority = address
-	case !strings.Contains(" http https ws wss ftp tcp udp tls ssl ", " "+strings.ToLower(scheme)+" "):
+	case !strings.Contains(" http https ws wss ftp tcp udp tls ssl mongodb mongodb+srv redis rediss amqp ", " "+strings.ToLower(scheme)+" "):
 		return ""
 	}
 	if end := strings.IndexAny(authority, "/?#"); end >= 0 {
@@ -98,7 +98,7 @@ func remoteHost(address string) string {
 
 func reportFile(pass *rule.Pass, access *model.Event) *finding.Finding {
 	path := access.Text
-	if path == "" || strings.Contains(path, model.Unknown) || access.Under(model.FakeFiles) {
+	if path == "" || strings.Contains(path, model.Unknown) || access.Under(model.FakeFiles) || strings.HasPrefix(path, "~/") && movesHome(access) {
 		return nil
 	}
 	var found *finding.Finding
@@ -112,8 +112,23 @@ func reportFile(pass *rule.Pass, access *model.Event) *finding.Finding {
 	case access.Has(model.ReadFile) && personal:
 		found = pass.Reportf(access.At.Focus(), "`%s` reads %q, which exists on one machine only", access.At.Label(), path)
 		found.Help = "keep the file beside the tests"
+	case access.Has(model.ReadFile) && hasAnyPrefix(path, "/etc/", "/opt/", "/srv/", "/mnt/", "/var/") && !isOnEveryMachine(path):
+		found = pass.Reportf(access.At.Focus(), "`%s` reads %q, which differs from one machine to the next", access.At.Label(), path)
+		found.Level, found.Help = finding.Note, "keep the file beside the tests"
 	}
 	return found
+}
+
+func isOnEveryMachine(path string) bool { return path == "/etc/hosts" || path == "/etc/passwd" }
+
+// movesHome reports whether the test has given itself another home folder.
+func movesHome(access *model.Event) bool {
+	for earlier := range access.Earlier() {
+		if strings.HasSuffix(earlier.Key, ":HOME") {
+			return true
+		}
+	}
+	return false
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {

@@ -26,6 +26,7 @@ var fixedPort = &rule.Rule{
 
 func checkFixedPort(pass *rule.Pass) {
 	var last *model.Value
+	warned := map[string]bool{}
 	for listen := range executed(pass.File, model.Listen) {
 		port, err := strconv.ParseUint(listen.Text[strings.LastIndexByte(listen.Text, ':')+1:], 10, 16)
 		if err != nil || port == 0 || listen.At == last {
@@ -37,6 +38,12 @@ func checkFixedPort(pass *rule.Pass) {
 		last = listen.At
 		found := pass.Reportf(listen.At.Focus(), "`%s` listens on the fixed port %d, which another test or program may hold", listen.At.Label(), port)
 		found.Help = "use " + advice(pass, listen, model.Listen)
+		if listen.Site != listen.At { // a helper is mended once, however many tests call it
+			if warned[listen.Text] {
+				found.Level = finding.Note
+			}
+			warned[listen.Text] = true
+		}
 		relateSite(found, listen, "the port is bound here")
 	}
 }

@@ -41,7 +41,7 @@ func checkFixedWait(pass *rule.Pass) {
 		}
 		last, lastCall = reportWait(pass, sleep), sleep.At
 		// A helper that sleeps among other steps is mended in one place, however often it is called.
-		if sleep.Buried && warned[sleep.Site] || paces(sleep) || sleep.In.Owner().Role == model.Background {
+		if sleep.Buried && warned[sleep.Site] || racesNothing(sleep) || sleep.Site != sleep.At && sleep.Site.In.Func().Role == model.Test {
 			last.Level = finding.Note
 		}
 		warned[sleep.Site] = true
@@ -80,6 +80,30 @@ func onlyKeepsAlive(sleep *model.Event) bool {
 		task.File.Source.LineOf(task.Span.Hi)-task.File.Source.LineOf(task.Span.Lo) <= 2 // a send on a channel is no call
 }
 
+// racesNothing reports whether a sleep costs time but is unlikely to decide the test.
+func racesNothing(sleep *model.Event) bool {
+	owner := sleep.In.Owner()
+	endsTest := owner.Role == model.Test && len(owner.Calls) > 0 && !sleep.Buried && sleep.In == owner && !slices.ContainsFunc(owner.Calls, func(call *model.Value) bool {
+		return sleep.At.Before(call)
+	})
+	return endsTest || paces(sleep) || letsClockTick(sleep) || owner.Role == model.Background || isSubjectOfFile(sleep)
+}
+
+// letsClockTick reports whether a sleep only has to make one time stamp later than another.
+func letsClockTick(sleep *model.Event) bool {
+	if sleep.Measured && sleep.Amount < time.Millisecond {
+		return true
+	}
+	file := sleep.In.File
+	for _, assertion := range sleep.In.Owner().Asserts() {
+		if demands := file.Demands(assertion); sleep.At.Before(assertion.Start) && len(demands) > 0 {
+			order := file.API(demands[0].At)
+			return order.Has(model.Compare) && (order.Relation == model.Less || order.Relation == model.Greater)
+		}
+	}
+	return false
+}
+
 // paces reports whether a sleep only spaces out the rounds of a loop that checks nothing after it.
 func paces(sleep *model.Event) bool {
 	loop := sleep.In.InLoop()
@@ -109,7 +133,7 @@ func reportWait(pass *rule.Pass, sleep *model.Event) *finding.Finding {
 	}
 	format := "`%s` waits %s, which a slow machine can outlast"
 	if sleep.Buried {
-		format = "`%s` hides a wait of %s, which a slow machine can outlast"
+		format = "`%s` waits %s among its other steps, which a slow machine can outlast"
 	}
 	label := sleep.At.Label()
 	if sleep.At.New {

@@ -4,6 +4,8 @@ package flaky
 import (
 	"cmp"
 	"iter"
+	"path"
+	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/model"
@@ -36,4 +38,13 @@ func relateSite(found *finding.Finding, event *model.Event, message string) {
 	if event.Site != event.At {
 		rule.Relate(found, event.Site, message)
 	}
+}
+
+// isSubjectOfFile reports whether an event is a call on the class that the file tests, as Sleep::for is in SleepTest.
+func isSubjectOfFile(event *model.Event) bool {
+	class, name := event.At.Receiver(), path.Base(event.In.File.Path())
+	if !class.Is(model.Import) {
+		return false
+	}
+	return strings.Contains(name, class.Name[strings.LastIndexByte(class.Name, '\\')+1:]+"Test.")
 }

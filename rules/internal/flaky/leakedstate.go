@@ -3,6 +3,7 @@ package flaky
 import (
 	_ "embed"
 	"slices"
+	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/model"
@@ -30,10 +31,13 @@ func checkLeakedState(pass *rule.Pass) {
 		owner *model.Block
 		key   string
 	}
-	seen := map[leak]bool{}
+	seen, warned := map[leak]bool{}, map[string]bool{}
 	var last *model.Value
-	for set := range executed(pass.File, model.SetGlobal) {
+	for set := range executed(pass.File, model.SetGlobal|model.Clears) {
 		owner := set.In.Owner()
+		if set.Has(model.Clears) && !takesAway(set) {
+			continue
+		}
 		if seen[leak{owner, set.Key}] || set.At == last || !canLeak(set) || racesWithOthers(set) && pass.Runs(sharedState.ID) {
 			continue
 		}
@@ -44,11 +48,34 @@ func checkLeakedState(pass *rule.Pass) {
 		last = set.At
 		found := pass.Reportf(set.At.Focus(), "`%s` changes global state that is never put back, so later tests depend on this one", set.At.Label())
 		found.Help, found.Fix = advice(pass, set, model.SetGlobal), rewrite.Setenv(pass, set)
-		if set.Site != set.At || owner.Role != model.Test || set.Unsure {
-			found.Level = finding.Note // set-up that is meant to last, more often than not
+		// Outside a test it is set-up that is meant to last, more often than not. One hook mends all of a file's repeats.
+		if set.Site != set.At || owner.Role != model.Test || set.Unsure || warned[set.Key] || set.Has(model.Clears) && !isSetUp(set) {
+			found.Level = finding.Note
 		}
+		warned[set.Key] = warned[set.Key] || found.Level != finding.Note
 		relateSite(found, set, "it is changed here")
 	}
+}
+
+// takesAway reports whether a test removes an entry for its own checks, and not to tidy up after itself or another.
+func takesAway(removal *model.Event) bool {
+	if removal.In.Owner().Role != model.Test || removal.Site != removal.At || runsLast(removal.At) || strings.Contains(removal.Key, model.Unknown) {
+		return false
+	}
+	return !slices.ContainsFunc(removal.In.File.Events, func(event *model.Event) bool {
+		return event.Has(model.SetGlobal) && model.MatchesPattern(event.Key, removal.Key) && event.In.Owner().Role == model.Test
+	})
+}
+
+// isSetUp reports whether an entry that a test removes is known to have been there for the others.
+func isSetUp(removal *model.Event) bool {
+	for earlier := range removal.Earlier() {
+		if earlier.Has(model.SetGlobal) && earlier.Key == removal.Key {
+			return true
+		}
+	}
+	_, entry, hasEntry := strings.Cut(removal.Key, ":")
+	return !hasEntry || entry == "HOME" || entry == "PATH" || entry == "NODE_ENV"
 }
 
 func canLeak(set *model.Event) bool {
@@ -87,10 +114,10 @@ func isFinalStep(step *model.Value) bool {
 
 // overrides reports whether an event puts back, or sets anew, the state that another set.
 func overrides(event, set *model.Event) bool {
-	if event.Has(model.Restore) && event.Cancels(set.Key) {
-		return true
+	if event == set {
+		return false
 	}
-	return event.Has(model.SetGlobal|model.Restore) && event != set &&
+	return event.Has(model.Restore) && event.Cancels(set.Key) || event.Has(model.SetGlobal|model.Restore) &&
 		(model.KeyCovers(event.Key, set.Key) || model.MatchesPattern(event.Key, set.Key) || model.MatchesPattern(set.Key, event.Key))
 }
 

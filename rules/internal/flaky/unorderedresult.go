@@ -34,6 +34,9 @@ func checkUnorderedResult(pass *rule.Pass) {
 			reported[comparison] = true
 			found := pass.Reportf(comparison.Focus(), "this comparison depends on the order of elements, which can differ from run to run")
 			found.Help = advice(pass, source, model.Unordered)
+			if source.Unsure {
+				found.Level = finding.Note
+			}
 			rule.Relate(found, source.At, "the elements come from here, in no fixed order")
 		}
 	}
@@ -47,11 +50,24 @@ func unorderedSources(file *model.File) []*model.Event {
 		}
 	}
 	for _, assign := range file.Root.Assigns {
-		if assign.Name == "+=" && assign.X.Var != nil && len(assign.X.Var.Writes) > 0 && assign.X.Var.Writes[0].Value.Is(model.String) && collectsInAnyOrder(assign.X, assign) {
+		if list := extended(assign); list != nil && collectsInAnyOrder(list, assign) {
 			sources = append(sources, &model.Event{At: assign, In: assign.In})
 		}
 	}
 	return sources
+}
+
+// extended returns the text that `text += part` adds to, or the list in `list[next] = element; next++`, or nil.
+func extended(assign *model.Value) *model.Value {
+	switch target := assign.X; {
+	case assign.Name == "+=" && target.Var != nil && len(target.Var.Writes) > 0 && target.Var.Writes[0].Value.Is(model.String):
+		return target
+	case assign.Name == model.Set && target.Is(model.Index) && target.Arg(0).Is(model.Ref) && slices.ContainsFunc(target.Arg(0).Var.Writes, func(write model.Write) bool {
+		return write.At != nil && write.At.Name == model.Step && write.At.In == assign.In && assign.Before(write.At)
+	}):
+		return target.X
+	}
+	return nil
 }
 
 // collectsInAnyOrder reports whether a list is filled by a loop over an unordered collection, or by
@@ -67,7 +83,7 @@ func collectsInAnyOrder(list, appends *model.Value) bool {
 		case block.Role == model.Background:
 			return block.Parent.InLoop() != nil && !list.Var.In.Within(block.Parent.InLoop())
 		case block.Role == model.Repeated:
-			return slices.ContainsFunc(block.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) && call.Before(appends) })
+			return list.File().API(block.Value.Parent).Has(model.Unordered) && !appends.In.Conditional() || slices.ContainsFunc(block.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) && call.Before(appends) })
 		}
 	}
 	return false
@@ -96,6 +112,11 @@ func orderedComparisons(file *model.File, all operands, source *model.Value) []*
 			}
 		case model.Assign, model.Await, model.Spread, model.List:
 			keepsOrder = true
+		case model.Index:
+			// Whoever takes the first element may know that it is the only one.
+			if position := into.Arg(0); from == into.X && !into.IsTarget() && (position.Is(model.Number) && position.Num > 0 || isCounter(position)) {
+				arrive(into)
+			}
 		case model.Member:
 			keepsOrder = into.CalledBy() != nil || into.Var != nil && !isSortedBefore(file, source, into)
 		case model.Call:
@@ -108,6 +129,20 @@ func orderedComparisons(file *model.File, all operands, source *model.Value) []*
 		return true, keepsOrder
 	})
 	return comparisons
+}
+
+// isCounter reports whether a loop's variable walks through two lists in step.
+func isCounter(v *model.Value) bool {
+	if !v.Is(model.Ref) || v.In.InLoop() == nil {
+		return false
+	}
+	lists := map[*model.Var]bool{}
+	for _, read := range v.Var.Reads {
+		if read.Parent.Is(model.Index) && read.Parent.X != read {
+			lists[read.Parent.X.Var] = true
+		}
+	}
+	return len(lists) > 1
 }
 
 // hasOrder reports whether an expected value can have two or more elements.
@@ -130,7 +165,10 @@ func isSortedBefore(file *model.File, source, read *model.Value) bool {
 		if !source.Before(earlier) || !earlier.Before(read) {
 			return false
 		}
-		for earlier.Parent.Is(model.Member) || earlier.Parent.Is(model.Op) || file.API(earlier.Parent).Unit == 1 && earlier.Parent.Parent != nil {
+		if earlier.Parent.Is(model.Index) {
+			return false
+		}
+		for earlier.Parent.Is(model.Member) || earlier.Parent.Is(model.Op) || earlier.Parent.Is(model.Opaque) || file.API(earlier.Parent).Unit == 1 && earlier.Parent.Parent != nil {
 			earlier = earlier.Parent
 		}
 		call := earlier.Parent

@@ -2,6 +2,7 @@ package flaky
 
 import (
 	_ "embed"
+	"math"
 	"time"
 
 	"github.com/testvet/testvet/internal/finding"
@@ -137,8 +138,10 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 	demand := arrival.demand
 	containsExactly := demand.Relation == model.Contains && (arrival.calendar || !arrival.left && demand.Right.Is(model.Record))
 	switch exact := (demand.Relation == model.Equal || containsExactly) && !demand.Negated; {
+	case arrival.elapsed && exact && arrival.other().Is(model.Number):
+		fault.problem, fault.level = "gives a span of time that must be exact, though the clock runs on during the test", finding.Note
 	case arrival.elapsed:
-		if !arrival.boundedAbove() && demand.Relation != model.Near {
+		if (!arrival.boundedAbove() || arrival.backwards || t.brackets(arrival)) && demand.Relation != model.Near {
 			break
 		}
 		fault.problem = "measures elapsed time against a budget, which a slow machine can exceed"
@@ -164,7 +167,16 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 	return fault
 }
 
+// brackets reports whether a measurement is held under one that the code under test makes later.
+func (t *clockTrace) brackets(arrival clockArrival) bool {
+	bound := arrival.other().LastWrite()
+	return bound.At != nil && t.reading.At.Before(bound.At) && bound.Value.Is(model.Call) && len(bound.Value.Args) == 0 && t.file.API(bound.Value).Effects == 0
+}
+
 func (t *clockTrace) isTight(tolerance *model.Value) bool {
 	margin, known := t.duration(tolerance)
-	return tolerance == nil || known && margin >= 0 && margin < tightMargin
+	if digits, _ := t.file.Number(tolerance); digits < 0 { // below zero it counts decimal places: -2 allows 50
+		margin = time.Duration(float64(margin) / digits * math.Pow(10, min(-digits, 9)) / 2)
+	}
+	return tolerance == nil || known && margin < tightMargin
 }

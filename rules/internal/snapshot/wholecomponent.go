@@ -49,11 +49,12 @@ var renderers = []model.Symbol{
 	{Module: "@vue/test-utils", Name: "mount"}, {Module: "@vue/test-utils", Name: "shallowMount"},
 	{Module: "vitest-browser-react", Name: "render"}, {Module: "vitest-browser-vue", Name: "render"},
 	{Module: `Livewire\Livewire`, Name: "test"}, {Name: "this.get"}, {Name: "this.view"}, {Name: "this.blade"}, {Name: "this.component"},
+	{Name: "view"}, {Name: `pest\laravel\get`}, {Name: `pest\livewire\livewire`}, {Module: "@playwright/test", Name: "Page.content"},
 }
 
 // sameMarkup are the steps from a renderer's result that leave none of its markup out.
 var sameMarkup = []string{
-	"container", "baseElement", "asFragment()", "toJSON()", "html()", "debug()", "element", "getContent()", "content()",
+	"container", "baseElement", "asFragment()", "toJSON()", "html()", "debug()", "element", "getContent()", "content()", "render()",
 	"firstChild", "firstElementChild", "children", "childNodes", "innerHTML", "outerHTML",
 }
 
@@ -64,6 +65,7 @@ func isWhole(file *model.File, value *model.Value, depth int) bool {
 		return wrapped != nil && depth == 0 && isWhole(file, wrapped, 1)
 	}
 	name := strings.TrimPrefix(strings.TrimPrefix(symbol.Name, "default."), "window.")
+	name = strings.Replace(name, "document.documentElement", "document.body", 1)
 	renderer, steps, _ := strings.Cut(name, "()")
 	switch body, inBody := strings.CutPrefix(name, "document.body"); {
 	case symbol.Module == "" && inBody:

@@ -30,7 +30,13 @@ var table = sync.OnceValue(func() lang.Table {
 })
 
 // API is model.Dialect.API.
-func API(symbol model.Symbol) *model.API { return table()[symbol] }
+func API(symbol model.Symbol) *model.API {
+	api := table()[symbol]
+	if api == nil && strings.HasSuffix(symbol.Name, "=") {
+		return assignmentRow(symbol.Module)
+	}
+	return api
+}
 
 // RunnerOf returns the runner whose base class has a name or path, or "".
 func RunnerOf(class string) string {
@@ -64,7 +70,7 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 	if lang.HasPrefix(strings.TrimLeft(name, "_"), "assert expect verify check should ensure fail") || onTest && mayBeUnseenHelper(r, call) {
 		return &model.API{Effects: model.MayAssert}
 	}
-	return nil
+	return resetsClass(call)
 }
 
 // isTest reports whether an object is a test that was handed to a helper, or GUT's `gut`.

@@ -23,6 +23,12 @@ func addTime(t lang.Table) {
 		return &model.API{Effects: model.Sleep, Unit: time.Second, Async: !isAwaitedNext(call), Key: engineClock}
 	})
 	t.Refine("", lower.Timeout, ownTimer)
+	t.Refine(anyObject, "tween_interval", func(_ model.Resolver, call *model.Value) *model.API {
+		if call.Receiver().CalleeName() != "create_tween" {
+			return nil // a pause among a tween's other steps
+		}
+		return &model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock}
+	})
 	t.Add("OS", "delay_msec", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: engineClock})
 	t.Add("OS", "delay_usec", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: engineClock})
 
@@ -88,7 +94,11 @@ func addRandom(t lang.Table) {
 	t.Add(self, "randi_range", model.API{Effects: model.Random, Key: globalGenerator, Arg: 1})
 	t.Add(anyObject, "pick_random", model.API{Effects: model.Random, Key: globalGenerator, Arg: model.NoArg})
 	t.Refine(anyObject, "shuffle", func(r model.Resolver, call *model.Value) *model.API {
-		if list := r.Origin(call.Receiver()); !list.Value.Is(model.List) && list.Symbol.Module != "Array" && list.Symbol.Name != "range()" {
+		list, variable := r.Origin(call.Receiver()), call.Receiver().Var
+		if variable != nil && variable.Type != nil {
+			list = r.Origin(variable.Type)
+		}
+		if !list.Value.Is(model.List) && list.Symbol.Module != "Array" && list.Symbol.Name != "range()" {
 			return nil // a deck of the game's own
 		}
 		return &model.API{Effects: model.Random | model.Shuffles, Key: globalGenerator, Arg: model.ReceiverArg}
@@ -133,7 +143,7 @@ func addState(t lang.Table) {
 	property := func(class, name string) {
 		t.Add(class, name+"= set_"+name, model.API{Effects: model.SetGlobal, Key: class + "." + name, Arg: model.NoArg})
 	}
-	for name := range strings.FieldsSeq("time_scale physics_ticks_per_second iterations_per_second max_fps target_fps print_error_messages") {
+	for name := range strings.FieldsSeq("time_scale physics_ticks_per_second iterations_per_second max_fps target_fps physics_jitter_fix max_physics_steps_per_frame print_error_messages") {
 		property("Engine", name)
 	}
 	property("SceneTree", "paused")
@@ -143,7 +153,30 @@ func addState(t lang.Table) {
 	property("AudioServer", "bus_volume_db")
 }
 
+// assignmentRow covers writes to an autoload's properties and to a class's static variables.
+func assignmentRow(class string) *model.API {
+	return &model.API{Refine: func(_ model.Resolver, assign *model.Value) *model.API {
+		if !assign.X.Base().Is(model.Import) || assign.File().Exports[class] != nil {
+			return nil
+		}
+		if assign.In.Owner().Role.IsHook() {
+			return &model.API{Effects: model.Restore, Covers: []string{class}, Arg: model.NoArg}
+		}
+		return &model.API{Effects: model.SetGlobal, Key: class, Arg: model.NoArg, Unsure: true}
+	}}
+}
+
+// resetsClass takes a hook's call on an autoload, such as GameState.reset(), to put back all that it holds.
+func resetsClass(call *model.Value) *model.API {
+	class := call.Receiver()
+	if !class.Is(model.Import) || call.New || !call.In.Owner().Role.IsHook() && !lang.HasPrefix(call.CalleeName(), "reset restore clear") {
+		return nil
+	}
+	return &model.API{Effects: model.Restore, Covers: []string{class.Name}, Arg: model.NoArg}
+}
+
 func addIO(t lang.Table) {
+	t.Add("DirAccess", "open().get_next", model.API{Effects: model.Unordered})
 	t.Add("HTTPRequest", "request request_raw", model.API{Effects: model.Network, Key: "http"})
 	t.Add("IP", "resolve_hostname resolve_hostname_addresses", lang.ReachesHost(0, ""))
 	for class := range strings.FieldsSeq("HTTPClient StreamPeerTCP PacketPeerUDP WebSocketPeer WebSocketClient") {

@@ -59,8 +59,8 @@ func keepsValue() model.API {
 }
 
 func addGdUnit(t lang.Table) {
-	t.Add(self, "assert_that assert_bool assert_str assert_int assert_float assert_vector assert_vector2 assert_vector3 assert_array "+
-		"assert_dict assert_file assert_object assert_result", model.API{Effects: model.Expect})
+	t.Refine(self, "assert_that assert_bool assert_str assert_int assert_float assert_vector assert_vector2 assert_vector3 assert_array "+
+		"assert_dict assert_file assert_object assert_result", lang.Expects)
 	t.Add(self, "assert_func assert_signal await_signal_on", model.API{Effects: model.MayAssert | model.Retries})
 	t.Add(anyObject, "await_signal await_signal_on await_func await_func_on simulate_until_signal simulate_until_object_signal",
 		model.API{Effects: model.MayAssert | model.Retries})

@@ -7,6 +7,8 @@ import (
 	"github.com/testvet/testvet/internal/model"
 )
 
+const httpmock = "github.com/jarcoal/httpmock"
+
 func (t table) addNetwork() {
 	request := model.API{Effects: model.Network, Key: "http"}
 	t.Add("net/http", "Get Head Post PostForm DefaultClient.Get DefaultClient.Head DefaultClient.Post DefaultClient.PostForm", request)
@@ -18,12 +20,24 @@ func (t table) addNetwork() {
 	}})
 	t.Add("net/http", "Client.Do DefaultClient.Do", model.API{Refine: sendsRequest})
 	fake := model.API{Effects: model.FakeNetwork, Arg: model.NoArg, Covers: []string{"http"}}
-	t.Add("github.com/jarcoal/httpmock", "Activate ActivateNonDefault RegisterResponder", fake)
+	t.Add(httpmock, "ActivateNonDefault RegisterResponder", fake)
+	t.Refine(httpmock, "Activate", func(_ model.Resolver, call *model.Value) *model.API {
+		row := fake
+		if len(call.Args) == 0 { // given t, it cleans up after itself
+			row.Effects, row.Key, row.Instead = row.Effects|model.SetGlobal, httpmock, "defer `httpmock.DeactivateAndReset()`"
+		}
+		return &row
+	})
+	t.Add(httpmock, "Deactivate DeactivateAndReset", model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{httpmock}})
+	t.Add("github.com/go-resty/resty", "New().R().Get New().R().Post", request)
+	t.Add("github.com/gorilla/websocket", "DefaultDialer.Dial", model.API{Effects: model.Network, Key: "socket"})
 	t.Add("github.com/h2non/gock", "New Intercept", fake)
 	t.Add("gopkg.in/h2non/gock.v1", "New Intercept", fake)
 
 	t.Add("net", "Dial DialTimeout", onSocket(model.Network))
 	t.Add("crypto/tls", "Dial", onSocket(model.Network))
+	t.Add("crypto/tls", "DialWithDialer", model.API{Effects: model.Network, Arg: 2, Key: "socket"})
+	t.Add("net/rpc", "Dial DialHTTP", onSocket(model.Network))
 	t.Add("net", "Dialer.Dial Dialer.DialContext", onSocket(model.Network))
 	t.Add("net/smtp", "Dial SendMail", model.API{Effects: model.Network, Key: "socket", Instead: "a server that the test starts"})
 	const ownResolver = "a resolver that the test passes in"
@@ -39,7 +53,7 @@ func (t table) addNetwork() {
 	t.Add("github.com/gin-gonic/gin", "New().Run Default().Run Engine.Run", model.API{Effects: model.Listen})
 	t.Add("github.com/labstack/echo", "New().Start Echo.Start", model.API{Effects: model.Listen})
 	t.Add("github.com/gofiber/fiber", "New().Listen App.Listen", model.API{Effects: model.Listen})
-	t.Add("net", "JoinHostPort", joins(":"))
+	t.Add("net", "JoinHostPort", lang.Joins(":"))
 }
 
 // onSocket is the row of a function that takes a network and an address. Unix sockets have no host or port.
@@ -88,7 +102,9 @@ func usesDefaultTransport(r model.Resolver, client *model.Value) bool {
 			return true // a zero value
 		}
 	}
-	return r.Origin(client).Value.Is(model.Record) && r.Field(client, "Transport") == nil
+	transport := r.Field(client, "Transport")
+	isPlain := transport.Is(model.Record) && len(transport.Args) == 0 && r.Origin(transport.X).Symbol == model.Symbol{Module: "net/http", Name: "Transport"}
+	return r.Origin(client).Value.Is(model.Record) && (transport == nil || isPlain)
 }
 
 func sendsRequest(r model.Resolver, call *model.Value) *model.API {
@@ -101,7 +117,7 @@ func sendsRequest(r model.Resolver, call *model.Value) *model.API {
 	return nil
 }
 
-func (t table) addSystem() {
+func (t table) addFiles() {
 	t.Add("os", "WriteFile Create Mkdir MkdirAll", model.API{Effects: model.WriteFile})
 	t.Add("os", "ReadFile Open", model.API{Effects: model.ReadFile})
 	t.Refine("os", "OpenFile", func(_ model.Resolver, call *model.Value) *model.API {
@@ -112,72 +128,8 @@ func (t table) addSystem() {
 		}
 		return &model.API{Effects: model.ReadFile}
 	})
-	t.Add("path/filepath", "Join", joins("/"))
-
-	t.Refine("os", "Setenv", func(r model.Resolver, call *model.Value) *model.API {
-		if r.Text(call.Arg(1)) == "" {
-			return &model.API{Effects: model.Restore, Key: "env"}
-		}
-		return &model.API{Effects: model.SetGlobal, Key: "env", Instead: "use `t.Setenv`, which puts the old value back"}
-	})
-	t.Add("os", "Unsetenv", model.API{Effects: model.Restore, Key: "env"})
-	t.Add("os", "Clearenv", model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{"env"}})
-	t.Add("testing", "T.Setenv", model.API{Effects: model.Restore, Key: "env", Role: model.Deferred})
-
-	sets := func(module, name string) {
-		t.Add(module, name, model.API{Effects: model.SetGlobal, Key: module + "." + name, Arg: model.NoArg})
-	}
-	sets("log/slog", "SetDefault")
-	sets("runtime/debug", "SetGCPercent")
-	t.Add("flag", "Set", model.API{Effects: model.SetGlobal, Key: "flag"})
-	t.Refine("log", "SetOutput", func(_ model.Resolver, call *model.Value) *model.API {
-		if isStandardStream(call.Arg(0)) {
-			return &model.API{Effects: model.Restore, Key: "log", Arg: model.NoArg}
-		}
-		return &model.API{Effects: model.SetGlobal, Key: "log", Arg: model.NoArg}
-	})
-
-	t.Refine("", "delete clear", func(_ model.Resolver, call *model.Value) *model.API {
-		if variable := call.Arg(0); variable.Is(model.Member) && variable.X.Is(model.Import) {
-			return &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: []string{canonicalModule(variable.X.Name) + "." + variable.Name}}
-		}
-		return nil
-	})
-
-	// After a change of folder, a relative path may well be a temporary one. Files have the key "".
-	anywhere := []string{"", "working folder"}
-	t.Add("os", "Chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Arg: model.NoArg, Key: "working folder", Covers: anywhere, Instead: "use `t.Chdir`, which goes back when the test ends"})
-	t.Add("testing", "T.Chdir", model.API{Effects: model.FakeFiles | model.Restore, Arg: model.NoArg, Covers: anywhere, Role: model.Deferred})
-}
-
-// Assignment is the row of a write to a package's variable, given as "Name" or "Name.Field".
-func Assignment(module, variable string, assign *model.Value) *model.API {
-	row := &model.API{Effects: model.SetGlobal, Arg: model.NoArg, Key: module + "." + strings.ReplaceAll(variable, ".", ":")}
-	if putsBack(assign) {
-		row.Effects, row.Covers = model.Restore, []string{row.Key}
-	}
-	if module == "net/http" && strings.HasPrefix(variable, "Default") {
-		row.Effects, row.Covers = model.SetGlobal|model.FakeNetwork, []string{"http"}
-	}
-	return row
-}
-
-// putsBack reports whether a write empties a cache, a hook or a sync.Once, or is the last of a
-// function's writes to a variable and gives it a flag or a library's own value, as in `now = time.Now`.
-func putsBack(assign *model.Value) bool {
-	value := assign.Arg(0)
-	if value.Is(model.Null) || value.Is(model.String) && value.Name == "" || value.Is(model.Record) && len(value.Args) == 0 || isStandardStream(value) {
-		return true
-	}
-	writes, last := 0, assign
-	for _, other := range assign.In.Func().Assigns {
-		if model.Same(other.X, assign.X) {
-			writes, last = writes+1, other
-		}
-	}
-	return writes > 1 && last == assign && (value.Is(model.Bool) || value.Is(model.Member) && value.X.Is(model.Import))
-}
-
-func isStandardStream(v *model.Value) bool {
-	return v.Is(model.Member) && v.X.Is(model.Import) && v.X.Name == "os" && strings.HasPrefix(v.Name, "Std")
+	t.Add("path/filepath", "Join", lang.Joins("/"))
+	t.Refine("os", "UserHomeDir", func(_ model.Resolver, call *model.Value) *model.API { return lang.Home(call) })
+	t.Refine("os", "Getenv", lang.Getenv)
+	t.Refine("os/exec", "Command", func(r model.Resolver, call *model.Value) *model.API { return lang.Command(r, call, call.Args...) })
 }

@@ -50,7 +50,12 @@ func matches(matcher *model.Value, row model.API) *model.API {
 	return &row
 }
 
-func (t table) addGotestTools() {
+func (t table) addSmallLibraries() {
+	t.Add("github.com/matryer/is", "New().Equal", model.API{Effects: model.Assert, Relation: model.Equal, Expected: []int{1}})
+	t.Add("github.com/matryer/is", "New().True", model.API{Effects: model.Assert, Relation: model.Truthy})
+	t.Add("github.com/frankban/quicktest", "Assert Check", withChecker(1))
+	t.Add("github.com/frankban/quicktest", "New().Assert New().Check", withChecker(0))
+	t.Add("testing", "T.Assert T.Check", withChecker(0)) // gocheck's
 	t.Add(gotestTools, "Equal DeepEqual", model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
 		if call.CalleeName() == "DeepEqual" && len(call.Args) > 3 { // options can sort or approximate
 			return mayAssert
@@ -58,4 +63,14 @@ func (t table) addGotestTools() {
 		return &model.API{Effects: model.Assert, Relation: model.Equal, Arg: 1, Expected: []int{2}}
 	}})
 	t.Add(gotestTools, "Assert Check", model.API{Effects: model.Assert, Relation: model.Truthy, Arg: 1})
+}
+
+// withChecker is the row of an assertion such as c.Assert(got, Equals, want).
+func withChecker(subject int) model.API {
+	return model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		if checker := call.Arg(subject + 1); checker == nil || checker.Name != "Equals" && checker.Name != "DeepEquals" {
+			return mayAssert
+		}
+		return &model.API{Effects: model.Assert, Relation: model.Equal, Arg: subject, Expected: []int{subject + 2}}
+	}}
 }

@@ -3,6 +3,7 @@ package apis
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/model"
 )
 
@@ -44,6 +45,7 @@ func (t table) addRandom() {
 	t.Add(mathRand, "New", generator(mathRand, seedVaries))
 	t.Add(mathRand, "NewSource NewPCG NewChaCha8", model.API{Effects: model.Pure})
 
+	t.Add(lo, "Sample Samples Shuffle", model.API{Effects: model.Random, Arg: model.NoArg, Key: mathRand})
 	t.Add("crypto/rand", "Read", model.API{Effects: model.Random | model.Unique | model.Shuffles, Key: "crypto"})
 	t.Refine("crypto/rand", "Int", func(r model.Resolver, call *model.Value) *model.API {
 		if bound := call.Arg(1); bound.CalleeName() == "NewInt" && r.Origin(call.Arg(0)).Symbol.Name == "Reader" {
@@ -111,8 +113,8 @@ func fakerRow(symbol model.Symbol) *model.API {
 	switch {
 	case name == "Struct" || name == "FakeData" || name == "Slice" || strings.HasPrefix(name, "Shuffle"):
 		row.Effects, row.Arg = model.Random|model.Shuffles, 0
-	case strings.HasPrefix(name, "UUID"), name == "ID", name == "Password":
-		row.Effects |= model.Unique
+	case !lang.HasPrefix(name, "Number Int Uint Float Bool Price Digit Rand Weighted Date Past Future Year Month Day Week Hour Minute Second Lat Long Dice Flip"):
+		row.Effects |= model.Unique // names and other text
 	}
 	return row
 }

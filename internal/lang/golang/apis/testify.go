@@ -54,6 +54,8 @@ func assertionRow(name string, first int) *model.API {
 	switch base {
 	case "Equal", "EqualValues", "Exactly", "Same", "EqualExportedValues", "JSONEq", "YAMLEq":
 		row.Relation, row.Arg, row.Expected = model.Equal, first+1, []int{first}
+	case "ErrorIs":
+		row.Relation, row.Expected = model.Equal, []int{first + 1}
 	case "InDelta", "WithinDuration":
 		row.Relation, row.Arg, row.Expected = model.Near, first+1, []int{first, first + 2}
 	case "Less", "LessOrEqual":

@@ -28,7 +28,6 @@ func (t table) addTesting() {
 	t.Refine("testing", "T.Cleanup", cleansUp)
 	t.Add("testing", "B.Run B.RunParallel F.Fuzz Benchmark", runs(model.Benchmark))
 	t.Add("testing", "AllocsPerRun", runs(model.Repeated))
-	t.Add("testing", "T.Assert T.Check", *mayAssert) // gocheck's
 	t.Add("", lower.Escape, *mayAssert)
 	t.Add("log", "Fatal Fatalf Fatalln Panic Panicf Panicln", effect(model.Fail))
 	// A test that ends its process is a helper that another test runs as a program.
@@ -71,11 +70,12 @@ func cleansUp(r model.Resolver, call *model.Value) *model.API {
 
 func (t table) addGinkgo() {
 	for prefix, effects := range map[string]model.Effect{"": 0, "F": model.Focus, "P": model.Skip, "X": model.Skip} {
-		t.Add(ginkgo, prefix+"Describe "+prefix+"Context "+prefix+"When", model.API{Effects: effects, Role: model.Suite})
-		t.Add(ginkgo, prefix+"It "+prefix+"Specify", model.API{Effects: effects, Role: model.Test})
-		t.Add(ginkgo, prefix+"DescribeTable", model.API{Effects: effects | model.Parameterised, Role: model.Test})
+		t.Add(ginkgo, prefix+"Describe "+prefix+"Context "+prefix+"When", decorated(effects, model.Suite))
+		t.Add(ginkgo, prefix+"It "+prefix+"Specify", decorated(effects, model.Test))
+		t.Add(ginkgo, prefix+"DescribeTable", decorated(effects|model.Parameterised, model.Test))
 	}
 	t.Add(ginkgo, "FEntry", effect(model.Focus))
+	t.Add(ginkgo, "Focus Pending Ordered", model.API{})
 	t.Add(ginkgo, "BeforeEach JustBeforeEach", runs(model.BeforeEach))
 	t.Add(ginkgo, "AfterEach JustAfterEach", runs(model.AfterEach))
 	t.Add(ginkgo, "BeforeAll BeforeSuite", runs(model.BeforeAll))
@@ -93,6 +93,20 @@ func (t table) addGinkgo() {
 	t.Add(ginkgo, "GinkgoT", effect(model.Pure))
 }
 
+// decorated is the row of one of Ginkgo's declarations, whose further arguments can focus, skip or order it.
+func decorated(effects model.Effect, role model.Role) model.API {
+	decorators := map[string]model.Effect{"Focus": model.Focus, "Pending": model.Skip, "Ordered": model.Serial}
+	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+		row := &model.API{Effects: effects, Role: role}
+		for _, argument := range call.Args {
+			if symbol := r.Origin(argument).Symbol; symbol.Module == ginkgo {
+				row.Effects |= decorators[symbol.Name]
+			}
+		}
+		return row
+	}}
+}
+
 // Guess gives a row to a call that nothing else explains.
 func Guess(r model.Resolver, call *model.Value) *model.API {
 	name := call.CalleeName()
@@ -102,7 +116,7 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 			return mayAssert // the project's own stand-in for testing.T
 		case name == "Equal" && len(call.Args) == 1:
 			return equalsMethod
-		case (name == "Before" || name == "After") && r.Origin(call.Arg(0)).Symbol == timeType:
+		case (name == "Before" || name == "After") && len(call.Args) == 1 && (call.Parent != nil || r.Origin(call.Arg(0)).Symbol == timeType):
 			return rows().Row("time", "Time."+name)
 		case receiver.CalleeName() == "EXPECT", name == "On" && call.Parent.Is(model.Member) && call.Parent.Name == "Return":
 			return expectsCall

@@ -46,6 +46,7 @@ func (t table) addTime() {
 	t.Add("time", "AfterFunc", runs(model.Background))
 
 	t.Add("time", "Now", model.API{Effects: model.Clock, Arg: model.NoArg, Unit: time.Nanosecond, Key: "date"})
+	t.Add("google.golang.org/protobuf/types/known/timestamppb", "Now", model.API{Effects: model.Clock, Arg: model.NoArg, Key: "date"})
 	t.Add("time", "Since Until", model.API{Effects: model.Clock | model.Elapsed, Unit: time.Nanosecond, Key: "date"})
 	t.Add("time", "Time.Sub", model.API{Effects: model.Elapsed})
 	t.Add("time", "Time.Add", model.API{Effects: model.Shift, Unit: time.Nanosecond})

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/model"
 )
 
@@ -53,10 +54,28 @@ func libraryRow(symbol model.Symbol) *model.API {
 		if strings.HasPrefix(symbol.Name, "assert.") {
 			return effect(model.MayAssert)
 		}
+		if symbol.Name == "stub" {
+			return refined(sinonStub)
+		}
+		if strings.HasSuffix(symbol.Name, "estore") {
+			return restores(sinonFakes)
+		}
 	case "expect-type", "tsd", "ts-expect", "fast-check", "@fast-check/vitest", "@fast-check/jest":
 		return effect(model.MayAssert)
 	case "child_process", "execa", "tinyexec": // they throw when the program fails
-		return effect(model.MayAssert)
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			api := lang.Command(r, call, call.Args...)
+			api.Effects |= model.MayAssert
+			return api
+		})
+	case "path":
+		if symbol.Name == "join" {
+			return new(lang.Joins("/"))
+		}
+	case "os":
+		if symbol.Name == "homedir" {
+			return refined(func(_ model.Resolver, call *model.Value) *model.API { return lang.Home(call) })
+		}
 	case "util":
 		if symbol.Name == "promisify()" {
 			return effect(model.MayAssert)
@@ -109,12 +128,21 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 			return refined(cypressWait)
 		}
 	case "then", "finally":
+		if onSuccess := call.Arg(0); len(call.Args) == 2 && (onSuccess.Is(model.Null) || onSuccess.Is(model.Func) && len(onSuccess.Block.Calls)+len(onSuccess.Block.Exits) == 0) {
+			return runs(model.OnFailure)
+		}
 		if call.Awaited() {
 			return runs(model.Inline)
 		}
 	case "catch":
 		return runs(model.OnFailure)
-	case "forEach", "map", "flatMap", "filter", "reduce", "some", "every", "find":
+	case "map", "flatMap", "filter":
+		if each := call.Arg(0); each.Is(model.Func) || each.Is(model.Global) {
+			return &model.API{Effects: model.Solid, Role: model.Repeated}
+		}
+	case "query":
+		return refined(lang.Query)
+	case "forEach", "reduce", "some", "every", "find":
 		return runs(model.Repeated)
 	case "push", "unshift":
 		return &model.API{Effects: model.Appends, Arg: model.ReceiverArg}
@@ -136,9 +164,11 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 		return effect(model.Pure)
 	case "mockRestore", "mockReset":
 		return restores(Spies)
+	case "restore":
+		return restores(sinonFakes)
 	case "listen":
-		if _, isNumber := r.Number(call.Arg(0)); isNumber {
-			return effect(model.Listen)
+		if _, isNumber := r.Number(call.Arg(0)); isNumber || r.Field(call.Arg(0), "port") != nil || call.In.Func().IsParam(call.Arg(0)) && call.Arg(0).Name == "port" {
+			return refined(listens)
 		}
 	case "should", "and":
 		return refined(cypressShould)

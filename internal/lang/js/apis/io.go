@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/model"
 )
 
@@ -87,11 +88,19 @@ func ioRow(symbol model.Symbol) *model.API {
 		if strings.HasSuffix(name, ".listen") || name == "listen" {
 			return refined(listens)
 		}
+	case "supertest", "socket.io-client", "ioredis", "mongoose":
+		if name == "" || name == "io" || name == "Redis" || name == "connect" {
+			return &model.API{Effects: model.Network, Key: module}
+		}
+	case "dns", "dns/promises":
+		if method := lastName(name); method == "lookup" || strings.HasPrefix(method, "resolve") && !strings.HasSuffix(method, ")") {
+			return new(lang.ReachesHost(0, "a resolver that the test passes in"))
+		}
 	case "dgram":
 		if name == "createSocket().bind" {
 			return refined(listens)
 		}
-	case "ws":
+	case "ws", "socket.io":
 		if strings.HasSuffix(name, "Server") {
 			return refined(listens)
 		}

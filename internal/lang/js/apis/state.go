@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/model"
 )
 
@@ -15,7 +16,10 @@ const (
 	StubbedVars = "stubbed global"
 	environment = "process.env"
 	globalVars  = "global"
+	sinonFakes  = "sinon"
 )
+
+const restoreSinon = "call `sinon.restore()` in `afterEach`"
 
 func restores(keys ...string) *model.API {
 	return &model.API{Effects: model.Restore, Covers: keys, Arg: model.NoArg}
@@ -36,7 +40,11 @@ func mockRow(symbol model.Symbol) *model.API {
 			return api
 		})
 	case "setSystemTime":
-		return &model.API{Effects: model.FakeClock, Covers: []string{"date"}}
+		api := &model.API{Effects: model.FakeClock, Covers: []string{"date"}}
+		if root == "vi" { // without fake timers it still replaces Date
+			api.Effects, api.Key, api.Arg, api.Instead = api.Effects|model.SetGlobal, Timers, model.NoArg, "call `vi.useRealTimers()` in `afterEach`"
+		}
+		return api
 	case "useRealTimers":
 		return &model.API{Effects: model.RealClock | model.Restore, Covers: []string{"timers", "date", Timers}, Arg: model.NoArg}
 	case "stubEnv":
@@ -84,13 +92,27 @@ func globalStateRow(root, method string) *model.API {
 		return &model.API{Effects: model.SetGlobal, Key: root, Instead: "call `" + root + ".clear()` in `afterEach`"}
 	case "localStorage.removeItem", "sessionStorage.removeItem", "localStorage.clear", "sessionStorage.clear":
 		return &model.API{Effects: model.Restore, Key: root}
+	case "Object.assign":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			switch {
+			case r.Origin(call.Arg(0)).Symbol != model.Symbol{Name: environment}:
+				return nil
+			case addsEntries(call.Arg(1)):
+				return &model.API{Effects: model.SetGlobal, Key: environment, Arg: model.NoArg}
+			}
+			return restores(environment)
+		})
 	case "Object.defineProperty", "Reflect.deleteProperty":
 		return refined(func(r model.Resolver, call *model.Value) *model.API {
-			if r.Origin(call.Arg(0)).Symbol != (model.Symbol{Name: "globalThis"}) {
+			api := replaces(r.Text(call.Arg(1)))
+			switch owner := r.Origin(call.Arg(0)).Symbol; owner {
+			case model.Symbol{Name: "globalThis"}:
+				api.Key, api.Arg = globalVars, 1
+			case model.Symbol{Name: "process"}, model.Symbol{Name: "navigator"}:
+				api.Key, api.Arg = owner.Name, 1
+			default:
 				return nil
 			}
-			api := replaces(r.Text(call.Arg(1)))
-			api.Key, api.Arg = globalVars, 1
 			if api.Effects |= model.SetGlobal; root == "Reflect" {
 				api.Effects, api.Covers = model.Restore, nil
 			}
@@ -136,13 +158,15 @@ func replaces(name string) *model.API {
 
 func spy(r model.Resolver, call *model.Value, root string) *model.API {
 	owner, property := r.Origin(call.Arg(0)).Symbol, r.Text(call.Arg(1))
-	if owner.Module != "" {
-		return &model.API{Effects: model.FakeNetwork | model.FakeFiles | model.Seed, Covers: []string{owner.Module}, Arg: model.NoArg}
-	}
 	name := strings.TrimPrefix(owner.Name+"."+property, "globalThis.")
 	api := replaces(name)
+	if owner.Module != "" {
+		// Whether later tests reach the function is out of sight.
+		api = &model.API{Effects: model.FakeNetwork | model.FakeFiles | model.Seed, Covers: []string{owner.Module}, Arg: model.NoArg, Unsure: true}
+		name = owner.Module + name
+	}
 	// A spy that only listens changes nothing for later tests, and a silenced console harms none.
-	if owner.Name != "" && owner.Name != "console" && !strings.Contains(owner.Name, "(") && changesBehaviour(call) {
+	if owner != (model.Symbol{}) && owner.Name != "console" && !strings.Contains(owner.Name, "(") && changesBehaviour(call) {
 		api.Effects |= model.SetGlobal
 		api.Key = Spies + ":" + name
 		api.Instead = "call `" + root + ".restoreAllMocks()` in `afterEach`, or set `restoreMocks: true`"
@@ -154,8 +178,27 @@ func changesBehaviour(spyOn *model.Value) bool {
 	if isDisposed(spyOn) {
 		return false
 	}
-	method := spyOn.Parent
-	return method.Is(model.Member) && strings.HasPrefix(method.Name, "mock") && !strings.HasSuffix(method.Name, "Once")
+	isReplaced := func(spy *model.Value) bool {
+		method := spy.Parent
+		return method.Is(model.Member) && lang.HasPrefix(method.Name, "mockImpl mockRet mockResolved mockRejected") && !strings.HasSuffix(method.Name, "Once")
+	}
+	if held := spyOn.Parent; held.Is(model.Assign) && held.X.Var != nil && held.X.Var.In == held.In {
+		return slices.ContainsFunc(held.X.Var.Reads, isReplaced)
+	}
+	return isReplaced(spyOn)
+}
+
+// sinonStub covers a stub on a global or a library. One on an object that the test made goes with that object.
+func sinonStub(r model.Resolver, call *model.Value) *model.API {
+	owner := r.Origin(call.Arg(0)).Symbol
+	if owner == (model.Symbol{}) || owner.Name == "console" || strings.Contains(owner.Name, "(") || call.Arg(0).LastWrite().Value.Is(model.Call) {
+		return nil
+	}
+	name := strings.TrimPrefix(owner.Name+"."+r.Text(call.Arg(1)), "globalThis.")
+	api := replaces(name)
+	api.Effects |= model.SetGlobal
+	api.Key, api.Instead, api.Unsure = sinonFakes+":"+owner.Module+name, restoreSinon, true // a root hook often does
+	return api
 }
 
 // isDisposed reports whether a value is declared with `using`, which undoes a spy at the end of the block.
@@ -172,7 +215,13 @@ func assignmentRow(module, name string) *model.API {
 		if name == "Settings.now" && module == "luxon" {
 			return &model.API{Effects: model.FakeClock, Covers: []string{"date"}}
 		}
+		if module == model.ProductObjects || module == "axios" && strings.HasPrefix(name, "defaults.") {
+			return changesSetting(module + ":" + strings.ReplaceAll(name, ".", ":"))
+		}
 		return nil
+	}
+	if name == "process.argv" {
+		return setsOrUnsets(&model.API{Key: name})
 	}
 	if entry, ok := strings.CutPrefix(name, environment); ok {
 		return setsOrUnsets(&model.API{Key: environment + strings.Replace(entry, ".", ":", 1)})
@@ -188,9 +237,22 @@ func assignmentRow(module, name string) *model.API {
 	})
 }
 
+// changesSetting covers a write to an imported object. Any value but a literal is mostly a mock's, or the old one.
+func changesSetting(key string) *model.API {
+	return refined(func(_ model.Resolver, assign *model.Value) *model.API {
+		if value := assign.Arg(0); !value.IsLiteral() || value.Is(model.Null) {
+			return restores(key)
+		}
+		return &model.API{Effects: model.SetGlobal, Key: key, Unsure: true}
+	})
+}
+
 func setsOrUnsets(api *model.API) *model.API {
 	return refined(func(_ model.Resolver, assign *model.Value) *model.API {
-		if assign.Name == model.Unset || api.Key == environment || putsBackDeleted(assign) {
+		if assign.Name == model.Unset && strings.HasPrefix(api.Key, environment) {
+			return &model.API{Effects: model.Restore | model.Clears, Key: api.Key, Covers: []string{api.Key}, Arg: model.NoArg}
+		}
+		if assign.Name == model.Unset || api.Key == environment && !addsEntries(assign.Arg(0)) || putsBackDeleted(assign) {
 			return restores(api.Key)
 		}
 		set := *api
@@ -204,4 +266,8 @@ func putsBackDeleted(assign *model.Value) bool {
 	return assign.Arg(0).Is(model.Ref) && slices.ContainsFunc(assign.In.Func().Assigns, func(earlier *model.Value) bool {
 		return earlier.Name == model.Unset && earlier.Before(assign) && earlier.X.Source() == assign.X.Source()
 	})
+}
+
+func addsEntries(object *model.Value) bool {
+	return object.Is(model.Record) && slices.ContainsFunc(object.Args, func(part *model.Value) bool { return part.Is(model.Field) })
 }

@@ -58,8 +58,19 @@ func timeRow(symbol model.Symbol) *model.API {
 		return &model.API{Effects: model.Clock, Key: "timers", Unit: time.Millisecond}
 	case model.Symbol{Module: "mockdate", Name: "set"}, model.Symbol{Module: "timekeeper", Name: "freeze"},
 		model.Symbol{Module: "jest-date-mock", Name: "advanceTo"}:
-		return &model.API{Effects: model.FakeClock, Covers: []string{"date"}}
-	case model.Symbol{Module: "sinon", Name: "useFakeTimers"}, model.Symbol{Module: "@sinonjs/fake-timers", Name: "install"},
+		return &model.API{Effects: model.FakeClock | model.SetGlobal, Covers: []string{"date"}, Key: symbol.Module, Arg: model.NoArg}
+	case model.Symbol{Module: "mockdate", Name: "reset"}, model.Symbol{Module: "timekeeper", Name: "reset"},
+		model.Symbol{Module: "jest-date-mock", Name: "clear"}:
+		return restores(symbol.Module)
+	case model.Symbol{Module: "sinon", Name: "useFakeTimers"}:
+		return &model.API{Effects: model.FakeClock | model.SetGlobal, Covers: []string{"*"}, Key: sinonFakes + ":clock", Arg: model.NoArg, Instead: restoreSinon}
+	case model.Symbol{Name: "Intl.DateTimeFormat.format"}, model.Symbol{Name: "Intl.DateTimeFormat().format"}:
+		return effect(model.Calendar)
+	case model.Symbol{Name: "Temporal.Now.instant"}, model.Symbol{Name: "Temporal.Now.zonedDateTimeISO"}:
+		return dateReading()
+	case model.Symbol{Name: "Temporal.Now.plainDateISO"}:
+		return &model.API{Effects: model.Clock | model.Calendar, Key: "date", Unit: day}
+	case model.Symbol{Module: "@sinonjs/fake-timers", Name: "install"},
 		model.Symbol{Name: "mock.timers.enable"}, model.Symbol{Name: "test(0).mock.timers.enable"}, model.Symbol{Name: "it(0).mock.timers.enable"}:
 		return &model.API{Effects: model.FakeClock, Covers: []string{"*"}}
 	}

@@ -24,9 +24,9 @@ func addBrowsers(t lang.Table) {
 	t.Add(browser, "visit", model.API{Effects: model.Network, Key: "browser"})
 
 	t.Add(actor, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: "driver", Instead: "`$I->waitForText()` or `$I->waitForElementVisible()`"})
-	t.Add(actor, "amOnUrl", model.API{Effects: model.Network, Key: "browser"})
-	t.Add(actor, "amOnPage click fillField selectOption checkOption uncheckOption submitForm pressKey sendGet sendPost sendPut sendPatch "+
-		"sendDelete haveHttpHeader wantTo wantToTest am amGoingTo expect expectTo comment lookForwardTo", model.API{})
+	t.Add(actor, "amOnUrl sendGet sendPost sendPut sendPatch sendDelete", model.API{Effects: model.Network, Key: "browser"})
+	t.Add(actor, "amOnPage click fillField selectOption checkOption uncheckOption submitForm pressKey "+
+		"haveHttpHeader wantTo wantToTest am amGoingTo expect expectTo comment lookForwardTo", model.API{})
 	t.Add(`Codeception\Scenario`, "skip", model.API{Effects: model.Skip})
 	t.Add(`Codeception\Scenario`, "incomplete", model.API{Effects: model.Todo})
 }
@@ -51,6 +51,8 @@ func guessBrowserStep(call *model.Value) *model.API {
 		return API(model.Symbol{Module: actor, Name: name})
 	case lang.HasPrefix(name, "waitFor waitUntil"):
 		return &model.API{Effects: model.MayAssert | model.Retries}
+	case name == "wait" && len(call.Args) == 1 && call.Receiver().CalleeName() == "getSession": // Mink's, with no condition
+		return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: "driver", Instead: "a condition as the second argument"}
 	case name != "pause" || len(call.Args) != 1:
 		return nil
 	}

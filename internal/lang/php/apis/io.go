@@ -27,6 +27,18 @@ func addIO(t lang.Table) {
 	for _, iterator := range []string{"DirectoryIterator", "FilesystemIterator", "RecursiveDirectoryIterator"} {
 		t.Add(iterator, "", model.API{Effects: model.Unordered})
 	}
+	t.Refine("RecursiveIteratorIterator", "", func(r model.Resolver, call *model.Value) *model.API { return r.API(call.Arg(0)) })
+	t.Refine(anyObject, "query select fetchAllAssociative fetchFirstColumn", lang.Query)
+	t.Refine("", "getenv", lang.Getenv)
+
+	runs := func(r model.Resolver, call *model.Value) *model.API { return lang.Command(r, call, call.Arg(0)) }
+	t.Refine("", "exec shell_exec system passthru popen proc_open", runs)
+	t.Refine(`Symfony\Component\Process\Process`, "", runs)
+	t.Refine(`Symfony\Component\Process\Process`, "fromShellCommandline", runs)
+	t.Add("Redis", "connect pconnect", lang.ReachesHost(0, "a local server"))
+	t.Add("mysqli", "", lang.ReachesHost(0, "a local database"))
+	t.Add("", "mysqli_connect", lang.ReachesHost(0, "a local database"))
+	t.Refine("DOMDocument", "load loadHTMLFile", opens)
 
 	t.Add("", "fsockopen pfsockopen stream_socket_client gethostbyname dns_get_record checkdnsrr ftp_connect", lang.ReachesHost(0, ""))
 	t.Add("SoapClient", "", model.API{Effects: model.Network, Key: "soap"})
@@ -62,7 +74,10 @@ func addIO(t lang.Table) {
 	})
 	t.Refine(guzzle, verbs+" getAsync postAsync", guzzleRequest(0))
 	t.Refine(guzzle, "request requestAsync", guzzleRequest(1))
-	t.Add(`Symfony\Component\HttpClient\HttpClient`, "create().request", model.API{Effects: model.Network, Key: "symfony", Arg: 1, Instead: "a `MockHttpClient`"})
+	symfony := model.API{Effects: model.Network, Key: "symfony", Arg: 1, Instead: "a `MockHttpClient`"}
+	t.Add(`Symfony\Component\HttpClient\HttpClient`, "create().request", symfony)
+	t.Add(`Symfony\Component\HttpClient\CurlHttpClient`, "request", symfony)
+	t.Add(`Symfony\Component\HttpClient\NativeHttpClient`, "request", symfony)
 }
 
 // opens tells an address from a path, and writing from reading.

@@ -8,8 +8,9 @@ import (
 // addLanguage lists the functions that values pass through on their way to an assertion.
 func addLanguage(t lang.Table) {
 	t.Add("", "echo dump dd var_dump print_r printf error_log info logger ray codecept_debug", model.API{Effects: model.Log})
-	t.Add("", "(string) strval sprintf vsprintf implode join number_format bin2hex base64_encode md5 sha1 hash dechex str_pad json_encode",
+	t.Add("", "(string) strval vsprintf implode join number_format bin2hex base64_encode md5 sha1 hash dechex str_pad json_encode",
 		model.API{Effects: model.Format | model.Pure})
+	t.Add("", "sprintf", lang.Printf(model.API{Effects: model.Format | model.Pure}))
 	t.Add("", "(int) (integer) (float) (double) intval floatval clone array_values iterator_to_array", model.API{Effects: model.Pure, Unit: 1})
 	t.Add("", "(bool) (array) (object) abs round floor ceil min max intdiv substr trim strtolower strtoupper explode "+
 		"array_keys array_merge array_slice array_sum collect e", model.API{Effects: model.Pure})
@@ -21,6 +22,7 @@ func addLanguage(t lang.Table) {
 	t.Add("", "register_shutdown_function", model.API{Role: model.Deferred})
 
 	t.Add(anyObject, "each eachSpread map flatMap every", model.API{Role: model.Repeated})
+	t.Add(anyObject, "fetchAll", model.API{Effects: model.Pure, Unit: 1, Arg: model.ReceiverArg})
 	t.Add(anyObject, "tap", model.API{Role: model.Inline})
 	t.Add(anyObject, "sort sortBy sortKeys sortDesc", model.API{Effects: model.Sort, Arg: model.ReceiverArg})
 }

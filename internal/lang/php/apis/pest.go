@@ -40,7 +40,7 @@ func addPest(t lang.Table) {
 		}
 		return nil
 	})
-	t.Add("", "expect", model.API{Effects: model.Expect})
+	t.Refine("", "expect", lang.Expects)
 
 	t.Add("", `visit pest\browser\visit`, model.API{Returns: returns(browser)})
 	t.Add(browser, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: "driver", Instead: "an assertion such as `assertSee()`, which retries"})

@@ -27,6 +27,13 @@ func addRandom(t lang.Table) {
 
 	t.Add("Arr", "random shuffle", model.API{Effects: model.Random, Key: secure, Arg: model.NoArg, Instead: fixed})
 	t.Add("", "collect().random collect().shuffle", model.API{Effects: model.Random, Key: secure, Arg: model.NoArg, Instead: fixed})
+	t.Refine(anyObject, "random", func(_ model.Resolver, call *model.Value) *model.API {
+		if !slices.Contains([]string{"all", "get", "pluck", "make"}, call.Receiver().CalleeName()) {
+			return nil // it may be no collection
+		}
+		return &model.API{Effects: model.Random, Key: secure, Arg: model.NoArg, Instead: fixed}
+	})
+	t.Add(anyObject, "inRandomOrder", model.API{Effects: model.Random, Key: "database", Arg: model.NoArg, Instead: "a record that the test picks"})
 	t.Refine("Str", "random", func(r model.Resolver, call *model.Value) *model.API {
 		const short = 3 // longer strings serve as names that nothing else has
 		if length, known := r.Number(call.Arg(0)); !known || length > short {

@@ -26,10 +26,24 @@ func addState(t lang.Table) {
 	t.Add("", "chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Key: "working folder", Covers: []string{"files"}, Arg: model.NoArg})
 	sets("ini_set ini_alter", "ini", 0)
 	t.Add("Locale", "setDefault", model.API{Effects: model.SetGlobal, Key: "default locale", Arg: model.NoArg})
+	// Laravel sets this one anew for each test.
+	t.Add(carbon, "setLocale", model.API{Effects: model.SetGlobal, Key: "Carbon's locale", Arg: model.NoArg, Unsure: true})
+	t.Refine("", "define", func(_ model.Resolver, call *model.Value) *model.API {
+		if call.In.Conditional() {
+			return nil // it stands in for one that is missing
+		}
+		return &model.API{Effects: model.SetGlobal, Key: "constant", Unsure: true, Instead: "run the test in its own process: a constant cannot be taken back"}
+	})
+	for _, kind := range []string{"Uuids", "Ulids"} {
+		t.Add("Str", "create"+kind+"Using create"+kind+"UsingSequence", model.API{
+			Effects: model.SetGlobal, Key: kind, Arg: model.NoArg, Unsure: true, Instead: "call `Str::create" + kind + "Normally()` in `tearDown()`",
+		})
+		t.Add("Str", "create"+kind+"Normally", model.API{Effects: model.Restore, Covers: []string{kind}, Arg: model.NoArg})
+	}
 	t.Add("", "ini_restore", model.API{Effects: model.Restore, Key: "ini"})
 	t.Refine("", "putenv", func(r model.Resolver, call *model.Value) *model.API {
 		if setting := r.Text(call.Arg(0)); !strings.Contains(setting, "=") || strings.HasSuffix(setting, "=") {
-			return &model.API{Effects: model.Restore, Key: "environment"}
+			return &model.API{Effects: model.Restore | model.Clears, Key: "environment"}
 		}
 		return &model.API{Effects: model.SetGlobal, Key: "environment"}
 	})

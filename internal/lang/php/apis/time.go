@@ -1,7 +1,9 @@
 package apis
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/testvet/testvet/internal/lang"
@@ -43,7 +45,10 @@ func addSleeps(t lang.Table) {
 		}
 		return &model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock}
 	})
-	t.Add("", `amp\delay`, model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock})
+	seconds := model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock}
+	t.Add("", `time_sleep_until amp\delay react\async\delay`, seconds)
+	t.Add(`Swoole\Coroutine`, "sleep", seconds)
+	t.Add(`Symfony\Component\Clock\NativeClock`, "sleep", seconds)
 	const sleep, instead = `Illuminate\Support\Sleep`, "a poll, or use `Sleep::fake()`"
 	t.Add(sleep, "sleep", model.API{Effects: model.Sleep, Unit: time.Second, Key: laravelSleep, Instead: instead})
 	t.Add(sleep, "usleep", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: laravelSleep, Instead: instead})
@@ -73,6 +78,12 @@ func addReadings(t lang.Table) {
 		}
 		return &model.API{Effects: model.Clock | model.Calendar, Key: systemClock}
 	})
+	t.Refine("", "mktime gmmktime", func(_ model.Resolver, call *model.Value) *model.API {
+		if len(call.Args) < 3 || len(call.Args) == 6 {
+			return nil
+		}
+		return &model.API{Effects: model.Clock | model.Calendar, Unit: day, Key: systemClock} // today fills in the rest
+	})
 	t.Refine("", "strtotime", func(r model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) > 1 {
 			return &model.API{Effects: model.Pure}
@@ -101,8 +112,8 @@ func parses(clock string) func(model.Resolver, *model.Value) *model.API {
 		switch text := strings.ToLower(r.Text(call.Arg(0))); {
 		case len(call.Args) == 0, text == "now":
 			api.Effects, api.Key = model.Clock, clock
-		case strings.Contains(text, model.Unknown) || strings.Contains(text, "19") || strings.Contains(text, "20"):
-		case lang.HasPrefix(text, "today tomorrow yesterday midnight"):
+		case strings.Contains(text, model.Unknown) || hasYear().MatchString(text):
+		case lang.HasPrefix(text, "today tomorrow yesterday midnight next last first this"):
 			api.Effects, api.Key, api.Unit = model.Clock|model.Calendar, clock, day
 		case lang.HasPrefix(text, "+ - now") || strings.HasSuffix(text, " ago"):
 			api.Effects, api.Key = model.Clock, clock
@@ -110,6 +121,8 @@ func parses(clock string) func(model.Resolver, *model.Value) *model.API {
 		return api
 	}
 }
+
+var hasYear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(19|20)\d\d`) })
 
 func addFreezes(t lang.Table) {
 	t.Refine(carbon, "setTestNow setTestNowAndTimezone", func(_ model.Resolver, call *model.Value) *model.API {
@@ -145,8 +158,13 @@ func addFreezes(t lang.Table) {
 
 	everything := model.API{Effects: model.FakeClock, Covers: []string{"*"}, Arg: model.NoArg}
 	t.Add(lower.ClockMock, "(base) register withClockMock", everything)
+	const mocked = "mocked clock"
+	everything.Effects, everything.Key = model.FakeClock|model.SetGlobal, mocked
 	t.Add(`SlopeIt\ClockMock\ClockMock`, "freeze", everything)
 	t.Add("", "timecop_freeze", everything)
+	unmocks := model.API{Effects: model.RealClock | model.Restore, Covers: []string{systemClock, carbonClock, mocked}, Arg: model.NoArg}
+	t.Add(`SlopeIt\ClockMock\ClockMock`, "reset", unmocks)
+	t.Add("", "timecop_return", unmocks)
 	symfony := model.API{Effects: model.FakeClock, Covers: []string{"symfony"}, Arg: model.NoArg}
 	t.Add(testCase, "mockTime", symfony)
 	t.Add(`Symfony\Component\Clock\Clock`, "set", symfony)

@@ -24,7 +24,7 @@ func TestHelpers(t *testing.T) {
 	testkit.Pause(30) // want "`testkit.Pause` waits a fixed 30ms"
 	testkit.Until(Hot)
 	k := newKitchen(t)
-	k.restart() // want "warning: `k.restart` hides a wait"
+	k.restart() // want "warning: `k.restart` waits .* among its other steps"
 	k.restart() // want "note: "
 }
 

@@ -45,7 +45,8 @@ func TestFakers(t *testing.T) {
 	assert.Equal(t, 2, Prize(gofakeit.Number(1, 9)))        // want "gofakeit.Number"
 	assert.Equal(t, 2, Prize(gofakeit.New(0).Number(1, 9))) // want "not seeded"
 	assert.Equal(t, 2, Prize(gofakeit.New(4).Number(1, 9)))
-	assert.Equal(t, 2, Entries(faker.Word())) // want "faker.Word"
+	assert.Equal(t, 2, Entries(faker.Word()))
+	assert.NotContains(t, Poster(), faker.Word()) // want "faker.Word"
 }
 
 func TestSeededFaker(t *testing.T) {

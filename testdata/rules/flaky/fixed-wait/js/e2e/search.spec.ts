@@ -1,7 +1,7 @@
 import { Catalogue, test } from './catalogue';
 
 test('follows fixtures into page objects', async ({ catalogue, page }) => {
-  await catalogue.search('poems'); // want "warning: `catalogue.search` hides a wait of a fixed 300ms.*toBeVisible"
+  await catalogue.search('poems'); // want "warning: `catalogue.search` waits a fixed 300ms among its other steps.*toBeVisible"
   await catalogue.search('plays'); // want "note"
   await catalogue.closeBanner();
   await page.clock.install();

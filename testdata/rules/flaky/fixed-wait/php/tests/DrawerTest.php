@@ -16,8 +16,8 @@ final class DrawerTest extends TestCase
     {
         $this->browse(function ($browser) {
             $browser->pauseIf(true, 40); // want "40ms"
-            $this->signIn($browser); // want "warning: .*hides a wait"
-            $this->signIn($browser); // want "note: .*hides a wait"
+            $this->signIn($browser); // want "warning: .*waits .* among its other steps"
+            $this->signIn($browser); // want "note: .*waits .* among its other steps"
         });
     }
 

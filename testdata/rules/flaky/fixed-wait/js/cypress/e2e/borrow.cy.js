@@ -1,5 +1,5 @@
 it('follows custom commands', () => {
-  cy.borrow('Poems'); // want "hides a wait of a fixed 750ms"
+  cy.borrow('Poems'); // want "waits a fixed 750ms among its other steps"
   cy.get('form')
     .submit()
     .wait(200); // want "`wait` waits a fixed 200ms.*@alias"

@@ -1,0 +1,33 @@
+package oven
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func runInBubble(t *testing.T, name string, body func(*testing.T)) {
+	t.Run(name, func(t *testing.T) { synctest.Test(t, body) })
+}
+
+func TestAges(t *testing.T) {
+	runInBubble(t, "for a year", func(t *testing.T) {
+		time.Sleep(8760 * time.Hour)
+		if !Aged() {
+			t.Fatal("still young")
+		}
+	})
+}
+
+func TestRestamps(t *testing.T) {
+	first := Stamp()
+	time.Sleep(2 * time.Millisecond) // want "note: "
+	if !Stamp().After(first) {
+		t.Fatal("same stamp")
+	}
+}
+
+func TestLingers(t *testing.T) {
+	Vent()
+	time.Sleep(time.Second) // want "note: "
+}

@@ -1,0 +1,2 @@
+export const settings = { loud: false };
+export const run = () => 1;
