@@ -134,6 +134,7 @@ type Dialect struct {
 
 	SharedProcess     bool // test files run in one process, so state leaks from file to file
 	DemandsAssertions bool // the runner complains of a test without one
+	AllowsUnchecked   bool // but the project has turned that complaint off
 	TypesOnly         bool // the file is type-checked and never run
 	RejectsDuplicates bool // a file with two tests of one name does not load
 	// TestsRunner is set in a runner's own repository, where tests that check nothing or fail by chance are its input.

@@ -68,6 +68,9 @@ func (f frontend) Load(files *outside.View, src *source.File) (*model.File, erro
 	}
 	l := &loader{files: files, reader: f.reader, test: file}
 	runner := l.runner()
+	if runner == "" {
+		markHomeMadeChecks(file)
+	}
 	file.Dialect = &model.Dialect{
 		Runner:            runner,
 		API:               apis.API,
@@ -82,4 +85,20 @@ func (f frontend) Load(files *outside.View, src *source.File) (*model.File, erro
 		TestsRunner:       l.isRunnersProject(),
 	}
 	return file, nil
+}
+
+// markHomeMadeChecks marks the tests that report to a runner of their own: they hand a verdict to one
+// of the script's functions, as in record("opens", door.is_open), or keep a tally under a condition.
+func markHomeMadeChecks(file *model.File) {
+	reports := func(call *model.Value) bool {
+		return call.X.Var.Only().Is(model.Func) && (len(call.Args) > 1 || call.Arg(0).Is(model.Op) || call.In.Conditional())
+	}
+	tallies := func(assign *model.Value) bool {
+		return assign.In.Conditional() && assign.X.Var != nil && assign.X.Var.In.Shape == model.ClassBody
+	}
+	for _, test := range file.Blocks {
+		if test.Role == model.Test && (slices.ContainsFunc(test.Calls, reports) || slices.ContainsFunc(test.Assigns, tallies)) {
+			test.Marks |= model.MayAssert
+		}
+	}
 }

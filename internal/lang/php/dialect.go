@@ -22,6 +22,7 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		Import:            l.member,
 		Advice:            apis.Advice(runner),
 		DemandsAssertions: true,
+		AllowsUnchecked:   settings.StrictAboutAssertions != "" && !isOn(settings.StrictAboutAssertions),
 		RejectsDuplicates: true,
 		TestsRunner:       slices.ContainsFunc(l.packages, (*composerPackage).isRunner),
 		Settings:          settings.restores(),

@@ -18,6 +18,7 @@ type settings struct {
 	folder string
 
 	Bootstrap              string `xml:"bootstrap,attr"`
+	StrictAboutAssertions  string `xml:"beStrictAboutTestsThatDoNotTestAnything,attr"`
 	BackupGlobals          string `xml:"backupGlobals,attr"`
 	BackupStaticProperties string `xml:"backupStaticProperties,attr"`
 	BackupStaticAttributes string `xml:"backupStaticAttributes,attr"`

@@ -59,7 +59,7 @@ func lacksItsCheck(test *model.Block) bool {
 	switch {
 	case saysItWorks().MatchString(name), isPlaceholder(test), isAboutTypes().MatchString(words(path.Base(test.File.Path()) + " " + test.FullName())):
 		return false
-	case test.File.Dialect.DemandsAssertions, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
+	case test.File.Dialect.DemandsAssertions && !test.File.Dialect.AllowsUnchecked, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
 		return true
 	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")): // TestIsZero names its subject
 		return true

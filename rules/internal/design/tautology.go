@@ -58,7 +58,8 @@ func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
 	if !assertion.Subject.Is(model.Bool) || test.Calls[0].Span.Hi >= assertion.Start.Span.Lo {
 		return false
 	}
-	return test.File.Dialect.DemandsAssertions && test.Calls[len(test.Calls)-1] == assertion.Call || isExplained(assertion.Start)
+	steps := assertion.Start.In.Func().Calls
+	return test.File.Dialect.DemandsAssertions && steps[len(steps)-1] == assertion.Call || isExplained(assertion.Start)
 }
 
 // isAboutTheCheck recognises a test that is named after equality, where a value is compared with itself on purpose.

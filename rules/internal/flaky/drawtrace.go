@@ -63,7 +63,7 @@ func (t *drawTrace) arrive(at *model.Value, state drawn) {
 			continue
 		}
 		// The size or type of a draw is the same whatever is drawn.
-		if relation := side.demand.Relation; at.LastWrite().Value == t.draw.At && side.left && (relation == model.Length || relation == model.OtherRelation && side.other() == nil) {
+		if relation := side.demand.Relation; (at == t.draw.At || at.LastWrite().Value == t.draw.At) && side.left && (relation == model.Length || relation == model.OtherRelation && side.other() == nil) {
 			continue
 		}
 		index := slices.IndexFunc(t.reaches, func(reach *drawReach) bool { return reach.demand == side.demand })
@@ -116,6 +116,9 @@ func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 		state.scaled, state.computed = true, state.computed || !from.Span.Contains(t.draw.At.Span)
 	case into.Is(model.Call) && !api.Has(model.Pure|model.Appends|model.Compare):
 		state.processed, steers = true, state.scaled && state.field == "" && from != into.X
+		state.filler = state.filler || from != into.X && len(into.Args) > 3
+	case into.Is(model.Opaque):
+		state.filler = state.filler || t.draw.Has(model.Shuffles) // it may be a slice that keeps nothing
 	case into.Is(model.Assign):
 		if target := into.X; target.Is(model.Member) && target.Var == nil {
 			state.field = target.Name

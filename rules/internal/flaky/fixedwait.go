@@ -82,16 +82,12 @@ func onlyKeepsAlive(sleep *model.Event) bool {
 
 // racesNothing reports whether a sleep costs time but is unlikely to decide the test.
 func racesNothing(sleep *model.Event) bool {
-	owner := sleep.In.Owner()
-	endsTest := owner.Role == model.Test && len(owner.Calls) > 0 && !sleep.Buried && sleep.In == owner && !slices.ContainsFunc(owner.Calls, func(call *model.Value) bool {
-		return sleep.At.Before(call)
-	})
-	return endsTest || paces(sleep) || letsClockTick(sleep) || owner.Role == model.Background || isSubjectOfFile(sleep)
+	return paces(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background || isSubjectOfFile(sleep)
 }
 
 // letsClockTick reports whether a sleep only has to make one time stamp later than another.
 func letsClockTick(sleep *model.Event) bool {
-	if sleep.Measured && sleep.Amount < time.Millisecond {
+	if sleep.Measured && (sleep.Amount < time.Millisecond || sleep.Buried && sleep.Amount == time.Millisecond) {
 		return true
 	}
 	file := sleep.In.File

@@ -42,7 +42,7 @@ func checkLeakedState(pass *rule.Pass) {
 			continue
 		}
 		seen[leak{owner, set.Key}] = true
-		if set.Has(model.FakeClock) && isFakedAlready(set) || isUndoneInPlace(set) || isUndoneByHook(set) || !hasVictim(pass.File, set) {
+		if set.Has(model.FakeClock) && isFakedAlready(set) || isUndoneInPlace(set) || isUndoneByCallback(set) || isUndoneByHook(set) || !hasVictim(pass.File, set) {
 			continue
 		}
 		last = set.At
@@ -127,9 +127,12 @@ func isUndoneInPlace(set *model.Event) bool {
 			if !overrides(event, set) {
 				return false
 			}
+			if event.At.Before(set.At) && wrapsAnAct(event, set) {
+				return true
+			}
 			// Writing a variable, not a literal, is how a saved value goes back.
 			later := !event.At.Before(set.At) || event.Role == model.Deferred
-			return runsLast(event.At) || event.At != event.Site || later && (event.Has(model.Restore) || writesVariable(event.At)) ||
+			return runsLast(event.At) || event.At != event.Site || later && (event.Has(model.Restore) || writesVariable(event.At) || wrapsAnAct(set, event)) ||
 				!later && runsLast(set.At) // set itself is the way back
 		})
 		if undone {
@@ -137,6 +140,21 @@ func isUndoneInPlace(set *model.Event) bool {
 		}
 	}
 	return false
+}
+
+// wrapsAnAct reports whether two changes have calls between them but no check, so that the second is the way back.
+func wrapsAnAct(first, second *model.Event) bool {
+	owner := first.In.Owner()
+	between := func(step *model.Value) bool { return first.At.Before(step) && step.Span.Hi <= second.At.Span.Lo }
+	return first.In == second.In && slices.ContainsFunc(owner.Calls, func(call *model.Value) bool { return between(call) && owner.File.API(call).Effects == 0 }) &&
+		!slices.ContainsFunc(owner.Events, func(event *model.Event) bool { return event.Has(model.Checks) && between(event.At) })
+}
+
+// isUndoneByCallback finds a restore in a function that the test hands out, as in an error handler that removes itself.
+func isUndoneByCallback(set *model.Event) bool {
+	return slices.ContainsFunc(set.In.File.Events, func(event *model.Event) bool {
+		return event.Has(model.Restore) && event.In.Owner().Role == model.NoRole && event.In.Within(set.In.Owner()) && overrides(event, set)
+	})
 }
 
 // isFakedAlready reports whether the clock was fake before the test, so that faking it again changes nothing.

@@ -3,6 +3,7 @@ package flaky
 import (
 	_ "embed"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/testvet/testvet/internal/finding"
@@ -87,11 +88,7 @@ func (t *clockTrace) fault() clockFault {
 
 // lateFreeze finds a test that acts on the real clock and only then jumps from "now".
 func (t *clockTrace) lateFreeze() clockFault {
-	acted := false
-	for _, call := range t.reading.In.Owner().Calls {
-		acted = acted || call.Before(t.freeze.at) && !t.freeze.at.Span.Contains(call.Span) && !call.New && t.file.API(call).Effects == 0
-	}
-	if !acted || !t.freeze.shifted || t.reading.In.Owner().Role != model.Test {
+	if !t.actsBetween(0, t.freeze.at) || !t.freeze.shifted || t.reading.In.Owner().Role != model.Test {
 		return clockFault{}
 	}
 	fault := clockFault{
@@ -107,6 +104,13 @@ func (t *clockTrace) lateFreeze() clockFault {
 		fault.level = finding.Note // well past a limit or well short of it, a longer jump changes nothing
 	}
 	return fault
+}
+
+// actsBetween reports whether the test runs the code under test after an offset and before a step.
+func (t *clockTrace) actsBetween(from uint32, step *model.Value) bool {
+	return slices.ContainsFunc(t.reading.In.Owner().Calls, func(call *model.Value) bool {
+		return call.Span.Lo >= from && call.Before(step) && !step.Span.Contains(call.Span) && !call.New && t.file.API(call).Effects == 0
+	})
 }
 
 // jumpEndsAtLimit reports whether a jump is tiny, or stops at or just short of a number that the test has used before.
@@ -161,7 +165,8 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 	case arrival.boundedAbove() && arrival.other().Is(model.Number) && !arrival.shifted:
 		fault.problem = "is held under a fixed bound, which a slow machine or a later day can exceed"
 	case demand.Relation == model.Near && t.isTight(demand.Tolerance),
-		(demand.Relation == model.Less || demand.Relation == model.Greater || demand.Relation == model.Truthy) && arrival.tight() && !arrival.truncated && arrival.shift < 0:
+		(demand.Relation == model.Less || demand.Relation == model.Greater || demand.Relation == model.Truthy) && arrival.tight() && !arrival.truncated && arrival.shift < 0 &&
+			!t.actsBetween(t.reading.At.Span.Hi, demand.At): // a bound that is set before the act cannot be missed
 		fault.problem = "sets a bound within a second of now, which a slow machine can miss"
 	}
 	return fault

@@ -87,6 +87,7 @@ func (t table) addGinkgo() {
 		// It takes any function with its arguments, as in DeferCleanup(os.Setenv, name, old).
 		return &model.API{Effects: model.Restore, Arg: model.NoArg, Covers: restoresAll.Covers, Role: model.Deferred}
 	})
+	t.Add(ginkgo, "RunSpecs", effect(model.MayAssert|model.Isolated)) // its test is the set-up of the whole package
 	t.Add(ginkgo, "By", runs(model.Inline))
 	t.Add(ginkgo, "Skip", effect(model.Skip))
 	t.Add(ginkgo, "Fail", effect(model.Fail))

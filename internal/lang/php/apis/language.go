@@ -20,6 +20,12 @@ func addLanguage(t lang.Table) {
 	t.Add("", "array_map array_filter array_walk array_reduce", model.API{Role: model.Repeated})
 	t.Add("", "tap with rescue call_user_func", model.API{Role: model.Inline})
 	t.Add("", "register_shutdown_function", model.API{Role: model.Deferred})
+	t.Refine("", "include", func(_ model.Resolver, call *model.Value) *model.API {
+		if call.Parent == nil && len(call.In.Calls) == 1 { // the whole test is in that file
+			return &model.API{Effects: model.MayAssert}
+		}
+		return nil
+	})
 
 	t.Add(anyObject, "each eachSpread map flatMap every", model.API{Role: model.Repeated})
 	t.Add(anyObject, "fetchAll", model.API{Effects: model.Pure, Unit: 1, Arg: model.ReceiverArg})

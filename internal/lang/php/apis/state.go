@@ -20,7 +20,9 @@ func addState(t lang.Table) {
 	sets := func(names, key string, entry int) {
 		t.Add("", names, model.API{Effects: model.SetGlobal, Key: key, Arg: entry})
 	}
-	sets("date_default_timezone_set", "time zone", model.NoArg)
+	t.Refine("", "date_default_timezone_set", func(r model.Resolver, call *model.Value) *model.API {
+		return &model.API{Effects: model.SetGlobal, Key: "time zone", Arg: model.NoArg, Unsure: r.Text(call.Arg(0)) == "UTC"} // PHP's default
+	})
 	sets("locale_set_default", "default locale", model.NoArg)
 	// After a move to a folder of the test's own, a relative path is no longer shared.
 	t.Add("", "chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Key: "working folder", Covers: []string{"files"}, Arg: model.NoArg})
@@ -53,11 +55,11 @@ func addState(t lang.Table) {
 		}
 		return &model.API{Effects: model.SetGlobal, Key: "locale", Arg: model.NoArg}
 	})
-	t.Refine("", "error_reporting mb_internal_encoding bcscale umask", func(_ model.Resolver, call *model.Value) *model.API {
+	t.Refine("", "error_reporting mb_internal_encoding bcscale umask", func(r model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) == 0 {
 			return nil
 		}
-		return &model.API{Effects: model.SetGlobal, Key: call.CalleeName(), Arg: model.NoArg}
+		return &model.API{Effects: model.SetGlobal, Key: call.CalleeName(), Arg: model.NoArg, Unsure: r.Text(call.Arg(0)) == "UTF-8"}
 	})
 	for _, kind := range []string{"error", "exception"} {
 		t.Add("", "set_"+kind+"_handler", model.API{

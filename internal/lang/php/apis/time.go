@@ -113,13 +113,38 @@ func parses(clock string) func(model.Resolver, *model.Value) *model.API {
 		case len(call.Args) == 0, text == "now":
 			api.Effects, api.Key = model.Clock, clock
 		case strings.Contains(text, model.Unknown) || hasYear().MatchString(text):
-		case lang.HasPrefix(text, "today tomorrow yesterday midnight next last first this"):
+		case lang.HasPrefix(text, dayWords):
 			api.Effects, api.Key, api.Unit = model.Clock|model.Calendar, clock, day
 		case lang.HasPrefix(text, "+ - now") || strings.HasSuffix(text, " ago"):
 			api.Effects, api.Key = model.Clock, clock
 		}
+		for _, change := range changesTo(call) {
+			switch name := change.CalleeName(); {
+			case name == "setTimestamp":
+				api.Effects = model.Pure
+			case api.Has(model.Clock) && (name == "setTime" || name == "modify" && lang.HasPrefix(r.Text(change.Arg(0)), dayWords)):
+				api.Effects, api.Unit = model.Clock|model.Calendar, day
+			}
+		}
 		return api
 	}
+}
+
+const dayWords = "today tomorrow yesterday midnight next last first this"
+
+// changesTo returns the method call that follows a new date at once, or the statements that change it in its variable.
+func changesTo(date *model.Value) (calls []*model.Value) {
+	if date.Parent.Is(model.Member) {
+		return []*model.Value{date.Parent.CalledBy()}
+	}
+	if date.Parent.Is(model.Assign) {
+		for _, read := range model.ReadsAfter(date.Parent.X, date.Parent) {
+			if call := read.Parent.CalledBy(); call != nil && call.Parent == nil {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return calls
 }
 
 var hasYear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(19|20)\d\d`) })

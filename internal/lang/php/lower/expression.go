@@ -94,6 +94,8 @@ func (l *lowerer) operation(kind string, n syntax.Node) *model.Value {
 		return l.Call(cast, []*model.Value{l.required(n.Field("value"))}, span)
 	case "clone_expression":
 		return l.Call(l.Named(model.Global, "clone", n.Child("clone").Span()), l.expressions(n), span)
+	case "include_expression", "include_once_expression", "require_expression", "require_once_expression":
+		return l.Call(l.Named(model.Global, "include", span), l.expressions(n), span)
 	case "update_expression":
 		return l.Assign(l.required(n.First()), model.Step, nil, span)
 	case "assignment_expression", "reference_assignment_expression":

@@ -26,8 +26,3 @@ func TestRestamps(t *testing.T) {
 		t.Fatal("same stamp")
 	}
 }
-
-func TestLingers(t *testing.T) {
-	Vent()
-	time.Sleep(time.Second) // want "note: "
-}

@@ -36,6 +36,24 @@ class MeterTest extends PHPUnit\Framework\TestCase
         $this->assertLessThan(3600, $reading->until - time());
     }
 
+    public function testChangedDates(): void
+    {
+        $stamp = new DateTime();
+        $stamp->setTimestamp(86400);
+        $this->assertEquals($stamp, Meter::installed());
+        $due = new DateTime(); // want "note: .*midnight"
+        $due->modify('next tuesday');
+        $this->assertEquals($due, Meter::due());
+    }
+
+    public function testLowerBounds(): void
+    {
+        $early = time() - 1;
+        $reading = Meter::read();
+        $this->assertGreaterThan($early, $reading->at);
+        $this->assertGreaterThan(time() - 1, $reading->at); // want "warning: .*within a second"
+    }
+
     public function testBrackets(): void
     {
         $least = microtime(true) - STARTED;
