@@ -18,6 +18,7 @@ type instant struct {
 	truncated bool
 	daily     bool          // it changes only at midnight
 	unit      time.Duration // of the number that it has become, if that is not the reading's
+	stamp     bool          // it is in a field that says when something happened, so it sets no limit
 	text      bool          // it is part of a longer string, such as a unique name
 }
 
@@ -81,6 +82,8 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 		state.text = true
 	case into.Is(model.Member):
 		state.daily = state.daily || slices.Contains([]string{"year", "month", "day"}, strings.TrimPrefix(into.Name, "$"))
+	case into.Is(model.Field):
+		state.stamp = state.stamp || hasAnyPrefix(strings.ToLower(into.Name), "created", "updated", "modified")
 	case into.Is(model.Op):
 		return t.arithmetic(from, into, state)
 	case into.Is(model.Element), into.Is(model.Return) && !into.In.Func().Role.InPlace(),

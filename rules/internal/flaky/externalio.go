@@ -3,7 +3,9 @@ package flaky
 import (
 	_ "embed"
 	"net/netip"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/model"
@@ -96,9 +98,13 @@ func remoteHost(address string) string {
 	return host
 }
 
+var isMeantToFail = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)no[nt]?[-_/]?(exist|such|writ)|invalid|unwritable|missing`)
+})
+
 func reportFile(pass *rule.Pass, access *model.Event) *finding.Finding {
 	path := access.Text
-	if path == "" || strings.Contains(path, model.Unknown) || access.Under(model.FakeFiles) || strings.HasPrefix(path, "~/") && movesHome(access) {
+	if path == "" || strings.Contains(path, model.Unknown) || isMeantToFail().MatchString(path) || access.Under(model.FakeFiles) || strings.HasPrefix(path, "~/") && movesHome(access) {
 		return nil
 	}
 	var found *finding.Finding

@@ -83,7 +83,9 @@ func canLeak(set *model.Event) bool {
 	case runsLast(set.At) && (set.In.Enclosing(model.Deferred) != nil || writesVariable(set.At) || isFinalStep(set.At)), set.In.Inherits(model.Isolated | model.Skip):
 		return false
 	case owner.Role == model.BeforeEach, owner.Role == model.BeforeAll:
-		return owner.Parent.Owner().Shape != model.Module // for the whole file or package, on purpose
+		// At the top it is for the whole file or package, on purpose. Alone in a class, its counterpart is out of sight.
+		home := owner.Parent.Owner()
+		return home.Shape != model.Module && (home.Role != model.NoRole || len(home.Hooks) > 1)
 	default:
 		return owner.Role == model.Test
 	}

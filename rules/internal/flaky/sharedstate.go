@@ -32,8 +32,9 @@ func checkSharedState(pass *rule.Pass) {
 		if racesWithOthers(set) && !set.Sometimes && (last == nil || last.At != set.At) {
 			found := pass.Reportf(set.At.Focus(), "`%s` changes global state while this test runs in parallel with others", set.At.Label())
 			found.Help = "pass the value in, or let this test run alone"
-			if last != nil && last.In.Owner() == set.In.Owner() {
-				found.Level = finding.Note // one cure serves all of a test's changes
+			// One cure serves all of a test's changes, and a helper tends to give every test the same value.
+			if last != nil && last.In.Owner() == set.In.Owner() || set.Site != set.At {
+				found.Level = finding.Note
 			}
 			last = set
 			relateSite(found, set, "it is changed here")

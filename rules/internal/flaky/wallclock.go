@@ -72,7 +72,7 @@ func (t *clockTrace) fault() clockFault {
 		}
 	}
 	for _, handed := range t.handed {
-		if handed.tight() && handed.shift > 0 && !handed.deadline {
+		if handed.tight() && handed.shift > 0 && !handed.deadline && !handed.stamp {
 			fault := clockFault{problem: "gives the code under test a margin of " + handed.shift.String() + " on the real clock", level: finding.Note, at: handed.at}
 			if handed.truncated {
 				fault.problem, fault.level = fault.problem+", cut to whole seconds, so it can be gone at once", finding.Warning
@@ -150,7 +150,7 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		}
 		fault.problem = "measures elapsed time against a budget, which a slow machine can exceed"
 		fault.help = "assert on what happened instead of how long it took, or move the measurement to a benchmark"
-		if budget, known := t.duration(arrival.other()); known && budget >= generousBudget {
+		if budget, known := t.duration(arrival.other()); known && budget*max(arrival.unit, 1) >= generousBudget {
 			fault.level = finding.Note
 		}
 	case len(t.handed) > 0, t.reachesBothSides(demand):

@@ -167,7 +167,10 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	case "restore":
 		return restores(sinonFakes)
 	case "listen":
-		if _, isNumber := r.Number(call.Arg(0)); isNumber || r.Field(call.Arg(0), "port") != nil || call.In.Func().IsParam(call.Arg(0)) && call.Arg(0).Name == "port" {
+		if r.Origin(call.Receiver()).Value.Is(model.Record) {
+			return nil // a stand-in that the test made
+		}
+		if _, isNumber := r.Number(call.Arg(0)); isNumber || r.Field(call.Arg(0), "port") != nil {
 			return refined(listens)
 		}
 	case "should", "and":

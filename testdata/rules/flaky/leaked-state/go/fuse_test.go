@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/viper"
 	"github.com/stretchr/testify/require"
+	"github.com/stretchr/testify/suite"
 )
 
 func TestWithoutHome(t *testing.T) {
@@ -26,3 +27,9 @@ func TestSmallFuse(t *testing.T) {
 	viper.Set("amperes", 3) // want "note: "
 	require.Positive(t, runtime.GOMAXPROCS(0))
 }
+
+type fuseSuite struct{ suite.Suite }
+
+func (s *fuseSuite) SetupTest()    { os.Setenv("FUSE", "slow") }
+func (s *fuseSuite) TearDownTest() { os.Unsetenv("FUSE") }
+func (s *fuseSuite) TestHolds()    { s.True(Holds()) }

@@ -54,6 +54,12 @@ class MeterTest extends PHPUnit\Framework\TestCase
         $this->assertGreaterThan(time() - 1, $reading->at); // want "warning: .*within a second"
     }
 
+    public function testMargins(): void
+    {
+        $this->assertTrue(Meter::accepts(['until' => time() + 1])); // want "margin of 1s"
+        $this->assertTrue(Meter::accepts(['updated_at' => time() + 1]));
+    }
+
     public function testBrackets(): void
     {
         $least = microtime(true) - STARTED;
