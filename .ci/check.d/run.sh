@@ -32,6 +32,33 @@ score playwright expected.json
 score playwright expected-setup.json -- -c playwright.setup.config.ts
 SAMPLE_TEST_DIR=e2e-invalid score playwright expected-invalid.json
 
+# recorded PROJECT REPORT... scores what a project's recorded reports read as.
+recorded() {
+  local project=$1 copy
+  shift
+  copy=$(mktemp -d "$work/XXXXXX")
+  cp -R "$shared/projects/$project/." "$copy"
+  chmod -R u+w "$copy"
+  (cd "$copy" && "$TESTVET" run --format json --output "$copy.json" --from "${@/#/$shared/reports/$project/}" 2>/dev/null) || true
+  printf '%s, recorded: ' "$project"
+  "$shared/tools/score-run" "$copy.json" "$copy/expected.json"
+}
+
+recorded vitest {unit,integration}.{json,xml}
+recorded jest {unit,integration}.json
+recorded phpunit {unit,integration}.xml
+recorded playwright e2e.json
+recorded playwright e2e.xml
+
+# Other projects' JUnit reports give the listed numbers of tests, failures, skips and retries.
+awk -F'\t' '$1 ~ /xml$/ && $6 > 0 { print $1, $6, $7, $8, $9 }' "$shared/reports/public/SOURCES.tsv" | while read -r report want; do
+  got=$(cd "$work" && { "$TESTVET" run --format json --from "$shared/reports/public/$report" || true; } | python3 -c '
+import json, sys
+run = json.load(sys.stdin)
+print(len(run["tests"]), *(run["summary"][count] for count in ("failed", "skipped", "retried")))')
+  [ "$got" = "$want" ] || { echo "$report reads as $got, want $want"; exit 1; }
+done
+
 # Every recorded report is understood. Those without an executed test are no pass, but still read.
 find "$shared/reports" -type f ! -name '*.tsv' ! -name '*.txt' | while read -r report; do
   rm -f "$work/read.json"

@@ -107,6 +107,12 @@ func (e *evidence) judgeRunner(verdict *Classification) {
 		if e.thrownByApplication() {
 			verdict.SuggestedFix.Change = changeApplication
 		}
+	case strings.Contains(e.message, "process.exit called"):
+		verdict.Type, verdict.Confidence, verdict.Reason = TestInvalid, finding.Medium, "process.exit ended the runner, so the tests after it did not run"
+		verdict.SuggestedFix = Fix{"throw an error instead, or mock process.exit", changeTest}
+		if e.thrownByApplication() {
+			verdict.Type = Feature
+		}
 	case len(e.frames) > 0 && setupFile().MatchString(e.frames[len(e.frames)-1].File):
 		e.judgePrerequisite(verdict, prerequisite{name: "global-setup", reason: "the global setup failed", confidence: finding.High})
 	default:

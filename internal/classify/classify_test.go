@@ -65,6 +65,7 @@ test('shows receipts', async ({ page }) => {
 
 test('opens', async ({ page }) => {
   await page.goto('/billing') // ~goto
+  await page.goto(process.env.BANK_URL) // ~gotoVariable
   await expect(page.getByText('Log in')).toBeHidden() // ~loginText
 })
 
@@ -224,6 +225,7 @@ func TestClassify(t *testing.T) {
 		{timeout, "pageObject aboutLogin", Feature, "billing"},
 		{"page.goto: net::ERR_TOO_MANY_REDIRECTS", "goto", Prerequisite, "navigation /billing"},
 		{"page.goto: net::ERR_CONNECTION_REFUSED", "goto", BadEnvironment, "service"},
+		{"page.goto: url: expected string, got undefined", "gotoVariable", BadEnvironment, "BANK_URL"},
 		{failed, "loginText", Feature, "billing"},
 		{failed, "markedStep", Prerequisite, "basket"},
 		{failed, "markedHook markedStep", Feature, "refunds"},
@@ -285,6 +287,16 @@ func TestALoadErrorOfTheApplicationIsShownAtItsImport(t *testing.T) {
 	got := Classify(Case{Failure: failure, Phase: results.Load, File: "src/account.test.ts", Sources: locate.New(testenv.Project(t, project))})
 	if got.Type != Feature || got.Line != 2 {
 		t.Errorf("got %s on line %d", got.Type, got.Line)
+	}
+}
+
+func TestAnExitIsBlamedOnItsCaller(t *testing.T) {
+	index := locate.New(testenv.Project(t, project))
+	for file, want := range map[string]Type{"src/stock.js": Feature, "test/stock.test.js": TestInvalid} {
+		failure := results.Failure{Message: `jest wrote no report: process.exit called with "0"`, Stack: []results.Frame{{File: file, Line: 1}}}
+		if got := Classify(Case{Failure: failure, OfRunner: true, File: "package.json", Sources: index}); got.Type != want {
+			t.Errorf("%s: got %s, want %s", file, got.Type, want)
+		}
 	}
 }
 

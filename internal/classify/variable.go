@@ -62,6 +62,8 @@ func (e *evidence) ranIntoAbsence(step, value string) bool {
 	switch member := submatch(readOfNothing().FindStringSubmatch(e.message)); {
 	case member != "":
 		return has(value + `!?\.` + member)
+	case strings.Contains(e.message, "expected string, got undefined"): // Playwright checks its arguments
+		return has(`[(,] ?` + value)
 	case isAssertion(e.Failure) && slices.ContainsFunc(e.earlierLines(), mayLoadSettings):
 		return false // the application should have set it
 	case raises().MatchString(step):

@@ -3,6 +3,7 @@ package results
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Merge adds to primary what only secondary, another report of the same process, tells. Vitest
@@ -17,11 +18,11 @@ func Merge(primary, secondary *Report) {
 	})
 	unmatched := map[string][]int{}
 	for i, attempt := range primary.Attempts {
-		key := attempt.ID.Key()
+		key := printableKey(attempt)
 		unmatched[key] = append(unmatched[key], i)
 	}
 	for _, other := range secondary.Attempts {
-		key := other.ID.Key()
+		key := printableKey(other)
 		if same := unmatched[key]; len(same) > 0 {
 			primary.Attempts[same[0]].complete(other)
 			unmatched[key] = same[1:]
@@ -30,6 +31,17 @@ func Merge(primary, secondary *Report) {
 		}
 	}
 	primary.addProblems(secondary)
+}
+
+// printableKey leaves out the control characters of a name, which XML cannot hold.
+func printableKey(attempt Attempt) string {
+	attempt.ID.Name = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && !unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, attempt.ID.Name)
+	return attempt.ID.Key()
 }
 
 func (a *Attempt) complete(other Attempt) {

@@ -175,3 +175,14 @@ func FuzzParse(f *testing.F) {
 		Merge(report, &Report{Attempts: report.Attempts[:len(report.Attempts)/2]})
 	})
 }
+
+func TestMergeKnowsANameThatXMLCannotHold(t *testing.T) {
+	fromJSON, fromXML := titled("a.test.js", "is \x1b[1mbold"), titled("a.test.js", "is [1mbold")
+	fromJSON.fail(said("short"))
+	fromXML.fail(said("with its cause"))
+	report := &Report{Attempts: []Attempt{fromJSON}}
+	Merge(report, &Report{Attempts: []Attempt{fromXML}})
+	if len(report.Attempts) != 1 || report.Attempts[0].Failures[0].Message != "with its cause" {
+		t.Errorf("got %s", describe(report))
+	}
+}
