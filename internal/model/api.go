@@ -137,7 +137,7 @@ type Dialect struct {
 	AllowsUnchecked   bool // but the project has turned that complaint off
 	TypesOnly         bool // the file is type-checked and never run
 	RejectsDuplicates bool // a file with two tests of one name does not load
-	// TestsRunner is set in a runner's own repository, where tests that check nothing or fail by chance are its input.
+	// TestsRunner is set in a runner's own repository, where tests that check nothing, wait or fail by chance are its input.
 	TestsRunner bool
 
 	// Advice says how to avoid an effect with this runner, for rows without Instead: Sleep, Clock,

@@ -53,7 +53,7 @@ func checkConditionalAssertion(pass *rule.Pass) {
 			// A check after a handler tends to notice, in another way, that nothing was thrown.
 			return alwaysRuns(check) && (arm.Shape == model.Branch || check.At.Span.Lo >= arm.Span.Hi)
 		})
-		if warned[arm] || othersRun || pass.File.Dialect.TestsRunner || arm.Shape == model.Branch && (arm.InLoop() != nil || isExplained(arm.Cond) || forbidsOnly(assertion)) {
+		if warned[arm] || othersRun || pass.File.Dialect.TestsRunner || arm.Shape == model.Branch && (arm.InLoop() != nil || isExplained(arm.Cond)) || forbidsOnly(assertion) {
 			found.Level = finding.Note
 		}
 		warned[arm] = true
@@ -62,7 +62,7 @@ func checkConditionalAssertion(pass *rule.Pass) {
 
 // forbidsOnly recognises "if there is an error, it is not this one", which the other path satisfies as well.
 func forbidsOnly(assertion *model.Assertion) bool {
-	return assertion.Negated && assertion.Relation == model.Contains
+	return assertion.Negated && (assertion.Relation == model.Contains || assertion.Relation == model.Equal && assertion.Start.In.Shape == model.Catch)
 }
 
 // alwaysRuns counts a failure under one condition as a check of that condition.

@@ -82,7 +82,15 @@ func onlyKeepsAlive(sleep *model.Event) bool {
 
 // racesNothing reports whether a sleep costs time but is unlikely to decide the test.
 func racesNothing(sleep *model.Event) bool {
-	return paces(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background || isSubjectOfFile(sleep)
+	return paces(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background || isInChildProcess(sleep) ||
+		isSubjectOfFile(sleep) || sleep.In.File.Dialect.TestsRunner
+}
+
+// isInChildProcess reports whether a sleep is in a branch that ends its process.
+func isInChildProcess(sleep *model.Event) bool {
+	return sleep.In.Shape == model.Branch && slices.ContainsFunc(sleep.In.Owner().Events, func(event *model.Event) bool {
+		return event.Has(model.Isolated) && event.In == sleep.In
+	})
 }
 
 // letsClockTick reports whether a sleep only has to make one time stamp later than another.

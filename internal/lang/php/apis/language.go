@@ -20,6 +20,7 @@ func addLanguage(t lang.Table) {
 	t.Add("", "array_map array_filter array_walk array_reduce", model.API{Role: model.Repeated})
 	t.Add("", "tap with rescue call_user_func", model.API{Role: model.Inline})
 	t.Add("", "register_shutdown_function", model.API{Role: model.Deferred})
+	t.Add("", "exit die", model.API{Effects: model.Isolated}) // only a forked child can afford to
 	t.Refine("", "include", func(_ model.Resolver, call *model.Value) *model.API {
 		if call.Parent == nil && len(call.In.Calls) == 1 { // the whole test is in that file
 			return &model.API{Effects: model.MayAssert}

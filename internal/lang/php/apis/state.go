@@ -21,7 +21,8 @@ func addState(t lang.Table) {
 		t.Add("", names, model.API{Effects: model.SetGlobal, Key: key, Arg: entry})
 	}
 	t.Refine("", "date_default_timezone_set", func(r model.Resolver, call *model.Value) *model.API {
-		return &model.API{Effects: model.SetGlobal, Key: "time zone", Arg: model.NoArg, Unsure: r.Text(call.Arg(0)) == "UTC"} // PHP's default
+		isDefault := r.Text(call.Arg(0)) == "UTC"
+		return &model.API{Effects: model.SetGlobal, Key: "time zone", Arg: model.NoArg, Unsure: isDefault || configuresZone(call.File())}
 	})
 	sets("locale_set_default", "default locale", model.NoArg)
 	// After a move to a folder of the test's own, a relative path is no longer shared.
@@ -67,6 +68,14 @@ func addState(t lang.Table) {
 		})
 		t.Add("", "restore_"+kind+"_handler", model.API{Effects: model.Restore, Covers: []string{kind + " handler"}, Arg: model.NoArg})
 	}
+}
+
+// configuresZone reports whether a hook gives an application a time zone, which that then sets for each test.
+func configuresZone(file *model.File) bool {
+	return slices.ContainsFunc(file.Calls(), func(call *model.Value) bool {
+		return call.In.Role == model.BeforeEach && call.Arg(0).Is(model.Record) &&
+			slices.ContainsFunc(call.Arg(0).Args, func(field *model.Value) bool { return strings.EqualFold(field.Name, "timezone") })
+	})
 }
 
 // assignmentRow covers writes to superglobals, and to the static properties of classes that are not the tests' own.

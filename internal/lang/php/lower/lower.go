@@ -67,6 +67,8 @@ func (l *lowerer) statement(n syntax.Node) {
 		}
 	case "echo_statement":
 		l.Call(l.Named(model.Global, "echo", n.Child("echo").Span()), l.expressions(n), n.Span())
+	case "exit_statement":
+		l.Call(l.Named(model.Global, "exit", n.Span()), l.expressions(n), n.Span())
 	case "if_statement":
 		l.ifChain(n, n)
 	case "switch_statement":

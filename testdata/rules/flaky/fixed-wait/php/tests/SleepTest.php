@@ -14,6 +14,15 @@ class SleepTest extends PHPUnit\Framework\TestCase
         $this->assertTrue(rested());
     }
 
+    public function testForks(): void
+    {
+        if (pcntl_fork() === 0) {
+            sleep(1); // want "note: "
+            exit();
+        }
+        $this->assertTrue(rested());
+    }
+
     public function testSleepsAgain(): void
     {
         self::testSleeps(); // want "note: "
