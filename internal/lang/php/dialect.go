@@ -22,7 +22,7 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		Import:            l.member,
 		Advice:            apis.Advice(runner),
 		DemandsAssertions: true,
-		AllowsUnchecked:   settings.StrictAboutAssertions != "" && !isOn(settings.StrictAboutAssertions),
+		AllowsUnchecked:   settings.allowsUnchecked(file.Path()),
 		RejectsDuplicates: true,
 		TestsRunner:       slices.ContainsFunc(l.packages, (*composerPackage).isRunner),
 		Settings:          settings.restores(),
@@ -67,6 +67,11 @@ func extendsPHPUnit(file *model.File) bool {
 	return slices.ContainsFunc(file.Blocks, func(class *model.Block) bool {
 		return class.Role == model.Suite && len(class.Bases) > 0 && class.Bases[len(class.Bases)-1].Name == `PHPUnit\Framework\TestCase`
 	})
+}
+
+// allowsUnchecked reports whether PHPUnit is told not to mind a test without assertions, or does not run the file by itself.
+func (s *settings) allowsUnchecked(file string) bool {
+	return s.StrictAboutAssertions != "" && !isOn(s.StrictAboutAssertions) || len(s.Suites) > 0 && !s.lists(file)
 }
 
 // restores returns what PHPUnit puts back after each test.

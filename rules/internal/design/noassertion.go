@@ -57,7 +57,7 @@ func checkNoAssertion(pass *rule.Pass) {
 func lacksItsCheck(test *model.Block) bool {
 	name := words(test.Name)
 	switch {
-	case saysItWorks().MatchString(name), isPlaceholder(test), isAboutTypes().MatchString(words(path.Base(test.File.Path()) + " " + test.FullName())):
+	case saysItWorks().MatchString(name), isPlaceholder(test), onlyPrints(test), isAboutTypes().MatchString(words(path.Base(test.File.Path()) + " " + test.FullName())):
 		return false
 	case test.File.Dialect.DemandsAssertions && !test.File.Dialect.AllowsUnchecked, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
 		return true
@@ -67,9 +67,16 @@ func lacksItsCheck(test *model.Block) bool {
 		return false // a tool that runs on request
 	}
 	return len(test.Calls) == 0 && len(test.Assigns) == 0 || slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
-		// It prints the result for a person to check, or compares and drops the answer.
-		return call.In.Func() == test && test.File.API(call).Has(model.Log|model.Compare)
+		return call.In.Func() == test && (test.File.API(call).Has(model.Compare) || printsVerdict(call, test))
 	})
+}
+
+// printsVerdict reports whether a call prints what a check should decide. A test that is named after
+// its subject may only be there to show it.
+func printsVerdict(call *model.Value, test *model.Block) bool {
+	text := strings.ToLower(call.Source())
+	return test.File.API(call).Has(model.Log) &&
+		(test.Decl != nil || call.In.Shape == model.Branch || strings.Contains(text, "want") || strings.Contains(text, "expect"))
 }
 
 var disabledCheck = sync.OnceValue(func() *regexp.Regexp {
@@ -121,6 +128,14 @@ func callsSuppliedFunction(call *model.Value) bool {
 // isPlaceholder reports whether a test holds only a comment, which says why it is empty.
 func isPlaceholder(test *model.Block) bool {
 	return len(test.Calls) == 0 && slices.ContainsFunc(test.File.Comments, test.Span.Contains)
+}
+
+// onlyPrints recognises a report that is written as a test so that the runner shows it.
+func onlyPrints(test *model.Block) bool {
+	const many = 3
+	return len(test.Calls) >= many && len(test.Assigns) == 0 && !slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		return call.Parent == nil && !test.File.API(call).Has(model.Log)
+	}) && test.Calls[0].Arg(0).Is(model.String)
 }
 
 func isExcused(test *model.Block) bool {

@@ -53,6 +53,11 @@ type lowerer struct {
 func File(unit Unit) *model.File {
 	l := &lowerer{Builder: model.NewBuilder(unit.Source, model.Go, nil), unit: unit, imports: map[string]*model.Value{}}
 	l.File.Unparsed = unit.Errors
+	for _, group := range unit.Syntax.Comments {
+		for _, comment := range group.List {
+			l.File.Comments = append(l.File.Comments, l.span(comment))
+		}
+	}
 	l.own = l.Named(model.Import, ":"+unit.Syntax.Name.Name, source.Span{})
 	for _, spec := range unit.Syntax.Imports {
 		l.importSpec(spec)

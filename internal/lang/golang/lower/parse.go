@@ -27,7 +27,7 @@ type Unit struct {
 // Parse parses a file, and checks its imports against stubs. The code itself is not type-checked:
 // that takes thrice as long as parsing and, without the imports, finds little that the model does not.
 func Parse(src *source.File) Unit {
-	unit := parse(src, src.Text, parser.AllErrors)
+	unit := parse(src, src.Text, parser.AllErrors|parser.ParseComments)
 	unit.checkImports()
 	return unit
 }

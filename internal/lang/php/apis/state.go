@@ -17,17 +17,16 @@ func Superglobals() []string {
 const StaticProperties = "static"
 
 func addState(t lang.Table) {
-	sets := func(names, key string, entry int) {
-		t.Add("", names, model.API{Effects: model.SetGlobal, Key: key, Arg: entry})
-	}
 	t.Refine("", "date_default_timezone_set", func(r model.Resolver, call *model.Value) *model.API {
 		isDefault := r.Text(call.Arg(0)) == "UTC"
 		return &model.API{Effects: model.SetGlobal, Key: "time zone", Arg: model.NoArg, Unsure: isDefault || configuresZone(call.File())}
 	})
-	sets("locale_set_default", "default locale", model.NoArg)
+	t.Add("", "locale_set_default", model.API{Effects: model.SetGlobal, Key: "default locale", Arg: model.NoArg})
 	// After a move to a folder of the test's own, a relative path is no longer shared.
 	t.Add("", "chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Key: "working folder", Covers: []string{"files"}, Arg: model.NoArg})
-	sets("ini_set ini_alter", "ini", 0)
+	t.Refine("", "ini_set ini_alter", func(r model.Resolver, call *model.Value) *model.API {
+		return &model.API{Effects: model.SetGlobal, Key: "ini", Unsure: r.Text(call.Arg(1)) == ""} // most defaults are empty
+	})
 	t.Add("Locale", "setDefault", model.API{Effects: model.SetGlobal, Key: "default locale", Arg: model.NoArg})
 	// Laravel sets this one anew for each test.
 	t.Add(carbon, "setLocale", model.API{Effects: model.SetGlobal, Key: "Carbon's locale", Arg: model.NoArg, Unsure: true})
@@ -102,8 +101,15 @@ func assignmentRow(class, target string) *model.API {
 			whole, _, _ := strings.Cut(key, ":"+model.Unknown)
 			return &model.API{Effects: model.Restore, Covers: []string{whole}, Arg: model.NoArg}
 		}
-		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: class != ""}
+		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: class != "" || isResetByFramework(variable, assign)}
 	}}
+}
+
+// isResetByFramework reports whether a superglobal is the request's, in a test whose base class is likely to make a new one.
+func isResetByFramework(variable string, assign *model.Value) bool {
+	class := assign.In.Class()
+	return lang.HasPrefix(variable, "$_GET $_POST $_COOKIE $_FILES $_REQUEST $_SESSION") &&
+		class != nil && len(class.Bases) > 0 && class.Bases[len(class.Bases)-1].Name != `PHPUnit\Framework\TestCase`
 }
 
 // resetsClass takes a hook's static call, such as Response::flushState(), to put back that class's static properties.

@@ -21,3 +21,17 @@ func TestPressure(t *testing.T) { // want "warning: "
 	Open()
 	// require.Equal(t, 3, Pressure())
 }
+
+func TestModel(t *testing.T) { // want "note: "
+	t.Log(Model())
+}
+
+func TestSeal(t *testing.T) { // want "warning: "
+	if Open() != 3 {
+		t.Log("the seal is broken")
+	}
+}
+
+func TestWear(t *testing.T) { // want "note: "
+	// There is no gauge for it yet.
+}
