@@ -51,6 +51,8 @@ func (w *heapWatch) afterFile(tree *outside.Tree) {
 }
 
 func (w *heapWatch) stop(tree *outside.Tree) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if w.tightened {
 		tree.Forget()
 		runtime.GC() // what comes next is paced by what is left

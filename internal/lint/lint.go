@@ -104,22 +104,29 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 	l.options.Progress.Set("linting", 0, len(found.targets))
 	heap := newHeapWatch()
 	defer heap.stop(l.Project.Tree)
-	files := iter.Map(found.targets, func(at *target) *FileResult {
-		defer l.options.Progress.Step()
-		if ctx.Err() != nil {
-			return nil
-		}
-		file := l.lintTarget(l.Project.Tree.View(), *at, kept)
-		if file == nil {
-			return nil
-		}
-		if old != nil {
-			file.Unchanged = old.dropFrom(file)
-		}
-		file.asked = nil // it holds on to much
-		heap.afterFile(l.Project.Tree)
-		return file
-	})
+	done := make(chan []*FileResult, 1)
+	go func() {
+		done <- iter.Map(found.targets, func(at *target) *FileResult {
+			defer l.options.Progress.Step()
+			if ctx.Err() != nil {
+				return nil
+			}
+			file := l.lintTarget(l.Project.Tree.View(), *at, kept)
+			if file != nil {
+				if old != nil {
+					file.Unchanged = old.dropFrom(file)
+				}
+				file.asked = nil // it holds on to much
+				heap.afterFile(l.Project.Tree)
+			}
+			return file
+		})
+	}()
+	var files []*FileResult
+	select {
+	case files = <-done:
+	case <-ctx.Done(): // a file's analysis cannot be interrupted, so it is left behind
+	}
 	if kept != nil {
 		_ = kept.Save(found.lacks) // a read-only or full cache only costs time
 	}
