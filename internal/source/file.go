@@ -26,6 +26,8 @@ type File struct {
 
 	indexOnce  sync.Once
 	lineStarts []uint32
+	marksOnce  sync.Once
+	marks      []mark
 }
 
 // Slice returns the text of a span.
@@ -57,11 +59,39 @@ func (f *File) Line(number int) Span {
 // Position converts a byte offset.
 func (f *File) Position(offset uint32) Position {
 	offset = min(offset, uint32(len(f.Text)))
-	at := Position{Line: f.LineOf(offset), Column: 1}
-	for _, r := range f.Text[f.index()[at.Line-1]:offset] {
-		at.Column += utf16.RuneLen(r)
+	line := f.LineOf(offset)
+	start := f.index()[line-1]
+	if offset-start > longLine {
+		return Position{line, 1 + f.unitsBefore(offset) - f.unitsBefore(start)}
 	}
-	return at
+	return Position{line, 1 + units(f.Text[start:offset])}
+}
+
+// longLine is the distance between marks, which spare a minified file a scan of its line for each position.
+const longLine = 1024
+
+// mark counts the code units before the start of a character.
+type mark struct{ offset, units int }
+
+func (f *File) unitsBefore(offset uint32) int {
+	f.marksOnce.Do(func() {
+		count := 0
+		for at, r := range f.Text {
+			if at >= len(f.marks)*longLine {
+				f.marks = append(f.marks, mark{at, count})
+			}
+			count += utf16.RuneLen(r)
+		}
+	})
+	from := f.marks[max(int(offset)/longLine-1, 0)]
+	return from.units + units(f.Text[from.offset:offset])
+}
+
+func units(text string) (count int) {
+	for _, r := range text {
+		count += utf16.RuneLen(r)
+	}
+	return count
 }
 
 // Offset is the inverse of Position. A column past the end of its line means the line's end.

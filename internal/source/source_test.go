@@ -33,6 +33,16 @@ func TestLoneCarriageReturnsReadAsLineFeedsAndAreKept(t *testing.T) {
 	}
 }
 
+func TestColumnsOnALongLine(t *testing.T) {
+	const head, part, partUnits = "é\n", "a日🙂", 4
+	file := &File{Text: head + strings.Repeat(part, 1000)}
+	for i := range 1001 {
+		if got, want := file.Position(uint32(len(head)+i*len(part))), (Position{2, 1 + i*partUnits}); got != want {
+			t.Fatalf("after %d parts: got %v, want %v", i, got, want)
+		}
+	}
+}
+
 func TestDecodeRefuses(t *testing.T) {
 	for saved, want := range map[string]error{
 		"\xFF\xFE\x00\x00a\x00\x00\x00":           errUTF32,

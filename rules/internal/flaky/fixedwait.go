@@ -122,8 +122,10 @@ func paces(sleep *model.Event) bool {
 func nextCheck(sleep *model.Event) []*model.Event {
 	var next []*model.Event
 	for event := range sleep.In.Owner().With(model.Checks | model.Retries) {
-		follows := event.At.Focus().Lo >= sleep.At.Span.Hi
-		if follows && (len(next) == 0 || event.At.Span.Contains(next[0].At.Span)) {
+		if event.At.Span.Hi <= sleep.At.Span.Hi || len(next) > 0 && !event.At.Span.Contains(next[0].At.Span) {
+			continue
+		}
+		if event.At.Focus().Lo >= sleep.At.Span.Hi {
 			next = append(next, event)
 		}
 	}

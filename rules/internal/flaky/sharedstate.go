@@ -100,6 +100,9 @@ func outlivesTests(variable *model.Var) bool {
 func checkVariable(pass *rule.Pass, changes []change) {
 	variable := changes[0].variable
 	reported := map[*model.Block]bool{}
+	inTest, resets := sortChanges(changes)
+	hooks := hooksTouching(variable)
+	exposed := slices.DeleteFunc(slices.Clone(variable.Reads), func(read *model.Value) bool { return !isExposed(read, inTest, hooks) })
 	for _, write := range changes {
 		writer := write.at.In.Owner()
 		if writer.Role != model.Test || reported[writer] || writer.Inherits(model.Serial|model.Skip|model.Isolated) {
@@ -113,13 +116,17 @@ func checkVariable(pass *rule.Pass, changes []change) {
 				continue
 			}
 		}
-		if !parallel && undoes(changes, write) {
+		if !parallel && undoes(inTest[writer], write) {
 			continue
 		}
 		loop := writer.Parent.InLoop()
 		racesWithItself := parallel && loop != nil && !variable.In.Within(loop) && !write.at.X.Is(model.Index) && !isLoopsOwn(variable)
-		index := slices.IndexFunc(variable.Reads, func(read *model.Value) bool {
-			return racesWithItself || (parallel || write.at.Before(read)) && inherits(read, writer, changes)
+		reads := exposed
+		if racesWithItself {
+			reads = variable.Reads
+		}
+		index := slices.IndexFunc(reads, func(read *model.Value) bool {
+			return racesWithItself || (parallel || write.at.Before(read)) && inherits(read, writer, resets)
 		})
 		if index < 0 {
 			continue
@@ -127,7 +134,7 @@ func checkVariable(pass *rule.Pass, changes []change) {
 		reported[writer] = true
 		found := pass.Reportf(write.at.Focus(), "this test changes `%s` and another reads it, so the result depends on their order", variable.Name)
 		found.Help = "give each test its own value, or set it in a hook that runs before each"
-		rule.Relate(found, variable.Reads[index], "read here by another test")
+		rule.Relate(found, reads[index], "read here by another test")
 		if hasOwnValue(variable) && !parallel {
 			found.Level = finding.Note // the reader may not care about what changed
 		}
@@ -154,33 +161,45 @@ func undoes(changes []change, write change) bool {
 	})
 }
 
-// inherits reports whether a read in another test sees what an earlier test left.
-func inherits(read *model.Value, writer *model.Block, changes []change) bool {
-	reader := read.In.Owner()
-	if reader.Role != model.Test || reader.Within(writer) || writer.Within(reader) {
-		return false
-	}
-	for _, other := range changes {
-		switch owner := other.at.In.Owner(); {
-		case other.at.In.Within(reader):
-			if other.at.Span.Lo <= read.Span.Lo && (other.whole || !other.at.Is(model.Call)) {
-				return false // it sets its own
-			}
-		case owner.Role != model.Test && owner.Role != model.Suite && owner.Shape != model.Module:
-			// A hook resets it, or a helper or callback that the reader may run does.
-			if !owner.Role.IsHook() || reader.Within(owner.Parent) && (owner.Role != model.BeforeAll || !writer.Within(owner.Parent)) {
-				return false
-			}
+// sortChanges lists changes under each test around them, and apart those that a hook, helper or callback makes.
+func sortChanges(changes []change) (inTest map[*model.Block][]change, resets []change) {
+	inTest = map[*model.Block][]change{}
+	for _, c := range changes {
+		for test := c.at.In.Enclosing(model.Test); test != nil; test = test.Parent.Enclosing(model.Test) {
+			inTest[test] = append(inTest[test], c)
+		}
+		if owner := c.at.In.Owner(); owner.Role != model.Test && owner.Role != model.Suite && owner.Shape != model.Module {
+			resets = append(resets, c)
 		}
 	}
-	return !isTouchedByHook(read.Var, reader)
+	return inTest, resets
 }
 
-// isTouchedByHook finds a reset through a method, as in afterEach(() => seen.clear()).
-func isTouchedByHook(variable *model.Var, test *model.Block) bool {
-	return slices.ContainsFunc(variable.Reads, func(read *model.Value) bool {
-		hook := read.In.Owner()
-		return (hook.Role == model.BeforeEach || hook.Role == model.AfterEach) && test.Within(hook.Parent)
+// hooksTouching finds resets through a method, as in afterEach(() => seen.clear()).
+func hooksTouching(variable *model.Var) (hooks []*model.Block) {
+	for _, read := range variable.Reads {
+		if hook := read.In.Owner(); hook.Role == model.BeforeEach || hook.Role == model.AfterEach {
+			hooks = append(hooks, hook)
+		}
+	}
+	return hooks
+}
+
+// isExposed reports whether a read is in a test that neither sets its own value first nor is under one of the hooks.
+func isExposed(read *model.Value, inTest map[*model.Block][]change, hooks []*model.Block) bool {
+	reader := read.In.Owner()
+	setsOwn := func(c change) bool { return c.at.Span.Lo <= read.Span.Lo && (c.whole || !c.at.Is(model.Call)) }
+	return reader.Role == model.Test && !slices.ContainsFunc(inTest[reader], setsOwn) &&
+		!slices.ContainsFunc(hooks, func(hook *model.Block) bool { return reader.Within(hook.Parent) })
+}
+
+// inherits reports whether an exposed read sees what another test left, since nothing resets it in between.
+func inherits(read *model.Value, writer *model.Block, resets []change) bool {
+	reader := read.In.Owner()
+	return !reader.Within(writer) && !writer.Within(reader) && !slices.ContainsFunc(resets, func(reset change) bool {
+		owner := reset.at.In.Owner()
+		return !reset.at.In.Within(reader) &&
+			(!owner.Role.IsHook() || reader.Within(owner.Parent) && (owner.Role != model.BeforeAll || !writer.Within(owner.Parent)))
 	})
 }
 

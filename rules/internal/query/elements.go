@@ -55,14 +55,16 @@ func readMarkup(src *source.File, tree *syntax.Tree) markup {
 }
 
 // hasTwin reports whether a query would also find another element of the same test or, outside
-// tests, of the same file.
+// tests, of the same file. Among very many, it assumes so.
 func hasTwin(jsx aria.Element, query aria.Query) bool {
+	const crowd = 500
 	scope := jsx.Node()
 	for scope.Parent().Exists() && !isCallOf(scope, "it", "test") {
 		scope = scope.Parent()
 	}
+	seen := 0
 	for other := range aria.Elements(scope) {
-		if other != jsx && other.MayMatch(query) {
+		if seen++; seen > crowd || other != jsx && other.MayMatch(query) {
 			return true
 		}
 	}

@@ -44,6 +44,9 @@ func (e Element) label() value {
 		return value{}
 	}
 	id := e.attribute("id")
+	if !id.set && !e.inLabel() {
+		return value{}
+	}
 	labels := func(other Element) bool {
 		if target := other.attribute("htmlFor"); target.set {
 			return target == id
@@ -56,6 +59,15 @@ func (e Element) label() value {
 		}
 	}
 	return value{}
+}
+
+func (e Element) inLabel() bool {
+	for node := e.node; node.Exists(); node = node.Parent() {
+		if isElement(node) && (Element{node}).Tag() == "label" {
+			return true
+		}
+	}
+	return false
 }
 
 func (e Element) control() bool {
