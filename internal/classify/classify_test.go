@@ -180,7 +180,8 @@ final class StockTest extends PHPUnit\Framework\TestCase
     public function testCounts(): void
     {
         $rows = file_get_contents('data/rows.csv'); // ~php
-        $this->assertSame(1, Stock::count($rows));
+        $key = getenv('SHELF_KEY') ?: throw new Exception('no key'); // ~phpVariable
+        $this->assertSame('"before each" hook', Stock::count($rows)); // ~quotesHook
     }
 }
 `
@@ -265,6 +266,8 @@ func TestClassify(t *testing.T) {
 		{"setup failed: denied", "goFeature", Prerequisite, "setup stock/stock_test.go"},
 		{"file_get_contents(data/rows.csv): Failed to open stream: No such file or directory", "php", TestInvalid, "StockTest"},
 		{"Too few arguments to function Stock::count(), 0 passed in tests/StockTest.php on line 7", "php", TestInvalid, "StockTest"},
+		{"Exception: no key", "phpVariable", BadEnvironment, "SHELF_KEY"},
+		{`Failed asserting that 1 is identical to '"before each" hook'.`, "quotesHook", Feature, "StockTest"},
 		{`Error: Class "Redis" not found`, "php", BadEnvironment, "dependencies"},
 	} {
 		if got := classified(index, test.message, "", strings.Fields(test.lines)...); got.Type != test.want || got.Component != test.component {

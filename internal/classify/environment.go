@@ -90,8 +90,8 @@ func findSymptom(failure results.Failure, code string) (*symptom, string) {
 		}
 		for nth, expression := range expressions {
 			for _, at := range expression.FindAllStringIndex(text, 8) {
-				// PHPUnit puts the test's own explanation before the comparison.
-				if nth > 0 && asserted && !strings.Contains(text[at[1]:], "\nFailed asserting") {
+				// PHPUnit gives the test's own explanation alone, or before the comparison.
+				if nth > 0 && asserted && assertionWords().MatchString(failure.Message) && !strings.Contains(text[at[1]:], "\nFailed asserting") {
 					continue
 				}
 				if candidate.component == missingVariable || candidate.component == dependencies || !strings.Contains(code, text[at[0]:at[1]]) {

@@ -59,3 +59,10 @@ func TestWordsOfTheTestAreNotTheEnvironment(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailureInTheTestsOwnWordsCanBeTheEnvironment(t *testing.T) {
+	failure := results.Failure{Type: `PHPUnit\Framework\AssertionFailedError`, Message: "no listener: Address already in use"}
+	if kind, _ := Environment(failure); kind != PortConflict {
+		t.Errorf("got %q", kind)
+	}
+}

@@ -30,7 +30,7 @@ func (e *evidence) testIsBroken() string {
 	firstLine, _, _ := strings.Cut(e.message, "\n")
 	caller := submatch(wrongCall().FindStringSubmatch(firstLine))
 	switch {
-	case misusedMock().MatchString(e.message):
+	case misusedMock().MatchString(e.message) && !e.quotes(misusedMock().FindString(e.message)):
 		return "a mock, matcher or fixture is used wrongly"
 	case caller != "" && IsOwnCode(caller) && e.isTestCode(caller):
 		return "the test calls a function with the wrong arguments"

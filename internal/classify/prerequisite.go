@@ -68,7 +68,7 @@ func (e *evidence) failedHook() string {
 			return "a setup hook"
 		}
 	}
-	if e.Phase == results.Setup || setupMessage().MatchString(e.message) {
+	if e.Phase == results.Setup || setupMessage().MatchString(e.message) && !e.quotes(setupMessage().FindString(e.message)) {
 		return "the setup"
 	}
 	if len(frames) > 0 && e.ownLine() == 0 {
@@ -172,3 +172,6 @@ func (e *evidence) isAbout(helper string) bool {
 		return strings.Contains(strings.ToLower(e.Name), word[:min(len(word), stem)])
 	})
 }
+
+// quotes reports whether words of the message stand in the failing test code, and so are its expected value.
+func (e *evidence) quotes(words string) bool { return strings.Contains(e.testCode(), words) }

@@ -67,7 +67,7 @@ func (e *evidence) ranIntoAbsence(step, value string) bool {
 	case isAssertion(e.Failure) && slices.ContainsFunc(e.earlierLines(), mayLoadSettings):
 		return false // the application should have set it
 	case raises().MatchString(step):
-		return has(`(?:!|empty\(|!isset\(|`+nothing+` ===? )(?:os\.)?`+value+`|`+value+`\)* ===? `+nothing+`|`+value+`\); (?:!ok|\w+ == "")`) ||
+		return has(`(?:!|empty\(|!isset\(|`+nothing+` ===? )(?:os\.)?`+value+`|`+value+`\)* ===? `+nothing+`|`+value+`(?:\); (?:!ok|\w+ == "")|\)? \?[?:] throw)`) ||
 			isAssertion(e.Failure) && absentValue().MatchString(e.message)
 	case isAssertion(e.Failure):
 		return has(`(?:expect|assert|require)[\w.]*\((?:[^()]*, )?(?:os\.)?`+value) && (presence().MatchString(step) || absentValue().MatchString(e.message))
