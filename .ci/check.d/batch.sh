@@ -13,8 +13,9 @@ cat >"$work/testvet" <<SCRIPT
 exec "$TESTVET" "\$@" >"$work/\${JOB_FAULT:-correct}.txt"
 SCRIPT
 chmod +x "$work/testvet"
-# The job starts 3,500 times, and a version manager's shim would double the time of each.
-ln -s "$(python3 -c 'import sys; print(sys.executable)')" "$work/python3"
+# The job starts 3,500 times, and the system's Python starts several times as fast as a version manager's.
+python=$(PATH=/usr/bin:$PATH command -v python3)
+ln -s "$python" "$work/python3"
 PATH=$work:$PATH TESTVET=$work/testvet ../shared/tools/score-batch ../shared/batch/orders
 
 while read -r fault line; do

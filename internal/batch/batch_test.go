@@ -108,6 +108,9 @@ func TestFailuresPointAtTheirLine(t *testing.T) {
 		"stops":        {"JOB-INVALID valid-left-out"},
 		"stores-wrong": {"TB-001 wrong-rows"},
 		"repeats":      {"JOB-RERUN not-idempotent"},
+		"holds-grudge": {"JOB-INVALID valid-left-out"},
+		"picky":        {"JOB-INVALID valid-left-out"},
+		"prefix":       {"JOB-KEY wrong-rows"},
 		"sorts":        {"JOB-OUTPUT wrong-order"},
 	} {
 		t.Run(fault, func(t *testing.T) {
@@ -116,6 +119,14 @@ func TestFailuresPointAtTheirLine(t *testing.T) {
 				t.Errorf("got %v, want %v", got, want)
 			}
 		})
+	}
+}
+
+func TestRefusalsThatProseMayExplain(t *testing.T) {
+	t.Parallel()
+	got := causes(run(t, stock(t, "picky", "1..9999", "1..9999, with a valid check digit")))
+	if len(got) == 0 || got[0] != "IF-001 prose-refused" {
+		t.Errorf("got %v", got)
 	}
 }
 

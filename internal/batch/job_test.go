@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"encoding/csv"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"regexp"
 	"slices"
@@ -107,9 +108,14 @@ func stockJob(fault, input, output, database string) int {
 	transaction, _ := db.Begin()
 	exit, number := 0, regexp.MustCompile(`^[1-9]\d{0,3}$`)
 	var lines []string
+	refused := map[string]bool{}
 	for _, row := range rows[1:] {
 		items := map[string]int{"box": 12, "crate": 144}[row[1]]
-		if !number.MatchString(row[0]) || items == 0 || fault == "no-crates" && items == 144 {
+		wrongly := map[string]bool{
+			"no-crates": items == 144, "holds-grudge": refused[row[0]], "picky": crc32.ChecksumIEEE([]byte(row[0]))%3 == 0,
+		}[fault]
+		if !number.MatchString(row[0]) || items == 0 || wrongly {
+			refused[row[0]] = true
 			fmt.Fprintf(os.Stderr, "\x1b[31mleft out: %s\n", row)
 			if exit = 1; fault == "stops" {
 				break
@@ -120,7 +126,8 @@ func stockJob(fault, input, output, database string) int {
 		if fault == "stores-wrong" {
 			stored++
 		}
-		_, _ = transaction.Exec("INSERT INTO stock SELECT ?1, ?2, 'count' WHERE ?3 OR NOT EXISTS (SELECT 1 FROM stock WHERE shelf = ?1)", row[0], stored, fault == "repeats")
+		_, _ = transaction.Exec("INSERT INTO stock SELECT ?1, ?2, 'count' WHERE ?3 OR NOT EXISTS (SELECT 1 FROM stock WHERE shelf = ?1 OR ?4 AND shelf / 10 = ?1 + 0)",
+			row[0], stored, fault == "repeats", fault == "prefix")
 		lines = append(lines, row[0]+","+strconv.Itoa(items)+"\n")
 	}
 	if fault == "sorts" {

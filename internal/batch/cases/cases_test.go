@@ -151,6 +151,25 @@ func TestBoundariesAndConstantsAreProbed(t *testing.T) {
 	}
 }
 
+func TestInvalidValuesComeOnEveryPath(t *testing.T) {
+	seen := map[string]bool{}
+	for _, c := range generate(t, tickets(t), 1).Data.Cases {
+		for _, file := range c.Runs {
+			for _, record := range file.Records {
+				seen[fmt.Sprint(record.Values[1], " ", record.Values[3], record.Breaks)] = true
+			}
+		}
+		if c.Name == "age: just above the maximum (121)" && !slices.Equal(c.Requirements, []string{"IF-004", "JOB-INVALID"}) {
+			t.Errorf("no rule applies to an invalid record, but %s is traced to %v", c.ID, c.Requirements)
+		}
+	}
+	for _, event := range []string{"sell", "admit", "refund"} {
+		if !seen[event+" 121[IF-004:range]"] {
+			t.Errorf("no record with %s is too old", event)
+		}
+	}
+}
+
 func TestProblemsNameTheirLine(t *testing.T) {
 	clean := tickets(t)
 	if problems := generate(t, clean, 1).Problems; len(problems) > 0 {

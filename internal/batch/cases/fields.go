@@ -7,7 +7,6 @@ import (
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/explore"
 	"github.com/testvet/testvet/internal/batch/oracle"
-	"github.com/testvet/testvet/internal/batch/pairwise"
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/wording"
@@ -24,15 +23,10 @@ func (g *generator) addFields() {
 }
 
 func (g *generator) addProbe(field int, probe sample.Probe) {
-	const maxRuns = 100
 	s, input := g.script(), g.Spec.Inputs[field]
-	// Where one invalid record stops the file, it would hide what the job makes of the others.
-	apart := probe.Breaks != "" && g.job.Invalid.Aborts
 	for _, value := range probe.Values {
-		if apart && len(s.runs) == maxRuns {
+		if probe.Breaks != "" && !s.separate() {
 			break
-		} else if apart && !s.empty() {
-			s.nextRun()
 		}
 		if probe.Breaks == "" && !probe.Open {
 			s.placeValid(field, value)
@@ -136,42 +130,4 @@ func (g *generator) addSeveralBreaks() {
 	}
 	h.name, h.about = g.say("case.only-invalid"), h.about[:2]
 	g.add(h, alone)
-}
-
-func (g *generator) addPairs() {
-	const maxLevels, maxFactors = 16, 60
-	var fields, sizes []int
-	var levels [][]string
-	for field := range g.Samplers {
-		values := g.Levels(field)
-		for _, turn := range g.plan.Turns {
-			if middle := turn.Records[len(turn.Records)/2].Cells[field]; turn.Field == field && !turn.Rounding && !slices.Contains(values, middle) {
-				values = append(values, middle)
-			}
-		}
-		if values = values[:min(len(values), max(maxLevels, min(len(g.Samplers[field].Values)+1, 64)))]; len(values) > 1 &&
-			!slices.Contains(g.job.Key.Fields, field) && len(fields) < maxFactors {
-			fields, sizes, levels = append(fields, field), append(sizes, len(values)), append(levels, values)
-		}
-	}
-	var records []*oracle.Verdict
-	pairwise.Rows(sizes, g.Random, func(row []int) bool {
-		fixed := map[int]string{}
-		for factor, level := range row {
-			fixed[fields[factor]] = levels[factor][level]
-		}
-		record := g.Find(explore.Query{Fixed: fixed, States: g.live, Wants: explore.Valid})
-		if record != nil {
-			records = append(records, record)
-		}
-		return record != nil
-	})
-	groups := bundles(records, maxCasesOfAKind/2)
-	for i, group := range groups {
-		s := g.script()
-		for _, record := range group {
-			s.place(record, nil, true)
-		}
-		g.add(header{name: g.say("case.pairwise", i+1, len(groups)), category: sample.Normal, priority: dataset.Medium, scenarios: in(rulesScenario)}, s)
-	}
 }

@@ -77,7 +77,7 @@ func (g *generator) malformations() []malformation {
 	}...)
 	if len(g.Spec.Inputs) > 1 {
 		all = append(all, []malformation{
-			{form: dataset.MissingColumn}, {form: dataset.Delimiter}, {form: dataset.OtherColumns, open: true},
+			{form: dataset.MissingColumn}, {form: dataset.Delimiter}, {form: dataset.WrongFirst}, {form: dataset.OtherColumns},
 			{damage: dataset.ShortRow}, {damage: dataset.Delimiter},
 		}...)
 	}

@@ -91,7 +91,8 @@ func Generate(s *spec.Spec, seed uint64, language wording.Language) (*Plan, erro
 		return nil, fmt.Errorf("%d: %w", s.Inputs[0].Line, errNothingValid)
 	}
 	for _, add := range []func(){
-		g.addOrdinary, g.addFields, g.addSeveralBreaks, g.addDecisions, g.addTurns, g.addPairs, g.addStates, g.addTables, g.addTwins,
+		g.addOrdinary, g.addFields, g.addSeveralBreaks, g.addDecisions, g.addTurns, g.addCombinations, g.addBranches,
+		g.addStates, g.addTables, g.addKeys,
 		g.addForms, g.addMalformed, g.addVolume, g.addReruns, g.addInterruptions, g.addProse, g.addProblems, g.addUntraced,
 	} {
 		add()

@@ -54,7 +54,9 @@ type script struct {
 	runs      []dataset.File
 	keys      map[string]bool
 	seeded    bool // states are prepared in the database, not by earlier records
+	subjects  int
 	exercised []string
+	lastTrace int // where the last record's part of exercised starts
 	breaks    []string
 	undecided *spec.Requirement
 }
@@ -69,9 +71,22 @@ func (s *script) last() *dataset.Record { return &s.file().Records[len(s.file().
 
 func (s *script) nextRun() { s.runs = append(s.runs, dataset.File{}) }
 
-func (s *script) keyOf(cells []string) map[int]string {
+// separate makes room for an invalid record, and reports whether there is any. Where one stops the
+// file, it would hide what the job makes of the others, so each gets a run.
+func (s *script) separate() bool {
+	const maxRuns = 100
+	if !s.job.Invalid.Aborts {
+		return len(s.file().Records) < max(s.volume()*9/10, maxRuns)
+	}
+	if !s.empty() && len(s.runs) < maxRuns {
+		s.nextRun()
+	}
+	return s.empty()
+}
+
+func (g *generator) keyOf(cells []string) map[int]string {
 	key := map[int]string{}
-	for _, field := range s.job.Key.Fields {
+	for _, field := range g.job.Key.Fields {
 		key[field] = cells[field]
 	}
 	return key
@@ -141,7 +156,8 @@ func (s *script) write(v *oracle.Verdict, subject bool) {
 	if v.Undecided != nil {
 		s.undecided = v.Undecided
 	}
-	if subject {
+	if s.lastTrace = len(s.exercised); subject {
+		s.subjects++
 		s.exercised = append(s.exercised, s.Applying(v)...)
 		if v.Accepted() && len(v.Transitions) > 0 {
 			s.exercised = append(s.exercised, v.Transitions[0].ID)
@@ -193,6 +209,7 @@ func (s *script) advance(v *oracle.Verdict, subject bool) *oracle.Verdict {
 // spoil replaces a value of the last record, which was valid, so that the job has this one reason to refuse it.
 func (s *script) spoil(field int, value string, constraint spec.Constraint) {
 	record := s.last()
+	s.exercised = s.exercised[:min(s.lastTrace, len(s.exercised))] // no rule applies to it now
 	record.Values = slices.Clone(record.Values)
 	record.Values[field] = value
 	if record.Open = constraint == ""; !record.Open {

@@ -1,7 +1,6 @@
 package cases
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/batch/dataset"
@@ -89,28 +88,5 @@ func (g *generator) addRepeatedKey() {
 	g.add(header{
 		name: g.say("case.repeated-key"), category: sample.State, priority: dataset.Medium, about: about(g.job.Key.Requirement),
 		scenarios: in(databaseScenario), judge: g.say("judge.repeated-key"),
-	}, s)
-}
-
-// addTwins shows that the whole key, and nothing else, tells records apart.
-func (g *generator) addTwins() {
-	key := g.job.Key.Fields
-	for field, input := range g.Spec.Inputs {
-		if input.Unique && !slices.Contains(key, field) {
-			return
-		}
-	}
-	s := g.script()
-	first := s.ordinary(true)
-	if first == nil || len(key) == 0 {
-		return
-	}
-	for _, part := range key {
-		fixed := s.keyOf(first.Cells)
-		delete(fixed, part)
-		s.place(first, fixed, true)
-	}
-	g.add(header{
-		name: g.say("case.twins"), category: sample.State, priority: dataset.High, about: about(g.job.Key.Requirement), scenarios: in(databaseScenario),
 	}, s)
 }

@@ -17,9 +17,13 @@ const (
 	maxMixed       = 2000
 )
 
+// volume is the number of records in the largest file.
+func (g *generator) volume() int {
+	return min(cmp.Or(g.job.Volume.Records, defaultVolume), maxVolume, maxVolumeCells/len(g.Spec.Inputs))
+}
+
 func (g *generator) addVolume() {
-	volume := g.job.Volume
-	wanted := min(cmp.Or(volume.Records, defaultVolume), maxVolume, maxVolumeCells/len(g.Spec.Inputs))
+	volume, wanted := g.job.Volume, g.volume()
 	s := g.script()
 	s.seeded = true // one record for each key, so that a rerun after any part of them ends the same
 	for len(s.file().Records) < wanted && s.ordinary(false) != nil {
@@ -35,6 +39,9 @@ func (g *generator) addVolume() {
 		s.damage(g.certainDamage())
 		g.add(g.malformedHeader(g.say("case.volume-malformed", count), sample.Volume), s)
 	}
+	if g.job.Invalid.Aborts {
+		g.addLateInvalid(count)
+	}
 	s = g.mixed(min(wanted, maxMixed), g.job.Invalid.Stated() && !g.job.Invalid.Aborts)
 	h.name, h.scenarios = g.say("case.mixed", len(s.file().Records)), in(rulesScenario, databaseScenario)
 	g.add(h, s)
@@ -45,6 +52,22 @@ func (g *generator) addVolume() {
 	case count < volume.Records:
 		g.plan.Problems = append(g.plan.Problems, spec.Problem{Kind: spec.Unchecked, Line: volume.Line, Text: wording.T("problem.volume", count)})
 		g.addManual(volume.Requirement, spec.HandedOff, dataset.High, nil).Category = sample.Volume
+	}
+}
+
+// addLateInvalid finds a job that has committed part of the file when an invalid record stops it.
+func (g *generator) addLateInvalid(count int) {
+	for field := range g.Spec.Inputs {
+		if bad := g.badValues(field); len(bad) > 0 {
+			s := g.bulk()
+			s.file().Records = []dataset.Record{{Values: g.Typical(), Subject: true}}
+			s.spoil(field, bad[0].value, bad[0].constraint)
+			g.add(header{
+				name: g.say("case.volume-invalid", count), category: sample.Volume, priority: dataset.Critical,
+				about: about(g.job.Invalid.Requirement), scenarios: in(fileScenario, databaseScenario),
+			}, s)
+			return
+		}
 	}
 }
 

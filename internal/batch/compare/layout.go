@@ -19,15 +19,15 @@ type Comparer struct {
 	language wording.Language
 	// Main is the table with a row for each key, or nil if the specification implies none.
 	Main        *database.Table
+	MainLine    spec.Requirement // the line that says what Main holds
 	keyColumns  []int
 	stateColumn int
-	slots       []int            // by column of Main
-	tableLine   spec.Requirement // the line that says what Main holds
+	slots       []int // by column of Main
 }
 
 // New ties the specification to the schema's tables. Its error starts with a line of the specification.
 func New(s *spec.Spec, language wording.Language, tables database.Snapshot) (*Comparer, error) {
-	c := &Comparer{spec: s, language: language, stateColumn: -1, tableLine: s.Job.Database.Requirement}
+	c := &Comparer{spec: s, language: language, stateColumn: -1, MainLine: s.Job.Database.Requirement}
 	for _, table := range s.Tables {
 		if tables.Table(table.Name) == nil {
 			return nil, fmt.Errorf("%d: the schema %s has no table %s; correct one of them", table.Line, s.Job.Database.Schema, table.Name)
@@ -50,7 +50,7 @@ func New(s *spec.Spec, language wording.Language, tables database.Snapshot) (*Co
 	}
 	for _, table := range s.Tables {
 		if tables.Table(table.Name) == c.Main {
-			c.tableLine = table.Requirement
+			c.MainLine = table.Requirement
 		}
 	}
 	for _, column := range c.Main.Columns {

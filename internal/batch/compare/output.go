@@ -118,10 +118,16 @@ func (c *Check) outputRecords() *Difference {
 			Expected: c.say("expected.position", at+1), Actual: c.say("actual.position", wording.QuoteAll(c.rows[at]))}
 	}
 	v := c.accepted[at]
-	if at == len(c.rows) || c.fits(at+1, at) || surplus < 0 && c.ofRecord(v, false) != c.ofRow(c.rows[at], false) {
+	if at == len(c.rows) || c.fits(at+1, at) || c.ofRecord(v, false) != c.ofRow(c.rows[at], false) && (surplus < 0 || c.standsForLater(v, c.rows[at])) {
 		return c.leftOut(v, at == len(c.rows))
 	}
 	return c.wrongValue(v, c.rows[at])
+}
+
+// standsForLater reports whether a row is the copy of a record after v.
+func (c *Check) standsForLater(v *oracle.Verdict, row []string) bool {
+	later, copies := c.Implied.Verdicts[slices.Index(c.Implied.Verdicts, v)+1:], c.ofRow(row, false)
+	return slices.ContainsFunc(later[:min(len(later), 3)], func(other *oracle.Verdict) bool { return c.ofRecord(other, false) == copies })
 }
 
 // invalidAt returns the invalid record that a row stands for, or nil.
@@ -145,7 +151,10 @@ func (c *Check) invalidAt(at int) *oracle.Verdict {
 			copies := c.ofRecord(v, false)
 			return copies != "" && copies == c.ofRow(c.rows[at], false)
 		},
-		func(v *oracle.Verdict) bool { return surplus && c.ofRecord(v, true) == c.ofRow(c.rows[at], true) },
+		func(v *oracle.Verdict) bool {
+			key := c.ofRow(c.rows[at], true)
+			return c.ofRecord(v, true) == key && (surplus || c.ofRecord(c.accepted[at], true) != key)
+		},
 		func(*oracle.Verdict) bool { return surplus && (at == len(c.accepted) || c.fits(at, at+1)) },
 	} {
 		if i := slices.IndexFunc(candidates, func(v *oracle.Verdict) bool { return !v.Accepted() && resembles(v) }); i >= 0 {
@@ -200,14 +209,15 @@ func (c *Check) blameRule(difference *Difference, v *oracle.Verdict, slot int, a
 				continue
 			}
 			if supposed := v.Suppose(source, other.Value.Eval(v.Value)); len(supposed.Expect(slot).Options) > 0 && holds(supposed, slot, actual) {
-				difference.Requirement = applying.ID
+				difference.Requirement, difference.Direct = applying.ID, rules[0].ID
 			}
 		}
 	}
 }
 
 // Diff shows the expected against the actual output, from the first rows that differ.
-func (c *Check) Diff() string {
+// If the output is right, it shows the difference, which may be nil.
+func (c *Check) Diff(difference *Difference) string {
 	const shown = 20
 	from := 0
 	for len(c.accepted) > shown && c.fits(from+1, from+1) && c.fits(from, from) {
@@ -225,6 +235,9 @@ func (c *Check) Diff() string {
 			}
 		}
 		expected += strings.Join(cells, ", ") + "\n"
+	}
+	if expected == actual && difference != nil {
+		expected, actual = difference.Expected+"\n", difference.Actual+"\n"
 	}
 	if expected == actual {
 		return fmt.Sprintf("%s\n%s", c.say("diff.none"), actual)

@@ -164,7 +164,7 @@ func (c *Check) mainRow(key string, before, after [][]database.Cell) *Difference
 		count = len(before)
 	}
 	if len(after) != count {
-		return &Difference{Cause: outcome.WrongRows, Requirement: c.tableLine.ID, Expected: c.say("rows.count", where, count), Actual: c.say("rows.count", where, len(after))}
+		return &Difference{Cause: outcome.WrongRows, Requirement: c.MainLine.ID, Expected: c.say("rows.count", where, count), Actual: c.say("rows.count", where, len(after))}
 	}
 	for i, column := range c.Main.Columns {
 		slot := c.slots[i]
@@ -172,7 +172,7 @@ func (c *Check) mainRow(key string, before, after [][]database.Cell) *Difference
 			continue
 		}
 		cell := after[0][i]
-		difference := Difference{Cause: outcome.WrongRows, Requirement: c.tableLine.ID}
+		difference := Difference{Cause: outcome.WrongRows, Requirement: c.MainLine.ID}
 		switch {
 		case i == c.stateColumn && cell.Text != row.State:
 			difference.Cause, difference.Expected = outcome.WrongState, wording.Quote(row.State)
@@ -183,7 +183,13 @@ func (c *Check) mainRow(key string, before, after [][]database.Cell) *Difference
 		default:
 			continue
 		}
-		if changed := row.Changed; changed != nil && len(changed.Transitions) > 0 && (i == c.stateColumn || changed != row.Created) {
+		changed := row.Changed
+		if i != c.stateColumn {
+			changed = cmp.Or(c.sourceOf(key, slot, cell), changed)
+		}
+		if changed != nil && !changed.Accepted() {
+			difference.Cause, difference.Requirement = outcome.InvalidStored, c.spec.Job.Invalid.ID
+		} else if changed != nil && len(changed.Transitions) > 0 && (i == c.stateColumn || changed != row.Created) {
 			difference.Requirement = changed.Transitions[0].ID
 		} else if row.Created != nil && (len(c.spec.Outputs) == 0 || c.spec.ShapeAt(slot).Type == "") { // the output does not show it
 			c.blameRule(&difference, row.Created, slot, cell.Text)
@@ -193,6 +199,16 @@ func (c *Check) mainRow(key string, before, after [][]database.Cell) *Difference
 		return new(difference)
 	}
 	return nil
+}
+
+// sourceOf returns the record of a key that a stored value came from, preferring a valid one, or nil.
+func (c *Check) sourceOf(key string, slot int, cell database.Cell) (source *oracle.Verdict) {
+	for _, v := range c.Implied.Verdicts {
+		if oracle.Key(c.spec, v.Cells) == key && len(v.Expect(slot).Options) > 0 && holds(v, slot, cell.Text) && (source == nil || !source.Accepted()) {
+			source = v
+		}
+	}
+	return source
 }
 
 // stores allows for what a column's type does to a value.

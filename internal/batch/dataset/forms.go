@@ -21,11 +21,12 @@ const (
 	ZeroBytes     Form = "zero-bytes"
 	NoHeader      Form = "no-header"
 	WrongHeader   Form = "wrong-header"
+	WrongFirst    Form = "wrong-first-name"
 	MissingColumn Form = "missing-column"
 	ExtraColumn   Form = "extra-column"
 	Delimiter     Form = "wrong-delimiter"
 	UTF16         Form = "utf-16"
-	OtherColumns  Form = "columns-reversed"
+	OtherColumns  Form = "columns-reversed" // a job that finds columns by name may read it instead
 )
 
 // The kinds of damage to one record, which make the file malformed. Delimiter is one too.
@@ -42,7 +43,7 @@ const (
 
 // Known reports whether a file can be written in this form, and its records damaged in their ways.
 func (f File) Known() bool {
-	forms := []Form{ZeroBytes, NoHeader, WrongHeader, MissingColumn, ExtraColumn, Delimiter, UTF16, OtherColumns}
+	forms := []Form{ZeroBytes, NoHeader, WrongHeader, WrongFirst, MissingColumn, ExtraColumn, Delimiter, UTF16, OtherColumns}
 	damages := []Form{Plain, ShortRow, LongRow, EmptyExtra, OpenQuote, AfterQuote, BadBytes, CutShort, NotObject, Delimiter}
 	return (f.Form.wellFormed() || slices.Contains(forms, f.Form)) &&
 		!slices.ContainsFunc(f.Records, func(r Record) bool { return !slices.Contains(damages, r.Damage) })

@@ -23,6 +23,8 @@ func (d *Dataset) Render(s *spec.Spec, file File) []byte {
 		header := slices.Clone(d.Fields)
 		if file.Form == WrongHeader {
 			header[len(header)-1] += "_x"
+		} else if file.Form == WrongFirst {
+			header[0] = "x_" + header[0]
 		}
 		if file.Form != NoHeader {
 			lines = append(lines, render(Record{Values: header}))

@@ -1,13 +1,15 @@
 package execute
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/oracle"
-	"github.com/testvet/testvet/internal/batch/outcome"
+	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
 )
 
@@ -17,21 +19,26 @@ type trait struct{ requirement, value string }
 // evidence is what all runs together say about traits.
 type evidence struct {
 	spec    *spec.Spec
-	handled map[trait]bool // some record that has it was processed as specified
-	probed  map[trait]bool // a value that a failed case is about
-	failed  map[trait]int  // the unexplained failures whose records have it
-	lo, hi  []*big.Rat     // by field, the extent of the handled values
+	handled map[trait]bool  // some record that has it was processed as specified
+	probed  map[trait]bool  // a value that a failed case is about
+	failed  map[trait]int   // the unexplained failures whose records have it
+	words   [][]string      // by field, the literal parts of its pattern
+	wrong   map[string]bool // the rules whose values are wrong in a way that no rule further up explains
+	lo, hi  []*big.Rat      // by field, the extent of the handled values
 }
 
 func (e *executor) gather(trials []*trial) *evidence {
-	known := &evidence{spec: e.spec, handled: map[trait]bool{}, probed: map[trait]bool{}, failed: map[trait]int{}}
+	known := &evidence{spec: e.spec, handled: map[trait]bool{}, probed: map[trait]bool{}, failed: map[trait]int{}, wrong: map[string]bool{}}
 	known.lo, known.hi = make([]*big.Rat, len(e.spec.Inputs)), make([]*big.Rat, len(e.spec.Inputs))
-	if !slices.ContainsFunc(trials, func(t *trial) bool { return t.result.Status == outcome.Fail }) {
-		return known
+	for _, field := range e.spec.Inputs {
+		known.words = append(known.words, sample.Literals(field.Pattern))
 	}
 	for _, t := range trials {
 		for _, v := range t.handled {
 			known.learn(v)
+		}
+		if d := t.difference; d != nil && t.Level == spec.Automatic && d.Direct == "" {
+			known.wrong[d.Requirement] = true
 		}
 		if field := slices.Index(e.Plan.Data.Fields, t.Field); field >= 0 && t.unexplained() {
 			for _, record := range t.Runs[0].Records {
@@ -88,6 +95,11 @@ func (known *evidence) classes(field int, value formula.Value) []trait {
 	if value.Kind == formula.Date {
 		classes = append(classes, trait{id, "\nmonth " + value.String()[len("2006-"):len("2006-01")]})
 	}
+	for _, word := range known.words[field] {
+		if strings.Contains(value.Text, word) {
+			classes = append(classes, trait{id, "\nholds " + word})
+		}
+	}
 	return classes
 }
 
@@ -120,6 +132,9 @@ func (known *evidence) traits(v *oracle.Verdict, all bool) []trait {
 		default:
 			values = append(values, value)
 		}
+		if spec.IsEmpty(value.value) {
+			choices = append(choices, trait{field.ID, "\nempty"})
+		}
 		if len(field.Values) == 0 {
 			values = append(values, known.classes(i, v.Value(i))...)
 		} else if len(paired) < maxPaired {
@@ -132,5 +147,27 @@ func (known *evidence) traits(v *oracle.Verdict, all bool) []trait {
 	for _, rule := range v.Rules() {
 		rules = append(rules, trait{requirement: rule.ID})
 	}
-	return slices.Concat(transition, choices, rules, values, pairs)
+	return slices.Concat(transition, choices, rules, values, known.sides(v), pairs)
+}
+
+// sides says, for each condition that decides whether a record is valid, how its comparisons come out.
+func (known *evidence) sides(v *oracle.Verdict) []trait {
+	var sides []trait
+	add := func(id string, condition *formula.Expr) {
+		outcomes := "\n"
+		for _, comparison := range condition.Comparisons() {
+			order, _ := comparison.Order(v.Value)
+			outcomes += fmt.Sprint(order, comparison.Eval(v.Value).True())
+		}
+		sides = append(sides, trait{id, outcomes})
+	}
+	for _, transition := range v.Transitions {
+		add(transition.ID, transition.Condition)
+	}
+	for _, rule := range known.spec.Rules {
+		if rule.Rejects {
+			add(rule.ID, rule.Condition)
+		}
+	}
+	return sides
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/testvet/testvet/internal/batch/cases"
 	"github.com/testvet/testvet/internal/batch/compare"
 	"github.com/testvet/testvet/internal/batch/database"
-	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/secret"
@@ -88,7 +87,7 @@ func (e *executor) schedule(trials []*trial) (together, alone []*trial) {
 		}
 	}
 	size := func(t *trial) int {
-		if slices.ContainsFunc(t.Runs, func(file dataset.File) bool { return file.Bulk }) {
+		if t.bulk() {
 			return 1
 		}
 		return 0

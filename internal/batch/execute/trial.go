@@ -22,6 +22,7 @@ type trial struct {
 	blocked bool
 
 	difference *compare.Difference
+	tangled    bool              // the record concerned shares its key with valid and invalid ones, which could each be to blame
 	suspects   []*oracle.Verdict // the valid records that a failure may be due to
 	handled    []*oracle.Verdict // those that the job is seen to handle
 }
@@ -147,6 +148,12 @@ func (t *trial) runFiles(ctx context.Context) error {
 			check.Implied = world.Apply(t.spec, dataset.Cells(records))
 			world = check.Implied.After
 		}
+		if file.Form == dataset.OtherColumns {
+			byName := &compare.Check{Comparer: t.Comparer, Observation: check.Observation, Implied: world.Apply(t.spec, dataset.Cells(records))}
+			if byName.Difference() == nil {
+				check, world = byName, byName.Implied.After
+			}
+		}
 		t.assess(check, records)
 		if t.difference != nil && (t.Level == spec.Automatic || check.TimedOut || check.DatabaseErr != nil || i < len(t.Runs)-1) {
 			break
@@ -166,7 +173,7 @@ func (t *trial) assess(check *compare.Check, records []dataset.Record) {
 	t.difference = check.Difference()
 	r.Expected, r.Actual = check.Expected(), check.Actual()
 	if t.difference != nil || t.Level == spec.Judged {
-		r.Diff = check.Diff()
+		r.Diff = check.Diff(t.difference)
 	}
 	var subjects, valid []*oracle.Verdict
 	for i, v := range check.Implied.Verdicts {
@@ -180,6 +187,9 @@ func (t *trial) assess(check *compare.Check, records []dataset.Record) {
 	switch {
 	case t.difference != nil && t.difference.Record != nil:
 		t.suspects = []*oracle.Verdict{t.difference.Record}
+		t.tangled = len(t.spec.Job.Key.Fields) > 0 && slices.ContainsFunc(check.Implied.Verdicts, func(v *oracle.Verdict) bool {
+			return v.Accepted() != t.difference.Record.Accepted() && oracle.Key(t.spec, v.Cells) == oracle.Key(t.spec, t.difference.Record.Cells)
+		})
 		if t.Level == spec.Automatic {
 			r.Input = t.describeRecord(slices.Index(check.Implied.Verdicts, t.difference.Record)+1, t.difference.Record)
 		}

@@ -18,10 +18,12 @@ var spellings = [...][2]string{
 	{"===", "=="}, {"!==", "!="}, {"==", "=="}, {"!=", "!="}, {"<=", "<="}, {">=", ">="}, {"<>", "!="}, {"=", "=="},
 	{"≥", ">="}, {"≧", ">="}, {"≤", "<="}, {"≦", "<="}, {"≠", "!="}, {"×", "*"}, {"÷", "/"}, {"−", "-"}, {"、", ","},
 	{"かつ", " and "}, {"または", " or "},
-	{"//", " | "}, {"/*", " | "}, // the parser would drop the rest as a comment; this makes it refuse
+	{"//", " % " + floorMark + " ** "},
+	{"/*", " | "}, // the parser would drop the rest as a comment; this makes it refuse
 }
 
 var keywords = [...][2]string{
+	{"starts with", "startsWith"}, {"ends with", "endsWith"}, {"mod", "%"}, {"blank", "nil"}, {"else", "else"},
 	{"is not empty", `!= ""`}, {"is empty", `== ""`}, {"is not", "!="}, {"is", "=="},
 	{"and", "and"}, {"or", "or"}, {"not", "not"}, {"in", "in"}, {"between", "between"}, {"true", "true"}, {"false", "false"},
 	{"null", "nil"}, {"none", "nil"}, {"empty", "nil"},
@@ -41,6 +43,7 @@ func Narrow(r rune) rune {
 // normalize rewrites an expression as people type it into the parser's syntax.
 func normalize(text string, scope Scope) string {
 	var out strings.Builder
+	text = Ungroup(text)
 	between := false // its `and` is still to come
 	for text != "" {
 		start := strings.IndexFunc(text, func(r rune) bool { return closingQuotes[r] != 0 })
@@ -49,6 +52,11 @@ func normalize(text string, scope Scope) string {
 		}
 		for code := strings.Map(Narrow, text[:start]); code != ""; {
 			token, size := nextToken(code, scope)
+			if isInfix(token) && strings.HasPrefix(code[size:], "(") && !endsOperand(out.String()) {
+				token = "_" + token // called as a function, which the parser would not allow
+			} else if token == "%" && isPercentage(out.String(), code[size:]) {
+				token = " * 0.01"
+			}
 			if code = code[size:]; token == "between" {
 				token, between = "in", true
 			} else if token == "and" && between {
@@ -60,7 +68,7 @@ func normalize(text string, scope Scope) string {
 		literal, text = cutLiteral(text[start:])
 		out.WriteString(literal)
 	}
-	return bracketLists(out.String())
+	return pythonChoices(bracketLists(out.String()))
 }
 
 func cutLiteral(text string) (literal, rest string) {

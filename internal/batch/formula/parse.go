@@ -54,11 +54,13 @@ var arity = map[string][2]int{
 	"round": {1, 2}, "round_even": {1, 2}, "floor": {1, 2}, "ceil": {1, 2}, "trunc": {1, 2}, "abs": {1, 1}, "min": {2, 99}, "max": {2, 99},
 	"len": {1, 1}, "upper": {1, 1}, "lower": {1, 1}, "trim": {1, 1}, "string": {1, 1},
 	"date": {1, 1}, "year": {1, 1}, "month": {1, 1}, "day": {1, 1},
+	opChoice: {3, 3}, "??": {2, 2}, "contains": {2, 2}, "startsWith": {2, 2}, "endsWith": {2, 2},
 }
 
 var synonyms = map[string]string{
 	"&&": "and", "||": "or", "!": "not", "^": "**", "int": "trunc", "ceiling": "ceil", "length": "len", "str": "string",
-	"round_half_up": "round", "round_half_even": "round_even",
+	"round_half_up": "round", "round_half_even": "round_even", "strip": "trim",
+	"if": opChoice, "coalesce": "??", "ifnull": "??", "startswith": "startsWith", "endswith": "endsWith",
 }
 
 func canonical(op string) string {
@@ -136,7 +138,12 @@ func (c *converter) convert(node ast.Node) *Expr {
 		return c.apply(opChoice, node.Cond, node.Exp1, node.Exp2)
 	case *ast.BuiltinNode:
 		return c.call(node.Name, node.Arguments)
+	case *ast.MemberNode:
+		return c.member(node, nil)
 	case *ast.CallNode:
+		if method, ok := node.Callee.(*ast.MemberNode); ok {
+			return c.member(method, node.Arguments)
+		}
 		if callee, ok := node.Callee.(*ast.IdentifierNode); ok {
 			return c.call(callee.Value, node.Arguments)
 		}
@@ -186,6 +193,9 @@ func (c *converter) binary(node *ast.BinaryNode) *Expr {
 	if left, ok := node.Left.(*ast.UnaryNode); ok && canonical(left.Operator) == "not" && op != "and" && op != "or" {
 		return c.apply("not", &ast.BinaryNode{Operator: op, Left: left.Node, Right: node.Right})
 	}
+	if quotient := c.floorDivision(node); quotient != nil {
+		return quotient
+	}
 	switch op {
 	case "in":
 		return c.membership(node.Left, node.Right)
@@ -214,7 +224,10 @@ func (c *converter) membership(item, set ast.Node) *Expr {
 }
 
 func (c *converter) call(name string, args []ast.Node) *Expr {
-	op := canonical(strings.ToLower(name))
+	op := canonical(strings.ToLower(strings.TrimPrefix(name, "_")))
+	if len(args) == 1 && slices.Contains([]string{"float", "decimal", "days"}, op) { // all numbers are exact, and dates differ by days
+		return c.apply("+", &ast.IntegerNode{}, args[0])
+	}
 	if limits, known := arity[op]; !known || len(args) < limits[0] || len(args) > limits[1] {
 		return c.fail(fmt.Errorf("unsupported function %s with %d arguments", name, len(args)))
 	}

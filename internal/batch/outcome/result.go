@@ -41,6 +41,8 @@ const (
 	BadOutput     Cause = "bad-output"
 	Accepted      Cause = "invalid-accepted"
 	LeftOut       Cause = "valid-left-out"
+	ProseRefused  Cause = "prose-refused"
+	JSONRefused   Cause = "json-refused"
 	ExtraRecord   Cause = "extra-record"
 	WrongOrder    Cause = "wrong-order"
 	WrongValue    Cause = "wrong-value"

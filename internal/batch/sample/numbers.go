@@ -20,6 +20,9 @@ func (p *prober) numberProbes() {
 			p.invalid(Invalid, spec.InRange, special[0], special[1])
 		}
 	}
+	if p.Decimals > 0 && p.Lo.Sign() < 0 { // the sign is lost where the whole part is read alone
+		p.valid(Boundary, "probe.near-zero", p.At(big.NewInt(-1)), p.At(big.NewInt(1)), "-0.5")
+	}
 	p.invalid(Invalid, spec.HasType, "probe.not-number", "abc", typical+"x", "-", "1.2.3")
 	p.invalid(Invalid, spec.HasType, "probe.nan", "NaN", "Infinity")
 	longer := func(value, digit string) string {

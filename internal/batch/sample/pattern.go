@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -102,6 +103,21 @@ func inClass(ranges []rune, r rune) bool {
 		}
 	}
 	return false
+}
+
+// Literals lists the fixed texts in a pattern, which may be nil.
+func Literals(pattern *regexp.Regexp) []string {
+	if pattern == nil {
+		return nil
+	}
+	var literals []string
+	root, _ := syntax.Parse(pattern.String(), syntax.Perl) // it has been compiled
+	for nodes := []*syntax.Regexp{root}; len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Sub...) {
+		if nodes[0].Op == syntax.OpLiteral {
+			literals = append(literals, string(nodes[0].Rune))
+		}
+	}
+	return literals
 }
 
 // patternProbes edits matching texts and lets the pattern sort the results, so it needs no

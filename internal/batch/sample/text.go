@@ -75,3 +75,25 @@ func (s *Sampler) Near(constant string) []string {
 	}
 	return distinct(values)
 }
+
+// Plain reports whether a value is valid, in the one form that the specification is sure to allow.
+func (s *Sampler) Plain(value string) bool {
+	return s.Accepts(value) && (!s.Numeric() || s.Show(s.Value(value)) == value)
+}
+
+// Resemblances lists ways to make two texts of one that are equal to a look-up which ignores case,
+// compares numbers, matches a prefix or cuts the end off. The results may be invalid.
+func Resemblances() []func(string) (first, second string) {
+	stem := func(text string) string {
+		_, size := utf8.DecodeLastRuneInString(text)
+		return text[:len(text)-size]
+	}
+	return []func(string) (string, string){
+		func(text string) (string, string) { return strings.ToLower(text), text },
+		func(text string) (string, string) { return strings.ToUpper(text), text },
+		func(text string) (string, string) { return "0" + text, text },
+		func(text string) (string, string) { return text + text[len(stem(text)):], text },
+		func(text string) (string, string) { return text, stem(text) },
+		func(text string) (string, string) { return stem(text) + "1", text },
+	}
+}

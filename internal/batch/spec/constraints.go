@@ -19,35 +19,14 @@ var (
 	thousands     = pattern(`(\d)[,_，](\d{3})(\D|$)`)
 	decimalComma  = pattern(`\d,\d+ ?(?:\.\.|…|-|–|~|to)|(?:\.\.|…|[-–~<>=]|to|m[ia][nx]) ?\d+,\d`)
 	thousandsDot  = pattern(`\d\.\d{3}\b`)
-	patternForm   = pattern("(?i)(?:pattern|regexp?|matches|パターン|正規表現|形式) *[:=：]?[ \u00A0\u3000]*(?:`([^`]+)`)|(?:pattern|regexp?|パターン|正規表現)[:=： ]+(.+)$")
-	valuesPrefix  = pattern(`(?i)^(?:one of|values?|either)\b *:? *|の?いずれか$`)
+	patternForm   = pattern("(?i)(?:pattern|regexp?|matches|パターン|正規表現|形式) *[:=：]?[ \u00A0\u3000]*(?:`([^`]+)`)|(?:pattern|regexp?|パターン|正規表現)[:=： ]+(.+?)([,;] +(?:length|max|min|unique).*)?$")
 	examplePrefix = pattern(`(?i)^(?:e\.g\.|examples?\b|for example|例) *[:：]? *`)
 	uniqueWords   = pattern(`^(?:unique|primary key|一意|ユニーク|主キー|重複不可)$`)
-	lastSeparator = pattern(`,? +or +|または`)
 	lengthWords   = pattern(`length|\blen\b|characters?|\bchars?\b|\blong\b|長さ|文字数|文字|桁`)
 	rangeNoise    = pattern(`\b(?:range|between|from|exactly|inclusive|of)\b|範囲|[:()]`)
 	bothEnds      = pattern(`^` + bound + `? ?(?:\.{2,3}|…|~|〜|–|—|-|to|and|から|以上) ?` + bound + `? ?(?:以下|以内|まで)?$`)
 	oneEnd        = pattern(`^(>=|≥|≧|min(?:imum)?|at least|最小|>|above|greater than|<=|≤|≦|max(?:imum)?|at most|up to|最大|<|below|less than|=)? ?` + bound + ` ?(or more|以降|or less|or fewer|以下|以内|以前|まで|未満)?$`)
 )
-
-// list reads values separated by commas, or else by slashes or bars.
-func list(text string) []string {
-	text = strings.TrimSpace(valuesPrefix().ReplaceAllString(bare(text), ""))
-	if len(text) > 1 && strings.Contains("[] {} ()", text[:1]+text[len(text)-1:]) {
-		text = text[1 : len(text)-1]
-	}
-	values := split(lastSeparator().ReplaceAllString(text, ","), commas)
-	if len(values) == 1 {
-		values = split(text, "/|・")
-	}
-	var distinct []string
-	for _, value := range values {
-		if value = bare(value); !slices.Contains(distinct, value) {
-			distinct = append(distinct, value)
-		}
-	}
-	return distinct
-}
 
 // asConstraint writes a cell as the Constraints column would hold it, or returns "" for one of another kind.
 func asConstraint(cell document.Cell) string {
@@ -72,8 +51,7 @@ func asConstraint(cell document.Cell) string {
 func (p *parser) constrain(field *Field, text string) {
 	text = lineBreak().ReplaceAllString(text, ";")
 	if field.Type == Enum || field.Type != Boolean && valuesPrefix().MatchString(text) && !strings.Contains(text, "..") {
-		field.Shape = Shape{Type: Enum}
-		field.Values = append(field.Values, list(text)...)
+		p.readChoices(field, text)
 		return
 	}
 	if field.Type == Boolean {
@@ -86,7 +64,7 @@ func (p *parser) constrain(field *Field, text string) {
 	}
 	if match := patternForm().FindStringSubmatch(text); match != nil {
 		p.setPattern(field, match[1]+bare(match[2]))
-		text = strings.Replace(text, match[0], ";", 1)
+		text = strings.Replace(text, match[0], ";"+match[3], 1)
 	}
 	for thousands().MatchString(text) {
 		text = thousands().ReplaceAllString(text, "$1$2$3")
@@ -110,6 +88,9 @@ func (p *parser) constrain(field *Field, text string) {
 }
 
 func (p *parser) setPattern(field *Field, expression string) {
+	if strings.HasPrefix(expression, "/^") && strings.HasSuffix(expression, "$/") { // a literal of JavaScript or Ruby
+		expression = strings.Trim(expression, "/")
+	}
 	_, err := regexp.Compile(expression)
 	if err == nil {
 		field.Pattern, err = regexp.Compile(`^(?:` + expression + `)$`)
@@ -120,7 +101,11 @@ func (p *parser) setPattern(field *Field, expression string) {
 }
 
 func (p *parser) constrainBy(field *Field, part string) {
-	words := strings.ReplaceAll(plain(part), "−", "-")
+	words := reword(plain(part))
+	if counted := countedPattern(words); counted != "" && field.Type == String && field.Pattern == nil {
+		p.setPattern(field, counted)
+		return
+	}
 	if field.Numeric() {
 		words = cmp.Or(map[string]string{"positive": "> 0", "non-negative": ">= 0", "not negative": ">= 0", "正の数": "> 0"}[words], words)
 	}
@@ -128,7 +113,8 @@ func (p *parser) constrainBy(field *Field, part string) {
 	words = rangeNoise().ReplaceAllString(lengthWords().ReplaceAllString(words, " "), " ")
 	words = strings.Join(strings.Fields(words), " ")
 	switch {
-	case words == "and" || words == "yyyy-mm-dd" && field.Type == Date:
+	case words == "and" || anyValue().MatchString(words) || field.Required && notEmpty().MatchString(words):
+	case field.Type == Date && (strings.TrimPrefix(words, "format ") == "yyyy-mm-dd" || words == "iso 8601"):
 	case p.setRange(field, words, isLength):
 	case uniqueWords().MatchString(words): // says nothing of a single value
 		field.Unique = true
@@ -140,6 +126,8 @@ func (p *parser) constrainBy(field *Field, part string) {
 		p.fail(field.Line, "the range %q of %s cannot be read as %s; write it as in 1..999, 0.01..9.99, 2020-01-01..2030-12-31 or length 1..40", part, field.Name, field.Shape)
 	case field.Type == String && field.Pattern == nil && part != bare(part) && strings.ContainsAny(part, `[\^`):
 		p.setPattern(field, bare(part))
+	case field.Type == String && field.Pattern == nil && strings.HasPrefix(part, "^") && strings.HasSuffix(part, "$"):
+		p.setPattern(field, part)
 	default:
 		field.Prose = true
 		p.warn(Unchecked, field.Line, wording.T("problem.constraint", part, field.Name))

@@ -35,7 +35,9 @@ func (p *parser) readFields() {
 		if first := slices.IndexFunc(p.spec.Outputs, func(o *Output) bool { return o.Name == output.Name }); first >= 0 {
 			p.fail(r.line, "the field %s is already defined on line %d; remove one of them", output.Name, p.spec.Outputs[first].Line)
 		}
-		output.Shape, _ = p.shape(r)
+		if output.Shape, _ = p.shape(r); output.Type == Date {
+			p.checkDateLayout(r.line, r.cells["type"])
+		}
 		p.spec.Outputs = append(p.spec.Outputs, output)
 	}
 }
@@ -75,6 +77,9 @@ func (p *parser) readField(field *Field, r row) {
 	}
 	if field.Constraints = r.cells["constraints"]; !isBlank(field.Constraints) {
 		p.constrain(field, field.Constraints)
+	}
+	if field.Type == Date {
+		p.checkDateLayout(r.line, r.cells["type"]+" "+field.Constraints)
 	}
 	if !isBlank(r.cells["example"]) {
 		field.Examples = append(field.Examples, list(r.cells["example"])...)

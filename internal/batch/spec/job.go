@@ -70,7 +70,7 @@ func (p *parser) readSetting(setting, value string, at Requirement) {
 		job.Command.Requirement, job.Command.Command = at, p.command(at.Line, value)
 	case "input":
 		job.Input.Requirement, job.Input.Format = at, p.format(at, words)
-		job.Input.QuotedValues = strings.Contains(words, "as strings") || strings.Contains(words, "文字列")
+		job.Input.QuotedValues = quotedValues().MatchString(words)
 	case "output":
 		job.Output.Requirement, job.Output.Format = at, p.format(at, words)
 		job.Output.AnyOrder = strings.Contains(words, "any order") || strings.Contains(words, "順不同")
@@ -118,7 +118,8 @@ var (
 	negated       = pattern(`\bnot\b|\bnon|n't|ない|非`)
 	volumeForm    = pattern(`^(?:up to|at most|max(?:imum)?\.?|最大|<=)? ?(\d{1,3}(?:[,_ ]\d{3})+|\d+) ?(k|m|million|万|千)? ?(?:records?|rows?|lines?|件|行)?(?:まで)?\.?$`)
 	formatWords   = pattern(`json ?-?lines?|jsonl|ndjson|tsv|tab.?(?:separated|delimited)(?: values)?|タブ区切り|csv|comma.?separated(?: values)?|カンマ区切り`)
-	formatExtras  = pattern(`utf-?8|(?:with )?(?:a )?header(?: row)?|ヘッダー?(?:行)?(?:あり|付き)|files?|ファイル|形式|(?:in )?any order|順不同|(?:values|numbers) as strings|値は文字列`)
+	formatExtras  = pattern(`utf-?8|(?:with )?(?:a )?header(?: row| line)?|one (?:json )?object (?:per|a) line|ヘッダー?(?:行)?(?:あり|付き)|files?|ファイル|形式|(?:in )?any order|順不同`)
+	quotedValues  = pattern(`(?:(?:all |every )?(?:values?|numbers) (?:as|are|is) (?:a )?|all )strings?|string values|値は(?:すべて)?文字列`)
 	engineWords   = pattern(`(?i)\b(?:sqlite ?3?|postgres(?:ql)?)\b`)
 	schemaPath    = pattern(`(?i)[^\s,;、，:：()（）]+\.(?:sql|ddl)\b`)
 	placeholder   = pattern(`(?i)\{ *(?:input|output|database|db) *\}`)
@@ -141,7 +142,7 @@ func (p *parser) exitCode(line int, words string) int {
 
 func (p *parser) format(at Requirement, words string) Format {
 	name := formatWords().FindString(words)
-	if rest := formatExtras().ReplaceAllString(formatWords().ReplaceAllString(words, ""), ""); name == "" || fold(rest) != "" {
+	if rest := formatExtras().ReplaceAllString(formatWords().ReplaceAllString(quotedValues().ReplaceAllString(words, ""), ""), ""); name == "" || fold(rest) != "" {
 		p.fail(at.Line, "the format %q is not supported; write CSV, TSV or JSON Lines (files are UTF-8, and CSV and TSV have a header row)", words)
 	}
 	switch {

@@ -10,7 +10,10 @@ import (
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
-var assignmentForm = pattern(`^([\pL_][\pL\pN_ .\-]*?)[ \x{A0}\x{3000}]*(?::=|[=＝]{1,2}|←)(.+)$`)
+var (
+	assignmentFrame = pattern(`^(?:and|set|とする)*$`)
+	assignmentForm  = pattern(`^([\pL_][\pL\pN_ .\-]*?)[ \x{A0}\x{3000}]*(?::=|[=＝]{1,2}|←)(.+)$`)
+)
 
 // assignments cuts a Then cell into names and expressions. It returns nil for prose.
 func assignments(then string) (names, values []string) {
@@ -19,10 +22,10 @@ func assignments(then string) (names, values []string) {
 	if len(spans) == 0 {
 		spans, rest = []string{rest}, ""
 	}
-	if rest = strings.ReplaceAll(fold(rest), "and", ""); rest != "" {
+	if !assignmentFrame().MatchString(fold(rest)) {
 		return nil, nil
 	}
-	for _, statement := range split(strings.Join(spans, ";"), commas) {
+	for _, statement := range split(formula.Ungroup(strings.Join(spans, ";")), commas) {
 		for _, part := range splitAtAnd(statement) {
 			match := assignmentForm().FindStringSubmatch(part)
 			if match == nil {
@@ -118,7 +121,10 @@ func (p *parser) readRule(rule *Rule) {
 	}
 }
 
-var connectives = pattern(`^(?:and|or|not|かつ|または|if|when)*$`)
+var (
+	connectives    = pattern(`^(?:and|or|not|かつ|または|if|when|の場合|のとき|の時)*$`)
+	conditionFrame = pattern(`(?i)^(?:if|when) |の(?:場合|とき|時)。?$`)
+)
 
 // condition reads a When cell. It returns nil for prose.
 func (p *parser) condition(line int, text string, level int) *formula.Expr {
@@ -130,6 +136,7 @@ func (p *parser) condition(line int, text string, level int) *formula.Expr {
 	if isCode && len(spans) == 1 && !strings.Contains(plain(rest), "not") {
 		text = spans[0]
 	} else if isCode {
+		text = conditionFrame().ReplaceAllString(text, "")
 		for _, span := range spans {
 			text = strings.Replace(text, "`"+span+"`", " ("+span+") ", 1)
 		}

@@ -117,6 +117,10 @@ func TestVariationsMeanTheSame(t *testing.T) {
 		{`left out, exit 1`, "Skipped; exit code 1"}, {`nothing stored, exit 2`, "rolled back (exits with 2)"}, {`\| 1000`, "| 1,000 records"},
 		{`SQLite, `, "sqlite3: "}, {`\| CSV`, "| csv (UTF-8, with header)"}, {`\{input\} \{`, "{ INPUT } {"}, {`\| kill`, "| `KILL`"},
 		{`\| (Command|Key|Volume) \| (.*) \|\n((?:\|.*\n)*)`, "$3\n- **$1:** $2\n"}, {`\| Constraints`, "| Allowed values"},
+		{`0\.\.120`, "0 <= age < 121"}, {`0\.\.120`, "0以上121未満"}, {`0\.\.120`, "0 to 120 years"}, {`1\.00\.\.`, "$$1.00..$$"}, {`1\.00\.\.500\.00`, "0.99より大きく500円以下"},
+		{`2024-01-01\.\.2029-12-31`, "YYYY-MM-DD, on or after 2024-01-01, before 2030-01-01"}, {`length 1\.\.30`, "not empty, min. 1, no more than 30 characters"},
+		{`sell, admit, refund`, "sell, admit and refund."}, {`sell, admit, refund`, "sell (new), admit (gate), refund (desk)"}, {`sell, admit, refund`, "sell:販売、admit:入場、refund:返金"},
+		{"`price = fare`", "set `price = fare * 100%`"}, {"`price = fare`", "`price = fare + 1,000 - 1000`"}, {`\| invalid`, "| エラーとする"}, {"> 300`", "$0 の場合"},
 		{`0\.\.120`, "non-negative, max 120"}, {`left out, exit 1`, "left out, nothing stored, exit 1"}, {`idempotent`, "Idempotent."},
 	} {
 		varied := regexp.MustCompile(edit[0]).ReplaceAllString(clean, edit[1])
@@ -136,6 +140,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"1.00..500.00", "1,00..500,00", "cannot be read"},
 		{"0..120", "0..1.200", "cannot be read"},
 		{"2024-01-01..", "01/02/2024..", "cannot be read"},
+		{"| date", "| date (DD.MM.YYYY)", "dates are YYYY-MM-DD"},
 		{"| integer", "| float", "type \"float\" is not known"},
 		{"fare | decimal(2)", "fare | decimal", "number of decimals"},
 		{"| no |", "| maybe |", "yes or no"},
@@ -195,6 +200,30 @@ func TestColumnsThatHoldConstraints(t *testing.T) {
 	a, b := s.Inputs[0], s.Inputs[1]
 	if got := fmt.Sprint(a.Required, a.MinLength, a.MaxLength, a.Pattern, b.Required, b.Min, b.Max); got != "true 0 8 ^(?:[a-z]+)$ false 1/1 9/1" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestConstraintsInWords(t *testing.T) {
+	for cell, want := range map[string]string{
+		"string|6 digits":                         "^(?:[0-9]{6})$ -1 [] 0",
+		"string|半角英数字1〜10文字":                      "^(?:[A-Za-z0-9]{1,10})$ -1 [] 0",
+		"string|up to 3 uppercase letters":        "^(?:[A-Z]{1,3})$ -1 [] 0",
+		"string|pattern /^[A-Z]+$/, max length 3": "^(?:^[A-Z]+$)$ 3 [] 0",
+		"string|40 bytes":                         "<nil> -1 [] 1",
+		"enum|a, b; default a":                    "<nil> -1 [a b] 1",
+		"enum|a, b (case-sensitive)":              "<nil> -1 [a b] 1",
+		"enum|10:30, 11:00":                       "<nil> -1 [10:30 11:00] 0",
+		"enum|read:user, write:user":              "<nil> -1 [read:user write:user] 0",
+		"enum|Tea (green), Tea (black)":           "<nil> -1 [Tea (green) Tea (black)] 0",
+		"enum|Inc., Ltd.":                         "<nil> -1 [Inc. Ltd.] 0",
+	} {
+		s, err := parse("## Job\n- Command: j {input}\n## Outputs\n|Field|Type|\n|-|-|\n|a|string|\n## Inputs\n|Field|Type|Constraints|\n|-|-|-|\n|a|" + cell + "|")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if f := s.Inputs[0]; fmt.Sprint(f.Pattern, f.MaxLength, f.Values, len(s.Notes)) != want {
+			t.Errorf("%s: got %v %v %v and %d notes, want %s", cell, f.Pattern, f.MaxLength, f.Values, len(s.Notes), want)
+		}
 	}
 }
 

@@ -93,7 +93,8 @@ var conditionWords = vocabulary{
 
 var rejectionWords = vocabulary{
 	"invalid reject rejected leftout leaveout skip skipped invalidrecord recordisinvalid therecordisinvalid " +
-		"therecordisleftout therecordisrejected therecordisskipped rejecttherecord 不正 除外 除外する 無効 不正レコード 不正とする",
+		"therecordisleftout therecordisrejected therecordisskipped rejecttherecord " +
+		"error recordrejected recordleftout recordisleftout recordisrejected エラー エラーとする 不正レコードとする 除外とする 不正 除外 除外する 無効 不正レコード 不正とする",
 }
 
 // meaning returns the usual word for a text, or "".

@@ -1,0 +1,66 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	valuesPrefix  = pattern(`(?i)^(?:one of|values?|either)\b *:? *|の?いずれか$`)
+	lastSeparator = pattern(`,? +or +|, +and +|または`)
+	joinedLast    = pattern(`^(\S+) +and +(\S+)$`)
+	listRemark    = pattern(`(?i)[ ;,(（]+((?:default(?:s to| is|:)? |case.sensitive|デフォルト[:：は]|既定値).*?)[)）]?$`)
+	labelled      = pattern(`^(\S+?)(?: ?[(（][^()]+[)）]|(?: = |: |[:：=＝][^\x00-\x7F]).*)$|^(\d+)[:=]\pL.*$`)
+)
+
+// items cuts a list at commas, or else at slashes or bars.
+func items(text string) []string {
+	text = strings.TrimSpace(valuesPrefix().ReplaceAllString(bare(text), ""))
+	if len(text) > 1 && strings.Contains("[] {} ()", text[:1]+text[len(text)-1:]) {
+		text = text[1 : len(text)-1]
+	}
+	values := split(lastSeparator().ReplaceAllString(text, ","), commas)
+	if len(values) == 1 {
+		return split(text, "/|・")
+	}
+	// A sentence ends in "b and c." where the other values have no space and no point.
+	if last := len(values) - 1; last > 0 && !strings.ContainsAny(strings.Join(values[:last], ""), " .") {
+		values[last] = strings.TrimRight(values[last], ".。")
+		if match := joinedLast().FindStringSubmatch(values[last]); match != nil && bare(values[last]) == values[last] {
+			values = append(values[:last], match[1], match[2])
+		}
+	}
+	return values
+}
+
+// list reads the distinct values of a list.
+func list(text string) []string { return distinctValues(items(text)) }
+
+func distinctValues(items []string) []string {
+	var distinct []string
+	for _, value := range items {
+		if value = bare(value); !slices.Contains(distinct, value) {
+			distinct = append(distinct, value)
+		}
+	}
+	return distinct
+}
+
+// readChoices reads an enum's values, of which each may have a label, as in "A (adult), C (child)".
+func (p *parser) readChoices(field *Field, text string) {
+	if match := listRemark().FindStringSubmatch(text); match != nil {
+		text = strings.TrimSuffix(text, match[0])
+		p.note(field.Requirement, field.Name+": "+match[1])
+	}
+	values := items(text)
+	var codes []string
+	for _, value := range values {
+		if match := labelled().FindStringSubmatch(value); match != nil && bare(value) == value {
+			codes = append(codes, match[1]+match[2])
+		}
+	}
+	if len(distinctValues(codes)) == len(values) {
+		values = codes
+	}
+	field.Shape, field.Values = Shape{Type: Enum}, append(field.Values, distinctValues(values)...)
+}
