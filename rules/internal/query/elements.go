@@ -40,18 +40,23 @@ func readMarkup(src *source.File, tree *syntax.Tree) markup {
 				continue
 			}
 			one := element{tag: strings.Clone(jsx.Tag()), at: finding.Locate(src, jsx.Span())}
-			one.query, one.sight = jsx.Find()
-			if isStub(jsx.Node()) {
-				one.sight = aria.Nothing
-			} else if one.sight == aria.Certain && hasTwin(jsx, one.query) {
-				one.sight = aria.Unclear
-			}
-			one.query.Text, one.query.Role = strings.Clone(one.query.Text), strings.Clone(one.query.Role)
+			one.query, one.sight = bestQuery(jsx)
 			at := key{strings.Clone(text), name == "title"}
 			found[at] = append(found[at], one)
 		}
 	}
 	return found
+}
+
+func bestQuery(jsx aria.Element) (aria.Query, aria.Sight) {
+	query, sight := jsx.Find()
+	if isStub(jsx.Node()) {
+		sight = aria.Nothing
+	} else if sight == aria.Certain && hasTwin(jsx, query) {
+		sight = aria.Unclear
+	}
+	query.Text, query.Role = strings.Clone(query.Text), strings.Clone(query.Role)
+	return query, sight
 }
 
 // hasTwin reports whether a query would also find another element of the same test or, outside
@@ -64,7 +69,7 @@ func hasTwin(jsx aria.Element, query aria.Query) bool {
 	}
 	seen := 0
 	for other := range aria.Elements(scope) {
-		if seen++; seen > crowd || other != jsx && other.MayMatch(query) {
+		if seen++; seen > crowd || other.Node() != jsx.Node() && other.MayMatch(query) {
 			return true
 		}
 	}
@@ -114,6 +119,7 @@ type finder struct {
 	graph  reach.Graph
 	nearby map[string][]string
 	parsed map[string]markup
+	looked map[finding.Location]element // components, as seeThrough left them
 }
 
 func newFinder(file *model.File, all []lookup) *finder {
@@ -123,7 +129,7 @@ func newFinder(file *model.File, all []lookup) *finder {
 			ids = append(ids, l.text)
 		}
 	}
-	f := &finder{file: file, graph: reach.Graph{Files: file.Outside, Parse: js.Loader(file).Parse}, parsed: map[string]markup{}}
+	f := &finder{file: file, graph: reach.Graph{Files: file.Outside, Parse: js.Loader(file).Parse}, parsed: map[string]markup{}, looked: map[finding.Location]element{}}
 	if len(ids) > 0 {
 		f.nearby = f.graph.NearestWithTestIDs(file.Path(), ids)
 	}
@@ -155,7 +161,9 @@ func (f *finder) find(l lookup) element {
 		} else if len(elements) == 0 && !l.byTitle {
 			return element{} // the id is there, but not on an element that could be read
 		}
-		all = append(all, elements...)
+		for _, one := range elements {
+			all = append(all, f.seeThrough(one))
+		}
 	}
 	if len(all) == 0 || slices.ContainsFunc(all, func(e element) bool { return e.sight != all[0].sight || e.query != all[0].query }) {
 		return element{}

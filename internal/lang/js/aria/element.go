@@ -3,6 +3,7 @@
 package aria
 
 import (
+	"cmp"
 	"html"
 	"iter"
 	"strings"
@@ -12,7 +13,10 @@ import (
 )
 
 // Element is a JSX element, with or without children.
-type Element struct{ node syntax.Node }
+type Element struct {
+	node syntax.Node
+	as   string // the HTML tag that a component is known to stand for
+}
 
 // value is text as far as the source shows it. The zero value is known to be absent.
 type value struct {
@@ -34,7 +38,7 @@ func (v value) says() bool { return v.computed || strings.TrimSpace(v.text) != "
 func Elements(under syntax.Node) iter.Seq[Element] {
 	return func(yield func(Element) bool) {
 		for node := range under.Descendants() {
-			if isElement(node) && !yield(Element{node}) {
+			if isElement(node) && !yield(Element{node: node}) {
 				return
 			}
 		}
@@ -53,7 +57,7 @@ func (e Element) Node() syntax.Node { return e.node }
 func (e Element) Span() source.Span { return e.opening().Field("name").Span() }
 
 // Tag returns the element's name, or "" for a fragment.
-func (e Element) Tag() string { return e.opening().Field("name").Text() }
+func (e Element) Tag() string { return cmp.Or(e.as, e.opening().Field("name").Text()) }
 
 // Has reports whether the element sets an attribute to this text.
 func (e Element) Has(attribute, text string) bool { return e.attribute(attribute).is(text) }
@@ -137,7 +141,7 @@ func unquote(quoted string) string {
 func (e Element) ancestors() iter.Seq[Element] {
 	return func(yield func(Element) bool) {
 		for node := e.node.Parent(); node.Exists(); node = node.Parent() {
-			if isElement(node) && !yield(Element{node}) {
+			if isElement(node) && !yield(Element{node: node}) {
 				return
 			}
 		}

@@ -62,8 +62,8 @@ func (e Element) label() value {
 }
 
 func (e Element) inLabel() bool {
-	for node := e.node; node.Exists(); node = node.Parent() {
-		if isElement(node) && (Element{node}).Tag() == "label" {
+	for ancestor := range e.ancestors() {
+		if ancestor.Tag() == "label" {
 			return true
 		}
 	}
@@ -101,7 +101,7 @@ func (e Element) conditionalBeside(other Element) bool {
 
 func (e Element) caption() value {
 	for child := range e.node.Children() {
-		if caption := (Element{child}); isElement(child) && (caption.Tag() == "legend" || caption.Tag() == "caption") {
+		if caption := (Element{node: child}); isElement(child) && (caption.Tag() == "legend" || caption.Tag() == "caption") {
 			return caption.content(Element{})
 		}
 	}
@@ -116,7 +116,7 @@ func (e Element) content(without Element) value {
 	return e.join(func(inner Element) value {
 		may, does := inner.hiding()
 		switch {
-		case inner == without:
+		case inner.node == without.node:
 			return literal(boundary)
 		case does && inner.native() && !without.node.Exists():
 			return literal(boundary)
@@ -159,7 +159,7 @@ func (e Element) join(textOf func(inner Element) value) value {
 		var part value
 		switch kind := child.Kind(); {
 		case isElement(child):
-			part = textOf(Element{child})
+			part = textOf(Element{node: child})
 		case kind == "jsx_expression":
 			if part = evaluate(child.First()); part.is("true") || part.is("false") {
 				part = value{}
