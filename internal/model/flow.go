@@ -129,11 +129,19 @@ func (b *Block) Polls() bool {
 		return b.Role == Retried
 	}
 	for _, exit := range b.Exits {
-		if exit.In.Func() == b.Func() && (exit.Is(Break) || exit.Is(Return)) {
+		if exit.In.Func() == b.Func() && (exit.Is(Break) || exit.Is(Return)) && !givesUp(exit) {
 			return true
 		}
 	}
 	return b.Over == nil && !b.counts(b.Cond)
+}
+
+// givesUp reports whether a jump follows a failure, and so does not mean that a condition has come to hold.
+func givesUp(exit *Value) bool {
+	file := exit.File()
+	return file.Resolver != nil && slices.ContainsFunc(exit.In.Calls, func(call *Value) bool {
+		return call.In == exit.In && call.Before(exit) && exit.In.Shape == Branch && file.API(call).Has(Fail)
+	})
 }
 
 // counts reports whether a loop's condition is one bound on a counter that the loop steps.

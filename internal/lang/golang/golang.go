@@ -54,6 +54,7 @@ func Load(files *outside.View, unit lower.Unit) *model.File {
 	names.markUnorderedLoops()
 	resolver := sync.OnceValue(func() model.Resolver { return link.NewResolver(file) })
 	unmarkNonSuites(file, resolver)
+	names.shareSuiteFields()
 	markRuntimeChecks(file, resolver)
 	declareRepeatedCases(file)
 	return file

@@ -135,7 +135,7 @@ func checkVariable(pass *rule.Pass, changes []change) {
 		found := pass.Reportf(write.at.Focus(), "this test changes `%s` and another reads it, so the result depends on their order", variable.Name)
 		found.Help = "give each test its own value, or set it in a hook that runs before each"
 		rule.Relate(found, reads[index], "read here by another test")
-		if hasOwnValue(variable) && !parallel {
+		if hasOwnValue(write) && !parallel {
 			found.Level = finding.Note // the reader may not care about what changed
 		}
 	}
@@ -203,9 +203,10 @@ func inherits(read *model.Value, writer *model.Block, resets []change) bool {
 	})
 }
 
-func hasOwnValue(variable *model.Var) bool {
-	return slices.ContainsFunc(variable.Writes, func(write model.Write) bool {
-		empty := write.Value.Is(model.Null) || write.Value.Is(model.String) && write.Value.Name == ""
+// hasOwnValue reports whether a variable holds something before a test changes it. A zero value does, if only a part changes.
+func hasOwnValue(changed change) bool {
+	return slices.ContainsFunc(changed.variable.Writes, func(write model.Write) bool {
+		empty := write == model.Write{} && changed.whole || write.Value.Is(model.Null) || write.Value.Is(model.String) && write.Value.Name == ""
 		return !empty && (write.At == nil || write.At.In.Owner().Role != model.Test)
 	})
 }

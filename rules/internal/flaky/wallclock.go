@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"cmp"
 	_ "embed"
 	"math"
 	"slices"
@@ -34,16 +35,20 @@ const (
 
 func checkWallClock(pass *rule.Pass) {
 	for reading := range executed(pass.File, model.Clock) {
-		if !feedsTests(reading) || reading.In.InPollingLoop() || reading.Under(model.FakeClock) {
+		if reading.In.InPollingLoop() || reading.Under(model.FakeClock) {
+			continue
+		}
+		inHelper := !feedsTests(reading)
+		if inHelper && len(reading.In.Owner().Asserts()) == 0 {
 			continue
 		}
 		trace := followReading(pass.File, rule.Shared(pass, operandsOf), reading)
 		fault := trace.fault()
-		if fault.problem == "" {
+		if fault.problem == "" || inHelper && (fault.level != finding.Warning || !runsOnRealClock(reading)) {
 			continue
 		}
 		found := pass.Reportf(reading.At.Focus(), "`%s` %s", reading.At.Label(), fault.problem)
-		found.Level, found.Help = fault.level, fault.help
+		found.Level, found.Help = fault.level, cmp.Or(fault.help, reading.Instead)
 		if fakeClock := pass.File.Dialect.Advice[model.FakeClock]; found.Help == "" && fakeClock != "" {
 			found.Help = "pass the time in, or freeze it before the first step with " + fakeClock
 		} else if found.Help == "" {
@@ -54,6 +59,22 @@ func checkWallClock(pass *rule.Pass) {
 		}
 		relateSite(found, reading, "the clock is read here")
 	}
+}
+
+// runsOnRealClock reports whether tests call the helper that holds a reading, and none on a fake clock or until it passes.
+func runsOnRealClock(reading *model.Event) bool {
+	helper, called := reading.In.Owner(), false
+	for _, call := range helper.File.Calls() {
+		if helper.File.Body(call) != helper {
+			continue
+		}
+		atCall := model.Event{API: reading.API, At: call, In: call.In}
+		if !call.In.IsStep() || call.In.InPollingLoop() || atCall.Under(model.FakeClock) {
+			return false
+		}
+		called = true
+	}
+	return called
 }
 
 type clockFault struct {

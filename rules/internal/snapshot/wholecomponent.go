@@ -49,12 +49,13 @@ var renderers = []model.Symbol{
 	{Module: "@vue/test-utils", Name: "mount"}, {Module: "@vue/test-utils", Name: "shallowMount"},
 	{Module: "vitest-browser-react", Name: "render"}, {Module: "vitest-browser-vue", Name: "render"},
 	{Module: `Livewire\Livewire`, Name: "test"}, {Name: "this.get"}, {Name: "this.view"}, {Name: "this.blade"}, {Name: "this.component"},
-	{Name: "view"}, {Name: `pest\laravel\get`}, {Name: `pest\livewire\livewire`}, {Module: "@playwright/test", Name: "Page.content"},
+	{Name: "view"}, {Name: `pest\laravel\get`}, {Name: `pest\livewire\livewire`},
+	{Module: "react-test-renderer/shallow", Name: "getRenderOutput"}, {Module: "@angular/core/testing", Name: "TestBed.createComponent"},
 }
 
 // sameMarkup are the steps from a renderer's result that leave none of its markup out.
 var sameMarkup = []string{
-	"container", "baseElement", "asFragment()", "toJSON()", "html()", "debug()", "element", "getContent()", "content()", "render()",
+	"container", "baseElement", "asFragment()", "toJSON()", "html()", "debug()", "element", "getContent()", "content()", "render()", "nativeElement",
 	"firstChild", "firstElementChild", "children", "childNodes", "innerHTML", "outerHTML",
 }
 

@@ -50,7 +50,12 @@ func guessBrowserStep(call *model.Value) *model.API {
 	case call.Receiver().Is(model.Ref) && call.Receiver().Name == "$I":
 		return API(model.Symbol{Module: actor, Name: name})
 	case lang.HasPrefix(name, "waitFor waitUntil"):
-		return &model.API{Effects: model.MayAssert | model.Retries}
+		row := &model.API{Effects: model.MayAssert | model.Retries}
+		if steps := call.Arg(0); steps.Is(model.Func) && len(steps.Block.Params) > 0 && steps.Block.Params[0].Type.Is(model.Import) &&
+			family(steps.Block.Params[0].Type.Name) == browser {
+			row.Role = model.Inline // it is given steps to take, and no condition
+		}
+		return row
 	case name == "wait" && len(call.Args) == 1 && call.Receiver().CalleeName() == "getSession": // Mink's, with no condition
 		return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: "driver", Instead: "a condition as the second argument"}
 	case name != "pause" || len(call.Args) != 1:

@@ -62,13 +62,16 @@ func addSleeps(t lang.Table) {
 	t.Add("", "retry", model.API{Effects: model.Retries, Role: model.Retried})
 }
 
+// passTheTime is the advice for the system's clock, which no freeze of Carbon reaches.
+const passTheTime = "pass the time or a clock in, or check that it lies between a reading before and one after"
+
 func addReadings(t lang.Table) {
-	t.Add("", "time microtime", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Second})
-	t.Add("", "hrtime", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Nanosecond})
+	t.Add("", "time microtime", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Second, Instead: passTheTime})
+	t.Add("", "hrtime", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Nanosecond, Instead: passTheTime})
 	t.Refine("", "date gmdate idate", func(r model.Resolver, call *model.Value) *model.API {
 		api := &model.API{Effects: model.Calendar, Unit: finestUnit(r.Text(call.Arg(0)))}
 		if len(call.Args) == 1 {
-			api.Effects, api.Key = api.Effects|model.Clock, systemClock
+			api.Effects, api.Key, api.Instead = api.Effects|model.Clock, systemClock, passTheTime
 		}
 		return api
 	})
@@ -76,13 +79,13 @@ func addReadings(t lang.Table) {
 		if len(call.Args) > 0 {
 			return &model.API{Effects: model.Calendar}
 		}
-		return &model.API{Effects: model.Clock | model.Calendar, Key: systemClock}
+		return &model.API{Effects: model.Clock | model.Calendar, Key: systemClock, Instead: passTheTime}
 	})
 	t.Refine("", "mktime gmmktime", func(_ model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) < 3 || len(call.Args) == 6 {
 			return nil
 		}
-		return &model.API{Effects: model.Clock | model.Calendar, Unit: day, Key: systemClock} // today fills in the rest
+		return &model.API{Effects: model.Clock | model.Calendar, Unit: day, Key: systemClock, Instead: passTheTime} // today fills in the rest
 	})
 	t.Refine("", "strtotime", func(r model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) > 1 {
@@ -117,6 +120,9 @@ func parses(clock string) func(model.Resolver, *model.Value) *model.API {
 			api.Effects, api.Key, api.Unit = model.Clock|model.Calendar, clock, day
 		case lang.HasPrefix(text, "+ - now") || strings.HasSuffix(text, " ago"):
 			api.Effects, api.Key = model.Clock, clock
+		}
+		if clock == systemClock {
+			api.Instead = passTheTime
 		}
 		for _, change := range changesTo(call) {
 			switch name := change.CalleeName(); {

@@ -26,3 +26,14 @@ func TestRestamps(t *testing.T) {
 		t.Fatal("same stamp")
 	}
 }
+
+func TestChills(t *testing.T) {
+	for _, wine := range []string{"red", "white"} {
+		Chill(wine)
+		time.Sleep(time.Second) // want "warning: "
+		if !Cold(wine) {
+			t.Error("warm")
+			return
+		}
+	}
+}

@@ -14,6 +14,13 @@ class SleepTest extends PHPUnit\Framework\TestCase
         $this->assertTrue(rested());
     }
 
+    public function testWaitsInsideAMacro(): void
+    {
+        $this->page->waitForUpdate(function (Laravel\Dusk\Browser $browser) {
+            $browser->pause(100); // want "warning: "
+        });
+    }
+
     public function testForks(): void
     {
         if (pcntl_fork() === 0) {

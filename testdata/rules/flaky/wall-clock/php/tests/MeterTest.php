@@ -21,7 +21,7 @@ class MeterTest extends PHPUnit\Framework\TestCase
 
     public function testRelativeDates(): void
     {
-        $this->assertEquals(new DateTime('+20 minutes'), Meter::due()); // want "warning: .*expected value"
+        $this->assertEquals(new DateTime('+20 minutes'), Meter::due()); // want "warning: .*expected value.*a reading before"
         $this->assertEquals(new DateTime('next monday'), Meter::due()); // want "note: .*midnight"
         $this->assertEquals(new DateTime('first day of May 2020'), Meter::due());
         $this->assertSame(30, Carbon::now()->diffInDays(Meter::due())); // want "note: .*must be exact"
