@@ -37,6 +37,9 @@ func (f frontend) Classify(files *outside.View, file string, _ bool) lang.Verdic
 			return lang.IsTest
 		}
 	}
+	if isFixture(file) {
+		return lang.NotTest
+	}
 	return lang.Maybe
 }
 
@@ -45,9 +48,16 @@ func followsConvention(file, stem string) bool {
 	case ".test", ".spec", ".cy", ".e2e", ".e2e-spec", ".test-d", ".spec-d":
 		return true
 	}
-	isIn := func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") }
-	return slices.ContainsFunc([]string{"__tests__", "cypress/e2e", "cypress/integration", "cypress/component", "cypress/tests"}, isIn) &&
-		!slices.ContainsFunc([]string{"fixtures", "__fixtures__", "testdata"}, isIn) // inputs, some broken on purpose
+	return isUnder(file, "__tests__", "cypress/e2e", "cypress/integration", "cypress/component", "cypress/tests") && !isFixture(file)
+}
+
+// isFixture reports whether a file is among the inputs of tests, which may look like tests or be broken on purpose.
+func isFixture(file string) bool {
+	return isUnder(file, "fixtures", "__fixtures__", "__testfixtures__", "testdata")
+}
+
+func isUnder(file string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains("/"+file, "/"+folder+"/") })
 }
 
 // Sniff looks for a runner's import, or for a suite or test that starts a line, since runners can be global.

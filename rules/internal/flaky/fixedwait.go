@@ -82,7 +82,7 @@ func onlyKeepsAlive(sleep *model.Event) bool {
 
 // racesNothing reports whether a sleep costs time but is unlikely to decide the test.
 func racesNothing(sleep *model.Event) bool {
-	return paces(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background || isInChildProcess(sleep) ||
+	return isBrief(sleep) || paces(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background || isInChildProcess(sleep) ||
 		isSubjectOfFile(sleep) || sleep.In.File.Dialect.TestsRunner
 }
 
@@ -93,11 +93,14 @@ func isInChildProcess(sleep *model.Event) bool {
 	})
 }
 
+// isBrief reports whether a sleep does little more than yield. A timer's shortest delay is a millisecond.
+func isBrief(sleep *model.Event) bool {
+	return sleep.Measured && (sleep.Amount < time.Millisecond || sleep.Async && sleep.Amount == time.Millisecond ||
+		sleep.Buried && sleep.Amount <= 5*time.Millisecond)
+}
+
 // letsClockTick reports whether a sleep only has to make one time stamp later than another.
 func letsClockTick(sleep *model.Event) bool {
-	if sleep.Measured && (sleep.Amount < time.Millisecond || sleep.Buried && sleep.Amount == time.Millisecond) {
-		return true
-	}
 	file := sleep.In.File
 	for _, assertion := range sleep.In.Owner().Asserts() {
 		if demands := file.Demands(assertion); sleep.At.Before(assertion.Start) && len(demands) > 0 {

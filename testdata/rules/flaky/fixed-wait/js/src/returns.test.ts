@@ -10,3 +10,8 @@ test('a timer that races an event is a time limit', async () => {
   await returnedOrLate(shelf, 250);
   expect(shelf.count).toBe(1);
 });
+
+test('the shortest timer only yields', async () => {
+  await delay(1); // want "note: "
+  expect(shelf.count).toBe(1);
+});
