@@ -42,7 +42,8 @@ func checkLeakedState(pass *rule.Pass) {
 			continue
 		}
 		seen[leak{owner, set.Key}] = true
-		if set.Has(model.FakeClock) && isFakedAlready(set) || isUndoneInPlace(set) || isUndoneByCallback(set) || isUndoneByHook(set) || !hasVictim(pass.File, set) {
+		if set.Has(model.FakeClock) && isFakedAlready(set) || isUndoneInPlace(set) || isUndoneByCallback(set) || isUndoneByHook(set) ||
+			!pass.File.Dialect.SharedProcess && !hasVictimInFile(set) {
 			continue
 		}
 		last = set.At
@@ -176,6 +177,9 @@ func writesVariable(step *model.Value) bool {
 func isUndoneByHook(set *model.Event) bool {
 	owner := set.In.Owner()
 	for hook := range owner.HooksAround() {
+		if hook.Role == model.AfterAll && hook.Bodiless && hook.Parent.Shape == model.Module && hasVictimInFile(set) {
+			continue // a setup file tidies up for the next file, and too late for this one's tests
+		}
 		resets := hook.Role == model.AfterEach || hook.Role == model.AfterAll || hook.Role == model.BeforeEach
 		if hook.Has(model.Isolated) || resets && hook != owner && slices.ContainsFunc(hook.Events, func(event *model.Event) bool { return overrides(event, set) }) {
 			return true
@@ -184,8 +188,8 @@ func isUndoneByHook(set *model.Event) bool {
 	return false
 }
 
-// hasVictim reports whether a test can run after the change without making it again itself.
-func hasVictim(file *model.File, set *model.Event) bool {
+// hasVictimInFile reports whether a test can run after the change without making it again itself.
+func hasVictimInFile(set *model.Event) bool {
 	scope := set.In.Owner()
 	if scope.Role.IsHook() {
 		scope = scope.Parent
@@ -193,7 +197,7 @@ func hasVictim(file *model.File, set *model.Event) bool {
 	sets := func(block *model.Block) bool {
 		return slices.ContainsFunc(block.Events, func(event *model.Event) bool { return overrides(event, set) })
 	}
-	return file.Dialect.SharedProcess || slices.ContainsFunc(file.Tests, func(test *model.Block) bool {
+	return slices.ContainsFunc(set.In.File.Tests, func(test *model.Block) bool {
 		if test.Span.Lo < scope.Span.Hi || test.Inherits(model.Skip|model.Todo) || sets(test) {
 			return false
 		}

@@ -1,0 +1,1 @@
+export default { test: { isolate: false, setupFiles: ['./setup.ts'] } };
