@@ -150,8 +150,8 @@ func goTest(step string) string {
 
 func TestRangesCountUTF16(t *testing.T) {
 	e := start(t, module)
-	e.open("a b#é/tea_test.go", goTest(`pour("🫖é"); time.Sleep(9)`))
-	want := textRange{position{5, 14}, position{5, 27}}
+	e.open("a b#é/tea_test.go", goTest(`pour("🫖é"); time.Sleep(9e8)`))
+	want := textRange{position{5, 14}, position{5, 29}}
 	if shown := e.shown("a b#é/tea_test.go"); len(shown) != 1 || shown[0].Range != want || shown[0].Severity != severityWarning {
 		t.Fatalf("got %+v, want a warning at %v", shown, want)
 	}

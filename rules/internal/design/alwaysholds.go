@@ -90,6 +90,8 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 		relation, negated = model.Present, !negated
 	}
 	switch {
+	case left.Is(model.Func) && holdsOfConstants(file, demand):
+		return "its subject is a function, which nothing calls", "call it, and assert on what it gives"
 	case relation == model.Present && negated && left.Is(model.Null) && demand.Assertion.Guard == nil,
 		demand.Assertion.Guard == nil && (demand.Right == nil || !model.Same(left, demand.Right) || negated) && holdsOfConstants(file, demand):
 		return "its subject is a constant", compareResult

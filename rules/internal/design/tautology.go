@@ -30,6 +30,9 @@ func checkTautology(pass *rule.Pass) {
 		if assertion.Subject == nil || assertion.HasModifier("resolves") || assertion.HasModifier("rejects") {
 			continue
 		}
+		if !assertion.Subject.IsLiteral() && pass.File.API(assertion.Start).Has(model.Retries) {
+			continue // it polls its subject, and checks what that gives
+		}
 		reason, help := whyItHolds(pass.File, assertion)
 		test := assertion.Start.In.Enclosing(model.Test)
 		if reason == "" || test == nil || marksArrival(assertion, test) {

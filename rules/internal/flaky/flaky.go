@@ -40,11 +40,11 @@ func relateSite(found *finding.Finding, event *model.Event, message string) {
 	}
 }
 
-// isSubjectOfFile reports whether an event is a call on the class that the file tests, as Sleep::for is in SleepTest.
+// isSubjectOfFile reports whether an event is a call of what the file tests: Sleep::for in SleepTest, sleep in sleep.test.ts.
 func isSubjectOfFile(event *model.Event) bool {
 	class, name := event.At.Receiver(), path.Base(event.In.File.Path())
 	if !class.Is(model.Import) {
-		return false
+		return class == nil && !event.Buried && strings.HasPrefix(name, event.At.CalleeName()+".")
 	}
 	return strings.Contains(name, class.Name[strings.LastIndexByte(class.Name, '\\')+1:]+"Test.")
 }

@@ -27,3 +27,9 @@ test('a chain that can end early gives undefined', () => {
   expect(card?.querySelectorAll('li')).toBeDefined();
   expect(card?.firstElementChild.getAttribute('id')).toBeDefined();
 });
+
+test('a function is truthy, unless it is polled', async () => {
+  expect(() => screen.getByRole('img')).toBeTruthy(); // want "a function"
+  await expect.poll(() => card.isShown()).toBe(true);
+  await expect.poll(() => card.title()).toBeDefined();
+});
