@@ -3,7 +3,7 @@ import { LIMIT, list, parse } from './parse';
 
 it('holds whatever the code does', () => {
   expect([]).toBeDefined(); // want "constant"
-  expect(() => parse()).toBeTruthy(); // want "constant"
+  expect(() => parse()).toBeTruthy(); // want "a function"
   expect(1 + 1).toBe(2); // want "constant"
   expect(1).not.toBe(2); // want "constant"
   expect(parse() === 1).toBeDefined(); // want "whichever way"
