@@ -98,7 +98,7 @@ var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
 
 // saysItWorks matches names that may mean the same, or may promise more than the test checks.
 var saysItWorks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(types?|typings?|infers?|renders?|mounts?|can|able|allows?|supports?|accepts?|success(ful(ly)?)?|works?|valid|concurrent(ly)?|nil|issue ?\d+)\b`)
+	return regexp.MustCompile(`\b(types?|typings?|infers?|renders?|mounts?|handles?|even (if|when)|can|able|allows?|supports?|accepts?|success(ful(ly)?)?|works?|valid|concurrent(ly)?|nil|issue ?\d+)\b`)
 })
 
 // words spells a name in lower case with spaces, whether it is a sentence, camelCase or snake_case.

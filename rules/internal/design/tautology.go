@@ -43,7 +43,8 @@ func checkTautology(pass *rule.Pass) {
 		if len(rule.Shared(pass, checksOf)[test]) == 1 && !isConstant(assertion.Subject) {
 			found.Level = finding.Error // and so neither can the test
 		}
-		if pass.File.Dialect.TestsRunner || standsForNoCrash(assertion, test) || isAboutTheCheck(assertion, test) || assertion.Subject.IsLiteral() && rule.Shared(pass, isSample) {
+		if pass.File.Dialect.TestsRunner || isForTheCompiler(assertion, test) || standsForNoCrash(assertion, test) ||
+			isAboutTheCheck(assertion, test) || assertion.Subject.IsLiteral() && rule.Shared(pass, isSample) {
 			found.Level = finding.Note
 		}
 	}
@@ -63,6 +64,11 @@ func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
 	}
 	steps := assertion.Start.In.Func().Calls
 	return test.File.Dialect.DemandsAssertions && steps[len(steps)-1] == assertion.Call || isExplained(assertion.Start)
+}
+
+// isForTheCompiler recognises a constant in a test of types, whose check is that it compiles.
+func isForTheCompiler(assertion *model.Assertion, test *model.Block) bool {
+	return isConstant(heldConstant(assertion.Subject)) && isAboutTypes().MatchString(words(test.FullName()))
 }
 
 // isAboutTheCheck recognises a test that is named after equality, where a value is compared with itself on purpose.

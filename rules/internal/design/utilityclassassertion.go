@@ -2,11 +2,14 @@ package design
 
 import (
 	_ "embed"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
 )
@@ -43,8 +46,18 @@ func checkUtilityClassAssertion(pass *rule.Pass) {
 		if class := firstUtilityClass(pass.File, assertion); class != "" {
 			found := pass.Reportf(assertion.Focus(), "`%s` is a utility class, so a restyle breaks this test while nothing changes for users", class)
 			found.Help = "assert on a role, a state such as `toBeDisabled()`, or a theme token such as `bg-primary`"
+			if !usesUtilityFramework(pass.File) {
+				found.Level = finding.Note // the class may be what the component promises
+			}
 		}
 	}
+}
+
+func usesUtilityFramework(file *model.File) bool {
+	return slices.ContainsFunc([]string{"tailwindcss", "unocss", "windicss", "nativewind"}, func(name string) bool {
+		_, listed := modules.Dependency(file.Outside, path.Dir(file.Path()), name)
+		return listed
+	})
 }
 
 func firstUtilityClass(file *model.File, assertion *model.Assertion) string {

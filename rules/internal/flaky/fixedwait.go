@@ -54,11 +54,18 @@ func isFixedWait(sleep *model.Event) bool {
 		return false // it yields to the scheduler; there is no race against a clock
 	case sleep.Async && sleep.At.Is(model.Call) && !isWaitedFor(sleep.At):
 		return false
+	case sleep.Async && !sleep.Buried && deliversValue(sleep.At):
+		return false // it stands in for a slow request
 	case sleep.In.InPollingLoop() || sleep.Under(model.FakeClock):
 		return false
 	}
 	// In any other function it simulates latency, or defines a helper that is judged where it is called.
 	return sleep.In.IsStep() || onlyKeepsAlive(sleep)
+}
+
+func deliversValue(promise *model.Value) bool {
+	awaited := promise.Parent
+	return awaited.Is(model.Await) && (awaited.Parent.Is(model.Assign) || awaited.PassedTo() != nil)
 }
 
 // isWaitedFor reports whether a promise is awaited: itself, among others, or through a variable that has no other use.

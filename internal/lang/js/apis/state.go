@@ -166,12 +166,18 @@ func spy(r model.Resolver, call *model.Value, root string) *model.API {
 		name = owner.Module + name
 	}
 	// A spy that only listens changes nothing for later tests, and a silenced console harms none.
-	if owner != (model.Symbol{}) && owner.Name != "console" && !strings.Contains(owner.Name, "(") && changesBehaviour(call) {
+	if outlivesTest(owner, call.Arg(0)) && changesBehaviour(call) {
 		api.Effects |= model.SetGlobal
 		api.Key = Spies + ":" + name
 		api.Instead = "call `" + root + ".restoreAllMocks()` in `afterEach`, or set `restoreMocks: true`"
 	}
 	return api
+}
+
+// outlivesTest reports whether an object is a global or a library's. A stub on one that the test made goes with it.
+func outlivesTest(symbol model.Symbol, object *model.Value) bool {
+	made := object.LastWrite().Value
+	return symbol != (model.Symbol{}) && symbol.Name != "console" && !strings.Contains(symbol.Name, "(") && !made.Is(model.Call)
 }
 
 func changesBehaviour(spyOn *model.Value) bool {
@@ -188,10 +194,9 @@ func changesBehaviour(spyOn *model.Value) bool {
 	return isReplaced(spyOn)
 }
 
-// sinonStub covers a stub on a global or a library. One on an object that the test made goes with that object.
 func sinonStub(r model.Resolver, call *model.Value) *model.API {
 	owner := r.Origin(call.Arg(0)).Symbol
-	if owner == (model.Symbol{}) || owner.Name == "console" || strings.Contains(owner.Name, "(") || call.Arg(0).LastWrite().Value.Is(model.Call) {
+	if !outlivesTest(owner, call.Arg(0)) {
 		return nil
 	}
 	name := strings.TrimPrefix(owner.Name+"."+r.Text(call.Arg(1)), "globalThis.")

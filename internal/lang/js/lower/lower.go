@@ -2,6 +2,8 @@
 package lower
 
 import (
+	"strings"
+
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/internal/syntax"
@@ -30,8 +32,12 @@ func (l *lowerer) statements(parent syntax.Node) {
 
 func (l *lowerer) statement(n syntax.Node) {
 	switch n.Kind() {
-	case "", "interface_declaration", "type_alias_declaration", "ambient_declaration", "function_signature",
+	case "", "interface_declaration", "ambient_declaration", "function_signature",
 		"empty_statement", "hash_bang_line", "statement_identifier":
+	case "type_alias_declaration": // type _ = Expect<Equal<A, B>> is an assertion for the compiler
+		if generic := n.Field("value").Field("name").Text(); strings.HasPrefix(generic, "Expect") || strings.HasPrefix(generic, "Assert") {
+			l.Block().Func().Marks |= model.MayAssert
+		}
 	case "expression_statement":
 		l.effect(n.First())
 	case "lexical_declaration", "variable_declaration":

@@ -26,3 +26,12 @@ test('sends the card number', async () => {
 test('prints the receipt', () => {
   runGoldenTest('receipt');
 });
+
+test('should give the due date', () => {
+  const due = desk.lend('Emma');
+  type _ = Expect<Equal<typeof due, Date>>;
+});
+
+test('should handle a missing bell', () => { // want "note: "
+  desk.ring();
+});

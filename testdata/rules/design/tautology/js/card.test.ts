@@ -33,3 +33,8 @@ test('a function is truthy, unless it is polled', async () => {
   await expect.poll(() => card.isShown()).toBe(true);
   await expect.poll(() => card.title()).toBeDefined();
 });
+
+test('the Suit type takes hearts', () => {
+  const suit: Suit = 'hearts';
+  expect(suit).toBe('hearts'); // want "note: "
+});

@@ -15,3 +15,9 @@ test('the shortest timer only yields', async () => {
   await delay(1); // want "note: "
   expect(shelf.count).toBe(1);
 });
+
+test('a timer that delivers a value stands in for a request', async () => {
+  const slowly = (reply: string) => new Promise((resolve) => setTimeout(() => resolve(reply), 50));
+  const title = await slowly('Emma');
+  expect(shelf.has(title)).toBe(true);
+});
