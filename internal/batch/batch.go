@@ -4,6 +4,7 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -84,7 +85,9 @@ func Run(ctx context.Context, options Options) (*outcome.Report, error) {
 	if s.folder != nil {
 		defer s.folder.close()
 	}
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		return nil, errors.New("interrupted before any phase; start again")
+	} else if err != nil {
 		return nil, err
 	}
 	phases := []func(context.Context) error{s.analyse, s.listCases, s.writeData, s.execute, s.writeReport}

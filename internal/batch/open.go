@@ -25,7 +25,7 @@ func (s *session) open(ctx context.Context) (err error) {
 	if s.subject, err = readSubject(s.Options); err != nil {
 		return err
 	}
-	if s.plan, err = cases.Generate(s.spec, s.Seed, cmp.Or(s.Language, s.spec.Language)); err != nil {
+	if s.plan, err = cases.Generate(ctx, s.spec, s.Seed, cmp.Or(s.Language, s.spec.Language)); err != nil {
 		return s.atLine(err)
 	}
 	if s.folder != nil {

@@ -37,7 +37,7 @@ func generate(t *testing.T, text string, seed uint64) *cases.Plan {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan, err := cases.Generate(s, seed, wording.English)
+	plan, err := cases.Generate(t.Context(), s, seed, wording.English)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -268,7 +268,7 @@ func FuzzSpecification(f *testing.F) {
 			return
 		}
 		s.Job.Volume.Records = 5
-		plan, err := cases.Generate(s, 1, s.Language)
+		plan, err := cases.Generate(t.Context(), s, 1, s.Language)
 		if err != nil {
 			return
 		}

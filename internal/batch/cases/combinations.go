@@ -92,7 +92,7 @@ type choice struct {
 
 // choices lists the values on which a job is likely to branch, those that move a state first.
 func (g *generator) choices(except int) []choice {
-	const maxChoices = 16
+	maxChoices := min(max(300/len(g.Spec.Inputs), 3), 16) // fewer for wide records, whose data grows with the square
 	var moving, others []choice
 	for field, input := range g.Spec.Inputs {
 		for _, value := range input.Values {

@@ -34,6 +34,9 @@ func (g *generator) addTwins() {
 	}
 	s := g.script()
 	first := s.ordinary(true)
+	if first == nil {
+		return
+	}
 	for _, part := range key {
 		fixed := s.keyOf(first.Cells)
 		delete(fixed, part)

@@ -2,6 +2,7 @@
 package cases
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -76,7 +77,7 @@ type generator struct {
 }
 
 // Generate derives the plan. Its error starts with a line of the specification.
-func Generate(s *spec.Spec, seed uint64, language wording.Language) (*Plan, error) {
+func Generate(ctx context.Context, s *spec.Spec, seed uint64, language wording.Language) (*Plan, error) {
 	explorer, err := explore.New(s, seed)
 	if err != nil {
 		return nil, err
@@ -95,7 +96,9 @@ func Generate(s *spec.Spec, seed uint64, language wording.Language) (*Plan, erro
 		g.addStates, g.addTables, g.addKeys,
 		g.addForms, g.addMalformed, g.addVolume, g.addReruns, g.addInterruptions, g.addProse, g.addProblems, g.addUntraced,
 	} {
-		add()
+		if add(); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 	}
 	slices.SortStableFunc(g.plan.Problems, func(a, b spec.Problem) int { return a.Line - b.Line })
 	g.buildMatrix()

@@ -30,6 +30,7 @@ type Explorer struct {
 
 	pool     []*oracle.Verdict // each has valid fields
 	deciding []int             // the inputs that some condition depends on
+	events   []int             // the fields with listed values that a transition depends on
 	leastOdd int               // the least oddness of an accepted record in the pool
 }
 
@@ -68,6 +69,11 @@ func (e *Explorer) fillPool() {
 	candidates := make([][]string, len(e.Samplers))
 	for _, owner := range e.owners() {
 		e.deciding = append(e.deciding, e.Inputs(owner.condition.Slots())...)
+		for _, field := range e.Inputs(owner.condition.Slots()) {
+			if owner.from != nil && len(e.Samplers[field].Values) > 0 && !slices.Contains(e.events, field) {
+				e.events = append(e.events, field)
+			}
+		}
 		for _, comparison := range owner.comparisons() {
 			constant, _ := comparison.Constant()
 			for _, field := range e.Inputs(comparison.Slots()) {
@@ -197,7 +203,7 @@ func (e *Explorer) Find(q Query) *oracle.Verdict {
 			var source *oracle.Verdict
 			if try >= draws {
 				source = e.pool[(start+try)%len(e.pool)]
-				if source.State != state || !q.Wants(source) {
+				if source.State != state || !e.movesAlike(source, q.Fixed) || !q.Wants(source) {
 					continue
 				}
 			}
@@ -215,6 +221,15 @@ func (e *Explorer) Find(q Query) *oracle.Verdict {
 		}
 	}
 	return nil
+}
+
+// movesAlike reports whether a record has the fixed values of the fields that choose a transition.
+// The others would each be judged in vain.
+func (e *Explorer) movesAlike(v *oracle.Verdict, fixed map[int]string) bool {
+	return !slices.ContainsFunc(e.events, func(field int) bool {
+		value, isFixed := fixed[field]
+		return isFixed && v.Cells[field] != value && !spec.IsEmpty(value)
+	})
 }
 
 // redraw changes the deciding cells, to those of source if there is one. It reports whether any was free.

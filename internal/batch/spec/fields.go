@@ -13,6 +13,10 @@ const maxDecimals = 18
 
 func (p *parser) readFields() {
 	inputs := p.rows("inputs", "name", "type", "required", "optional", "constraints", "example", "description")
+	if len(inputs) > maxFields {
+		p.fail(inputs[maxFields].line, "there are %d input fields and the limit is %d; split the job's specification", len(inputs), maxFields)
+		return
+	}
 	unsaid := !slices.ContainsFunc(inputs, func(r row) bool { return r.has("required") || r.has("optional") })
 	if unsaid {
 		p.warn(Gap, p.sections["inputs"].Line, wording.T("problem.no-required"))

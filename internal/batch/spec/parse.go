@@ -19,6 +19,8 @@ import (
 const (
 	MaxSize   = 1 << 20
 	maxRows   = 500 // in one section
+	maxFields = 200
+	maxEvents = 1000 // states times conditions, each of which gets cases
 	maxLength = 1_000_000
 	maxErrors = 20
 )

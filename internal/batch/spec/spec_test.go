@@ -261,6 +261,9 @@ func TestJSONForm(t *testing.T) {
 	if err := schema.Validate(value); err != nil {
 		t.Error(err)
 	}
+	if floats := strings.NewReplacer(": 1,", ": 1.0,", ": 1000", ": 1000.0").Replace(text); meaning(t, floats) != meaning(t, text) {
+		t.Errorf("whole numbers with a point: %s", meaning(t, floats))
+	}
 	for _, edit := range [][3]string{{`"0..120"`, `"9..1"`, "contradiction"}, {`"version": 1`, `"version": 2`, "upgrade"}, {`1000`, `10 00`, "not valid JSON"}} {
 		_, err := parse(strings.Replace(text, edit[0], edit[1], 1))
 		if at := fmt.Sprintf("SPEC:%d: ", lineOf(text, edit[0])); err == nil || !strings.HasPrefix(err.Error(), at) || !strings.Contains(err.Error(), edit[2]) {
@@ -270,7 +273,16 @@ func TestJSONForm(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	withRows := func(before, row string, count int) string {
+		var rows strings.Builder
+		for i := range count {
+			fmt.Fprintf(&rows, row+"\n", i)
+		}
+		return strings.Replace(starter(t, "SPEC.en.md"), before, rows.String()+before, 1)
+	}
 	for text, want := range map[string]string{
+		withRows("| age", "| f%d | date | no | |", maxFields):                  "the limit is 200",
+		withRows("| (none)", "| sold | `age == %d` | s%[1]d |", 40):            "more than 1000 pairs",
 		starter(t, "SPEC.en.md") + strings.Repeat("| | kill | x |\n", maxRows): "the limit is 500",
 		`{"job":` + strings.Repeat("[", 100_000):                               "nested deeper",
 	} {
@@ -278,4 +290,18 @@ func TestLimits(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(starter(f, "SPEC.json"))
+	for _, cell := range []string{"enum|1:a (b), `c` and d.; default c", "string|半角数字6桁, pattern /^a$/", "decimal(2)|$0 < x <= 1,000", "date|from 2020-01-01"} {
+		f.Add("#Job\n- Command: j {input}\n#Outputs\n|Field|Type\n|b|int\n#Inputs\n|Field|Type|Constraints\n|a|" + cell +
+			"\n#Rules\n|When|Then\n|if `a.startswith('x')`|`b = 5% if (a // 2 > 1,000) else 1`")
+	}
+	located := regexp.MustCompile(`^SPEC:[1-9]\d*: `)
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := parse(text); err != nil && !located.MatchString(err.Error()) {
+			t.Errorf("no line in %v", err)
+		}
+	})
 }

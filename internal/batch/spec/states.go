@@ -85,6 +85,13 @@ func (p *parser) readTransitions() {
 	for _, t := range fromAny {
 		t.From = states.Names[1:]
 	}
+	conditions := map[string]bool{}
+	for _, t := range states.Transitions {
+		conditions[t.When] = true
+	}
+	if len(states.Names)*len(conditions) > maxEvents {
+		p.fail(states.Line, "%d states and %d conditions make more than %d pairs to test; split the job's specification", len(states.Names), len(conditions), maxEvents)
+	}
 }
 
 func (p *parser) readTables() {

@@ -74,6 +74,9 @@ func readNode(decoder *json.Decoder, file *source.File, depth int) (node, error)
 	case token == nil:
 		return result, nil
 	case !nested:
+		if number, ok := token.(json.Number); ok {
+			token = strings.TrimSuffix(string(number), ".0") // as writers with only floats spell a whole number
+		}
 		result.text = strings.TrimSpace(fmt.Sprint(token))
 		return result, nil
 	}
