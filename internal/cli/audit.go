@@ -83,7 +83,7 @@ func (a *auditFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if a.options.Dir, err = a.folder(workingDir, args); err != nil {
+	if a.options.Dir, err = a.folder(command, workingDir, args); err != nil {
 		return err
 	}
 	a.options.WorkingDir = workingDir
@@ -99,13 +99,7 @@ func (a *auditFlags) run(command *cobra.Command, args []string) error {
 	if err := auditreport.Save(report); err != nil {
 		return err
 	}
-	shown := func(name string) string {
-		path := auditreport.Path(report, name)
-		if relative, err := filepath.Rel(workingDir, path); err == nil {
-			return relative
-		}
-		return path
-	}
+	shown := func(name string) string { return fromFolder(workingDir, auditreport.Path(report, name)) }
 	findings := auditreport.Findings(report)
 	err = a.output.write(command, writers{
 		"text": func(w io.Writer) error {
@@ -124,7 +118,7 @@ func (a *auditFlags) run(command *cobra.Command, args []string) error {
 	return nil
 }
 
-func (a *auditFlags) folder(workingDir string, args []string) (string, error) {
+func (a *auditFlags) folder(command *cobra.Command, workingDir string, args []string) (string, error) {
 	if len(args) == 0 {
 		return workingDir, nil
 	}
@@ -135,7 +129,10 @@ func (a *auditFlags) folder(workingDir string, args []string) (string, error) {
 	if err != nil && a.plan != nil && strings.IndexAny(args[0], "123456789") == 0 {
 		return "", fmt.Errorf("%s is not a folder; for a plan's items, write --plan=%[1]s", args[0])
 	}
-	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
+	if err != nil {
+		return "", missingPath(command, args[0])
+	}
+	if !isFolder(dir) {
 		return "", fmt.Errorf("%s is not a folder; name the folder of a package or of a monorepo", args[0])
 	}
 	return dir, nil
@@ -165,7 +162,7 @@ func (a *auditFlags) offerPlan(command *cobra.Command, report *audit.Report) boo
 		return false
 	}
 	question := "Write an implementation plan?"
-	if _, err := os.Stat(auditreport.Path(report, auditreport.PlanFile)); err == nil {
+	if exists(auditreport.Path(report, auditreport.PlanFile)) {
 		question = "Replace the existing implementation plan?"
 	}
 	yes, err := terminal.NewPrompter(command.InOrStdin(), command.ErrOrStderr()).Confirm(command.Context(), question, false)

@@ -74,7 +74,7 @@ func debtPath(root string, settings *config.Config) string {
 
 func newDebtListCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "list", Short: "List the open blockers", Args: cobra.NoArgs,
+		Use: "list", Short: "List the open blockers", Args: noArguments,
 		Example: "  testvet debt list\n  testvet debt list --all --format json",
 	}
 	all := command.Flags().Bool("all", false, "list resolved and wont_fix blockers too")

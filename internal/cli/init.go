@@ -20,7 +20,7 @@ func newInitCommand() *cobra.Command {
 			"testvet needs no config; write one to change rules, exclude paths or name your own helpers.",
 		Example: `  testvet init
   testvet init --schema    # with a JSON schema, for completion and checks in editors`,
-		Args:              cobra.NoArgs,
+		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	withSchema := command.Flags().Bool("schema", false, "write or renew "+config.SchemaFileName+" too")
@@ -50,6 +50,9 @@ func newInitCommand() *cobra.Command {
 				return err
 			}
 			fmt.Fprintf(command.ErrOrStderr(), "Wrote %s. Next: `testvet` lints, and `testvet rules` lists the rules.\n", config.FileName)
+			if workingDir != root {
+				fmt.Fprintln(command.ErrOrStderr(), "It applies when testvet starts in this folder or below, in place of the config and the baseline of any folder above.")
+			}
 		}
 		return nil
 	}

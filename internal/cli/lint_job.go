@@ -146,8 +146,12 @@ func (j *lintJob) updateBaseline() error {
 		}
 	}
 	count, err := j.result.UpdateBaseline(j.command.Context(), file, j.paths)
-	if err == nil {
-		j.log("%s now holds %s. Commit it: only new findings will be reported.", file, report.Count(count, "finding"))
+	if err != nil {
+		return err
 	}
-	return err
+	if _, workingDir, err := projectRoot(); err == nil && j.baseline == "" {
+		file = fromFolder(workingDir, file)
+	}
+	j.log("%s now holds %s. Commit it: only new findings will be reported.", file, report.Count(count, "finding"))
+	return nil
 }

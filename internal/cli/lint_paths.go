@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testvet/testvet/internal/gitrepo"
-	"github.com/testvet/testvet/internal/suggest"
 )
 
 // located is what a command's PATH arguments mean.
@@ -68,20 +66,6 @@ func resolveArgument(command *cobra.Command, argument string, mustExist bool) (s
 	return path, nil
 }
 
-func missingPath(command *cobra.Command, argument string) error {
-	var commands []string
-	for _, sub := range command.Commands() {
-		commands = append(commands, sub.Name())
-	}
-	switch {
-	case strings.ContainsAny(argument, "*?"):
-		return fmt.Errorf("%s does not exist; name a folder, or let the shell expand the pattern", argument)
-	case len(commands) > 0 && !strings.ContainsAny(argument, `./\`):
-		return fmt.Errorf("%q is neither a command nor a path%s", argument, cmp.Or(suggest.Hint(argument, commands), "; see `testvet --help`"))
-	}
-	return fmt.Errorf("%s does not exist; check the path", argument)
-}
-
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
@@ -120,7 +104,7 @@ func rootAround(folder string) string {
 	}
 	for at := folder; at != filepath.Dir(at); at = filepath.Dir(at) {
 		for _, manifest := range []string{"package.json", "go.mod", "composer.json", "project.godot"} {
-			if _, err := os.Stat(filepath.Join(at, manifest)); err == nil {
+			if exists(filepath.Join(at, manifest)) {
 				return at
 			}
 		}
@@ -136,4 +120,12 @@ func describePaths(root string, paths []string) string {
 		return root
 	}
 	return strings.Join(paths, ", ")
+}
+
+// fromFolder spells a path for someone who works in a folder.
+func fromFolder(folder, path string) string {
+	if relative, err := filepath.Rel(folder, path); err == nil {
+		return relative
+	}
+	return path
 }

@@ -22,7 +22,7 @@ the project's code.`,
   [language-server.testvet]
   command = "testvet"
   args = ["lsp"]`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return lsp.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), lsp.Options{Version: version(), Page: ruledoc.Page})
 		},

@@ -21,7 +21,7 @@ func newRulesCommand() *cobra.Command {
 		Example: `  testvet rules
   testvet rules --preset compat
   testvet rules --format json`,
-		Args:              cobra.NoArgs,
+		Args:              noArguments,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	output, preset := addOutputFlags(command, "text", "json"), addPresetFlag(command)
