@@ -25,7 +25,11 @@ func (s *server) hover(ctx context.Context, params documentParams) any {
 	if len(pages) == 0 {
 		return nil
 	}
-	return hover{markupContent{"markdown", strings.Join(pages, "\n\n---\n\n")}, rangeOf(under[0].Location)}
+	format := "plaintext"
+	if slices.Contains(s.editor.Hover.Formats, "markdown") {
+		format = "markdown"
+	}
+	return hover{markupContent{format, strings.Join(pages, "\n\n---\n\n")}, rangeOf(under[0].Location)}
 }
 
 func (d *document) findingsAt(selection textRange) []finding.Finding {

@@ -61,6 +61,19 @@ type workspaceFolder struct {
 type initializeParams struct {
 	RootURI          string            `json:"rootUri"`
 	WorkspaceFolders []workspaceFolder `json:"workspaceFolders"`
+	Capabilities     struct {
+		TextDocument abilities `json:"textDocument"`
+	} `json:"capabilities"`
+}
+
+// abilities are the optional parts of the protocol that the editor has declared.
+type abilities struct {
+	CodeAction struct {
+		Literals *struct{} `json:"codeActionLiteralSupport"`
+	} `json:"codeAction"`
+	Hover struct {
+		Formats []string `json:"contentFormat"`
+	} `json:"hover"`
 }
 
 type foldersParams struct {

@@ -34,6 +34,7 @@ type server struct {
 	conn *jsonrpc2.Conn
 
 	initialized, shutDown, exited bool
+	editor                        abilities
 	folders                       []string             // the workspace's folders
 	documents                     map[string]*document // by path
 	shownError                    string               // so that a bad config is not shown on every keystroke
@@ -153,15 +154,19 @@ func call[P any](ctx context.Context, request *jsonrpc2.Request, method func(con
 }
 
 func (s *server) initialize(_ context.Context, params initializeParams) any {
-	s.initialized = true
+	s.initialized, s.editor = true, params.Capabilities.TextDocument
 	s.addFolders(append(params.WorkspaceFolders, workspaceFolder{params.RootURI}))
 	type object = map[string]any
+	var actions any = false // an editor that takes only commands could not apply an edit
+	if s.editor.CodeAction.Literals != nil {
+		actions = object{"codeActionKinds": []string{kindQuickFix, kindFixAll}}
+	}
 	return object{
 		"serverInfo": object{"name": "testvet", "version": s.Version},
 		"capabilities": object{
 			"positionEncoding":   "utf-16",
 			"textDocumentSync":   object{"openClose": true, "change": syncWholeText, "save": true},
-			"codeActionProvider": object{"codeActionKinds": []string{kindQuickFix, kindFixAll}},
+			"codeActionProvider": actions,
 			"hoverProvider":      true,
 			"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 		},

@@ -50,7 +50,9 @@ func connect(t *testing.T, files string) *editor {
 
 func start(t *testing.T, files string) *editor {
 	e := connect(t, files)
-	e.ask("initialize", object{"rootUri": uriOf(e.root)}, nil)
+	e.ask("initialize", object{"rootUri": uriOf(e.root), "capabilities": object{"textDocument": object{
+		"hover": object{"contentFormat": []string{"markdown"}},
+	}}}, nil)
 	return e
 }
 
@@ -162,6 +164,26 @@ func TestRangesCountUTF16(t *testing.T) {
 	}
 	e.change("a b#é/tea_test.go", object{"range": textRange{position{5, 25}, position{5, 26}}, "text": "0"})
 	e.expect("a b#é/tea_test.go")
+}
+
+func TestOffersOnlyWhatTheEditorTakes(t *testing.T) {
+	for _, takesActions := range []bool{false, true} {
+		e, declared := connect(t, module), object{}
+		if takesActions {
+			declared["codeAction"] = object{"codeActionLiteralSupport": object{}}
+		}
+		var answer struct{ Capabilities object }
+		e.ask("initialize", object{"capabilities": object{"textDocument": declared}}, &answer)
+		if offer := answer.Capabilities["codeActionProvider"]; (offer != false) != takesActions {
+			t.Errorf("an editor that declares %v is offered the code actions %v", declared, offer)
+		}
+		e.open("tea_test.go", goTest("time.Sleep(9)"))
+		var got hover
+		e.ask("textDocument/hover", object{"textDocument": e.document("tea_test.go"), "position": position{5, 3}}, &got)
+		if got.Contents.Kind != "plaintext" {
+			t.Errorf("an editor without Markdown gets a hover of kind %q", got.Contents.Kind)
+		}
+	}
 }
 
 func TestResultsFollowHelpers(t *testing.T) {
