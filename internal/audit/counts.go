@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -149,16 +150,33 @@ func (c counter) selectors() {
 		if all, ok := strings.CutPrefix(call.CalleeName(), "querySelector"); ok && call.Receiver() != nil && len(call.Args) == 1 {
 			found := c.add(countSelector, call.Focus(), "`querySelector` ties the test to the markup")
 			selector := c.File.Text(call.Args[0])
-			switch role := aria.NativeRole(selector); {
+			switch role := cmp.Or(aria.NativeRole(selector), explicitRole(selector)); {
 			case selectsUnseen(selector):
 				c.add(countUnseenElement, call.Focus(), "")
 			case role != "":
-				c.sketch(found, call.Span, "screen.get%sByRole('%s')", all, role)
+				c.sketch(found, call.Span, "%s.get%sByRole('%s')", scopeOf(call.Receiver()), all, role)
 			default:
-				c.sketch(found, call.Span, "screen.get%sByRole('<its role>', { name: '<its label>' })", all)
+				c.sketch(found, call.Span, "%s.get%sByRole('<its role>', { name: '<its label>' })", scopeOf(call.Receiver()), all)
 			}
 		}
 	}
+}
+
+// scopeOf returns what has the queries that search as much as an element does.
+func scopeOf(element *model.Value) string {
+	if slices.Contains([]string{"container", "baseElement", "document", "body"}, element.Name) {
+		return "screen"
+	}
+	return "within(" + element.Source() + ")"
+}
+
+// explicitRole returns the role of a selector such as [role="row"], or "".
+func explicitRole(selector string) string {
+	value, isRole := strings.CutPrefix(selector, "[role=")
+	if role := strings.Trim(value, `"']`); isRole && !strings.ContainsFunc(role, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return role
+	}
+	return ""
 }
 
 // selectsUnseen reports whether a selector is for an element that is never shown, and so has no role or text.
