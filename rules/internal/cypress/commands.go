@@ -43,13 +43,20 @@ func isQueued(command *model.Value) bool {
 	return true
 }
 
-// reportAsync reports the async functions of some roles that queue a command.
+// reportAsync reports the async functions of some roles that queue a command, themselves or in a helper.
 func reportAsync(pass *rule.Pass, what string, roles ...model.Role) {
-	var last *model.Block
-	for command := range commands(pass) {
-		function := command.In.Enclosing(roles...)
-		if function != nil && function != last && function.Value != nil && rewrite.IsAsync(function) && isQueued(command) {
-			last = function
+	if pass.File.Dialect.Runner != "cypress" {
+		return
+	}
+	queues := func(call *model.Value) bool { return firstCommand(call) != nil && isQueued(call) }
+	for _, function := range pass.File.Blocks {
+		if !slices.Contains(roles, function.Role) || function.Value == nil || !rewrite.IsAsync(function) {
+			continue
+		}
+		if slices.ContainsFunc(function.Calls, func(call *model.Value) bool {
+			helper := pass.File.Body(call)
+			return queues(call) || helper != nil && slices.ContainsFunc(helper.Calls, queues)
+		}) {
 			found := pass.Reportf(function.Value.Node().Child("async").Span(), "Cypress commands are queued, not awaited, so this async %s can end before they run", what)
 			found.Help = "remove `async`, and wait for a promise with `cy.wrap(promise).then(...)`"
 		}

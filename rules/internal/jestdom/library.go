@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/lang/js/modules"
+	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/rules/internal/expectation"
@@ -16,13 +17,14 @@ const module = "@testing-library/jest-dom"
 
 // library says whether a file can use jest-dom's matchers.
 type library struct {
+	foreign   bool // its elements are not the DOM's, and its matchers of the same names are another library's
 	installed bool
 	loaded    bool // they are shown to be registered for this file, which a safe fix needs
 }
 
 func findLibrary(file *model.File) library {
-	if runner := file.Dialect.Runner; runner == "playwright" || runner == "cypress" {
-		return library{}
+	if runner := file.Dialect.Runner; runner == "playwright" || runner == "cypress" || slices.ContainsFunc(file.Imports, isReactNative) {
+		return library{foreign: true}
 	}
 	imported := importsLibrary(file) || slices.ContainsFunc(file.Dialect.Setup, importsLibrary)
 	// The import extends the runner's expect, and may not reach that of the package with this name.
@@ -36,6 +38,10 @@ func findLibrary(file *model.File) library {
 	})}
 }
 
+func isReactNative(imported *model.Value) bool {
+	return imported.Name == "react-native" || tl.Framework(imported.Name) == "react-native"
+}
+
 func importsLibrary(file *model.File) bool {
 	return slices.ContainsFunc(file.Imports, func(imported *model.Value) bool {
 		return strings.HasPrefix(imported.Name, module) && imported.Name != module+"/matchers"
@@ -44,7 +50,7 @@ func importsLibrary(file *model.File) bool {
 
 // chains yields the assertions to check: none without jest-dom, except in the compat preset.
 func chains(pass *rule.Pass) iter.Seq[expectation.Chain] {
-	if !pass.Compat && !rule.Shared(pass, findLibrary).installed {
+	if available := rule.Shared(pass, findLibrary); available.foreign || !pass.Compat && !available.installed {
 		return func(func(expectation.Chain) bool) {}
 	}
 	return expectation.Plain(pass)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang/js/apis"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
 )
@@ -39,6 +40,13 @@ func isOwnMethod(file *model.File, call *model.Value) bool {
 func onPage(file *model.File, call *model.Value) bool {
 	receiver := call.Receiver()
 	return strings.HasSuffix(strings.ToLower(receiver.Name), "page") || strings.Contains(file.Origin(call.X).Symbol.Module, "playwright")
+}
+
+// onLocator reports whether a method is traced to a page or a locator, for the names that the DOM or a database client has too.
+func onLocator(file *model.File, call *model.Value) bool {
+	symbol := file.Origin(call.X).Symbol
+	owner := strings.TrimSuffix(symbol.Name, "."+call.CalleeName())
+	return symbol.Module == apis.Playwright && (owner == "Locator" || owner == "Page")
 }
 
 // option returns a field of the object that is a call's last argument, or nil.

@@ -40,8 +40,7 @@ func checkMissingPlaywrightAwait(pass *rule.Pass) {
 	}
 	report := func(call *model.Value, span source.Span, name, consequence string) {
 		if promise.Floats(call) {
-			found := pass.Reportf(span, "nothing waits for `%s`, so %s", name, consequence)
-			found.Help, found.Fix = "await it", rewrite.AddAwait(pass, call)
+			rewrite.AskForAwait(pass, pass.Reportf(span, "nothing waits for `%s`, so %s", name, consequence), call)
 		}
 	}
 	custom := rule.Options[awaitOptions](pass).CustomMatchers
@@ -59,16 +58,39 @@ func checkMissingPlaywrightAwait(pass *rule.Pass) {
 		"waitForRequest", "waitForResponse", "waitForSelector", "waitForTimeout", "waitForURL") {
 		report(call, call.Focus(), call.CalleeName(), "the test goes on at once")
 	}
+	for _, call := range pass.File.Calls() {
+		if isUsedRead(pass.File, call) {
+			report(call, call.Focus(), call.CalleeName(), "the test looks at a promise in place of its answer")
+		} else if assertion := unawaitedInHelper(pass.File, call); assertion != nil {
+			found := pass.Reportf(call.Focus(), "nothing waits for `%s`, so the test goes on, and may end, while its assertion is still retrying", call.Label())
+			rewrite.AskForAwait(pass, found, call)
+			rule.Relate(found, assertion, "the assertion is here")
+		}
+	}
 	if !rule.Options[awaitOptions](pass).IncludePageLocatorMethods {
 		return
 	}
 	for call := range methods(pass, "blur", "check", "clear", "click", "dblclick", "dispatchEvent", "dragAndDrop", "dragTo", "evaluate",
 		"fill", "focus", "goBack", "goForward", "goto", "hover", "isChecked", "isDisabled", "isEnabled", "isHidden", "isVisible",
 		"press", "pressSequentially", "reload", "route", "screenshot", "selectOption", "setChecked", "setInputFiles", "tap", "type", "uncheck") {
-		if onPage(pass.File, call) { // arrays and the DOM have fill, clear and click too
+		if !isUsedRead(pass.File, call) && onPage(pass.File, call) { // arrays and the DOM have fill, clear and click too
 			report(call, call.Focus(), call.CalleeName(), "the test goes on before it has happened")
 		}
 	}
+}
+
+// isUsedRead reports whether a call reads the page, and the test goes on to use the result.
+func isUsedRead(file *model.File, call *model.Value) bool {
+	_, reads := readerOf(call.CalleeName())
+	return reads && call.Parent != nil && onLocator(file, call)
+}
+
+// unawaitedInHelper returns the web-first assertion in a helper or page object's method that nothing waits for, or nil.
+func unawaitedInHelper(file *model.File, call *model.Value) *model.Value {
+	if file.Body(call) == nil || !promise.Floats(call) {
+		return nil
+	}
+	return promise.Inside(file, call, func(inner *model.Value) bool { return isWebFirst(inner.CalleeName()) })
 }
 
 func isWebFirst(matcher string) bool {

@@ -29,6 +29,11 @@ func checkNoUnsafeReferences(pass *rule.Pass) {
 			sent[function.Block] = call
 		}
 	}
+	for call := range methods(pass, "$eval", "$$eval") {
+		if function := call.Arg(1); function.Is(model.Func) {
+			sent[function.Block] = call
+		}
+	}
 	if len(sent) == 0 {
 		return
 	}
@@ -40,7 +45,7 @@ func checkNoUnsafeReferences(pass *rule.Pass) {
 			for block := read.In; block != nil && !variable.In.Within(block); block = block.Parent {
 				if call := sent[block]; call != nil && read.Is(model.Ref) && read.Node().Kind() != "type_identifier" {
 					found := pass.Reportf(read.Span, "`%s` does not exist in the browser, where `%s` runs this function", variable.Name, call.CalleeName())
-					found.Help = "pass it as the second argument, and take it as the function's parameter"
+					found.Help = "pass it as the argument after the function, and take it as a parameter"
 					break
 				}
 			}

@@ -49,6 +49,8 @@ func readerOf(method string) (reader, bool) {
 		return reader{equal: "toHaveValue"}, true
 	case "getAttribute":
 		return reader{arity: 1, equal: "toHaveAttribute"}, true
+	case "count":
+		return reader{equal: "toHaveCount"}, true
 	case "isVisible":
 		return reader{on: "toBeVisible", off: "toBeHidden"}, true
 	case "isHidden":
@@ -74,6 +76,9 @@ func checkPreferWebFirstAssertions(pass *rule.Pass) {
 		method, ok := readerOf(read.CalleeName())
 		if !ok || !isOwnMethod(pass.File, read) || isRetried(read.In) || !method.canRetry(chain) || !pass.Compat && pageMovedOn(read, chain) {
 			continue
+		}
+		if read.CalleeName() == "count" && (pass.Compat || !chain.Compares() || !onLocator(pass.File, read)) {
+			continue // upstream leaves it to a rule of style
 		}
 		found := pass.Reportf(chain.Focus(), "`%s` reads the page once, so the assertion fails if the page is slower than the test", read.CalleeName())
 		found.Help = "write `await expect(locator)." + cmp.Or(method.on, method.equal) + "(...)`, which retries"
@@ -108,7 +113,10 @@ func pageMovedOn(read *model.Value, chain expectation.Chain) bool {
 	})
 }
 
-func isNotAsserted(read *model.Value) bool { return read.PassedTo().CalleeName() != "expect" }
+func isNotAsserted(read *model.Value) bool {
+	name := read.PassedTo().CalleeName()
+	return name != "expect" && name != "soft"
+}
 
 func isRetried(block *model.Block) bool {
 	for at := block; at != nil; at = at.Parent {

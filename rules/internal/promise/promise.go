@@ -30,12 +30,12 @@ func floats(v *model.Value, depth int) bool {
 	case model.Member, model.Index:
 		return !IsHandler(parent.Name)
 	case model.Return:
-		return v.In.Func().Value.PassedTo().CalleeName() == "forEach"
+		return LoopAround(v) != ""
 	case model.List:
 		all := parent.PassedTo()
 		return all.Receiver().Is(model.Global) && all.Receiver().Name == "Promise" && floats(all, depth+1)
 	case model.Assign:
-		return storedInVain(parent, depth)
+		return takenApart(parent) || storedInVain(parent, depth)
 	case model.Call:
 		return parent.CalleeName() == "expect" && takenForAValue(parent)
 	}
@@ -45,6 +45,48 @@ func floats(v *model.Value, depth int) bool {
 // IsHandler reports whether a method gives a callback to a promise.
 func IsHandler(method string) bool {
 	return method == "then" || method == "catch" || method == "finally"
+}
+
+// LoopAround returns the array method whose callback v is in, if it drops what the callback returns, or "".
+func LoopAround(v *model.Value) string {
+	loop := v.In.Func().Value.PassedTo()
+	if name := loop.CalleeName(); name == "forEach" || name == "map" && loop.Parent == nil {
+		return name
+	}
+	return ""
+}
+
+// Inside returns the first wanted call that a helper waits for, itself or through other helpers, or nil.
+// Whoever does not wait for the helper does not wait for that call either.
+func Inside(file *model.File, call *model.Value, wanted func(*model.Value) bool) *model.Value {
+	const maxHelpers = 16
+	seen := make([]*model.Block, 0, maxHelpers)
+	var search func(*model.Value) *model.Value
+	search = func(call *model.Value) *model.Value {
+		body := file.Body(call)
+		if body == nil || call.New || len(seen) == maxHelpers || slices.Contains(seen, body) {
+			return nil
+		}
+		seen = append(seen, body)
+		for _, inner := range body.Calls {
+			if inner.In.Func() != body || !inner.Parent.Is(model.Await) && !inner.Parent.Is(model.Return) {
+				continue
+			}
+			if wanted(inner) {
+				return inner
+			}
+			if deeper := search(inner); deeper != nil {
+				return deeper
+			}
+		}
+		return nil
+	}
+	return search(call)
+}
+
+// takenApart reports whether a loop or a pattern reads the parts of what is assigned, which a promise does not have.
+func takenApart(assign *model.Value) bool {
+	return assign.Name == model.Each || assign.X.Node().Kind() == "array_pattern"
 }
 
 func storedInVain(assign *model.Value, depth int) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/rules/internal/promise"
 )
 
 // Unsafe returns a fix that may change whether the test passes. It sorts the edits, since editors
@@ -19,6 +20,15 @@ func Unsafe(title string, edits ...finding.Edit) *finding.Fix {
 		return cmp.Or(cmp.Compare(a.Location.Span.Lo, b.Location.Span.Lo), cmp.Compare(a.Location.Span.Hi, b.Location.Span.Hi))
 	})
 	return &finding.Fix{Title: title, Edits: edits}
+}
+
+// AskForAwait gives the help and the fix to a finding about a promise that nothing waits for.
+func AskForAwait(pass *rule.Pass, found *finding.Finding, v *model.Value) {
+	if loop := promise.LoopAround(v); loop != "" {
+		found.Help = "await it in a `for...of` loop: `" + loop + "` does not wait for its callback"
+		return
+	}
+	found.Help, found.Fix = "await it", AddAwait(pass, v)
 }
 
 // AddAwait returns the fix that awaits v, or nil if the function around v cannot become async.
@@ -72,9 +82,9 @@ func MakeAsync(pass *rule.Pass, function *model.Block) (edits []finding.Edit, ok
 // IsAsync reports whether a function is declared async.
 func IsAsync(function *model.Block) bool { return function.Value.Node().Child("async").Exists() }
 
-// TakesDone reports whether a test or hook ends by calling its last parameter.
+// TakesDone reports whether a test or hook ends by calling its last parameter, as Jest and Mocha allow.
 func TakesDone(function *model.Block) bool {
-	if len(function.Params) == 0 {
+	if runner := function.File.Dialect.Runner; len(function.Params) == 0 || runner == "vitest" || runner == "playwright" {
 		return false
 	}
 	last := function.Params[len(function.Params)-1]

@@ -61,12 +61,18 @@ func checksAbsence(call *model.Value) bool {
 	switch call.CalleeName() {
 	case "toBeNull", "toBeFalsy", "toBeHidden", "toBeUndefined":
 		return call.Receiver() == nil || call.Receiver().Name != "not"
-	case "toHaveCount", "toHaveLength", "toHaveBeenCalledTimes":
-		return call.Arg(0).Is(model.Number) && call.Arg(0).Num == 0
+	case "toHaveCount", "toHaveLength", "toHaveBeenCalledTimes", "toBe", "toEqual", "toStrictEqual":
+		if isNothing(call.Arg(0)) {
+			return call.Receiver() == nil || call.Receiver().Name != "not"
+		}
 	case "should", "and":
 		return call.Arg(0).Is(model.String) && strings.HasPrefix(call.Arg(0).Name, "not.")
 	}
 	return call.Receiver().Is(model.Member) && call.Receiver().Name == "not"
+}
+
+func isNothing(v *model.Value) bool {
+	return v.Is(model.Null) || (v.Is(model.Number) || v.Is(model.Bool)) && v.Num == 0 || v.Is(model.List) && len(v.Args) == 0
 }
 
 func waitForElement(pass *rule.Pass, query tl.Call, remove []finding.Edit) *finding.Fix {

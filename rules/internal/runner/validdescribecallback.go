@@ -85,5 +85,5 @@ func lacksCallback(call *model.Value) bool {
 
 // takesNoTable rules out describe.each(table), and aliases that may stand for it.
 func takesNoTable(declaration *model.Value) bool {
-	return declaration.CalleeName() == "describe" || declaration.Receiver() != nil
+	return slices.Contains([]string{"describe", "only", "skip", "serial", "parallel", "fixme"}, declaration.CalleeName())
 }

@@ -49,7 +49,7 @@ var vitestValidExpect = &rule.Rule{
 	Langs:      []model.Lang{model.JS},
 	Fixable:    true,
 	Options: func() any {
-		return &expectOptions{MinArgs: 1, MaxArgs: 2, AsyncMatchers: []string{"toResolve", "toReject"}}
+		return &expectOptions{MinArgs: 1, MaxArgs: 2, AsyncMatchers: []string{"toResolve", "toReject", "toMatchFileSnapshot"}}
 	},
 	Check: in("vitest", checkExpect),
 }
@@ -152,7 +152,7 @@ func reportUnawaited(pass *rule.Pass, chain expectation.Chain, alwaysAwait bool)
 	switch {
 	case promise.Floats(chain.End):
 		found := pass.Reportf(chain.Focus(), "nothing waits for this asynchronous assertion, so the test goes on without its result")
-		found.Help, found.Fix = "await it", rewrite.AddAwait(pass, chain.End)
+		rewrite.AskForAwait(pass, found, chain.End)
 	case alwaysAwait && chain.End.Parent.Is(model.Return) && chain.End.Parent.Node().Kind() == "return_statement":
 		found := pass.Reportf(chain.Focus(), "this asynchronous assertion is returned, where the project has chosen `await`")
 		found.Help, found.Level = "await it", finding.Warning

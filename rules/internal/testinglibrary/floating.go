@@ -43,25 +43,25 @@ func mayBeAsync(call tl.Call) bool {
 }
 
 func takenForAnElement(decoded *tl.Uses, call *model.Value) bool {
-	user := decoded.Of(call.PassedTo()).Kind
-	return user == tl.UserEvent || user == tl.Within
+	needsElement := func(v *model.Value) bool {
+		user := decoded.Of(v.PassedTo()).Kind
+		return user == tl.UserEvent || user == tl.Within
+	}
+	if assign := call.Parent; assign.Is(model.Assign) && assign.X.Is(model.Ref) && assign.X.Var.Only() == call {
+		return slices.ContainsFunc(assign.X.Var.Reads, needsElement)
+	}
+	return needsElement(call)
 }
 
 // helperPromise returns the first asynchronous call that a helper awaits or returns, if nothing waits for the helper.
 func helperPromise(file *model.File, call *model.Value) tl.Call {
-	body := file.Body(call)
-	if body == nil || call.New || !promise.Floats(call) {
+	if file.Body(call) == nil || !promise.Floats(call) {
 		return tl.Call{}
 	}
-	for _, inner := range body.Calls {
-		if inner.In.Func() != body || !inner.Parent.Is(model.Await) && !inner.Parent.Is(model.Return) {
-			continue
-		}
-		if source := tl.Classify(file, inner); mayBeAsync(source) && (source.Kind != tl.FireEvent || firesAsync(source)) {
-			return source
-		}
-	}
-	return tl.Call{}
+	return tl.Classify(file, promise.Inside(file, call, func(inner *model.Value) bool {
+		source := tl.Classify(file, inner)
+		return mayBeAsync(source) && (source.Kind != tl.FireEvent || firesAsync(source))
+	}))
 }
 
 // firesAsync reports whether a package's components update only once fireEvent's promise settles.
@@ -72,12 +72,7 @@ func firesAsync(call tl.Call) bool {
 
 func (f floating) report(pass *rule.Pass, consequence string) {
 	found := pass.Reportf(f.at.X.NameSpan(), "nothing waits for `%s`, so %s", f.at.Label(), consequence)
-	found.Help = "await it"
-	if f.at.In.Func().Value.PassedTo().CalleeName() == "forEach" {
-		found.Help = "await it in a `for...of` loop: `forEach` does not wait for its callback"
-	} else {
-		found.Fix = rewrite.AddAwait(pass, f.at)
-	}
+	rewrite.AskForAwait(pass, found, f.at)
 	if f.source.Value != f.at {
 		rule.Relate(found, f.source.Value, "the promise comes from here")
 	}

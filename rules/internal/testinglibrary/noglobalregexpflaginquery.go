@@ -8,6 +8,7 @@ import (
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/syntax"
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
@@ -45,10 +46,13 @@ func reportGlobalFlag(pass *rule.Pass, query tl.Call, matcher *model.Value) {
 	if matcher.Is(model.Ref) {
 		literal = matcher.Var.Only()
 	}
-	if literal == nil || literal.Node().Kind() != "regex" {
-		return
+	var flags syntax.Node
+	switch {
+	case literal.CalleeName() == "RegExp" && literal.Arg(1).Is(model.String):
+		flags = literal.Arg(1).Node()
+	case literal != nil && literal.Node().Kind() == "regex":
+		flags = literal.Node().Field("flags")
 	}
-	flags := literal.Node().Field("flags")
 	if !strings.Contains(flags.Text(), "g") {
 		return
 	}

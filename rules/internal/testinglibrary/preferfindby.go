@@ -73,9 +73,12 @@ func awaitedPresence(pass *rule.Pass, wait tl.Call) tl.Call {
 	return query
 }
 
-// onlyFinds returns the findBy query of a callback that does nothing but store its element and assert that
-// it is there. Upstream takes any assertion.
+// onlyFinds returns the findBy query of a callback that does nothing but return its element, or store it and
+// assert that it is there. Upstream knows only the second form, and takes any assertion.
 func onlyFinds(pass *rule.Pass, body *model.Block) (query tl.Call) {
+	if query = decode(pass, conciseBody(body).Unawaited()); query.Variant == tl.Find && !query.Receiver().Is(model.Call) && !pass.Compat {
+		return query
+	}
 	statements := slices.Collect(body.Value.Node().Field("body").Children())
 	own := slices.Collect(steps(body))
 	if len(statements) != 2 || len(own) != 2 || decode(pass, own[0]).Variant != tl.Find {

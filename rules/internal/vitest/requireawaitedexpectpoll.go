@@ -33,7 +33,7 @@ func checkRequireAwaitedExpectPoll(pass *rule.Pass) {
 	for _, chain := range expectation.All(pass) {
 		if chain.Retries() && chain.Called() && promise.Floats(chain.End) {
 			found := pass.Reportf(chain.Focus(), "nothing waits for `%s`, so its assertion never runs", chain.Start.Label())
-			found.Help, found.Fix = "await it", rewrite.AddAwait(pass, chain.End)
+			rewrite.AskForAwait(pass, found, chain.End)
 		}
 	}
 }

@@ -23,8 +23,10 @@ func Framework(module string) string {
 	switch module {
 	case "dom-testing-library", "shadow-dom-testing-library":
 		return "dom"
-	case "react-testing-library":
+	case "react-testing-library", "@redwoodjs/testing/web":
 		return "react"
+	case "expo-router/testing-library":
+		return "react-native"
 	case "vue-testing-library":
 		return "vue"
 	case "@marko/testing-library":
