@@ -33,7 +33,7 @@ func (c Column) typeHas(words ...string) bool {
 }
 
 // Numeric reports whether the column holds numbers.
-func (c Column) Numeric() bool { return c.typeHas("int", "real", "floa", "doub", "num", "dec") }
+func (c Column) Numeric() bool { return c.typeHas("int", "real", "float", "double", "num", "dec") }
 
 // Table is a table's columns and rows.
 type Table struct {

@@ -21,9 +21,10 @@ func (d *Dataset) Render(s *spec.Spec, file File) []byte {
 	if format := s.Job.Input.Format; format != spec.JSONL {
 		render = func(record Record) string { return delimitedLine(format, file.Form, record) }
 		header := slices.Clone(d.Fields)
-		if file.Form == WrongHeader {
+		switch file.Form {
+		case WrongHeader:
 			header[len(header)-1] += "_x"
-		} else if file.Form == WrongFirst {
+		case WrongFirst:
 			header[0] = "x_" + header[0]
 		}
 		if file.Form != NoHeader {

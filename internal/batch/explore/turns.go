@@ -82,9 +82,7 @@ func (e *Explorer) Turns() []Turn {
 		}
 	}
 	for _, turn := range turns {
-		for _, record := range turn.Records {
-			e.pool = append(e.pool, record)
-		}
+		e.pool = append(e.pool, turn.Records...)
 	}
 	return turns
 }

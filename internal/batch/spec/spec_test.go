@@ -156,7 +156,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"left out, exit 1", "not stored, exit 1", "not clear"},
 		{"nothing stored, exit 2", "bad rows are skipped, exit 2", "not clear"},
 		{"| Volume", "| Volme", `write "Volume"`},
-		{"## Business rules", "## Busines rules", `write "Business rules"`},
+		{"## Business rules", "## Business rulez", `write "Business rules"`},
 		{"| Key | ticket_id", "| Key | id", "not an input field"},
 		{"sell, admit", "sell | admit", "cells"},
 		{"`event == \"admit\"`", "the gate opens", "cannot be computed"},

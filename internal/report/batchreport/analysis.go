@@ -62,7 +62,7 @@ func (p *planPage) fields() {
 		if f.EmptyIsOpen {
 			required = p.Say("class.open")
 		}
-		rows = append(rows, []string{f.ID, line(f.Requirement), f.Name, f.Shape.String(), required, quoted(f.Constraints)})
+		rows = append(rows, []string{f.ID, line(f.Requirement), f.Name, f.String(), required, quoted(f.Constraints)})
 	}
 	p.section("inputs", "id line field type required constraints", rows)
 	rows = nil
@@ -79,7 +79,7 @@ func (p *planPage) fields() {
 		} else if o.Slot == p.Spec.NewStateSlot() {
 			origin = p.Say("origin.state")
 		}
-		rows = append(rows, []string{o.ID, line(o.Requirement), o.Name, o.Shape.String(), origin, quoted(o.Description)})
+		rows = append(rows, []string{o.ID, line(o.Requirement), o.Name, o.String(), origin, quoted(o.Description)})
 	}
 	p.section("outputs", "id line field type origin description", rows)
 }

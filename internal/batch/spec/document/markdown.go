@@ -91,7 +91,7 @@ func (r *markdownReader) readLine(line string) error {
 		r.endParagraph()
 	case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
 		r.readFence(line[:3])
-	case piped && isDelimiterRow(next) && !(r.columns != nil && startsWithPipe(line) && !strings.Contains(next, "--")):
+	case piped && isDelimiterRow(next) && (r.columns == nil || !startsWithPipe(line) || strings.Contains(next, "--")):
 		r.endParagraph()
 		r.columns = splitRow(line)
 		r.at++
