@@ -20,8 +20,8 @@ func TestEveryDriverSees(t *testing.T) {
 	if Grown(rand.Intn(9)) != 4 {         // want flaky/unseeded-random
 		t.Error("not grown")
 	}
-	if Grown(1) != time.Now().Day() { // want flaky/wall-clock
-		t.Error("not today")
+	if int64(Grown(1)) != time.Now().Unix() { // want flaky/wall-clock
+		t.Error("not now")
 	}
 	var seeds []string
 	for name := range Seeds() {
@@ -32,7 +32,7 @@ func TestEveryDriverSees(t *testing.T) {
 	}
 }
 
-func TestNothing(t *testing.T) { // want design/no-assertion
+func TestSoil_is_damp(t *testing.T) { // want design/no-assertion
 	time.Sleep(time.Millisecond) // testvet:ignore flaky/fixed-wait the soil must settle
 	time.Sleep(time.Millisecond) //nolint:testvet // and settle again
 }
