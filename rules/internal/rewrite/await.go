@@ -45,27 +45,28 @@ func AddAwait(pass *rule.Pass, v *model.Value) *finding.Fix {
 
 // Await returns the edits that await v and, if need be, make its test async.
 func Await(pass *rule.Pass, v *model.Value) (edits []finding.Edit, ok bool) {
-	if edits, ok = MakeAsync(pass, v.In.Func()); !ok {
+	if edits, ok = makeAsync(pass, v.In.Func()); !ok {
 		return nil, false
 	}
 	if !v.Parent.Is(model.Member) && !v.Parent.Is(model.Index) || v.Parent.X != v {
 		return append(edits, insert(pass, v.Span.Lo, "await ")), true
 	}
-	opening := "(await "
-	if statement := Statement(v); statement.Span().Lo == v.Span.Lo && !followsSemicolon(pass.File.Source, v.Span.Lo) {
-		opening = ";" + opening // or the parenthesis would continue the line above
+	return append(edits, insert(pass, v.Span.Lo, separator(pass, v)+"(await "), insert(pass, v.Span.Hi, ")")), true
+}
+
+// separator returns the semicolon, if one is needed, that keeps a parenthesis put at the start of v from
+// continuing the line above.
+func separator(pass *rule.Pass, v *model.Value) string {
+	before := strings.TrimRight(pass.File.Source.Text[:v.Span.Lo], " \t\r\n")
+	if Statement(v).Span().Lo != v.Span.Lo || before == "" || strings.HasSuffix(before, ";") || strings.HasSuffix(before, "{") {
+		return ""
 	}
-	return append(edits, insert(pass, v.Span.Lo, opening), insert(pass, v.Span.Hi, ")")), true
+	return ";"
 }
 
-func followsSemicolon(file *source.File, offset uint32) bool {
-	before := strings.TrimRight(file.Text[:offset], " \t\r\n")
-	return before == "" || strings.HasSuffix(before, ";") || strings.HasSuffix(before, "{")
-}
-
-// MakeAsync returns the edits that allow await in a function. Only a test or hook can be changed
+// makeAsync returns the edits that allow await in a function. Only a test or hook can be changed
 // without changing its callers, and not one that takes done.
-func MakeAsync(pass *rule.Pass, function *model.Block) (edits []finding.Edit, ok bool) {
+func makeAsync(pass *rule.Pass, function *model.Block) (edits []finding.Edit, ok bool) {
 	if function.Shape != model.Function {
 		return nil, false
 	}
@@ -95,7 +96,11 @@ func TakesDone(function *model.Block) bool {
 func DropAwait(pass *rule.Pass, await *model.Value) finding.Edit {
 	text := await.Source()
 	operand := strings.TrimLeft(strings.TrimPrefix(text, "await"), " \t\r\n")
-	return pass.Edit(source.Span{Lo: await.Span.Lo, Hi: await.Span.Hi - uint32(len(operand))}, "")
+	keyword := source.Span{Lo: await.Span.Lo, Hi: await.Span.Hi - uint32(len(operand))}
+	if strings.HasPrefix(operand, "(") {
+		return pass.Edit(keyword, separator(pass, await))
+	}
+	return pass.Edit(keyword, "")
 }
 
 func insert(pass *rule.Pass, offset uint32, text string) finding.Edit {

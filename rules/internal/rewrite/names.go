@@ -139,6 +139,16 @@ func Release(pass *rule.Pass, use *model.Value) (edits []finding.Edit, tidy bool
 	return []finding.Edit{withoutNames(pass, list, binding)}, true
 }
 
+// Module returns the fix that imports from another module, or nil if the name is not written out.
+func Module(pass *rule.Pass, module *model.Value, name string) *finding.Fix {
+	at := strings.Index(module.Source(), module.Name)
+	if at < 0 {
+		return nil
+	}
+	lo := module.Span.Lo + uint32(at)
+	return Unsafe("Import from "+name, pass.Edit(source.Span{Lo: lo, Hi: lo + uint32(len(module.Name))}, name))
+}
+
 type scopedName struct {
 	block *model.Block
 	name  string

@@ -10,32 +10,21 @@ import (
 	"github.com/testvet/testvet/rules/internal/expectation"
 )
 
-//go:embed nointerpolationinsnapshots.jest.md
-var jestNoInterpolationInSnapshotsPage string
+var (
+	//go:embed nointerpolationinsnapshots.jest.md
+	jestNoInterpolationInSnapshotsPage string
+	//go:embed nointerpolationinsnapshots.vitest.md
+	vitestNoInterpolationInSnapshotsPage string
+)
 
-var jestNoInterpolationInSnapshots = &rule.Rule{
-	ID:         "jest/no-interpolation-in-snapshots",
+var noInterpolationInSnapshots = rule.Rule{
+	ID:         "no-interpolation-in-snapshots",
 	Summary:    "Inline snapshot is interpolated",
-	Page:       jestNoInterpolationInSnapshotsPage,
 	Level:      finding.Warning,
 	Confidence: finding.High,
 	Presets:    rule.Recommended | rule.Compat,
 	Langs:      []model.Lang{model.JS},
-	Check:      in("jest", checkInterpolation),
-}
-
-//go:embed nointerpolationinsnapshots.vitest.md
-var vitestNoInterpolationInSnapshotsPage string
-
-var vitestNoInterpolationInSnapshots = &rule.Rule{
-	ID:         "vitest/no-interpolation-in-snapshots",
-	Summary:    "Inline snapshot is interpolated",
-	Page:       vitestNoInterpolationInSnapshotsPage,
-	Level:      finding.Warning,
-	Confidence: finding.High,
-	Presets:    rule.Recommended | rule.Compat,
-	Langs:      []model.Lang{model.JS},
-	Check:      in("vitest", checkInterpolation),
+	Check:      checkInterpolation,
 }
 
 func checkInterpolation(pass *rule.Pass) {

@@ -8,19 +8,30 @@ import (
 
 // Rules are the family's rules.
 var Rules = []*rule.Rule{
-	jestNoInterpolationInSnapshots, jestValidDescribeCallback, jestValidExpect, jestValidExpectInPromise,
-	vitestNoInterpolationInSnapshots, vitestValidDescribeCallback, vitestValidExpect, vitestValidExpectInPromise,
-	playwrightValidDescribeCallback, playwrightValidExpect, playwrightValidExpectInPromise,
+	in("jest", noInterpolationInSnapshots, jestNoInterpolationInSnapshotsPage),
+	in("jest", validDescribeCallback, jestValidDescribeCallbackPage),
+	in("jest", validExpect(1, "toResolve", "toReject"), jestValidExpectPage),
+	in("jest", validExpectInPromise, jestValidExpectInPromisePage),
+	in("vitest", noInterpolationInSnapshots, vitestNoInterpolationInSnapshotsPage),
+	in("vitest", validDescribeCallback, vitestValidDescribeCallbackPage),
+	in("vitest", validExpect(2, "toResolve", "toReject", "toMatchFileSnapshot"), vitestValidExpectPage),
+	in("vitest", validExpectInPromise, vitestValidExpectInPromisePage),
+	in("playwright", validDescribeCallback, playwrightValidDescribeCallbackPage),
+	in("playwright", validExpect(2), playwrightValidExpectPage),
+	in("playwright", validExpectInPromise, playwrightValidExpectInPromisePage),
 }
 
-// in limits a check to one runner's files.
-func in(runner string, check func(*rule.Pass)) func(*rule.Pass) {
-	return func(pass *rule.Pass) {
+// in returns a shared rule in one runner's family, and limited to that runner's files.
+func in(runner string, shared rule.Rule, page string) *rule.Rule {
+	own := shared
+	own.ID, own.Page = runner+"/"+shared.ID, page
+	own.Check = func(pass *rule.Pass) {
 		dialect := pass.File.Dialect
 		if (dialect.Runner == runner || runner == "jest" && resemblesJest(dialect)) && !dialect.TypesOnly {
-			check(pass)
+			shared.Check(pass)
 		}
 	}
+	return &own
 }
 
 // resemblesJest holds for Bun, and where nothing shows the runner.

@@ -10,46 +10,23 @@ import (
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
-//go:embed validdescribecallback.jest.md
-var jestValidDescribeCallbackPage string
+var (
+	//go:embed validdescribecallback.jest.md
+	jestValidDescribeCallbackPage string
+	//go:embed validdescribecallback.vitest.md
+	vitestValidDescribeCallbackPage string
+	//go:embed validdescribecallback.playwright.md
+	playwrightValidDescribeCallbackPage string
+)
 
-var jestValidDescribeCallback = &rule.Rule{
-	ID:         "jest/valid-describe-callback",
+var validDescribeCallback = rule.Rule{
+	ID:         "valid-describe-callback",
 	Summary:    "describe has an invalid callback",
-	Page:       jestValidDescribeCallbackPage,
 	Level:      finding.Warning,
 	Confidence: finding.High,
 	Presets:    rule.Recommended | rule.Compat,
 	Langs:      []model.Lang{model.JS},
-	Check:      in("jest", checkDescribeCallback),
-}
-
-//go:embed validdescribecallback.vitest.md
-var vitestValidDescribeCallbackPage string
-
-var vitestValidDescribeCallback = &rule.Rule{
-	ID:         "vitest/valid-describe-callback",
-	Summary:    "describe has an invalid callback",
-	Page:       vitestValidDescribeCallbackPage,
-	Level:      finding.Warning,
-	Confidence: finding.High,
-	Presets:    rule.Recommended | rule.Compat,
-	Langs:      []model.Lang{model.JS},
-	Check:      in("vitest", checkDescribeCallback),
-}
-
-//go:embed validdescribecallback.playwright.md
-var playwrightValidDescribeCallbackPage string
-
-var playwrightValidDescribeCallback = &rule.Rule{
-	ID:         "playwright/valid-describe-callback",
-	Summary:    "test.describe has an invalid callback",
-	Page:       playwrightValidDescribeCallbackPage,
-	Level:      finding.Warning,
-	Confidence: finding.High,
-	Presets:    rule.Recommended | rule.Compat,
-	Langs:      []model.Lang{model.JS},
-	Check:      in("playwright", checkDescribeCallback),
+	Check:      checkDescribeCallback,
 }
 
 func checkDescribeCallback(pass *rule.Pass) {

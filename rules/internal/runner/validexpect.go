@@ -18,56 +18,29 @@ import (
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
-//go:embed validexpect.jest.md
-var jestValidExpectPage string
+var (
+	//go:embed validexpect.jest.md
+	jestValidExpectPage string
+	//go:embed validexpect.vitest.md
+	vitestValidExpectPage string
+	//go:embed validexpect.playwright.md
+	playwrightValidExpectPage string
+)
 
-var jestValidExpect = &rule.Rule{
-	ID:         "jest/valid-expect",
-	Summary:    "expect cannot fail the test",
-	Page:       jestValidExpectPage,
-	Level:      finding.Error,
-	Confidence: finding.High,
-	Presets:    rule.Recommended | rule.Compat,
-	Langs:      []model.Lang{model.JS},
-	Fixable:    true,
-	Options: func() any {
-		return &expectOptions{MinArgs: 1, MaxArgs: 1, AsyncMatchers: []string{"toResolve", "toReject"}}
-	},
-	Check: in("jest", checkExpect),
-}
-
-//go:embed validexpect.vitest.md
-var vitestValidExpectPage string
-
-var vitestValidExpect = &rule.Rule{
-	ID:         "vitest/valid-expect",
-	Summary:    "expect cannot fail the test",
-	Page:       vitestValidExpectPage,
-	Level:      finding.Error,
-	Confidence: finding.High,
-	Presets:    rule.Recommended | rule.Compat,
-	Langs:      []model.Lang{model.JS},
-	Fixable:    true,
-	Options: func() any {
-		return &expectOptions{MinArgs: 1, MaxArgs: 2, AsyncMatchers: []string{"toResolve", "toReject", "toMatchFileSnapshot"}}
-	},
-	Check: in("vitest", checkExpect),
-}
-
-//go:embed validexpect.playwright.md
-var playwrightValidExpectPage string
-
-var playwrightValidExpect = &rule.Rule{
-	ID:         "playwright/valid-expect",
-	Summary:    "expect cannot fail the test",
-	Page:       playwrightValidExpectPage,
-	Level:      finding.Error,
-	Confidence: finding.High,
-	Presets:    rule.Recommended | rule.Compat,
-	Langs:      []model.Lang{model.JS},
-	Fixable:    true,
-	Options:    func() any { return &expectOptions{MinArgs: 1, MaxArgs: 2} },
-	Check:      in("playwright", checkExpect),
+func validExpect(maxArgs int, asyncMatchers ...string) rule.Rule {
+	return rule.Rule{
+		ID:         "valid-expect",
+		Summary:    "expect cannot fail the test",
+		Level:      finding.Error,
+		Confidence: finding.High,
+		Presets:    rule.Recommended | rule.Compat,
+		Langs:      []model.Lang{model.JS},
+		Fixable:    true,
+		Options: func() any {
+			return &expectOptions{MinArgs: 1, MaxArgs: maxArgs, AsyncMatchers: slices.Clone(asyncMatchers)}
+		},
+		Check: checkExpect,
+	}
 }
 
 type expectOptions struct {

@@ -11,49 +11,24 @@ import (
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
-//go:embed validexpectinpromise.jest.md
-var jestValidExpectInPromisePage string
+var (
+	//go:embed validexpectinpromise.jest.md
+	jestValidExpectInPromisePage string
+	//go:embed validexpectinpromise.vitest.md
+	vitestValidExpectInPromisePage string
+	//go:embed validexpectinpromise.playwright.md
+	playwrightValidExpectInPromisePage string
+)
 
-var jestValidExpectInPromise = &rule.Rule{
-	ID:         "jest/valid-expect-in-promise",
+var validExpectInPromise = rule.Rule{
+	ID:         "valid-expect-in-promise",
 	Summary:    "Assertion is in a promise that nothing waits for",
-	Page:       jestValidExpectInPromisePage,
 	Level:      finding.Error,
 	Confidence: finding.High,
 	Presets:    rule.Recommended | rule.Compat,
 	Langs:      []model.Lang{model.JS},
 	Fixable:    true,
-	Check:      in("jest", checkExpectInPromise),
-}
-
-//go:embed validexpectinpromise.vitest.md
-var vitestValidExpectInPromisePage string
-
-var vitestValidExpectInPromise = &rule.Rule{
-	ID:         "vitest/valid-expect-in-promise",
-	Summary:    "Assertion is in a promise that nothing waits for",
-	Page:       vitestValidExpectInPromisePage,
-	Level:      finding.Error,
-	Confidence: finding.High,
-	Presets:    rule.Recommended | rule.Compat,
-	Langs:      []model.Lang{model.JS},
-	Fixable:    true,
-	Check:      in("vitest", checkExpectInPromise),
-}
-
-//go:embed validexpectinpromise.playwright.md
-var playwrightValidExpectInPromisePage string
-
-var playwrightValidExpectInPromise = &rule.Rule{
-	ID:         "playwright/valid-expect-in-promise",
-	Summary:    "Assertion is in a promise that nothing waits for",
-	Page:       playwrightValidExpectInPromisePage,
-	Level:      finding.Error,
-	Confidence: finding.High,
-	Presets:    rule.Recommended | rule.Compat,
-	Langs:      []model.Lang{model.JS},
-	Fixable:    true,
-	Check:      in("playwright", checkExpectInPromise),
+	Check:      checkExpectInPromise,
 }
 
 func checkExpectInPromise(pass *rule.Pass) {

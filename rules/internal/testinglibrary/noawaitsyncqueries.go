@@ -46,6 +46,5 @@ func checkNoAwaitSyncQueries(pass *rule.Pass) {
 // endsTest reports whether a call is a test's last statement, after which nothing can notice a lost turn.
 func endsTest(call *model.Value) bool {
 	statement := rewrite.Alone(call)
-	// Without semicolons, a statement that starts with a parenthesis continues the one above.
-	return call.Source()[0] != '(' && call.In.Role == model.Test && statement.Parent() == call.In.Value.Node().Field("body") && !statement.Next().Exists()
+	return call.In.Role == model.Test && statement.Parent() == call.In.Value.Node().Field("body") && !statement.Next().Exists()
 }

@@ -5,14 +5,12 @@ import (
 	_ "embed"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
@@ -49,9 +47,7 @@ func checkNoDomImport(pass *rule.Pass) {
 		span := cmp.Or(statement.Span(), module.Span)
 		found := pass.Reportf(span, "`%s` lacks the adaptations of `%s`, which exports all of it", module.Name, wrapper)
 		found.Help = "import from `" + wrapper + "`"
-		if at := strings.Index(module.Source(), module.Name); at >= 0 {
-			lo := module.Span.Lo + uint32(at)
-			found.Fix = rewrite.Unsafe("Import from "+wrapper, pass.Edit(source.Span{Lo: lo, Hi: lo + uint32(len(module.Name))}, wrapper))
+		if found.Fix = rewrite.Module(pass, module, wrapper); found.Fix != nil {
 			found.Fix.Safe = loaded && !slices.ContainsFunc(uses(pass).Calls, func(call tl.Call) bool {
 				return call.Module == module.Name && call.Kind != tl.Query && call.Kind != tl.Within
 			})

@@ -3,12 +3,10 @@ package vitest
 import (
 	_ "embed"
 	"slices"
-	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
@@ -32,16 +30,11 @@ func checkNoImportNodeTest(pass *rule.Pass) {
 	if !slices.ContainsFunc(pass.File.Imports, func(module *model.Value) bool { return module.Name == "vitest" }) {
 		return
 	}
-	const name = "node:test"
 	for _, module := range pass.File.Imports {
-		if module.Name != name {
+		if module.Name != "node:test" {
 			continue
 		}
 		found := pass.Reportf(module.Focus(), "Vitest does not see the tests and hooks that `node:test` declares")
-		found.Help = "import them from `vitest`"
-		if at := strings.Index(module.Source(), name); at >= 0 {
-			lo := module.Span.Lo + uint32(at)
-			found.Fix = rewrite.Unsafe("Import from vitest", pass.Edit(source.Span{Lo: lo, Hi: lo + uint32(len(name))}, "vitest"))
-		}
+		found.Help, found.Fix = "import them from `vitest`", rewrite.Module(pass, module, "vitest")
 	}
 }
