@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
@@ -17,6 +18,22 @@ func ignoreLine(file *source.File, found finding.Finding) textEdit {
 		line-- // a comment would cut a continued line
 	}
 	return commentAbove(file, line, "testvet:ignore "+found.Rule+" "+reasonToFill)
+}
+
+// amongElements reports whether a line is a child of a JSX element, where // would be shown as text.
+func amongElements(file *source.File, line int) bool {
+	if !slices.Contains([]string{".tsx", ".jsx", ".js"}, strings.ToLower(filepath.Ext(file.Path))) {
+		return false
+	}
+	span := file.Line(line)
+	above, text := strings.TrimSpace(file.Text[:span.Lo]), strings.TrimSpace(file.Slice(span))
+	if strings.Contains(above[strings.LastIndexByte(above, '\n')+1:], "// ") {
+		return false
+	}
+	if strings.HasSuffix(above, "}") {
+		return strings.HasPrefix(text, "<") || strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "{...")
+	}
+	return strings.HasSuffix(above, ">") && !strings.HasSuffix(above, "=>")
 }
 
 // ignoreFile writes an ignore comment above the first line of code. What comes before must stay
@@ -43,13 +60,18 @@ func isPreamble(line string) bool {
 func commentAbove(file *source.File, line int, comment string) textEdit {
 	text := file.Slice(file.Line(line))
 	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-	marker, lineEnd := "// ", "\n"
-	if strings.EqualFold(filepath.Ext(file.Path), ".gd") {
-		marker = "# "
+	switch {
+	case strings.EqualFold(filepath.Ext(file.Path), ".gd"):
+		comment = "# " + comment
+	case amongElements(file, line):
+		comment = "{/* " + comment + " */}"
+	default:
+		comment = "// " + comment
 	}
+	lineEnd := "\n"
 	if strings.Contains(file.Text, "\r\n") {
 		lineEnd = "\r\n"
 	}
 	at := position{Line: line - 1}
-	return textEdit{textRange{at, at}, indent + marker + comment + lineEnd}
+	return textEdit{textRange{at, at}, indent + comment + lineEnd}
 }

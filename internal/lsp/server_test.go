@@ -253,6 +253,25 @@ func TestIgnoreActionsHideTheFinding(t *testing.T) {
 	}
 }
 
+func TestIgnoreCommentsSuitJSX(t *testing.T) {
+	const query, comment = "screen.getByText(/a/g)", "testvet:ignore testing-library/no-global-regexp-flag-in-query " + reasonToFill
+	for markup, want := range map[string]string{
+		"<p>\n{" + query + "}\n</p>":     "{/* " + comment + " */}",
+		"<p>{a}\n{" + query + "}\n</p>":  "{/* " + comment + " */}",
+		"<p a={1}\nb={" + query + "} />": "// " + comment,
+		"<p a={() =>\n" + query + "} />": "// " + comment,
+		"// <p>\n<p>{" + query + "}</p>": "// " + comment,
+	} {
+		text := "import { screen } from '@testing-library/react'\ntest('a', () => {\n  render(" + markup + ")\n})\n"
+		e := start(t, "-- package.json --\n{}\n")
+		e.open("tea.test.jsx", text)
+		if got := e.act("tea.test.jsx", text, "flag-in-query here"); !strings.Contains(got, "\n"+want+"\n") {
+			t.Errorf("want the line %q in:\n%s", want, got)
+		}
+		e.expect("tea.test.jsx")
+	}
+}
+
 func TestFixAll(t *testing.T) {
 	const head = "import { screen } from '@testing-library/dom'\nimport '@testing-library/jest-dom'\ntest('🫖', () => {\n"
 	text := head + "  expect(screen.getByRole('switch')).not.toBeDisabled()\n  expect(screen.getByRole('slider')).not.toBeEnabled()\n})\n"
