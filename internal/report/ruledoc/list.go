@@ -21,19 +21,27 @@ func levelIn(enabled []rule.Enabled, r *rule.Rule) finding.Level {
 	return finding.Off
 }
 
-// List writes a line for each rule, with the level that it has among the enabled ones.
+// List writes a row for each rule, with the level that it has among the enabled ones.
 func List(w io.Writer, rules []*rule.Rule, enabled []rule.Enabled) error {
-	style, width := terminal.StyleFor(w), 0
-	for _, r := range rules {
-		width = max(width, len(r.ID))
+	const (
+		idWidth = 48  // all ids but one fit
+		oneLine = 130 // a narrower terminal gets each summary on a line of its own
+	)
+	style := terminal.StyleFor(w)
+	row := func(id string, level any, fix, summary string) string {
+		columns := fmt.Sprintf("%-*s  %-7s  %-3s", idWidth, id, level, fix)
+		if terminal.Is(w) && terminal.Width(w) < oneLine {
+			return columns + "\n    " + summary
+		}
+		return columns + "  " + summary
 	}
-	fmt.Fprintln(w, style.Bold(fmt.Sprintf("%-*s  %-7s  %-3s  %s", width, "RULE", "LEVEL", "FIX", "FINDS")))
+	fmt.Fprintln(w, style.Bold(row("RULE", "LEVEL", "FIX", "FINDS")))
 	for _, r := range byFamily(rules) {
 		level, fix := levelIn(enabled, r), ""
 		if r.Fixable {
 			fix = "yes"
 		}
-		line := fmt.Sprintf("%-*s  %-7s  %-3s  %s", width, r.ID, level, fix, r.Summary)
+		line := row(r.ID, level, fix, r.Summary)
 		if level == finding.Off {
 			line = style.Dim(line)
 		}

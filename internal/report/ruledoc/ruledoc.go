@@ -2,6 +2,7 @@
 package ruledoc
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -38,7 +39,7 @@ func Page(r *rule.Rule) string {
 	return page.String()
 }
 
-// ForTerminal sets Markdown's headings in bold and indents its code.
+// ForTerminal sets Markdown's headings in bold, and indents its code under the name of its file or language.
 func ForTerminal(page string, style terminal.Style) string {
 	var out strings.Builder
 	inCode := false
@@ -46,8 +47,8 @@ func ForTerminal(page string, style terminal.Style) string {
 		switch {
 		case strings.HasPrefix(line, "```"):
 			inCode = !inCode
-			if _, fileName, named := strings.Cut(strings.TrimSpace(line), " "); named {
-				out.WriteString("  " + style.Dim(fileName) + "\n")
+			if tag, fileName, _ := strings.Cut(strings.Trim(line, "` \n"), " "); tag != "" {
+				out.WriteString("  " + style.Dim(cmp.Or(fileName, tag)) + "\n")
 			}
 		case inCode:
 			out.WriteString("    " + line)
