@@ -118,7 +118,7 @@ func (s *subject) publish(g *graded) Check {
 	if g.degraded {
 		check.EvidenceQuality = "degraded"
 	}
-	if !check.Fails() {
+	if !check.fails() {
 		return check
 	}
 	check.Gap, check.Remediation = Text(g.gap), Text(g.instruction()+".")

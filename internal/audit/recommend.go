@@ -44,7 +44,7 @@ func (s *subject) recommend(results []graded, checks []Check) []Recommendation {
 	for i := range results {
 		result := &results[i]
 		mendedWithTestIDs := result.id == "priority-one-queries" && failing(checks, "test-id-queries-rare")
-		if !checks[i].Fails() || result.unavoidable || mendedWithTestIDs {
+		if !checks[i].fails() || result.unavoidable || mendedWithTestIDs {
 			continue
 		}
 		about := cmp.Or(result.otherTheme, result.theme)
@@ -82,7 +82,7 @@ func laterUnless(first bool) int {
 }
 
 func failing(checks []Check, id string) bool {
-	return slices.ContainsFunc(checks, func(check Check) bool { return check.ID == IDPrefix+id && check.Fails() })
+	return slices.ContainsFunc(checks, func(check Check) bool { return check.ID == IDPrefix+id && check.fails() })
 }
 
 func (s *subject) action(result *graded, check *Check) Action {

@@ -114,8 +114,8 @@ type Check struct {
 	Findings []finding.Finding `json:"-"` // every place, where Samples has the first ten
 }
 
-// Fails reports whether the check was evaluated and does not hold.
-func (c *Check) Fails() bool { return c.Status != "" && c.Status != Present }
+// fails reports whether the check was evaluated and does not hold.
+func (c *Check) fails() bool { return c.Status != "" && c.Status != Present }
 
 // Sample is a place that breaks a check.
 type Sample struct {
