@@ -64,8 +64,15 @@ func (p *Printer) summary(report finding.Report, outcome Outcome) []string {
 		counts = append(counts, p.style.Green("No findings"))
 	}
 	lines := []string{fmt.Sprintf("%s in %s (%s).", strings.Join(counts, ", "), Count(report.Files, "file"), Count(report.Tests, "test"))}
+	if report.Files == 0 && len(report.Findings) == 0 {
+		lines[0] = "No test file was analysed."
+	}
 	if sum.waits > 0 {
-		lines = append(lines, fmt.Sprintf("The suite sleeps for %s in %s of known length.", duration(sum.waited), Count(sum.waits, "fixed wait")))
+		sleeper := "The suite sleeps"
+		if outcome.Ignored+outcome.Baselined+outcome.Unchanged > 0 {
+			sleeper = "Apart from what is hidden, the suite sleeps"
+		}
+		lines = append(lines, fmt.Sprintf("%s for %s in %s of known length.", sleeper, duration(sum.waited), Count(sum.waits, "fixed wait")))
 	}
 	if outcome.Fixed > 0 {
 		lines = append(lines, fmt.Sprintf("Fixed %s.", Count(outcome.Fixed, "finding")))
