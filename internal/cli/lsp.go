@@ -27,8 +27,10 @@ the project's code.`,
 			return lsp.Serve(command.Context(), command.InOrStdin(), command.OutOrStdout(), lsp.Options{Version: version(), Page: ruledoc.Page})
 		},
 	}
-	// Many clients add this flag to whatever server they start.
-	command.Flags().Bool("stdio", true, "")
-	_ = command.Flags().MarkHidden("stdio") // it fails only for a flag that does not exist
+	// Clients add these to whatever server they start. The server ends with its input, so it need not watch their process.
+	flags := command.Flags()
+	flags.Bool("stdio", true, "")
+	flags.Int("clientProcessId", 0, "")
+	flags.Lookup("stdio").Hidden, flags.Lookup("clientProcessId").Hidden = true, true
 	return command
 }

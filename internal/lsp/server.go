@@ -48,29 +48,16 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	return s.serve(ctx, stream{in, out}, ticker.C)
 }
 
-type stream struct {
-	io.Reader
-	io.Writer
-}
-
-func (stream) Close() error { return nil }
-
-// inbox queues messages, so that a burst of keystrokes is read in full and linted once.
-type inbox chan *jsonrpc2.Request
-
-func (i inbox) Handle(ctx context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	select {
-	case i <- request:
-	case <-ctx.Done():
-	}
-}
-
 func (s *server) serve(ctx context.Context, editor io.ReadWriteCloser, diskTicks <-chan time.Time) error {
 	messages := make(inbox, 256)
 	s.documents = map[string]*document{}
-	s.conn = jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(editor, jsonrpc2.VSCodeObjectCodec{}), messages)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	input := lingering{jsonrpc2.NewBufferedStream(editor, jsonrpc2.VSCodeObjectCodec{}), make(chan error, 1), ctx.Done()}
+	s.conn = jsonrpc2.NewConn(ctx, input, messages)
 	defer s.conn.Close()
-	for !s.exited {
+	var inputErr error
+	for !s.exited && (inputErr == nil || len(messages) > 0) {
 		if len(messages) == 0 && s.refreshOne(ctx) {
 			continue
 		}
@@ -79,14 +66,18 @@ func (s *server) serve(ctx context.Context, editor io.ReadWriteCloser, diskTicks
 			s.answer(ctx, request)
 		case <-diskTicks:
 			s.noticeDiskChanges()
-		case <-s.conn.DisconnectNotify():
-			s.exited = len(messages) == 0
+		case inputErr = <-input.ended:
+		case <-ctx.Done():
+			return nil
 		}
 	}
-	if !s.shutDown && ctx.Err() == nil {
+	switch {
+	case s.shutDown:
+		return nil
+	case s.exited || errors.Is(inputErr, io.EOF):
 		return ErrNoShutdown
 	}
-	return nil
+	return fmt.Errorf("the editor's message is not valid in the Language Server Protocol (%w); see `testvet lsp --help`", inputErr)
 }
 
 // answer drops write errors: they mean that the editor has gone, which ends the loop.

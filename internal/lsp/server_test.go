@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -280,6 +281,22 @@ func TestFixAll(t *testing.T) {
 	want := head + "  expect(screen.getByRole('switch')).toBeEnabled()\n  expect(screen.getByRole('slider')).toBeDisabled()\n})\n"
 	if got := e.act("tea.test.js", text, "all safe", "source.fixAll"); got != want {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAnswersAllThatCameBeforeTheInputEnded(t *testing.T) {
+	framed := func(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }
+	initialize := framed(`{"jsonrpc":"2.0","id":1,"method":"initialize"}`)
+	for last, want := range map[string]string{
+		framed(`{"jsonrpc":"2.0","id":2,"method":"shutdown"}`): "<nil>",
+		"":             ErrNoShutdown.Error(),
+		framed("{tea"): "is not valid",
+	} {
+		var out strings.Builder
+		err := Serve(t.Context(), strings.NewReader(initialize+last), &out, Options{})
+		if !strings.Contains(fmt.Sprint(err), want) || !strings.Contains(out.String(), "capabilities") {
+			t.Errorf("after %q: got the error %v and the answers %q, want %q and an answer", last, err, out.String(), want)
+		}
 	}
 }
 
