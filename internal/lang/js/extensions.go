@@ -6,11 +6,12 @@ import (
 
 	"github.com/testvet/testvet/internal/lang/js/apis"
 	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/lang/js/settings"
 	"github.com/testvet/testvet/internal/model"
 )
 
 // extensions finds what a project has added to its runner: Cypress commands, and the fixtures
-// through which Playwright tests get their page objects.
+// through which Playwright and Vitest tests get their page objects and helpers.
 type extensions struct {
 	file   *model.File
 	loader *modules.Loader
@@ -21,6 +22,10 @@ func (e *extensions) define(_ model.Resolver, symbol model.Symbol) *model.Value 
 	prefix, collect := "cy.", e.collectCommands
 	if symbol.Module == apis.Playwright {
 		prefix, collect = "Fixtures.", e.collectFixtures
+	} else if e.file.Dialect.Runner == settings.Vitest {
+		if prefix, collect = "test(0).", e.collectFixtures; strings.HasPrefix(symbol.Name, "it(0).") {
+			prefix = "it(0)."
+		}
 	}
 	name, ok := strings.CutPrefix(symbol.Name, prefix)
 	if !ok {

@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"time"
@@ -145,7 +146,7 @@ func nextCheck(sleep *model.Event) []*model.Event {
 func reportWait(pass *rule.Pass, sleep *model.Event) *finding.Finding {
 	length := "a fixed time"
 	if sleep.Measured {
-		length = "a fixed " + sleep.Amount.Round(time.Microsecond).String()
+		length = "a fixed " + cmp.Or(sleep.Amount.Round(time.Microsecond), sleep.Amount).String()
 	}
 	format := "`%s` waits %s, which a slow machine can outlast"
 	if sleep.Buried {

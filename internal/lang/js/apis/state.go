@@ -94,9 +94,9 @@ func globalStateRow(root, method string) *model.API {
 		return &model.API{Effects: model.Restore, Key: root}
 	case "Object.assign":
 		return refined(func(r model.Resolver, call *model.Value) *model.API {
-			switch {
-			case r.Origin(call.Arg(0)).Symbol != model.Symbol{Name: environment}:
-				return nil
+			switch target := r.Origin(call.Arg(0)).Symbol; {
+			case target != model.Symbol{Name: environment}:
+				return &model.API{Returns: target}
 			case addsEntries(call.Arg(1)):
 				return &model.API{Effects: model.SetGlobal, Key: environment, Arg: model.NoArg}
 			}
