@@ -17,6 +17,7 @@ import (
 	"github.com/testvet/testvet/internal/batch/starter"
 	"github.com/testvet/testvet/internal/batch/wording"
 	"github.com/testvet/testvet/internal/escape"
+	"github.com/testvet/testvet/internal/lint"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/report/batchreport"
 	"github.com/testvet/testvet/internal/terminal"
@@ -66,6 +67,7 @@ func (f *batchFlags) run(command *cobra.Command, args []string) error {
 	if err := f.complete(command, args); err != nil {
 		return err
 	}
+	defer lint.CollectLessOften()() // planning, too, makes much garbage and keeps little
 	sarif := func(w io.Writer, r *outcome.Report) error { return f.output.sarif(command, batchreport.Findings(r))(w) }
 	f.Pages = batch.Pages{
 		Analysis: batchreport.Analysis, Cases: batchreport.Cases,
