@@ -2,7 +2,7 @@
 # Vet compiles their imports for the types alone, so optimising them would only cost time.
 packages=$(go list -test -f '{{.ImportPath}} {{join .Deps " "}}' ./... | awk '
   { name = $1; sub(/(_test|\.test)$/, "", name); all[name] }
-  /smacker\/go-tree-sitter/ { cgo[name] }
+  /\/treesitter|go-tree-sitter/ { cgo[name] }
   END { for (name in all) if (!(name in cgo)) print name }')
 for target in darwin/arm64 windows/amd64; do
   echo "-- $target: $(wc -l <<<"$packages") packages"
