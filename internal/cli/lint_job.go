@@ -64,6 +64,9 @@ func (f *lintFlags) prepare(command *cobra.Command, arguments []string) (*lintJo
 // lint looks at the files as they are now.
 func (j *lintJob) lint() (err error) {
 	ctx := j.command.Context()
+	var restore func()
+	j.options.Workers, restore = lint.SpareProcessor()
+	defer restore()
 	j.options.Progress = terminal.StartProgress(j.command.ErrOrStderr(), "finding files", 0)
 	defer j.options.Progress.Stop()
 	if j.newFromRev != "" {

@@ -42,6 +42,9 @@ func projects(b *testing.B) (roots []string) {
 }
 
 func lintAll(b *testing.B, roots []string, options Options) (testFiles []string) {
+	var restore func()
+	options.Workers, restore = SpareProcessor()
+	defer restore()
 	for _, options.Root = range roots {
 		result := run(b, options)
 		if err := report.JSON(io.Discard, result.Report, report.Outcome{}); err != nil {
@@ -101,7 +104,29 @@ func parseWithStockTreeSitter(file *source.File) {
 	}
 }
 
-// BenchmarkCold and BenchmarkWarm are for -cpuprofile, and for -cpu 1,2.
+// BenchmarkTwoCoresAgainstOne reports how many times faster a cold run is on two cores, and the peak memory.
+func BenchmarkTwoCoresAgainstOne(b *testing.B) {
+	roots := projects(b)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	var elapsed [3]time.Duration
+	for b.Loop() {
+		for _, root := range roots {
+			for cores := 1; cores <= 2; cores++ {
+				runtime.GOMAXPROCS(cores)
+				runtime.GC()
+				start := time.Now()
+				lintAll(b, []string{root}, Options{})
+				elapsed[cores] += time.Since(start)
+			}
+		}
+	}
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	b.ReportMetric(float64(elapsed[1])/float64(elapsed[2]), "x-one-core")
+	b.ReportMetric(float64(usage.Maxrss)/1024, "peak-MB") // Linux counts in KB
+}
+
+// BenchmarkCold and BenchmarkWarm are for -cpuprofile.
 func BenchmarkCold(b *testing.B) {
 	roots := projects(b)
 	for b.Loop() {

@@ -20,6 +20,7 @@ func CollectLessOften() (restore func()) {
 	var reserve []byte
 	if os.Getenv("GOGC") == "" {
 		reserve = make([]byte, heapFloor)
+		preferHugePages()
 	}
 	return func() { runtime.KeepAlive(reserve) }
 }

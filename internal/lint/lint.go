@@ -44,6 +44,7 @@ type Options struct {
 	Visit func(*model.File)
 	// Cache is the folder of the result cache, or "" for none. Rules and Visit switch it off.
 	Cache    string
+	Workers  int // 0 means GOMAXPROCS
 	Progress *terminal.Progress
 }
 
@@ -106,7 +107,7 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 	defer heap.stop(l.Project.Tree)
 	done := make(chan []*FileResult, 1)
 	go func() {
-		done <- iter.Map(found.targets, func(at *target) *FileResult {
+		done <- iter.Mapper[target, *FileResult]{MaxGoroutines: l.options.Workers}.Map(found.targets, func(at *target) *FileResult {
 			defer l.options.Progress.Step()
 			if ctx.Err() != nil {
 				return nil
