@@ -9,13 +9,17 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unset SAMPLE_SHOP_REGION
 
+# copy_of PROJECT prints the path of a fresh, writable copy.
+copy_of() {
+  local copy
+  copy=$(mktemp -d "$work/XXXXXX") && cp -R "$shared/projects/$1/." "$copy" && chmod -R u+w "$copy" && echo "$copy"
+}
+
 # score PROJECT EXPECTED [ARGUMENT...] runs a fresh copy, whose tests must fail.
 score() {
   local project=$1 expected=$2 copy status=0
   shift 2
-  copy=$(mktemp -d "$work/XXXXXX")
-  cp -R "$shared/projects/$project/." "$copy"
-  chmod -R u+w "$copy"
+  copy=$(copy_of "$project")
   [ ! -f "$copy/package.json" ] || ln -s "$TOOLS/npm/runners/node_modules" "$copy/node_modules"
   (cd "$copy" && "$TESTVET" run --yes --keep-going --format json --output "$copy.json" "$@" 2>"$copy.log") || status=$?
   [ "$status" = 1 ] || { cat "$copy.log"; echo "$project: exit code $status, want 1"; return 1; }
@@ -36,9 +40,7 @@ SAMPLE_TEST_DIR=e2e-invalid score playwright expected-invalid.json
 recorded() {
   local project=$1 copy
   shift
-  copy=$(mktemp -d "$work/XXXXXX")
-  cp -R "$shared/projects/$project/." "$copy"
-  chmod -R u+w "$copy"
+  copy=$(copy_of "$project")
   (cd "$copy" && "$TESTVET" run --format json --output "$copy.json" --from "${@/#/$shared/reports/$project/}" 2>/dev/null) || true
   printf '%s, recorded: ' "$project"
   "$shared/tools/score-run" "$copy.json" "$copy/expected.json"

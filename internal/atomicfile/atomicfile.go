@@ -16,19 +16,19 @@ import (
 
 const temporaryPrefix, temporarySuffix = ".testvet-", ".tmp"
 
-// IsTemporary recognises the name of a file that is being written, or that a killed process left.
-func IsTemporary(name string) bool {
+// isTemporary recognises the name of a file that is being written, or that a killed process left.
+func isTemporary(name string) bool {
 	return strings.HasPrefix(name, temporaryPrefix) && strings.HasSuffix(name, temporarySuffix)
 }
 
-// RemoveLeftovers removes a folder's unfinished files of processes that were killed long ago.
-func RemoveLeftovers(folder string) {
+// RemoveLeftovers removes a folder's unfinished files of processes that were killed long before now.
+func RemoveLeftovers(folder string, now time.Time) {
 	entries, _ := os.ReadDir(folder) // what cannot be listed stays
 	for _, entry := range entries {
-		if !IsTemporary(entry.Name()) {
+		if !isTemporary(entry.Name()) {
 			continue
 		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > time.Hour {
 			_ = os.Remove(filepath.Join(folder, entry.Name())) // another process may be ahead of us
 		}
 	}

@@ -70,16 +70,12 @@ func markUsed(file string) {
 // trim deletes the least recently used caches past a size, old ones, and what killed runs left.
 // It touches no other file, since users choose the folder.
 func trim(folder string, maxSize int64, now time.Time) {
+	atomicfile.RemoveLeftovers(folder, now)
 	entries, _ := os.ReadDir(folder)
 	var caches []fs.FileInfo
 	for _, entry := range entries {
-		info, err := entry.Info()
-		switch {
-		case err != nil:
-		case strings.HasSuffix(entry.Name(), extension):
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), extension) {
 			caches = append(caches, info)
-		case atomicfile.IsTemporary(entry.Name()) && now.Sub(info.ModTime()) > time.Hour:
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}
 	slices.SortFunc(caches, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })

@@ -40,7 +40,7 @@ func flagHint(command *cobra.Command, typed string) string {
 	if meant == "" {
 		return ""
 	}
-	return didYouMean("--" + meant)
+	return suggest.DidYouMean("--" + meant)
 }
 
 func commandHint(command *cobra.Command, typed string) string {
@@ -50,8 +50,6 @@ func commandHint(command *cobra.Command, typed string) string {
 	}
 	return suggest.Hint(typed, known)
 }
-
-func didYouMean(meant string) string { return fmt.Sprintf("; did you mean %q?", meant) }
 
 func seeHelp(command *cobra.Command) string { return "; see `" + command.CommandPath() + " --help`" }
 
@@ -81,7 +79,7 @@ func missingPath(command *cobra.Command, argument string) error {
 // project's root, which is how findings are printed.
 func pathHint(path string) string {
 	if root, workingDir, err := projectRoot(); err == nil && exists(filepath.Join(root, path)) {
-		return didYouMean(fromFolder(workingDir, filepath.Join(root, path)))
+		return suggest.DidYouMean(fromFolder(workingDir, filepath.Join(root, path)))
 	}
 	missing, rest := filepath.Clean(path), ""
 	for folder := filepath.Dir(missing); folder != missing && !exists(folder); folder = filepath.Dir(missing) {
@@ -94,7 +92,7 @@ func pathHint(path string) string {
 	}
 	name := suggest.Closest(filepath.Base(missing), names)
 	if meant := filepath.Join(filepath.Dir(missing), name, rest); name != "" && exists(meant) {
-		return didYouMean(meant)
+		return suggest.DidYouMean(meant)
 	}
 	return ""
 }

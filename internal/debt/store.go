@@ -98,7 +98,7 @@ func Update(ctx context.Context, path string, now time.Time, change func(*File) 
 	if len(data) > maxSize {
 		return fmt.Errorf("the debt file %s would grow past %d MB, and so stays as it is; remove its closed blockers", path, maxSize>>20)
 	}
-	atomicfile.RemoveLeftovers(filepath.Dir(path))
+	atomicfile.RemoveLeftovers(filepath.Dir(path), time.Now())
 	return atomicfile.Write(path, data)
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/testvet/testvet/internal/atomicfile"
 )
@@ -49,7 +50,7 @@ func (s *Store) Record(run *Run) error {
 	if err := atomicfile.Stream(s.Path(run.ID), func(w io.Writer) error { return encode(w, run) }); err != nil {
 		return err
 	}
-	atomicfile.RemoveLeftovers(s.folder)
+	atomicfile.RemoveLeftovers(s.folder, time.Now())
 	return s.prune(run.ID)
 }
 

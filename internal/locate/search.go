@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/project/listing"
 	"github.com/testvet/testvet/internal/testid"
@@ -58,6 +59,6 @@ func (x *Index) readDeclarations(ctx context.Context) *declarations {
 }
 
 func isScriptTest(file string) bool {
-	isScript := slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(file))
+	isScript := slices.Contains(modules.Extensions, path.Ext(file))
 	return isScript && (strings.Contains(file, "test") || strings.Contains(file, "spec") || strings.Contains(file, ".cy."))
 }

@@ -41,14 +41,10 @@ func Decode(saved []byte) (string, error) {
 	if strings.TrimSpace(file.Text) == "" {
 		return "", errors.New("it is empty, so the tool ended before it wrote it; read the tool's own output")
 	}
-	text := file.Text
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
+	if utf8.ValidString(file.Text) {
+		return file.Text, nil
 	}
-	if utf8.ValidString(text) {
-		return text, nil
-	}
-	return repair(text), nil
+	return repair(file.Text), nil
 }
 
 // repair reads each byte that is not UTF-8 as Latin-1, the only other encoding that reports declare.
@@ -63,17 +59,4 @@ func repair(text string) string {
 		text = text[size:]
 	}
 	return out.String()
-}
-
-// From returns text from the first line that starts with opening, since tools and package
-// managers print banners before a report that goes to standard output.
-func From(text, opening string) (rest string, found bool) {
-	offset := 0
-	for line := range strings.Lines(text) {
-		if trimmed := strings.TrimLeft(line, " \t\r"); strings.HasPrefix(trimmed, opening) {
-			return text[offset+len(line)-len(trimmed):], true
-		}
-		offset += len(line)
-	}
-	return "", false
 }

@@ -9,10 +9,13 @@ import (
 // Hint returns `; did you mean "name"?`, or "" if no known name is close.
 func Hint(typed string, known []string) string {
 	if name := Closest(typed, known); name != "" {
-		return "; did you mean " + strconv.Quote(name) + "?"
+		return DidYouMean(name)
 	}
 	return ""
 }
+
+// DidYouMean is the hint for a name that the caller has found itself.
+func DidYouMean(name string) string { return "; did you mean " + strconv.Quote(name) + "?" }
 
 // Closest returns the known name that is fewest slips away, or "". A name's part after its
 // last slash counts too, so that "fixed-wait" finds "flaky/fixed-wait".

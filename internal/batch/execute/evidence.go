@@ -49,10 +49,13 @@ func (e *executor) gather(trials []*trial) *evidence {
 		}
 	}
 	for _, t := range trials {
+		if !t.unexplained() {
+			continue
+		}
 		counted := map[trait]bool{}
 		for _, v := range t.suspects {
 			for _, trait := range known.traits(v, false) {
-				if t.unexplained() && !counted[trait] {
+				if !counted[trait] {
 					counted[trait] = true
 					known.failed[trait]++
 				}

@@ -68,8 +68,9 @@ func (e *Explorer) Inputs(slots []int) []int {
 func (e *Explorer) fillPool() {
 	candidates := make([][]string, len(e.Samplers))
 	for _, owner := range e.owners() {
-		e.deciding = append(e.deciding, e.Inputs(owner.condition.Slots())...)
-		for _, field := range e.Inputs(owner.condition.Slots()) {
+		inputs := e.Inputs(owner.condition.Slots())
+		e.deciding = append(e.deciding, inputs...)
+		for _, field := range inputs {
 			if owner.from != nil && len(e.Samplers[field].Values) > 0 && !slices.Contains(e.events, field) {
 				e.events = append(e.events, field)
 			}
