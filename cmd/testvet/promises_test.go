@@ -103,7 +103,7 @@ func schemaKeys(prefix string, schema any) (keys []string) {
 }
 
 func TestOutputFieldsAreKept(t *testing.T) {
-	t.Parallel()
+	t.Setenv("CI", "true") // only there do reports count as those of the commit
 	project := exampleProject(t)
 	copyFolder(t, "../../testdata/manual", project)
 	var offered []string
