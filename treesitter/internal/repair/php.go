@@ -21,6 +21,7 @@ func PHP(text string, parse ParseFunc) (*syntax.Tree, error) {
 			m.maskEnums()
 			m.maskConstantAttributes()
 		}
+		m.endHeredocs()
 		m.wrapCreations()
 		return nil
 	})
@@ -38,6 +39,7 @@ var phpGaps = sync.OnceValue(func() []rewrite {
 		{regexp.MustCompile(`(\|>)`), "??"},
 		{regexp.MustCompile(`(\(\s*void\s*\))\s*[\w$\\(]`), ""},
 		{regexp.MustCompile(`\bclon(e)\(`), "_"},
+		{regexp.MustCompile(`\b(clone)\s+\$\w+\s*=[^=]`), ""},
 		{regexp.MustCompile(`[(,]\s*(?:\w+:\s*)?(\?)\s*[,)]`), "0"}, // partial application
 		{regexp.MustCompile(`,\s*(\.\.\.)\s*\)`), "0"},
 	}
