@@ -64,8 +64,10 @@ func (l *linker) decodeChain(event *model.Event) {
 		next.Call = link
 		next.Negated = next.Negated != matcher.Negated
 		switch {
-		case matcher.Subject && (call != nil || !matcher.Modifier):
-			next = model.Assertion{Start: start, Call: link, Subject: cmp.Or(call.Arg(0), link)}
+		case matcher.Restarts:
+			next = model.Assertion{Start: start, Call: link, Subject: call.Arg(0)}
+		case matcher.Derives:
+			next = model.Assertion{Start: start, Call: link, Subject: link}
 		case matcher.Modifier:
 			next.Modifiers = append(next.Modifiers, name)
 		default:

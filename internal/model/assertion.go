@@ -33,7 +33,8 @@ type Matcher struct {
 	Relation Relation
 	Negated  bool
 	Modifier bool // it changes the next matcher and checks nothing itself
-	Subject  bool // its argument, or without one its result, is the subject from here on
+	Derives  bool // its result is the subject from here on
+	Restarts bool // its argument is
 }
 
 // Assertion is one check, decoded from any spelling.

@@ -26,7 +26,7 @@ func attachDialect(file *model.File, loader *modules.Loader) {
 		Guess:     table.Guess,
 		Matcher:   apis.Matcher,
 		Import:    loader.Import,
-		TypesOnly: strings.Contains(path.Base(file.Path()), "-d."),
+		TypesOnly: strings.Contains(path.Base(file.Path()), "-d.") || isUnder(file.Path(), "type-tests", "typetests", "__typetests__", "test-d"),
 		Advice:    table.Advice(),
 		Frontend:  loader,
 	}

@@ -92,7 +92,7 @@ var isAboutTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // saysNoCrash matches the names of tests whose point is that the code compiles or gets to its end.
 var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\bwithout|\bnot|n'?t|\bno|\bnever)( \w+){0,3} (crash|throw|panic|error|fail|blow|explod|break|exception|hang|block|leak|warn|rais)` +
+	return regexp.MustCompile(`(\bwithout|\bnot|n'?t|\bno|\bnever)( \w+){0,3} (crash|throw|panic|error|fail|blow|explod|break|exception|hang|block|leak|warn|rais|recurs|overflow|loop|freez)` +
 		`|\b(smoke|compiles?|type ?(checks?|errors?)|races?|deadlocks?|no ?op)\b`)
 })
 

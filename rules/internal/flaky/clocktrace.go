@@ -183,7 +183,8 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		state.calendar, state.daily = true, api.Unit >= day
 	case api.Has(model.Truncate):
 		state.daily = state.daily || api.Unit >= day
-		if state.truncated = true; isMethod && len(call.Args) == 0 && t.reading.Unit == time.Nanosecond {
+		state.truncated = state.truncated || api.Unit == 0 || api.Unit >= time.Second
+		if isMethod && len(call.Args) == 0 && t.reading.Unit == time.Nanosecond {
 			state.unit = api.Unit // as in now.Unix() + 2
 		}
 	case api.Has(model.Format):

@@ -2,6 +2,7 @@ package flaky
 
 import (
 	_ "embed"
+	"net/netip"
 	"strconv"
 	"strings"
 
@@ -28,8 +29,8 @@ func checkFixedPort(pass *rule.Pass) {
 	var last *model.Value
 	warned := map[string]bool{}
 	for listen := range executed(pass.File, model.Listen) {
-		port, err := strconv.ParseUint(listen.Text[strings.LastIndexByte(listen.Text, ':')+1:], 10, 16)
-		if err != nil || port == 0 || listen.At == last {
+		port := portOf(listen.Text)
+		if port == 0 || listen.At == last {
 			continue
 		}
 		if task := listen.In.Owner(); !feedsTests(listen) && (task.Role != model.Background || !task.Parent.IsStep()) {
@@ -46,4 +47,16 @@ func checkFixedPort(pass *rule.Pass) {
 		}
 		relateSite(found, listen, "the port is bound here")
 	}
+}
+
+// portOf returns the port that an address ends with, or 0.
+func portOf(address string) uint64 {
+	if _, err := netip.ParseAddr(address); err == nil {
+		return 0 // the end of ::1 is no port
+	}
+	port, err := strconv.ParseUint(address[strings.LastIndexByte(address, ':')+1:], 10, 16)
+	if err != nil {
+		return 0
+	}
+	return port
 }

@@ -73,7 +73,7 @@ func Assignment(module, variable string, assign *model.Value) *model.API {
 // function's writes to a variable and gives it a flag or a library's own value, as in `now = time.Now`.
 func putsBack(assign *model.Value) bool {
 	value := assign.Arg(0)
-	if value.Is(model.Null) || value.Is(model.String) && value.Name == "" || value.Is(model.Record) && len(value.Args) == 0 || isStandardStream(value) {
+	if isEmpty(value) || isStandardStream(value) {
 		return true
 	}
 	writes, last := 0, assign
@@ -83,6 +83,12 @@ func putsBack(assign *model.Value) bool {
 		}
 	}
 	return writes > 1 && last == assign && (value.Is(model.Bool) || value.Is(model.Member) && value.X.Is(model.Import))
+}
+
+func isEmpty(v *model.Value) bool {
+	isLiteral := v.Is(model.Record) || v.Is(model.List)
+	return v.Is(model.Null) || v.Is(model.String) && v.Name == "" || isLiteral && len(v.Args) == 0 ||
+		v.Is(model.Opaque) && strings.HasSuffix(v.Source(), "[:0]")
 }
 
 func isStandardStream(v *model.Value) bool {

@@ -62,7 +62,7 @@ func API(symbol model.Symbol) *model.API {
 
 // IsLibrary reports whether the tables know a class, so that its source is not needed.
 func IsLibrary(class string) bool {
-	return family(class) != class || lang.HasPrefix(class, `PHPUnit\Framework\ Illuminate\Foundation\Testing\ Illuminate\Testing\ Mockery`)
+	return family(class) != class || lang.HasPrefix(class, `PHPUnit\Framework\ Illuminate\Foundation\Testing\ Illuminate\Testing\ Symfony\Component\Clock\ Mockery`)
 }
 
 func family(class string) string {
@@ -70,7 +70,7 @@ func family(class string) string {
 	case `Carbon\Carbon`, `Carbon\CarbonImmutable`, `Carbon\CarbonInterface`, `Illuminate\Support\Carbon`, `Illuminate\Support\Facades\Date`,
 		`Cake\Chronos\Chronos`, "Carbon", "Date":
 		return carbon
-	case "DateTime", "DateTimeImmutable", `Symfony\Component\Clock\DatePoint`:
+	case "DateTime", "DateTimeImmutable":
 		return dateTime
 	case `Illuminate\Support\Facades\Http`, "Http":
 		return http

@@ -51,6 +51,8 @@ func Matcher(name string) model.Matcher {
 	switch name {
 	case "not", "$not":
 		return model.Matcher{Modifier: true, Negated: true}
+	case "and":
+		return model.Matcher{Restarts: true}
 	case "toBe", "toEqual":
 		return model.Matcher{Relation: model.Equal}
 	case "toEqualWithDelta":
@@ -76,6 +78,6 @@ func Matcher(name string) model.Matcher {
 	case "toMatchSnapshot":
 		return model.Matcher{Relation: model.Snapshot}
 	}
-	// Any other name leads to another subject, as in and($other) or expect($user)->name->toBe('Ann').
-	return model.Matcher{Subject: !strings.HasPrefix(name, "to") || name == "toArray" || name == "toString"}
+	// Any other name leads to another subject, as in expect($user)->name->toBe('Ann').
+	return model.Matcher{Derives: !strings.HasPrefix(name, "to") || name == "toArray" || name == "toString"}
 }

@@ -15,6 +15,7 @@ import (
 const (
 	systemClock  = "system"
 	carbonClock  = "carbon"
+	symfonyClock = "symfony"
 	laravelSleep = "Sleep"
 	frozenCarbon = "Carbon's test time"
 )
@@ -105,7 +106,8 @@ func addReadings(t lang.Table) {
 	now.Effects, now.Unit = model.Clock|model.Calendar, day
 	t.Add(carbon, "today tomorrow yesterday", now)
 	t.Add("", "today", now)
-	t.Add("", `symfony\component\clock\now`, model.API{Effects: model.Clock, Key: "symfony", Returns: returns(carbon)})
+	t.Add("", `symfony\component\clock\now`, model.API{Effects: model.Clock, Key: symfonyClock, Returns: returns(carbon)})
+	t.Refine(`Symfony\Component\Clock\DatePoint`, "", parses(symfonyClock))
 }
 
 // parses returns what follows from a date's description: "now" and "+1 day" read the clock, "2020-01-01" does not.
@@ -196,7 +198,7 @@ func addFreezes(t lang.Table) {
 	unmocks := model.API{Effects: model.RealClock | model.Restore, Covers: []string{systemClock, carbonClock, mocked}, Arg: model.NoArg}
 	t.Add(`SlopeIt\ClockMock\ClockMock`, "reset", unmocks)
 	t.Add("", "timecop_return", unmocks)
-	symfony := model.API{Effects: model.FakeClock, Covers: []string{"symfony"}, Arg: model.NoArg}
+	symfony := model.API{Effects: model.FakeClock, Covers: []string{symfonyClock}, Arg: model.NoArg}
 	t.Add(testCase, "mockTime", symfony)
 	t.Add(`Symfony\Component\Clock\Clock`, "set", symfony)
 }

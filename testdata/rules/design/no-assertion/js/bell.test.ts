@@ -35,3 +35,7 @@ test('should give the due date', () => {
 test('should handle a missing bell', () => { // want "note: "
   desk.ring();
 });
+
+test('does not loop forever when it rings itself', () => {
+  desk.ring(desk);
+});

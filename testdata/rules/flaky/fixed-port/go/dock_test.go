@@ -15,3 +15,8 @@ func TestDocks(t *testing.T) {
 	server.Addr = ":7003"
 	go server.ListenAndServe() // want "7003"
 }
+
+func TestDocksOnIPv6(t *testing.T) {
+	net.ListenPacket("udp6", "::1")
+	net.ListenPacket("udp6", "[::1]:7004") // want "7004"
+}

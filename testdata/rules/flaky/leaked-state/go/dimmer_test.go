@@ -32,3 +32,10 @@ func TestDimsQuietly(t *testing.T) {
 		t.Fatal("glares")
 	}
 }
+
+func TestDimsUnheard(t *testing.T) {
+	listeners = listeners[:0]
+	if Glare() {
+		t.Fatal("glares")
+	}
+}

@@ -26,3 +26,8 @@ func isStampedNow(t *testing.T) {
 func TestStamps(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { isStampedNow(t) })
 }
+
+func TestCutsAMargin(t *testing.T) {
+	ValidUntil(time.Now().Truncate(time.Millisecond).Add(time.Second)) // want "note: .*margin of 1s on the real clock;"
+	ValidUntil(time.Now().Truncate(time.Second).Add(time.Second))      // want "warning: .*whole seconds"
+}

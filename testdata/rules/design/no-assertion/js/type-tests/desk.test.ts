@@ -1,0 +1,3 @@
+test('takes any title', () => {
+  desk.lend<string>('Emma');
+});
