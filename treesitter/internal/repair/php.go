@@ -39,7 +39,8 @@ var phpGaps = sync.OnceValue(func() []rewrite {
 		{regexp.MustCompile(`(\|>)`), "??"},
 		{regexp.MustCompile(`(\(\s*void\s*\))\s*[\w$\\(]`), ""},
 		{regexp.MustCompile(`\bclon(e)\(`), "_"},
-		{regexp.MustCompile(`\b(clone)\s+\$\w+\s*=[^=]`), ""},
+		{regexp.MustCompile(`\b(clone)\s+\$\w+\s*(?:\?\?)?=[^=]`), ""},
+		{regexp.MustCompile(`const\s+(N)AMESPACE\s*=`), "_"},
 		{regexp.MustCompile(`[(,]\s*(?:\w+:\s*)?(\?)\s*[,)]`), "0"}, // partial application
 		{regexp.MustCompile(`,\s*(\.\.\.)\s*\)`), "0"},
 	}

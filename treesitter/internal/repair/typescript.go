@@ -111,16 +111,20 @@ var typeScriptGaps = sync.OnceValue(func() []rewrite {
 		{regexp.MustCompile(`import\s+(source)\s+` + name + `\s+from\b`), ""},
 		{regexp.MustCompile(`import(\.(?:defer|source))\s*\(`), ""},
 		{regexp.MustCompile(`(?:^|[^\w$.])((?:await[ \t]+)?using)[ \t]+` + name + `\s*(?:[:=]|of\b)`), "const"},
-		{regexp.MustCompile(`[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+` + name), ""},
+		{regexp.MustCompile(`(?:[<,]|\*/)\s*(?:const\s+)?(in\s+out|in|out)\s+` + name), ""},
 		{regexp.MustCompile(`<(<` + name + `[^<>()]*(?:<[^<>]*>[^<>()]*)*>)\(`), ""}, // f<<K>(k: K) => void>
 		{regexp.MustCompile(`\?(\.)\d`), "0"},                                        // a?.5:1
 		{regexp.MustCompile(`\((a|s|n|b|o|u)(?:ny|tring|umber|oolean|bject|ymbol|nknown|ever)\)\s*=>`), "_"},
 		{regexp.MustCompile(`\s(as\s+[\w.<>]+)\s*[\]}]\s*=[^=>]`), ""}, // [a as T] = pair
 		{regexp.MustCompile(`typeof\s+(u)ndefined\b`), "_"},
+		// Members of a type that only a line break separates.
+		{regexp.MustCompile(`[\w\]>]()[ \t]*[\r\n]\s*\[` + name + `:\s*(?:string|number)\]`), ";"},
+		{regexp.MustCompile(`[\r\n]\s*(i)n(?:stanceof)?\??:`), "_"},
 		// Flow's read-only properties and inexact objects.
 		{regexp.MustCompile(`[{|,;]\s*([+-])(?:` + name + `\??|\[[^\[\]]*\]):`), ""},
 		{regexp.MustCompile(`(\.\.\.\s*[,;]?)\s*\}`), ""},
 		// Words that are keywords only before a name.
+		{regexp.MustCompile(`\blet\s+(a)s\b`), "_"},
 		{regexp.MustCompile(`\b(u)(?:sing|nique)\s*[-.,;:?!=<>+*/%&|()\[\]}` + "`]"), "_"},
 		{regexp.MustCompile(`\b(a)(?:bstract|ccessor)(?:\[|\s*[-.,;:?!=<>+/%&|()\]}` + "`])"), "_"},
 	}
