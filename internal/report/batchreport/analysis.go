@@ -13,14 +13,13 @@ import (
 )
 
 type planPage struct {
-	page
+	*page
 	*cases.Plan
 }
 
 func newPlanPage(plan *cases.Plan, title, specPath string) *planPage {
-	p := &planPage{page: page{Language: plan.Language}, Plan: plan}
-	p.heading(1, p.Say(title, plan.Spec.Title))
-	p.paragraph(p.Say("intro.source", specPath, plan.Data.Seed))
+	p := &planPage{newPage(plan.Language, plan.Language.Say(title, plan.Spec.Title)), plan}
+	p.paragraph("intro.source", specPath, plan.Data.Seed)
 	return p
 }
 
@@ -44,7 +43,7 @@ func Analysis(w io.Writer, plan *cases.Plan, specPath string) error {
 	for _, section := range []func(){p.rules, p.fields, p.boundaries, p.partitions, p.states, p.tables, p.errorConditions, p.prose} {
 		section()
 	}
-	return p.writeTo(w)
+	return p.Write(w)
 }
 
 func (p *planPage) rules() {

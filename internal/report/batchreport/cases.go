@@ -17,7 +17,7 @@ import (
 // Cases writes 2_testcases.md.
 func Cases(w io.Writer, plan *cases.Plan, specPath string) error {
 	p := newPlanPage(plan, "page.cases", specPath)
-	p.paragraph(p.Say("intro.levels"))
+	p.paragraph("intro.levels")
 	p.matrix()
 	var rows [][]string
 	for _, c := range plan.Data.Cases {
@@ -34,7 +34,7 @@ func Cases(w io.Writer, plan *cases.Plan, specPath string) error {
 		rows = append(rows, []string{coverage.ID, line(coverage.Requirement), quoted(coverage.Text), ranges(coverage.Cases)})
 	}
 	p.section("traceability", "id line requirement cases", rows)
-	return p.writeTo(w)
+	return p.Write(w)
 }
 
 func (p *planPage) expectation(c *dataset.Case) string {
@@ -74,7 +74,7 @@ func (p *planPage) matrix() {
 		}
 		rows = append(rows, row)
 	}
-	p.heading(2, p.Say("title.matrix"))
+	p.heading("matrix")
 	p.table(header, rows)
 }
 
@@ -98,7 +98,7 @@ func (p *planPage) decisions() {
 		}
 		rows = append(rows, append(row, strings.Join(decision.Rules, ", "), strings.Join(result, ", "), decision.Case.ID))
 	}
-	p.heading(2, p.Say("title.decisions"))
+	p.heading("decisions")
 	p.table(append(header, p.columns("rules then cases")...), rows)
 }
 
@@ -118,6 +118,6 @@ func (p *planPage) events() {
 		}
 		rows = append(rows, row)
 	}
-	p.heading(2, p.Say("title.events"))
+	p.heading("events")
 	p.table(append(p.columns("from"), p.Events.Events...), rows)
 }

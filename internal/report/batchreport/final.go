@@ -25,15 +25,14 @@ func counts(name string, t outcome.Totals) []string {
 
 // Final writes 5_final_report.md.
 func Final(w io.Writer, r *outcome.Report) error {
-	p := &page{Language: r.Language}
-	p.heading(1, p.Say("page.report", r.Title))
-	p.paragraph(p.Say("intro.source", r.Spec, r.Seed) + " " + p.Say("intro.duration", fmt.Sprintf("%.1f", r.Seconds), fmt.Sprintf("%.1f", r.JobSeconds)))
+	p := newPage(r.Language, r.Language.Say("page.report", r.Title))
+	p.Block("", "%s %s", p.Say("intro.source", r.Spec, r.Seed), p.Say("intro.duration", fmt.Sprintf("%.1f", r.Seconds), fmt.Sprintf("%.1f", r.JobSeconds)))
 	var rows [][]string
 	for i, totals := range r.Levels {
 		rows = append(rows, counts(p.Say(fmt.Sprint("level.", i+1)), totals))
 	}
 	p.section("totals", "level cases passed failed skipped pass-rate", append(rows, counts(p.Say("total"), r.Totals)))
-	p.paragraph(p.Say("intro.pass-rate"))
+	p.paragraph("intro.pass-rate")
 	failures(p, r)
 	rows = nil
 	for _, problem := range r.Problems {
@@ -48,22 +47,20 @@ func Final(w io.Writer, r *outcome.Report) error {
 	p.section("awaiting", "id line name instructions", skipped(r, outcome.AwaitingVerdict))
 	p.section("handoff", "id line name instructions", skipped(r, outcome.Handoff))
 	coverage(p, r)
-	return p.writeTo(w)
+	return p.Write(w)
 }
 
 func failures(p *page, r *outcome.Report) {
-	p.heading(2, p.Say("title.failures"))
+	p.heading("failures")
 	if len(r.Failures) == 0 {
-		p.paragraph(p.Say("none"))
+		p.paragraph("none")
 	}
 	for _, group := range r.Failures {
-		p.heading(3, fmt.Sprintf("%s (%s:%d)", group.Summary, r.Spec, group.Requirement.Line))
-		p.list(
-			p.Say("column.requirement")+": "+group.Requirement.ID+" "+quoted(group.Requirement.Text),
-			p.Say("column.cases")+": "+ranges(group.Cases),
-			p.Say("failure.example", group.Example.ID, group.Example.Input, quoted(group.Example.Expected), group.Example.Actual),
-			p.Say("column.recommendation")+": "+group.Recommendation,
-		)
+		p.Block("### ", "%s (%s:%d)", group.Summary, r.Spec, group.Requirement.Line)
+		p.Line("- ", "%s: %s %s", p.Say("column.requirement"), group.Requirement.ID, quoted(group.Requirement.Text))
+		p.Line("- ", "%s: %s", p.Say("column.cases"), ranges(group.Cases))
+		p.Line("- ", "%s", p.Say("failure.example", group.Example.ID, group.Example.Input, quoted(group.Example.Expected), group.Example.Actual))
+		p.Block("- ", "%s: %s", p.Say("column.recommendation"), group.Recommendation)
 	}
 }
 
@@ -95,7 +92,7 @@ func coverage(p *page, r *outcome.Report) {
 		}
 		rows = append(rows, append([]string{c.ID, line(c.Requirement), quoted(c.Text)}, counts(badge(status), c.Totals)[:5]...))
 	}
-	p.heading(2, p.Say("title.coverage"))
-	p.paragraph(p.Say("intro.coverage", len(rows), covered, decided))
+	p.heading("coverage")
+	p.paragraph("intro.coverage", len(rows), covered, decided)
 	p.table(p.columns("id line requirement status cases passed failed skipped"), rows)
 }

@@ -4,38 +4,34 @@ package batchreport
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/wording"
-	"github.com/testvet/testvet/internal/escape"
+	"github.com/testvet/testvet/internal/report/markdown"
 )
 
 const nothing = "—"
 
-// page builds Markdown. Every text that it is given is escaped.
+// page is a document in one language.
 type page struct {
 	wording.Language
-	out strings.Builder
+	markdown.Page
 }
 
-func (p *page) heading(depth int, text string) {
-	fmt.Fprintf(&p.out, "%s %s\n\n", strings.Repeat("#", depth), inert(text))
+func newPage(language wording.Language, title string) *page {
+	p := &page{language, markdown.Page{Literal: true}}
+	p.Block("# ", "%s", title)
+	return p
 }
 
-func (p *page) paragraph(text string) { fmt.Fprintf(&p.out, "%s\n\n", inert(text)) }
+func (p *page) heading(title string) { p.Block("## ", "%s", p.Say("title."+title)) }
 
-func (p *page) list(items ...string) {
-	for _, item := range items {
-		fmt.Fprintf(&p.out, "- %s\n", inert(item))
-	}
-	p.out.WriteString("\n")
-}
+func (p *page) paragraph(key string, args ...any) { p.Block("", "%s", p.Say(key, args...)) }
 
 // section writes a heading and a table. Columns are keys of the catalogue, separated by spaces.
 func (p *page) section(title, columns string, rows [][]string) {
-	p.heading(2, p.Say("title."+title))
+	p.heading(title)
 	p.table(p.columns(columns), rows)
 }
 
@@ -49,51 +45,15 @@ func (p *page) columns(keys string) []string {
 
 func (p *page) table(header []string, rows [][]string) {
 	if len(rows) == 0 {
-		p.paragraph(p.Say("none"))
+		p.paragraph("none")
 		return
 	}
-	p.row(header)
-	p.out.WriteString(strings.Repeat("|---", len(header)) + "|\n")
 	for _, row := range rows {
-		p.row(row)
-	}
-	p.out.WriteString("\n")
-}
-
-func (p *page) row(cells []string) {
-	for _, cell := range cells {
-		p.out.WriteString("| " + inert(cmp.Or(cell, nothing)) + " ")
-	}
-	p.out.WriteString("|\n")
-}
-
-// harmless undoes the escapes of operators, which take no effect between spaces.
-var harmless = strings.NewReplacer(` \* `, " * ", " &lt; ", " < ", " &lt;= ", " <= ", " &gt; ", " > ", " &gt;= ", " >= ")
-
-// inert escapes a text, but spares operators, and an underscore inside a word, which is no emphasis:
-// these pages are full of rules and of names such as order_id, and are read as plain text too.
-func inert(text string) string {
-	escaped := harmless.Replace(escape.Markdown(strings.TrimSpace(text)))
-	var out strings.Builder
-	for {
-		at := strings.Index(escaped, `\_`)
-		if at < 0 {
-			return out.String() + escaped
+		for i, cell := range row {
+			row[i] = cmp.Or(cell, nothing)
 		}
-		out.WriteString(escaped[:at])
-		if at == 0 || at+2 == len(escaped) || !isAlphanumeric(escaped[at-1]) || !isAlphanumeric(escaped[at+2]) {
-			out.WriteByte('\\')
-		}
-		out.WriteByte('_')
-		escaped = escaped[at+2:]
 	}
-}
-
-func isAlphanumeric(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
-
-func (p *page) writeTo(w io.Writer) error {
-	_, err := io.WriteString(w, strings.TrimRight(p.out.String(), "\n")+"\n")
-	return err
+	p.Table(append([][]string{header}, rows...))
 }
 
 // quoted drops the backticks of a specification's text, which would be shown as they are.

@@ -10,7 +10,12 @@ import (
 )
 
 // Page is a document that is being written. The zero value is empty.
-type Page struct{ text strings.Builder }
+type Page struct {
+	// Literal is for a page of rules and values that is read as plain text too. It has no code
+	// spans, and leaves operators and names such as order_id unescaped.
+	Literal bool
+	text    strings.Builder
+}
 
 // Write writes the page with one final newline.
 func (p *Page) Write(w io.Writer) error {
@@ -20,7 +25,13 @@ func (p *Page) Write(w io.Writer) error {
 
 // Line writes markup as it is, then prose, of which only the code spans take effect.
 func (p *Page) Line(markup, format string, arguments ...any) {
-	p.text.WriteString(markup + inline(fmt.Sprintf(format, arguments...)) + "\n")
+	prose := fmt.Sprintf(format, arguments...)
+	if p.Literal {
+		prose = literal(strings.TrimSpace(prose))
+	} else {
+		prose = inline(prose)
+	}
+	p.text.WriteString(markup + prose + "\n")
 }
 
 // Block is Line with an empty line after it.
@@ -40,7 +51,11 @@ func (p *Page) End() {
 func (p *Page) Table(rows [][]string) {
 	for i, row := range rows {
 		for _, cell := range row {
-			p.text.WriteString("| " + escape.Markdown(cell) + " ")
+			if p.Literal {
+				p.text.WriteString("|" + literal(" "+strings.TrimSpace(cell)+" "))
+			} else {
+				p.text.WriteString("| " + escape.Markdown(cell) + " ")
+			}
 		}
 		if p.text.WriteString("|\n"); i == 0 {
 			p.text.WriteString(strings.Repeat("|---", len(row)) + "|\n")
@@ -92,3 +107,26 @@ func inline(prose string) string {
 	}
 	return strings.Join(parts, "")
 }
+
+// harmless undoes the escapes of operators, which take no effect between spaces.
+var harmless = strings.NewReplacer(` \* `, " * ", " &lt; ", " < ", " &lt;= ", " <= ", " &gt; ", " > ", " &gt;= ", " >= ")
+
+// literal escapes a text, but spares operators, and an underscore inside a word, which is no emphasis.
+func literal(text string) string {
+	escaped := harmless.Replace(escape.Markdown(text))
+	var out strings.Builder
+	for {
+		at := strings.Index(escaped, `\_`)
+		if at < 0 {
+			return out.String() + escaped
+		}
+		out.WriteString(escaped[:at])
+		if at == 0 || at+2 == len(escaped) || !isAlphanumeric(escaped[at-1]) || !isAlphanumeric(escaped[at+2]) {
+			out.WriteByte('\\')
+		}
+		out.WriteByte('_')
+		escaped = escaped[at+2:]
+	}
+}
+
+func isAlphanumeric(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }

@@ -16,3 +16,14 @@ func TestTextStaysText(t *testing.T) {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }
+
+func TestALiteralPageSparesOperatorsAndNames(t *testing.T) {
+	p := Page{Literal: true}
+	var out strings.Builder
+	p.Block("", "%s", "> a * unit_price <b> _c_")
+	p.Table([][]string{{"> 0, <= 9"}, {"*a*"}})
+	want := "&gt; a * unit_price &lt;b&gt; \\_c\\_\n\n| > 0, <= 9 |\n|---|\n| \\*a\\* |\n"
+	if err := p.Write(&out); err != nil || out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
