@@ -1,8 +1,10 @@
 package formula
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/expr-lang/expr/ast"
 )
@@ -23,11 +25,50 @@ func (c *converter) floorDivision(node *ast.BinaryNode) *Expr {
 
 // member reads `due.year` and `(a - b).days`, and with arguments `code.startswith("A")`, as calls.
 func (c *converter) member(node *ast.MemberNode, args []ast.Node) *Expr {
+	if index, ok := node.Property.(*ast.IntegerNode); ok && args == nil {
+		return c.slice(node.Node, index, &ast.IntegerNode{Value: index.Value + 1})
+	}
 	name := ""
 	if property, ok := node.Property.(*ast.StringNode); ok {
 		name = property.Value
 	}
 	return c.call(name, slices.Concat([]ast.Node{node.Node}, args))
+}
+
+// slice reads `code[2:5]`, in which either end may be left out.
+func (c *converter) slice(whole, from, to ast.Node) *Expr {
+	if from == nil {
+		from = &ast.IntegerNode{}
+	}
+	if to == nil {
+		to = &ast.IntegerNode{Value: maxTextSize}
+	}
+	return c.apply(opSlice, whole, from, to)
+}
+
+// predicate is what Japanese says of a name: that it is empty, that it is beyond a bound, or that it
+// equals the quoted text which ends the code.
+var predicate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^が ?(?:空[欄白]?(では?ない|以外)?|([\pL\pN_.\-]{1,40}?) ?(以上|以降|以下|以前|未満|超|より大きい|より小さい)|$)`)
+})
+
+// japaneseComparison rewrites the predicate at the start of code, if there is one.
+func japaneseComparison(code string, scope Scope) (token string, size int) {
+	match := predicate().FindStringSubmatch(code)
+	switch {
+	case match == nil:
+		return "", 0
+	case match[3] != "":
+		operators := map[string]string{"以上": ">=", "以降": ">=", "以下": "<=", "以前": "<=", "未満": "<", "より小さい": "<", "超": ">", "より大きい": ">"}
+		token = operators[match[3]] + normalize(match[2], scope)
+	case match[1] != "":
+		token = `!= ""`
+	case strings.Contains(match[0], "空"):
+		token = `== ""`
+	default:
+		token = "=="
+	}
+	return " " + token + " ", len(match[0])
 }
 
 // pythonChoices rewrites `a if c else b` as `(c) ? (a) : (b)`, in each argument and bracket.

@@ -61,6 +61,8 @@ func (e *Expr) Eval(env Env) Value {
 		return first
 	case "min", "max":
 		return e.extreme(first, env)
+	case opSlice:
+		return e.slice(first, env)
 	}
 	if len(e.args) == 1 {
 		return unary(e.op, first)
@@ -92,6 +94,23 @@ func (e *Expr) extreme(best Value, env Env) Value {
 		}
 	}
 	return best
+}
+
+// slice counts characters from zero, or from the end if negative.
+func (e *Expr) slice(whole Value, env Env) Value {
+	runes := []rune(whole.String())
+	var ends [2]int
+	for i, arg := range e.args[1:] {
+		end := arg.Eval(env)
+		if whole.Kind == Unknown || end.Kind != Number || !end.Num.IsInt() || end.Num.Num().BitLen() > 30 {
+			return Value{}
+		}
+		if ends[i] = int(end.Num.Num().Int64()); ends[i] < 0 {
+			ends[i] += len(runes)
+		}
+		ends[i] = min(max(ends[i], 0), len(runes))
+	}
+	return text(string(runes[min(ends[0], ends[1]):ends[1]]))
 }
 
 func unary(op string, v Value) Value {

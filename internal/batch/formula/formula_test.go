@@ -52,6 +52,12 @@ func TestEval(t *testing.T) {
 		`count + 1,000,000 + max(1,200)`:                                       "1000203",
 		`tier.startswith("g") and endsWith(tier, "d") and tier starts with "go" and tier contains ("l")`: "true",
 		`due.year + (due - 2024-02-01).days + float(count)`:                                              "2054",
+		`tier[1:3] + tier[0] + tier[-1:] + left(tier, 9) + right(tier, 2) + tier[3:1]`:                   "olgdgoldld",
+		`int(due[:4]) + clamp(count, 5, 9) + clamp(count, 0, 2)`:                                         "2031",
+		`tier is one of [gold] and count is not in (1, 2) and count is at least 3 and note is missing`:   "true",
+		`tierが「gold」かつ数量が3以上かつnoteが空かつdueが2024-02-28以前`:                                                  "true",
+		`数量 が 3 未満 または note が空でない または priceが数量より大きい`:                                                     "false",
+		`数量>=3かつ数量<4`:             "true",
 		`note is blank`:           "true",
 		`note > 1 or count == 3`:  "true",
 		`note > 1 and count == 3`: "unknown",
@@ -77,7 +83,7 @@ func TestEval(t *testing.T) {
 
 func TestWhatCannotBeComputedIsRefused(t *testing.T) {
 	for _, expression := range []string{
-		"A record is left out", "prices > 1", "now()", "count /* 2 */", "price + 10%", "price / 10%", `tier == "gold`, "price.cents", "$slot9", "",
+		"A record is left out", "prices > 1", "now()", "count /* 2 */", "price + 10%", "price / 10%", `tier == "gold`, "price.cents", "tierが「gold」以外", "noteが空港", "$slot9", "",
 		strings.Repeat("(", 1900) + "1" + strings.Repeat(")", 1899), strings.Repeat("1+", MaxLength) + "1",
 		strings.Repeat("(", 40) + "count" + strings.Repeat(" in [1,2])", 40),
 	} {

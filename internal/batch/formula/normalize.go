@@ -24,7 +24,10 @@ var spellings = [...][2]string{
 
 var keywords = [...][2]string{
 	{"starts with", "startsWith"}, {"ends with", "endsWith"}, {"mod", "%"}, {"blank", "nil"}, {"else", "else"},
-	{"is not empty", `!= ""`}, {"is empty", `== ""`}, {"is not", "!="}, {"is", "=="},
+	{"is not empty", `!= ""`}, {"is empty", `== ""`}, {"is present", `!= ""`}, {"is given", `!= ""`}, {"is missing", `== ""`},
+	{"is at least", ">="}, {"is at most", "<="}, {"is greater than", ">"}, {"is less than", "<"}, {"is after", ">"}, {"is before", "<"},
+	{"is one of", "in"}, {"is not one of", "not in"}, {"is in", "in"}, {"is not in", "not in"}, {"is between", "between"},
+	{"is not", "!="}, {"is", "=="},
 	{"and", "and"}, {"or", "or"}, {"not", "not"}, {"in", "in"}, {"between", "between"}, {"true", "true"}, {"false", "false"},
 	{"null", "nil"}, {"none", "nil"}, {"empty", "nil"},
 }
@@ -97,6 +100,9 @@ func nextToken(code string, scope Scope) (token string, size int) {
 	if slot, size := longestName(code, scope); size > 0 {
 		return slotPrefix + strconv.Itoa(slot), size
 	}
+	if token, size := japaneseComparison(code, scope); size > 0 {
+		return token, size
+	}
 	if size := len("2006-01-02"); len(code) >= size {
 		if _, ok := ParseDate(code[:size]); ok {
 			return strconv.Quote(code[:size]), size
@@ -112,12 +118,10 @@ func nextToken(code string, scope Scope) (token string, size int) {
 			return keyword[1], len(keyword[0])
 		}
 	}
-	size = strings.IndexFunc(code, func(r rune) bool { return !isWordRune(r) })
-	switch {
-	case size < 0:
-		size = len(code)
-	case size == 0:
-		_, size = utf8.DecodeRuneInString(code)
+	first, size := utf8.DecodeRuneInString(code)
+	for isWordRune(first) && !endsWord(code[size:]) {
+		_, next := utf8.DecodeRuneInString(code[size:])
+		size += next
 	}
 	return code[:size], size
 }
@@ -137,11 +141,13 @@ func longestName(code string, scope Scope) (slot, size int) {
 }
 
 func startsWithWord(code, word string) bool {
-	if word == "" || len(code) < len(word) || !strings.EqualFold(code[:len(word)], word) {
-		return false
-	}
-	next, _ := utf8.DecodeRuneInString(code[len(word):])
-	return !isWordRune(next)
+	return word != "" && len(code) >= len(word) && strings.EqualFold(code[:len(word)], word) && endsWord(code[len(word):])
+}
+
+// endsWord reports whether rest can follow a whole word. Japanese has no spaces around its operators.
+func endsWord(rest string) bool {
+	next, _ := utf8.DecodeRuneInString(rest)
+	return !isWordRune(next) || strings.HasPrefix(rest, "かつ") || strings.HasPrefix(rest, "または") || predicate().MatchString(rest)
 }
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -47,6 +47,7 @@ const (
 	opSlot    = "slot"
 	opLiteral = "literal"
 	opChoice  = "?:"
+	opSlice   = "[:]"
 )
 
 // arity gives the least and the greatest number of arguments of each function.
@@ -140,6 +141,8 @@ func (c *converter) convert(node ast.Node) *Expr {
 		return c.call(node.Name, node.Arguments)
 	case *ast.MemberNode:
 		return c.member(node, nil)
+	case *ast.SliceNode:
+		return c.slice(node.Node, node.From, node.To)
 	case *ast.CallNode:
 		if method, ok := node.Callee.(*ast.MemberNode); ok {
 			return c.member(method, node.Arguments)
@@ -227,6 +230,14 @@ func (c *converter) call(name string, args []ast.Node) *Expr {
 	op := canonical(strings.ToLower(strings.TrimPrefix(name, "_")))
 	if len(args) == 1 && slices.Contains([]string{"float", "decimal", "days"}, op) { // all numbers are exact, and dates differ by days
 		return c.apply("+", &ast.IntegerNode{}, args[0])
+	}
+	switch {
+	case op == "left" && len(args) == 2:
+		return c.slice(args[0], nil, args[1])
+	case op == "right" && len(args) == 2:
+		return c.slice(args[0], &ast.UnaryNode{Operator: "-", Node: args[1]}, nil)
+	case op == "clamp" && len(args) == 3:
+		return &Expr{op: "min", args: []*Expr{c.apply("max", args[0], args[1]), c.convert(args[2])}}
 	}
 	if limits, known := arity[op]; !known || len(args) < limits[0] || len(args) > limits[1] {
 		return c.fail(fmt.Errorf("unsupported function %s with %d arguments", name, len(args)))

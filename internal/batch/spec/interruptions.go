@@ -3,8 +3,8 @@ package spec
 import "cmp"
 
 var (
-	killWords = pattern(`^(?:kill(?:ed)?(?: -9| -kill| the job| the process)?|sigkill|強制終了)[.。]?$`)
-	sameAgain = pattern(`(?:re-?run|run again|second run|再実行).*(?:same (?:database|db|rows|result)|同じ(?:データベース|db|結果|内容|状態))`)
+	killWords = pattern(`^(?:kill(?:ed)?(?: -9| -kill| the job| the process)?(?: mid-?(?:run|way)| halfway)?|sigkill|(?:ジョブを|プロセスを|途中で)*強制終了(?:する)?)[.。]?$`)
+	sameAgain = pattern(`(?:re-?run|run again|second run|再実行).*(?:(?:same|identical) (?:database|db|rows|result)|(?:同じ|同一の)(?:データベース|db|結果|内容|状態))`)
 )
 
 func (p *parser) readInterruptions() {

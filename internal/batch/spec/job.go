@@ -108,7 +108,7 @@ func (p *parser) readSetting(setting, value string, at Requirement) {
 var (
 	exitForm      = pattern(`(?:exits?|終了コード|終了ステータス|戻り値|\brc|return code)(?: with)?(?: code| status)?[ :=はが]*(\d{1,3})\b`)
 	leavesOut     = pattern(`left.?out|leave|skip|reject|drop|ignore|omit|exclude|discard|除外|スキップ|読み飛ば|除く|破棄`)
-	storesNothing = pattern(`nothing|abort|roll(?:ed|s)? ?back|no changes?|unchanged|(?:whole|entire) (?:file|batch)|何も|保存しない|登録しない|中止|ロールバック`)
+	storesNothing = pattern(`nothing|abort|roll(?:ed|s)? ?back|no changes?|unchanged|untouched|(?:whole|entire) (?:file|batch)|何も|保存しない|登録しない|中止|ロールバック`)
 	nothing       = pattern(`nothing|no changes?|何も`)
 	wholeFile     = pattern(`abort|(?:whole|entire) (?:file|batch)|(?:reject|refuse|fail)s? the (?:file|batch)|(?:file|batch) is (?:rejected|refused)|roll(?:ed|s)? ?back|中止|全体|全件|ロールバック`)
 	goesOn        = pattern(`left.?out|skip|continu|goes on|除外|スキップ|読み飛ば|続行|継続`)
@@ -116,9 +116,11 @@ var (
 	notIdempotent = pattern(`(?:\bnot|\bnon|n't)\W*(?:be )?idempoten|非(?:冪|べき)等|等[^、。]*な[いし]`)
 	idempotent    = pattern(`idempoten|冪等|べき等`)
 	negated       = pattern(`\bnot\b|\bnon|n't|ない|非`)
-	volumeForm    = pattern(`^(?:up to|at most|max(?:imum)?\.?|最大|<=)? ?(\d{1,3}(?:[,_ ]\d{3})+|\d+) ?(k|m|million|万|千)? ?(?:records?|rows?|lines?|件|行)?(?:まで)?\.?$`)
-	formatWords   = pattern(`json ?-?lines?|jsonl|ndjson|tsv|tab.?(?:separated|delimited)(?: values)?|タブ区切り|csv|comma.?separated(?: values)?|カンマ区切り`)
-	formatExtras  = pattern(`utf-?8|(?:with )?(?:a )?header(?: row| line)?|one (?:json )?object (?:per|a) line|ヘッダー?(?:行)?(?:あり|付き)|files?|ファイル|形式|(?:in )?any order|順不同`)
+	volumeForm    = pattern(`^(?:up to|at most|about|max(?:imum)?\.?|最大|約|<=|~)? ?(\d{1,3}(?:[,_ ]\d{3})+|\d+) ?(k|m|million|万|千)? ?(?:records?|rows?|lines?|件|行)?(?:まで|程度)?` +
+		`(?: ?(?:/|per|an?|each) ?(?:file|run|batch|day|night|ファイル|回|日))?\.?$`)
+	formatWords  = pattern(`json ?-?lines?|jsonl|ndjson|tsv|tab.?(?:separated|delimited)(?: values)?|タブ区切り|csv|comma.?separated(?: values)?|カンマ区切り`)
+	formatExtras = pattern(`utf-?8|rfc ?4180|(?:with or without|optional) (?:a )?(?:bom|byte order mark)|(?:with )?(?:a |(?:the )?first (?:row|line) is (?:the|a) )?header(?: row| line)?|` +
+		`one (?:json )?object (?:per|a) line|(?:ヘッダー?|見出し)行?(?:あり|有り?|付き)|files?|ファイル|形式|(?:in )?(?:any|input) order|in the order read|順不同|入力順`)
 	quotedValues  = pattern(`(?:(?:all |every )?(?:values?|numbers) (?:as|are|is) (?:a )?|all )strings?|string values|値は(?:すべて)?文字列`)
 	engineWords   = pattern(`(?i)\b(?:sqlite ?3?|postgres(?:ql)?)\b`)
 	schemaPath    = pattern(`(?i)[^\s,;、，:：()（）]+\.(?:sql|ddl)\b`)

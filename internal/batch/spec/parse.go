@@ -112,14 +112,12 @@ func languageOf(text string) wording.Language {
 	return wording.English
 }
 
-var headingExtras = pattern(`^[^\pL]+|\(.*\)`)
-
 func (p *parser) sortSections(layout *document.Document) {
 	var parent *document.Section // the known section that deeper headings belong to
-	for _, section := range layout.Sections {
-		name := sectionWords.meaning(headingExtras().ReplaceAllString(plain(section.Heading), ""))
-		switch {
-		case name != "" && (len(section.Rows) > 0 || section.Depth > 1):
+	names := nameSections(layout.Sections)
+	for i, section := range layout.Sections {
+		switch name := names[i]; {
+		case name != "":
 			if parent = p.sections[name]; parent == nil {
 				parent = &document.Section{Heading: section.Heading, Line: section.Line}
 				p.sections[name] = parent

@@ -10,7 +10,7 @@ import (
 var (
 	codeAndProse = pattern("^((?:`[^`]+`(?:[ ,;]|and)*)*`[^`]+`),? and ([^`]+)$")
 	refusesIt    = pattern(`^(?:(?:the |this |such an? )?(?:record|row|line|it) (?:is|will be|must be) )?` +
-		`(?:left out|invalid|rejected|refused|skipped|discarded)\b|^(?:reject|refuse|skip|discard|leave out) (?:it|the (?:record|row|line))\b|除外|不正と|エラーと|スキップ`)
+		`(?:left out|invalid|rejected|refused|skipped|discarded)\b|^(?:reject|refuse|skip|discard|leave out|error)(?: (?:it|the (?:record|row|line))\b| ?[(:,;])|^(?:不正|エラー|無効) ?[(:、]|除外|不正と|エラーと|スキップ`)
 	article = pattern(`^(?:the|an?|no|its) `)
 )
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/testvet/testvet/internal/batch/formula"
@@ -12,12 +13,16 @@ import (
 
 var (
 	assignmentFrame = pattern(`^(?:and|set|とする)*$`)
+	quotedName      = pattern("^`[^`=]+` *[=＝]")
 	assignmentForm  = pattern(`^([\pL_][\pL\pN_ .\-]*?)[ \x{A0}\x{3000}]*(?::=|[=＝]{1,2}|←)(.+)$`)
 )
 
 // assignments cuts a Then cell into names and expressions. It returns nil for prose.
 func assignments(then string) (names, values []string) {
 	code, _ := cutProse(then)
+	if quotedName().MatchString(code) {
+		code = strings.ReplaceAll(code, "`", "")
+	}
 	spans, rest := codeSpans(lineBreak().ReplaceAllString(code, ";"))
 	if len(spans) == 0 {
 		spans, rest = []string{rest}, ""
@@ -101,7 +106,7 @@ func (p *parser) readRule(rule *Rule) {
 		checkable = rule.Condition != nil
 	}
 	names, values := assignments(rule.Then)
-	rule.Rejects = rejectionWords.meaning(rule.Then) != "" && !rule.Otherwise
+	rule.Rejects = p.rejects(rule.Then) && !rule.Otherwise
 	checkable = checkable && (rule.Rejects || len(names) > 0)
 	for i, name := range names {
 		value := p.expression(rule.Line, values[i], true, rule.Level)
@@ -121,6 +126,15 @@ func (p *parser) readRule(rule *Rule) {
 	}
 }
 
+// rejects reports whether a Then cell makes a record invalid. It may repeat the exit code for that.
+func (p *parser) rejects(then string) bool {
+	then = plain(then)
+	if match := exitForm().FindStringSubmatch(then); match != nil && match[1] == strconv.Itoa(p.spec.Job.Invalid.Exit) {
+		then = strings.Replace(then, match[0], "", 1)
+	}
+	return rejectionWords.meaning(then) != ""
+}
+
 var (
 	connectives    = pattern(`^(?:and|or|not|かつ|または|if|when|の場合|のとき|の時)*$`)
 	conditionFrame = pattern(`(?i)^(?:if|when) |の(?:場合|とき|時)。?$`)
@@ -130,6 +144,9 @@ var (
 func (p *parser) condition(line int, text string, level int) *formula.Expr {
 	if isBlank(text) || bare(text) == "*" || conditionWords.meaning(text) == "always" {
 		text = "true"
+	}
+	if field := p.fieldListing(bare(text)); field != nil {
+		text = field.Name + " == " + strconv.Quote(bare(text))
 	}
 	spans, rest := codeSpans(text)
 	isCode := len(spans) > 0 && connectives().MatchString(fold(rest))
@@ -142,6 +159,15 @@ func (p *parser) condition(line int, text string, level int) *formula.Expr {
 		}
 	}
 	return p.expression(line, strings.ReplaceAll(text, "`", ""), isCode, level)
+}
+
+// fieldListing returns the only enum that lists a word which is not a name too, or nil.
+func (p *parser) fieldListing(word string) *Field {
+	fields := slices.DeleteFunc(slices.Clone(p.spec.Inputs), func(f *Field) bool { return f.Type != Enum || !slices.Contains(f.Values, word) })
+	if len(fields) != 1 || word == "true" || p.spec.SlotOf(word) != NoSlot {
+		return nil
+	}
+	return fields[0]
 }
 
 // expression returns nil for what cannot be computed. In code that is meant to be checked, a

@@ -122,6 +122,12 @@ func TestVariationsMeanTheSame(t *testing.T) {
 		{`sell, admit, refund`, "sell, admit and refund."}, {`sell, admit, refund`, "sell (new), admit (gate), refund (desk)"}, {`sell, admit, refund`, "sell:販売、admit:入場、refund:返金"},
 		{"`price = fare`", "set `price = fare * 100%`"}, {"`price = fare`", "`price = fare + 1,000 - 1000`"}, {`\| invalid`, "| エラーとする"}, {"> 300`", "$0 の場合"},
 		{`0\.\.120`, "non-negative, max 120"}, {`left out, exit 1`, "left out, nothing stored, exit 1"}, {`idempotent`, "Idempotent."},
+		{`## Job`, "## Overview"}, {`## Job`, "## ジョブ概要"}, {`## (Input|Output) fields`, "## $1 file layout"}, {`Business rules`, "Pricing rules"},
+		{`## States`, "## Life of a ticket"}, {`## Tables`, "## Tables used"}, {`## Interruptions`, "## Failure scenarios"},
+		{`\| CSV`, "| CSV (RFC 4180), first row is the header, optional BOM"}, {`\| CSV`, "| CSV（見出し行あり）"}, {`\| 1000`, "| about 1,000 records per night"},
+		{`\| Invalid record`, "| On invalid record"}, {`nothing stored, exit 2`, "exit 2, database untouched"}, {`\| kill`, "| プロセスを強制終了"},
+		{"`tickets.status`", "the `status` column of `tickets`"}, {"`tickets.status`", "tickets テーブルの status 列"},
+		{"\\| `event == \"(\\w+)\"` \\|", "| $1 |"}, {"`price = fare`", "`price` = fare"}, {`\| invalid`, "| left out, exit 1"},
 	} {
 		varied := regexp.MustCompile(edit[0]).ReplaceAllString(clean, edit[1])
 		if diff := cmp.Diff(want, meaning(t, varied)); varied == clean || diff != "" {
@@ -156,7 +162,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"left out, exit 1", "not stored, exit 1", "not clear"},
 		{"nothing stored, exit 2", "bad rows are skipped, exit 2", "not clear"},
 		{"| Volume", "| Volme", `write "Volume"`},
-		{"## Business rules", "## Business rulez", `write "Business rules"`},
+		{"## Business rules", "## Business ruls", `write "Business rules"`},
 		{"| Key | ticket_id", "| Key | id", "not an input field"},
 		{"sell, admit", "sell | admit", "cells"},
 		{"`event == \"admit\"`", "the gate opens", "cannot be computed"},
@@ -188,6 +194,22 @@ func TestProseIsKept(t *testing.T) {
 	}
 	if s.Rules[1].Level != Judged || !s.Inputs[2].Prose {
 		t.Errorf("prose is treated as checkable: level %d, %+v", s.Rules[1].Level, s.Inputs[2])
+	}
+}
+
+func TestATableThatOnlyLooksKnownIsProse(t *testing.T) {
+	s, err := parse(starter(t, "SPEC.en.md") + "\n## Rules of thumb\n|When|Then|\n|-|-|\n|`age > 99`|invalid|\n")
+	if err != nil || len(s.Rules) != 5 || len(s.Notes) != 2 {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
+func TestARejectionWithAReasonIsLeftToAPerson(t *testing.T) {
+	for _, then := range []string{"reject (too dear)", "error: ask the desk", "不正（高額）", "left out, exit 9"} {
+		s, err := parse(strings.Replace(starter(t, "SPEC.en.md"), "| invalid", "| "+then, 1))
+		if err != nil || !s.Rules[2].Rejects || s.Rules[2].Level != Judged {
+			t.Errorf("%s: got %+v, %v", then, s, err)
+		}
 	}
 }
 

@@ -9,12 +9,28 @@ import (
 )
 
 var (
-	stateColumn = pattern("`(?:\\w+\\.)?([\\pL_][\\pL\\pN_]*)\\.([\\pL_][\\pL\\pN_]*)`|\\b([A-Za-z_]\\w+)\\.([A-Za-z_]\\w+)")
-	sentenceEnd = pattern(`\. +|。`)
-	noMatch     = pattern(`(?:match|一致|該当|当てはま).*(?:invalid|left out|rejected|不正|無効|除外)`)
-	noState     = pattern(`^(?:\((?:none|new|start|initial|deleted|removed|no row|なし|新規|削除|未登録)\)|none|なし|[-—–∅]*)$`)
-	anyState    = pattern(`^(?:\*|\(?(?:any|すべて|任意)\)?)$`)
+	stateColumn  = pattern("`(?:\\w+\\.)?([\\pL_][\\pL\\pN_]*)\\.([\\pL_][\\pL\\pN_]*)`|\\b([A-Za-z_]\\w+)\\.([A-Za-z_]\\w+)")
+	columnOf     = pattern("(?i)(?:column `([^`]+)`|`([^`]+)`(?: column)?) (?:of|in) (?:the )?(?:table )?`([^`]+)`")
+	tablesColumn = pattern("(?:`([^`]+)`|(\\w+)) ?テーブルの ?(?:`([^`]+)`|(\\w+))")
+	sentenceEnd  = pattern(`\. +|。`)
+	noMatch      = pattern(`(?:match|一致|該当|当てはま).*(?:invalid|left out|rejected|不正|無効|除外)`)
+	noState      = pattern(`^(?:\((?:none|new|start|initial|deleted|removed|no row|なし|新規|削除|未登録)\)|none|なし|[-—–∅]*)$`)
+	anyState     = pattern(`^(?:\*|\(?(?:any|すべて|任意)\)?)$`)
 )
+
+// namedColumn finds the column that a sentence names, with its table.
+func namedColumn(sentence string) (table, column string) {
+	if match := stateColumn().FindStringSubmatch(sentence); match != nil {
+		return match[1] + match[3], match[2] + match[4]
+	}
+	if match := columnOf().FindStringSubmatch(sentence); match != nil {
+		return match[3], match[1] + match[2]
+	}
+	if match := tablesColumn().FindStringSubmatch(sentence); match != nil {
+		return match[1] + match[2], match[3] + match[4]
+	}
+	return "", ""
+}
 
 func (p *parser) readStateColumn() {
 	section := p.sections["states"]
@@ -25,8 +41,8 @@ func (p *parser) readStateColumn() {
 	states := &States{Names: []string{None}}
 	for _, paragraph := range section.Prose {
 		for _, sentence := range sentenceEnd().Split(paragraph.Text, -1) {
-			if match := stateColumn().FindStringSubmatch(sentence); match != nil && states.Table == "" {
-				states.Table, states.Column = match[1]+match[3], match[2]+match[4]
+			if table, column := namedColumn(sentence); table != "" && states.Table == "" {
+				states.Table, states.Column = table, column
 				states.Requirement = p.require("ST-000", "", paragraph.Line, paragraph.Text)
 			} else if fold(sentence) != "" && !noMatch().MatchString(plain(sentence)) {
 				p.prose = append(p.prose, document.Paragraph{Line: paragraph.Line, Text: strings.TrimSpace(sentence)})
@@ -65,7 +81,7 @@ func (p *parser) readTransitions() {
 		if !r.has("from") {
 			p.need(r, "from", "From")
 		}
-		switch parts := split(lastSeparator().ReplaceAllString(from, ","), commas); {
+		switch parts := split(lastSeparator().ReplaceAllString(strings.ReplaceAll(from, " / ", ","), ","), commas); {
 		case anyState().MatchString(plain(from)):
 			fromAny = append(fromAny, t)
 		case len(parts) == 0:

@@ -20,18 +20,18 @@ var sectionWords = vocabulary{
 	"outputs output outputfield outputfields outputcolumns 出力 出力項目 出力フィールド 出力項目定義",
 	"rules rule businessrule businessrules 業務ルール ビジネスルール ルール 業務規則 規則",
 	"states state statetransitions transitions statemachine 状態 状態遷移 ステータス遷移",
-	"tables table databasetables テーブル テーブル操作 テーブル一覧",
-	"interruptions interruption 中断 割り込み 障害",
+	"tables table databasetables databaseaccess crud テーブル テーブル操作 テーブル一覧",
+	"interruptions interruption failures failurescenarios faulttolerance 中断 割り込み 障害",
 }
 
 var settingWords = vocabulary{
 	"command cmd run コマンド 実行コマンド",
 	"input inputformat inputfile 入力 入力形式 入力ファイル",
 	"output outputformat outputfile 出力 出力形式 出力ファイル",
-	"key keys primarykey keyfield キー 主キー",
+	"key keys primarykey keyfield keyfields businesskey recordkey キー 主キー",
 	"database db データベース",
-	"invalid invalidrecord invalidrecords invalidrow invalidrows 不正レコード 不正なレコード 無効レコード 無効なレコード",
-	"malformed malformedfile malformedfiles malformedinput 不正ファイル 不正なファイル 形式不正 形式不正ファイル 破損ファイル",
+	"invalid invalidrecord invalidrecords invalidrow invalidrows oninvalidrecord onaninvalidrecord 不正レコード 不正なレコード 無効レコード 無効なレコード",
+	"malformed malformedfile malformedfiles malformedinput onmalformedfile onamalformedfile 不正ファイル 不正なファイル 形式不正 形式不正ファイル 破損ファイル",
 	"rerun reruns 再実行 リラン",
 	"volume maxvolume maxrecords 件数 最大件数 処理件数 データ量 ボリューム",
 	"state statecolumn 状態 状態列",
@@ -94,7 +94,8 @@ var conditionWords = vocabulary{
 var rejectionWords = vocabulary{
 	"invalid reject rejected leftout leaveout skip skipped invalidrecord recordisinvalid therecordisinvalid " +
 		"therecordisleftout therecordisrejected therecordisskipped rejecttherecord " +
-		"error recordrejected recordleftout recordisleftout recordisrejected エラー エラーとする 不正レコードとする 除外とする 不正 除外 除外する 無効 不正レコード 不正とする",
+		"error recordrejected recordleftout recordisleftout recordisrejected エラー エラーとする 不正レコードとする 除外とする 不正 除外 除外する 無効 不正レコード 不正とする " +
+		"レコードを除外 レコードを除外する 不正として除外 不正として除外する スキップ スキップする 無効とする",
 }
 
 // meaning returns the usual word for a text, or "".
