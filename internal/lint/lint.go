@@ -102,32 +102,7 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 		return nil, err
 	}
 	kept := l.openCache(found)
-	l.options.Progress.Set("linting", 0, len(found.targets))
-	heap := newHeapWatch()
-	defer heap.stop(l.Project.Tree)
-	done := make(chan []*FileResult, 1)
-	go func() {
-		done <- iter.Mapper[target, *FileResult]{MaxGoroutines: l.options.Workers}.Map(found.targets, func(at *target) *FileResult {
-			defer l.options.Progress.Step()
-			if ctx.Err() != nil {
-				return nil
-			}
-			file := l.lintTarget(l.Project.Tree.View(), *at, kept)
-			if file != nil {
-				if old != nil {
-					file.Unchanged = old.dropFrom(file)
-				}
-				file.asked = nil // it holds on to much
-				heap.afterFile(l.Project.Tree)
-			}
-			return file
-		})
-	}()
-	var files []*FileResult
-	select {
-	case files = <-done:
-	case <-ctx.Done(): // a file's analysis cannot be interrupted, so it is left behind
-	}
+	files := l.lintAll(ctx, found.targets, kept, old)
 	if kept != nil {
 		_ = kept.Save(found.lacks) // a read-only or full cache only costs time
 	}
@@ -145,6 +120,37 @@ func (l *Linter) Run(ctx context.Context, paths ...string) (*Result, error) {
 	result.gather(found.notices)
 	result.Report.Rules = l.describeRules()
 	return result, nil
+}
+
+// lintAll returns the result of each target, or nothing once ctx is cancelled.
+func (l *Linter) lintAll(ctx context.Context, targets []target, kept *cache.Cache, old *oldRevision) []*FileResult {
+	l.options.Progress.Set("linting", 0, len(targets))
+	heap := newHeapWatch()
+	defer heap.stop(l.Project.Tree)
+	lintOne := func(at *target) *FileResult {
+		defer l.options.Progress.Step()
+		if ctx.Err() != nil {
+			return nil
+		}
+		file := l.lintTarget(l.Project.Tree.View(), *at, kept)
+		if file == nil {
+			return nil
+		}
+		if old != nil {
+			file.Unchanged = old.dropFrom(file)
+		}
+		file.asked = nil // it holds on to much
+		heap.afterFile(l.Project.Tree)
+		return file
+	}
+	workers, done := iter.Mapper[target, *FileResult]{MaxGoroutines: l.options.Workers}, make(chan []*FileResult, 1)
+	go func() { done <- workers.Map(targets, lintOne) }()
+	select {
+	case files := <-done:
+		return files
+	case <-ctx.Done(): // a file's analysis cannot be interrupted, so it is left behind
+		return nil
+	}
 }
 
 // File lints one file as Run would on finding it. It never returns nil.
