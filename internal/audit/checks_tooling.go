@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/testvet/testvet/internal/audit/stack"
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/source"
 )
@@ -132,9 +133,7 @@ func linted(family string) func(*subject, *tools) verdict {
 			return holds("testvet runs the %s rules, by `%s`.", family, by)
 		}
 		plugin, module := p.plugin(family), "eslint-plugin-"+family
-		file := cmp.Or(plugin.Config, p.Manifest())
-		preset := map[string]string{"testing-library": "testingLibrary.configs['flat/react']", "jest-dom": "jestDom.configs['flat/recommended']"}[family]
-		snippet := fmt.Sprintf("// eslint.config.js, with %s\n{ files: ['**/*.{test,spec}.*'], ...%s }", module, preset)
+		file, snippet := cmp.Or(plugin.Config, p.Manifest()), lintSnippet(family, plugin)
 		switch {
 		case plugin.Installed && plugin.EnabledIn != "":
 			return holds("`%s` enables `%s`.", plugin.EnabledIn, module)
@@ -146,14 +145,24 @@ func linted(family string) func(*subject, *tools) verdict {
 			v := lacks(Partial, file, "`%s` is installed, but no configuration enables it.", module).adding(snippet)
 			v.remedy = fmt.Sprintf("Enable `%s`, which is installed already", module)
 			return v
-		case plugin.Config == "":
-			snippet = "testvet init  # then, in CI:\ntestvet lint"
-			if family == "jest-dom" {
-				snippet = "# .testvet.yml\npreset: compat"
-			}
 		}
 		return lacks(Missing, file, "Neither `%s` nor testvet checks the tests.", module).adding(snippet)
 	}
+}
+
+// lintSnippet turns on a family of rules in the kind of ESLint configuration that a package has, or else in testvet.
+func lintSnippet(family string, plugin stack.Plugin) string {
+	binding, preset, inTestvet := "testingLibrary", "react", "testvet init  # then, in CI:\ntestvet lint"
+	if family == "jest-dom" {
+		binding, preset, inTestvet = "jestDom", "recommended", "# .testvet.yml\nrules:\n  jest-dom/*: on"
+	}
+	switch {
+	case plugin.Config == "" && !plugin.Installed:
+		return inTestvet
+	case plugin.Legacy:
+		return fmt.Sprintf(`"overrides": [{ "files": ["**/*.{test,spec}.*"], "extends": ["plugin:%s/%s"] }]`, family, preset)
+	}
+	return fmt.Sprintf("import %s from 'eslint-plugin-%s'\n{ files: ['**/*.{test,spec}.*'], ...%[1]s.configs['flat/%[3]s'] }", binding, family, preset)
 }
 
 func jestDOMInSetup(s *subject, p *tools) verdict {

@@ -14,7 +14,8 @@ import (
 
 // Plugin is what a package's lint configuration says of an ESLint plugin.
 type Plugin struct {
-	Config    string   // the nearest configuration file, if any
+	Config    string   // ESLint's nearest configuration file, if any
+	Legacy    bool     // it is not a flat one
 	EnabledIn string   // the file that turns on a preset or rule of it, if any
 	Installed bool     // for the package, or for the shared configuration that enables it
 	Unread    []string // files and shared configurations that could enable it too
@@ -29,17 +30,18 @@ func (p *Package) LintPlugin(name string, resolve Resolver) Plugin {
 	search := pluginSearch{repository: p.repository, name: name, resolve: resolve, seen: map[string]bool{}}
 	for at := p; at != nil; at = at.Parent {
 		flat := p.repository.Starting(path.Join(at.Dir, "eslint.config."))
-		configs := slices.Concat(flat, p.repository.Starting(path.Join(at.Dir, ".eslintrc")), p.repository.Starting(path.Join(at.Dir, ".oxlintrc")))
+		configs := slices.Concat(flat, p.repository.Starting(path.Join(at.Dir, ".eslintrc")))
 		if len(at.manifest.ESLintConfig) > 0 {
 			configs = append(configs, at.Manifest())
 		}
+		if search.Config == "" && len(configs) > 0 {
+			search.Config, search.Legacy = configs[0], len(flat) == 0
+		}
+		configs = slices.Concat(configs, p.repository.Starting(path.Join(at.Dir, ".oxlintrc")), p.repository.Starting(path.Join(at.Dir, "oxlint.config.")))
 		if at.Declares("vite-plus") != "" { // it takes oxlint's settings from there
 			configs = append(configs, p.repository.Starting(path.Join(at.Dir, "vite.config."))...)
 		}
 		for _, config := range configs {
-			if search.Config == "" {
-				search.Config = config
-			}
 			search.file(config)
 		}
 		if len(flat) > 0 || search.isRoot {
@@ -113,7 +115,7 @@ func (s *pluginSearch) literal(file string, node syntax.Node, text string) {
 	case isImported(node) || isExtended(node):
 		if shared, ok := s.sharedConfig(file, text); ok {
 			s.file(shared)
-		} else if strings.Contains(text, "eslint-config") && !isKnownConfig(text) || isExtended(node) && !strings.Contains(text, ":") && !isKnownConfig(text) {
+		} else if !isKnownConfig(text) && (namesConfig(text) || isExtended(node) && !strings.Contains(text, ":")) {
 			s.Unread = append(s.Unread, text)
 		}
 	}
@@ -129,6 +131,13 @@ func (s *pluginSearch) sharedConfig(from, name string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// namesConfig reports whether an import is named as shared settings are, such as @acme/config/eslint.
+func namesConfig(specifier string) bool {
+	parts := strings.Split(specifier, "/")
+	return strings.Contains(specifier, "eslint-config") || slices.Contains(parts[1:], "eslint") ||
+		strings.HasPrefix(specifier, "@") && len(parts) > 1 && parts[1] == "config"
 }
 
 // isKnownConfig reports whether a public configuration is known to leave test plugins alone.

@@ -1,0 +1,44 @@
+package auditreport
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/testvet/testvet/internal/audit"
+)
+
+// advice returns all that is recommended for a check, or "".
+func advice(report *audit.Report, id string) string {
+	for _, recommendation := range report.Recommendations {
+		for _, action := range recommendation.Actions {
+			if action.Check.ID == audit.IDPrefix+id {
+				return fmt.Sprintf("%s %s. %s In %s: %s => %s",
+					action.Label, action.Instruction, action.Check.Gap, action.Files[0].Path, action.Example.Before, action.Example.After)
+			}
+		}
+	}
+	return ""
+}
+
+func TestAdviceFitsTheProject(t *testing.T) {
+	noPlugin := func(p project) {
+		uninstall("eslint-plugin-jest-dom")(p)
+		remove("eslint.config.js")(p)
+	}
+	for name, test := range map[string]struct {
+		changes     []change
+		check, want string // "" for no advice
+	}{
+		"flat ESLint":   {[]change{noPlugin, put("eslint.config.js", "export default []")}, "jest-dom-lint-configured", "...jestDom.configs['flat/recommended']"},
+		"legacy ESLint": {[]change{noPlugin, put(".eslintrc.json", "{}")}, "jest-dom-lint-configured", `"extends": ["plugin:jest-dom/recommended"]`},
+		"oxlint":        {[]change{noPlugin, put(".oxlintrc.json", "{}")}, "jest-dom-lint-configured", "# .testvet.yml"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if got := advice(run(t, healthy(t, test.changes...)), test.check); !strings.Contains(got, test.want) || test.want == "" && got != "" {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
