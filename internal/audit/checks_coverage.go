@@ -74,7 +74,7 @@ func coverageInCI(_ *subject, p *tools) verdict {
 	case ci.Tests != "":
 		return lacks(Missing, ci.Tests, "`%s` runs the tests without coverage.", ci.Tests).adding(snippet)
 	case len(ci.Workflows) > 0:
-		return lacks(Missing, ci.Workflows[0], "No workflow was seen to run these tests.").adding(snippet)
+		return lacks(Missing, ci.Main(), "No workflow was seen to run the tests of `%s`.", p.Manifest()).adding(snippet)
 	}
 	return lacks(Missing, p.Manifest(), "There is no CI workflow.").adding(snippet)
 }

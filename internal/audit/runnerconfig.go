@@ -18,6 +18,7 @@ type runnerConfig struct {
 	loadsJestDOM string   // the file that does
 	thresholds   []string // the measures that have one
 	alwaysCovers bool
+	isProject    bool // of a configuration further up
 
 	// These are set where a computed value could hide the answer.
 	setupUnknown, thresholdsUnknown bool
@@ -70,6 +71,7 @@ func (p *tools) readRunnerConfig(repository *stack.Repository) runnerConfig {
 			c.readSetup(suite)
 			c.readCoverage(suite)
 		} else if suite.Options["projects"] != nil || suite.Options["workspace"] != nil {
+			c.isProject = true
 			c.readCoverage(suite) // coverage is set for all projects at the top
 		}
 	}

@@ -60,7 +60,10 @@ func (p *tools) read(repository *stack.Repository) {
 		}
 		p.config = p.readRunnerConfig(repository)
 	}
-	p.ci = p.CI(p.config.alwaysCovers)
+	p.ci = p.CI(stack.Runner{
+		AlwaysCovers: p.config.alwaysCovers,
+		Standalone:   stack.Within(p.config.file, p.Dir) && !p.config.isProject && len(repository.Starting("vitest.workspace.")) == 0,
+	})
 }
 
 func (p *tools) version() string {

@@ -78,7 +78,7 @@ func (r *Repository) readSteps(data any, in command) {
 	}
 	in.tolerated = in.tolerated || fields["continue-on-error"] == true || fields["allow_failure"] == true || fields["continueOnError"] == true
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if slices.Contains([]string{"run", "script", "command", "commands", "bash", "uses", "test-script"}, key) {
+		if slices.Contains([]string{"run", "script", "command", "commands", "bash", "uses", "test-script", "args"}, key) {
 			newShell(r).run(script(fields[key]), in)
 		}
 		r.readSteps(fields[key], in)
@@ -106,9 +106,14 @@ func dig(data any, keys ...string) any {
 	return data
 }
 
-// CI reports how the workflows run the package's tests. alwaysCovers says that the runner's
-// configuration turns coverage on without a flag.
-func (p *Package) CI(alwaysCovers bool) CI {
+// Runner is what a package's runner configuration means for the commands in CI.
+type Runner struct {
+	AlwaysCovers bool // coverage needs no flag
+	Standalone   bool // no configuration further up lists it as a project
+}
+
+// CI reports how the workflows run the package's tests.
+func (p *Package) CI(runner Runner) CI {
 	r := p.repository
 	ci := CI{Workflows: r.workflows(), Unread: r.Starting("Jenkinsfile")}
 	for _, notice := range r.Notices {
@@ -116,6 +121,8 @@ func (p *Package) CI(alwaysCovers bool) CI {
 			ci.Unread = append(slices.Clip(ci.Unread), notice.File)
 		}
 	}
+	// Beside a run of its own, a run further up is that of another package.
+	apart := runner.Standalone && slices.ContainsFunc(r.commands, func(run command) bool { return run.dir == p.Dir && runsTests(run.words) })
 	uploads := false
 	for _, run := range r.commands {
 		line := strings.Join(run.words, " ")
@@ -123,11 +130,11 @@ func (p *Package) CI(alwaysCovers bool) CI {
 		if runsLint(run.words) {
 			ci.Lints = run.workflow
 		}
-		if !Within(p.Dir, run.dir) || !runsTests(run.words) {
+		if !Within(p.Dir, run.dir) || apart && run.dir != p.Dir || !runsTests(run.words) {
 			continue
 		}
 		ci.Tests = cmp.Or(ci.Tests, run.workflow)
-		if covers(run.words, alwaysCovers) && (ci.Coverage == "" || ci.Tolerated) {
+		if covers(run.words, runner.AlwaysCovers) && (ci.Coverage == "" || ci.Tolerated) {
 			ci.Coverage, ci.Tolerated = run.workflow, run.tolerated
 			ci.Threshold = strings.Contains(line, "--coverage.thresholds") || strings.Contains(line, "--coverageThreshold") || strings.Contains(line, "--check-coverage")
 		}
@@ -136,6 +143,16 @@ func (p *Package) CI(alwaysCovers bool) CI {
 		ci.Codecov = r.codecovGate()
 	}
 	return ci
+}
+
+// Main returns the workflow in which tests are most at home. There must be one.
+func (ci CI) Main() string {
+	for _, word := range []string{"test", "ci.", "main.", "check"} {
+		if at := slices.IndexFunc(ci.Workflows, func(file string) bool { return strings.Contains(strings.ToLower(path.Base(file)), word) }); at >= 0 {
+			return ci.Workflows[at]
+		}
+	}
+	return ci.Workflows[0]
 }
 
 func runsLint(words []string) bool {
@@ -151,6 +168,8 @@ func runsTests(words []string) bool {
 			return true
 		case "react-scripts", "craco", "vp":
 			return slices.Contains(words[i:], "test")
+		case "nx": // its targets need no script
+			return slices.Contains(strings.FieldsFunc(strings.Join(words[i:], " "), func(r rune) bool { return strings.ContainsRune(" ,=:", r) }), "test")
 		}
 	}
 	return false
@@ -159,7 +178,7 @@ func runsTests(words []string) bool {
 func covers(words []string, always bool) bool {
 	for _, word := range words {
 		switch word {
-		case "--coverage", "--coverage=true", "--coverage.enabled", "--coverage.enabled=true", "--collectCoverage", "--collect-coverage", "c8", "nyc":
+		case "--coverage", "--coverage=true", "--coverage.enabled", "--coverage.enabled=true", "--collectCoverage", "--collect-coverage", "--codeCoverage", "c8", "nyc":
 			always = true
 		case "--no-coverage", "--coverage=false", "--coverage.enabled=false":
 			always = false

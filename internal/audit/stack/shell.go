@@ -30,7 +30,7 @@ func (s shell) run(script string, in command) {
 			case len(next.words) == 0 || next.words[0] == "echo":
 			case len(next.words) == 2 && next.words[0] == "cd" && !strings.Contains(next.words[1], "$"):
 				in.dir = path.Join(in.dir, next.words[1])
-			case !s.follow(next):
+			case !s.follow(next) || slices.Contains(next.words, "nx"):
 				s.repository.commands = append(s.repository.commands, next)
 			}
 		}

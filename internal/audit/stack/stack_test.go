@@ -118,6 +118,11 @@ func TestCIFollowsScripts(t *testing.T) {
 		"run: pnpm --filter api cover":                        absent,
 		"run: pnpm --filter=@shop/web cover":                  covered,
 		"run: npx nx affected --targets=lint,cover":           covered,
+		"run: npx nx run-many -t build,test --codeCoverage":   covered,
+		"run: npx nx run-many -t build":                       absent,
+		"{uses: 'docker://node', with: {args: npm run all}}":  covered,
+		"run: npx vitest --coverage":                          covered,
+		"run: npx vitest --coverage && npm test -w web":       plain,
 		"run: make check":                                     covered,
 		"run: bash ci/test.sh":                                covered,
 		"run: npm run all || true":                            tolerated,
@@ -133,7 +138,7 @@ func TestCIFollowsScripts(t *testing.T) {
 			"ci/test.sh":               "# npm run loop\nnpx vitest \\\n  --coverage\n",
 			".github/workflows/ci.yml": "jobs:\n  test:\n    steps:\n      - " + step + "\n",
 		})
-		ci, got := r.PackageAt("web").CI(false), absent
+		ci, got := r.PackageAt("web").CI(Runner{Standalone: true}), absent
 		switch {
 		case ci.Tolerated:
 			got = tolerated

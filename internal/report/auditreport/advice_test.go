@@ -33,6 +33,8 @@ func TestAdviceFitsTheProject(t *testing.T) {
 		"flat ESLint":   {[]change{noPlugin, put("eslint.config.js", "export default []")}, "jest-dom-lint-configured", "...jestDom.configs['flat/recommended']"},
 		"legacy ESLint": {[]change{noPlugin, put(".eslintrc.json", "{}")}, "jest-dom-lint-configured", `"extends": ["plugin:jest-dom/recommended"]`},
 		"oxlint":        {[]change{noPlugin, put(".oxlintrc.json", "{}")}, "jest-dom-lint-configured", "# .testvet.yml"},
+		"no workflow for the tests": {[]change{put(".github/workflows/ci.yml", "jobs: {}"), put(".github/workflows/assign.yml", "jobs: {}")},
+			"coverage-enforced-in-ci", "In .github/workflows/ci.yml"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

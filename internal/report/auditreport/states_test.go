@@ -104,6 +104,10 @@ func TestStates(t *testing.T) {
 		"no run could show thresholds that are not set": {[]change{replace("vitest.config.ts", "coverage: { thresholds }", "")}, options(withRun), want{
 			"coverage-thresholds-configured": "missing complete", "components-have-tests": "partial degraded test-runner-did-not-start",
 		}},
+		"coverage for the projects of the root": {[]change{
+			replace("package.json", " --coverage", ""), besideSibling(), put("vitest.config.ts", "export default { test: { projects: ['apps/*'] } }"),
+			replace(".github/workflows/ci.yml", "npm test", "npm test && npx vitest --coverage"),
+		}, nil, want{"coverage-enforced-in-ci": "present complete"}},
 		"the runner does not start": {nil, options(withRun), want{
 			"coverage-thresholds-configured": "partial degraded test-runner-did-not-start", "no-query-selector": "present complete",
 		}},
