@@ -92,6 +92,8 @@ func singleRunner(_ *subject, p *tools) verdict {
 		v := lacks(Missing, p.Manifest(), "`%s` has neither Vitest nor Jest.", p.Manifest()).adding(p.Installer() + " vitest jsdom")
 		v.remedy = "Install Vitest"
 		return v
+	case p.isWrapped():
+		return holds("`%s` configures %s, which another dependency brings in.", p.config.file, p.runner)
 	case p.bothRunners:
 		return lacks(Violation, p.runnerOwner.Manifest(), "`%s` lists both Vitest and Jest; %s was audited.", p.runnerOwner.Manifest(), p.runner)
 	}
@@ -181,7 +183,8 @@ func jestDOMInSetup(s *subject, p *tools) verdict {
 	case p.importsJestDOM:
 		return lacks(Partial, cmp.Or(config.file, p.Manifest()), "Tests import jest-dom one by one; no setup file does.").adding(snippet)
 	case len(config.setup) > 0:
-		return lacks(Missing, config.setup[0], "`%s` does not import jest-dom.", config.setup[0]).adding(snippet)
+		file := cmp.Or(config.domSetup, config.setup[len(config.setup)-1]) // Jest's first ones run before there is an expect
+		return lacks(Missing, file, "`%s` does not import jest-dom.", file).adding(snippet)
 	}
 	return lacks(Missing, cmp.Or(config.file, p.Manifest()), "%s has no setup file in `%s`.", p.runner, cmp.Or(config.file, p.Manifest())).adding(snippet)
 }

@@ -15,6 +15,7 @@ import (
 type runnerConfig struct {
 	file         string
 	setup        []string
+	domSetup     string   // that of the first project with a DOM
 	loadsJestDOM string   // the file that does
 	thresholds   []string // the measures that have one
 	alwaysCovers bool
@@ -70,12 +71,13 @@ func (p *tools) readRunnerConfig(repository *stack.Repository) runnerConfig {
 			read = read || suite.File == c.file
 			c.readSetup(suite)
 			c.readCoverage(suite)
+			c.readPreset(p.loader, suite)
 		} else if suite.Options["projects"] != nil || suite.Options["workspace"] != nil {
 			c.isProject = true
 			c.readCoverage(suite) // coverage is set for all projects at the top
 		}
 	}
-	if c.file != "" && (!read || p.isOpaque(c.file)) {
+	if c.file != "" && (!read || p.isWrapped() || p.isOpaque(c.file)) {
 		c.setupUnknown, c.thresholdsUnknown = true, true
 	}
 	if setup := modules.Probe(p.loader.Files, path.Join(p.Dir, "src/setupTests")); setup != "" && p.runnerOwner.Declares("react-scripts") != "" {
@@ -135,11 +137,30 @@ func (c *runnerConfig) readSetup(suite *settings.Suite) {
 		}
 	}
 	c.setupUnknown = c.setupUnknown || own > len(suite.Setup) || suite.Runner == jest && isComputed(suite.Options["projects"])
-	preset, _ := suite.Options["preset"].(string)
-	// A preset of the project's own, or of its company, may set anything.
-	foreign := isComputed(suite.Options) || strings.IndexAny(preset, ".@<") == 0
-	c.setupUnknown = c.setupUnknown || foreign || isComputed(written)
-	c.thresholdsUnknown = c.thresholdsUnknown || foreign
+	c.setupUnknown = c.setupUnknown || isComputed(suite.Options) || isComputed(written)
+	c.thresholdsUnknown = c.thresholdsUnknown || isComputed(suite.Options)
+	environment := strings.Join(modules.Strings([]any{suite.Options["environment"], suite.Options["testEnvironment"]}), " ")
+	if c.domSetup == "" && len(suite.Setup) > 0 && strings.Contains(environment, "dom") {
+		c.domSetup = suite.Setup[len(suite.Setup)-1]
+	}
+}
+
+// readPreset reads a Jest preset of the project's own. That of a company may set anything.
+func (c *runnerConfig) readPreset(loader *modules.Loader, suite *settings.Suite) {
+	name, _ := suite.Options["preset"].(string)
+	if strings.IndexAny(name, ".@<") != 0 {
+		return
+	}
+	file := modules.Probe(loader.Files, path.Join(suite.Folder, strings.TrimPrefix(name, "<rootDir>")))
+	preset, _ := settings.Read(loader, file).(map[string]any)
+	spreads, _ := preset[settings.Spreads].([]any)
+	unknown := preset == nil || slices.ContainsFunc(spreads, func(spread any) bool {
+		from, _ := spread.(settings.Computed)
+		return from.Module != "@nx/jest/preset" // it has no setup file and no thresholds
+	})
+	c.setupUnknown = c.setupUnknown || unknown || preset["setupFilesAfterEnv"] != nil
+	c.thresholdsUnknown = c.thresholdsUnknown || unknown
+	c.readCoverage(&settings.Suite{Runner: jest, Options: preset})
 }
 
 func (c *runnerConfig) readCoverage(suite *settings.Suite) {

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -58,6 +59,10 @@ func (p *tools) read(repository *stack.Repository) {
 		if !hasVitest || hasJest && configRank(p.configFile(repository, jest)) > configRank(p.configFile(repository, vitest)) {
 			p.runner = jest
 		}
+	} else {
+		p.runnerOwner, p.runner = p.wrappedRunner(repository)
+	}
+	if p.runner != "" {
 		p.config = p.readRunnerConfig(repository)
 	}
 	p.ci = p.CI(stack.Runner{
@@ -66,8 +71,20 @@ func (p *tools) read(repository *stack.Repository) {
 	})
 }
 
+// wrappedRunner finds a runner that is configured and locked, but that only a package of build scripts lists.
+func (p *tools) wrappedRunner(repository *stack.Repository) (*stack.Package, string) {
+	for _, runner := range []string{vitest, jest} {
+		if file := p.configFile(repository, runner); file != "" && p.Version(runner) != "" {
+			return repository.PackageAt(path.Dir(file)), runner
+		}
+	}
+	return nil, ""
+}
+
+func (p *tools) isWrapped() bool { return p.runnerOwner.Declares(runnerNames[p.runner]...) == "" }
+
 func (p *tools) version() string {
-	if p.runner == vitest && p.runnerOwner.Declares(vitest) == "" {
+	if p.runner == vitest && p.runnerOwner.Declares(vitest) == "" && !p.isWrapped() {
 		return "" // a wrapper's version is not the runner's
 	}
 	return p.Version(p.runner)

@@ -35,6 +35,9 @@ func TestAdviceFitsTheProject(t *testing.T) {
 		"oxlint":        {[]change{noPlugin, put(".oxlintrc.json", "{}")}, "jest-dom-lint-configured", "# .testvet.yml"},
 		"no workflow for the tests": {[]change{put(".github/workflows/ci.yml", "jobs: {}"), put(".github/workflows/assign.yml", "jobs: {}")},
 			"coverage-enforced-in-ci", "In .github/workflows/ci.yml"},
+		"setup files for a server and a DOM": {[]change{put("setup.ts", ""), put("db.ts", ""), put("vitest.config.ts",
+			"export default { test: { projects: [{ test: { environment: 'jsdom', setupFiles: ['./db.ts', './setup.ts'] } }, { test: { setupFiles: './db.ts' } }] } }")},
+			"jest-dom-loaded-in-setup", "In setup.ts"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

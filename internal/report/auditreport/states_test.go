@@ -21,6 +21,20 @@ func javaScriptOnly(p project) {
 	}
 }
 
+func noRunner(p project) {
+	uninstall("vitest")(p)
+	remove("package-lock.json")(p)
+}
+
+// jestWithPreset replaces Vitest with Jest, configured by a preset in the project.
+func jestWithPreset(preset string) change {
+	return func(p project) {
+		replace("package.json", `"vitest"`, `"jest"`)(p)
+		remove("vitest.config.ts")(p)
+		p["jest.config.js"], p["base.js"] = "module.exports = { preset: './base.js' }", preset
+	}
+}
+
 func anyProject(o *audit.Options) { o.AnyProject = true }
 
 func withRun(o *audit.Options) { o.WithRun = true }
@@ -42,7 +56,7 @@ func TestStates(t *testing.T) {
 			"single-test-runner": "present complete", "components-have-tests": "not applicable complete react-not-detected",
 			"no-query-selector": "not applicable complete dom-tests-not-detected",
 		}},
-		"no runner": {[]change{uninstall("vitest")}, nil, want{
+		"no runner": {[]change{noRunner}, nil, want{
 			"coverage-thresholds-configured": "not evaluated complete test-runner-not-detected", "no-query-selector": "present complete",
 		}},
 		"both runners, one configured": {
@@ -108,6 +122,14 @@ func TestStates(t *testing.T) {
 			replace("package.json", " --coverage", ""), besideSibling(), put("vitest.config.ts", "export default { test: { projects: ['apps/*'] } }"),
 			replace(".github/workflows/ci.yml", "npm test", "npm test && npx vitest --coverage"),
 		}, nil, want{"coverage-enforced-in-ci": "present complete"}},
+		"a runner that build scripts bring in": {[]change{uninstall("vitest")}, nil, want{
+			"single-test-runner": "present complete", "jest-dom-loaded-in-setup": "present complete",
+		}},
+		"a preset built on that of Nx": {[]change{jestWithPreset(
+			"const nx = require('@nx/jest/preset').default\nmodule.exports = { ...nx, coverageThreshold: { global: { lines: 1 } } }")},
+			nil, want{"jest-dom-loaded-in-setup": "missing complete", "coverage-thresholds-configured": "partial complete"}},
+		"a preset built on an unknown one": {[]change{jestWithPreset("module.exports = { ...require('acme') }")},
+			nil, want{"coverage-thresholds-configured": "not evaluated degraded configuration-not-readable"}},
 		"the runner does not start": {nil, options(withRun), want{
 			"coverage-thresholds-configured": "partial degraded test-runner-did-not-start", "no-query-selector": "present complete",
 		}},

@@ -36,8 +36,8 @@ const (
 
 var fixtures = map[string]statuses{
 	"single-test-runner": {
-		audit.Missing:   {uninstall("vitest")},
-		audit.Partial:   {besideSibling(uninstall("vitest"))},
+		audit.Missing:   {noRunner},
+		audit.Partial:   {besideSibling(noRunner)},
 		audit.Violation: {replace("package.json", `"typescript"`, `"jest": "*", "typescript"`)},
 	},
 	"react-testing-library-installed": absence(uninstall("@testing-library/react")),
