@@ -22,8 +22,9 @@ const (
 	needsRunner need = 1 << iota
 	needsTests
 	needsReact
-	needsDOM // tests that render something
-	needsRun // its evidence comes partly from --with-run, when that is given
+	needsDOM     // tests that render something
+	needsLibrary // it is about the packages of Testing Library
+	needsRun     // its evidence comes partly from --with-run, when that is given
 )
 
 // The lint rules on which checks rest.
@@ -60,32 +61,33 @@ func catalog() []definition {
 }
 
 func toolingChecks() []definition {
+	const companion = needsDOM | needsLibrary
 	return []definition{{
 		id: "single-test-runner", class: "tooling-gap", holds: "Exactly one of Vitest and Jest is installed.",
 		grade: eachPackage(singleRunner), remedy: "Settle on one of Vitest and Jest",
 		theme: &foundations, section: Tooling, impact: 9, minutes: 120,
 	}, {
-		id: "react-testing-library-installed", class: "tooling-gap", holds: "`@testing-library/react` is a dependency.", needs: needsReact,
+		id: "react-testing-library-installed", class: "tooling-gap", holds: "`@testing-library/react` is a dependency.", needs: needsReact | needsLibrary,
 		grade: eachPackage(installed("@testing-library/react", "@testing-library/preact")), remedy: "Install `@testing-library/react`",
 		theme: &foundations, section: Tooling, impact: 8, minutes: 10,
 	}, {
-		id: "user-event-installed", class: "tooling-gap", holds: "`@testing-library/user-event` is a dependency.", needs: needsDOM,
+		id: "user-event-installed", class: "tooling-gap", holds: "`@testing-library/user-event` is a dependency.", needs: companion,
 		grade: eachPackage(userEventInstalled), remedy: "Install `@testing-library/user-event`",
 		theme: &interactions, section: Tooling, impact: 2, minutes: 5,
 	}, {
-		id: "jest-dom-installed", class: "tooling-gap", holds: "`@testing-library/jest-dom` is a dependency.", needs: needsDOM,
+		id: "jest-dom-installed", class: "tooling-gap", holds: "`@testing-library/jest-dom` is a dependency.", needs: companion,
 		grade: eachPackage(installed("@testing-library/jest-dom")), remedy: "Install `@testing-library/jest-dom`",
 		theme: &foundations, section: Tooling, impact: 3, minutes: 5,
 	}, {
-		id: "testing-library-lint-configured", class: "tooling-gap", holds: "Testing Library's lint rules are on, in ESLint or in testvet.", needs: needsDOM,
+		id: "testing-library-lint-configured", class: "tooling-gap", holds: "Testing Library's lint rules are on, in ESLint or in testvet.", needs: companion,
 		grade: eachPackage(linted("testing-library")), remedy: "Turn on the Testing Library lint rules",
 		theme: &linting, section: Tooling, impact: 4.5, minutes: 20,
 	}, {
-		id: "jest-dom-lint-configured", class: "tooling-gap", holds: "jest-dom's lint rules are on, in ESLint or in testvet.", needs: needsDOM,
+		id: "jest-dom-lint-configured", class: "tooling-gap", holds: "jest-dom's lint rules are on, in ESLint or in testvet.", needs: companion,
 		grade: eachPackage(linted("jest-dom")), remedy: "Turn on the jest-dom lint rules",
 		theme: &linting, section: Tooling, impact: 1.5, minutes: 15,
 	}, {
-		id: "jest-dom-loaded-in-setup", class: "tooling-gap", holds: "The runner's setup file imports jest-dom.", needs: needsRunner | needsDOM,
+		id: "jest-dom-loaded-in-setup", class: "tooling-gap", holds: "The runner's setup file imports jest-dom.", needs: needsRunner | companion,
 		grade: eachPackage(jestDOMInSetup), remedy: "Import jest-dom once, in the runner's setup file",
 		theme: &foundations, section: Tooling, impact: 2, minutes: 10,
 	}, {
@@ -115,7 +117,7 @@ func queryChecks() []definition {
 		theme: &queries, section: QueryMigrations, impact: 8, minutes: 4,
 	}, {
 		id: "queries-via-screen", class: "convention", holds: "Queries come from `screen`, not from what `render` returns.", needs: source,
-		grade: none("query taken from `render`", ruleScreen), remedy: "Call queries on `screen`",
+		grade: none("query outside `screen`", ruleScreen), remedy: "Call queries on `screen`",
 		theme: &conventions, section: QueryMigrations, impact: 2, minutes: 0.5,
 	}, {
 		id: "render-result-named-view", class: "convention", holds: "What `render` returns is named `view`, not `wrapper`.", soft: true, needs: source,
@@ -200,7 +202,7 @@ func designChecks() []definition {
 		theme: &flakiness, section: AsyncPatterns, impact: 9, minutes: 6,
 	}, {
 		id: "mocks-at-boundaries", class: "implementation-coupling", holds: "Packages and the network are mocked, not the component's own modules.", soft: true, needs: needsTests,
-		grade: none("mock of the project's own code", ruleMock), remedy: "Render the real children and mock the network instead",
+		grade: none("mock of the project's own code", ruleMock), remedy: "Use the real modules and children, and mock the network instead",
 		theme: &behaviour, section: BehaviourOverImplementation, impact: 8, minutes: 12,
 	}, {
 		id: "components-have-tests", class: "coverage-gap", holds: "Every component is reached by a test's imports.", soft: true, needs: needsReact | needsRun,

@@ -71,6 +71,8 @@ func coverageInCI(_ *subject, p *tools) verdict {
 		return v
 	case len(ci.Unread) > 0:
 		return unreadable("`%s` could not be read.", ci.Unread[0])
+	case ci.Tests == "" && len(ci.Workflows) > 0 && p.isWrapped():
+		return unreadable("The build scripts of `%s` may run the tests in CI.", p.runnerOwner.Manifest())
 	case ci.Tests != "":
 		return lacks(Missing, ci.Tests, "`%s` runs the tests without coverage.", ci.Tests).adding(snippet)
 	case len(ci.Workflows) > 0:

@@ -51,13 +51,14 @@ func worstFirst(found []finding.Finding) []finding.Finding {
 }
 
 // share grades good/all against the least percentage that it should be. The others are the places.
-func share(good, all int, least float64, others []finding.Finding) verdict {
+func (s *subject) share(good, all int, least float64, others []finding.Finding) verdict {
 	short := least - Percent(good, all)
 	if short < 1e-9 {
 		return verdict{status: Present}
 	}
-	v := verdict{status: Violation, places: worstFirst(others), reach: short / 100}
+	v := verdict{status: Violation, places: worstFirst(others)}
 	v.toMend = int(math.Ceil(least*float64(all)/100-1e-9)) - good
+	v.reach = min(short/100, float64(v.toMend)/float64(max(1, s.suite.Tests))) // a share of a handful says little about a large suite
 	if short <= nearMiss {
 		v.status = Partial
 	}
@@ -85,7 +86,7 @@ func priorityOne(s *subject) verdict {
 	if all == 0 {
 		return verdict{reason: reasonNoQueries}
 	}
-	return s.withNamedQueries(share(good, all, least, s.all(countQuery+"TestId", countQuery+"Title", countQuery+"AltText"))).
+	return s.withNamedQueries(s.share(good, all, least, s.all(countQuery+"TestId", countQuery+"Title", countQuery+"AltText"))).
 		stating("%d of %s (%.1f%%) are of priority 1; at least %g%% should be.", good, counted(all, "query"), Percent(good, all), least)
 }
 
@@ -94,7 +95,7 @@ func testIDsRare(s *subject) verdict {
 	if all == 0 {
 		return verdict{reason: reasonNoQueries}
 	}
-	return s.withNamedQueries(share(all-ids, all, 100-most, s.found[countQuery+"TestId"])).
+	return s.withNamedQueries(s.share(all-ids, all, 100-most, s.found[countQuery+"TestId"])).
 		stating("%d of %s (%.1f%%) use a test id; at most %g%% should.", ids, counted(all, "query"), Percent(ids, all), most)
 }
 
@@ -139,7 +140,7 @@ func byRoleDominant(s *subject) verdict {
 	if all == 0 {
 		return verdict{reason: "no-priority-one-queries-found"}
 	}
-	v := share(roles, all, least, s.all(countQuery+"Text", countQuery+"LabelText", countQuery+"PlaceholderText", countQuery+"DisplayValue"))
+	v := s.share(roles, all, least, s.all(countQuery+"Text", countQuery+"LabelText", countQuery+"PlaceholderText", countQuery+"DisplayValue"))
 	if roles > 0 {
 		v.evidence = []string{fmt.Sprintf("%d of %s give a `name`.", len(s.found[countNamedRole]), counted(roles, "`ByRole` query"))}
 	}
@@ -152,12 +153,19 @@ func userEventPreferred(s *subject) verdict {
 	if all == 0 {
 		return verdict{reason: "no-interactions-found"}
 	}
-	return share(good, all, least, s.found[countFireEvent]).
+	return s.share(good, all, least, s.found[countFireEvent]).
 		stating("%d of %s (%.1f%%) use `userEvent`; at least %g%% should.", good, counted(all, "interaction"), Percent(good, all), least)
 }
 
 func snapshotsBounded(s *subject) verdict {
 	bloated := s.all(ruleTooLarge, ruleWhole, ruleTooMany, countCrowdedFile)
+	if apart := s.found[countFileSnapshot]; len(bloated) == 0 && len(apart) > 0 {
+		v := s.occurrences("`toMatchFileSnapshot`", apart)
+		v.status, v.degraded, v.reason = Partial, true, "snapshot-files-not-measured"
+		v.evidence = append(v.evidence, "How many files they store, and how large, was not measured.")
+		v.remedy, v.hint = "Keep only the file snapshots that are small and focused", "Look at the files that these calls name."
+		return v
+	}
 	if len(bloated) == 0 && s.suite.Snapshots == 0 {
 		return verdict{status: Present, evidence: []string{"No snapshots."}}
 	}

@@ -15,9 +15,11 @@ import (
 func eachPackage(grade func(*subject, *tools) verdict) func(*subject) verdict {
 	return func(s *subject) verdict {
 		var all verdict
-		packages, failed, reach := s.tested(), 0, 0.0
+		packages, failed := s.tested(), 0
+		var reach, files float64 // a package weighs as much as it has tests
 		for _, p := range packages {
-			one := grade(s, p)
+			one, weight := grade(s, p), float64(max(1, p.testFiles))
+			files += weight
 			for _, line := range one.evidence {
 				if !slices.Contains(all.evidence, line) {
 					all.evidence = append(all.evidence, line)
@@ -28,7 +30,7 @@ func eachPackage(grade func(*subject, *tools) verdict) func(*subject) verdict {
 			if one.status == "" || one.status == Present {
 				continue
 			}
-			if failed, reach = failed+1, reach+one.reach; failed == 1 || one.otherTheme == nil {
+			if failed, reach = failed+1, reach+one.reach*weight; failed == 1 || one.otherTheme == nil {
 				all.otherTheme = one.otherTheme
 			}
 			all.gap, all.remedy, all.snippet = cmp.Or(all.gap, one.gap), cmp.Or(all.remedy, one.remedy), cmp.Or(all.snippet, one.snippet)
@@ -37,7 +39,7 @@ func eachPackage(grade func(*subject, *tools) verdict) func(*subject) verdict {
 			}
 		}
 		all.degraded = all.degraded || all.status != "" && all.reason != ""
-		if all.reach = reach / float64(len(packages)); len(all.places) > 1 {
+		if all.reach = reach / files; len(all.places) > 1 {
 			all.gap += fmt.Sprintf(" In all, %d of %d packages with tests fall short.", failed, len(packages))
 		}
 		return all
@@ -91,9 +93,13 @@ func singleRunner(_ *subject, p *tools) verdict {
 	case p.runner == "":
 		v := lacks(Missing, p.Manifest(), "`%s` has neither Vitest nor Jest.", p.Manifest()).adding(p.Installer() + " vitest jsdom")
 		v.remedy = "Install Vitest"
+		if _, other := p.Sees("mocha", "jasmine", "karma", "ava", "tap", "uvu"); other != "" && p.testFiles > 0 {
+			v.remedy = fmt.Sprintf("Move the tests from `%s` to Vitest", other)
+			return v.minor()
+		}
 		return v
 	case p.isWrapped():
-		return holds("`%s` configures %s, which another dependency brings in.", p.config.file, p.runner)
+		return holds("A dependency of `%s` brings in %s.", p.runnerOwner.Manifest(), p.runner)
 	case p.bothRunners:
 		return lacks(Violation, p.runnerOwner.Manifest(), "`%s` lists both Vitest and Jest; %s was audited.", p.runnerOwner.Manifest(), p.runner)
 	}
@@ -194,13 +200,22 @@ func endToEndFramework(s *subject) verdict {
 		return holds("%s is installed.", s.endToEnd)
 	}
 	p := s.tested()[0]
-	return lacks(Missing, p.Manifest(), "Neither Playwright nor Cypress is installed.").adding(p.Installer() + " @playwright/test")
+	return s.besideOuterSuite(lacks(Missing, p.Manifest(), "Neither Playwright nor Cypress is installed.").adding(p.Installer() + " @playwright/test"))
+}
+
+// besideOuterSuite withholds advice where the end-to-end tests of a package may be next door.
+func (s *subject) besideOuterSuite(v verdict) verdict {
+	if s.outerSuite != "" {
+		v.evidence = append(v.evidence, fmt.Sprintf("`%s` configures end-to-end tests outside the audited folder.", s.outerSuite))
+		v.unavoidable, v.remedy = true, fmt.Sprintf("See whether the tests of `%s` cover this package", s.outerSuite)
+	}
+	return v
 }
 
 func endToEndSpecs(s *subject) verdict {
 	if s.suite.EndToEndSpecs == 0 {
-		return lacks(Missing, s.tested()[0].Manifest(), "There is no end-to-end spec.").
-			adding("test('the home page loads', async ({ page }) => {\n  await page.goto('/')\n  await expect(page.getByRole('main')).toBeVisible()\n})")
+		return s.besideOuterSuite(lacks(Missing, s.tested()[0].Manifest(), "There is no end-to-end spec.").
+			adding("test('the home page loads', async ({ page }) => {\n  await page.goto('/')\n  await expect(page.getByRole('main')).toBeVisible()\n})"))
 	}
 	v := holds("%s, such as `%s`.", counted(s.suite.EndToEndSpecs, "end-to-end spec"), s.specs[0])
 	if raw, facing := len(s.found[countRawLocator]), len(s.found[countUserLocator]); raw+facing > 0 {

@@ -16,7 +16,8 @@ var (
 	})
 	notProduct = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\.(stories|story|test|spec|cy|d|test-d|bench|fixture)\.[^/]+$|` +
-			`(^|/)(__\w+__|\.\w+|tests?|testing|test-?[uU]tils|mocks|fixtures|stories|chromatic|demos?|examples?|e2e|cypress|templates)(/|\.\w+$)`)
+			`(^|/)(__\w+__|\.\w+|tests?|testing|test-?[uU]tils|mocks|fixtures|stories|chromatic|demos?|examples?|e2e|cypress|templates)(/|\.\w+$)|` +
+			`^(docs|docusaurus|website|playground|benchmarks?)/`)
 	})
 )
 

@@ -29,6 +29,7 @@ const (
 	countLoneQuery     = "count/lone-query"
 	countEmptyWait     = "count/empty-wait"
 	countSnapshot      = "count/snapshot"
+	countFileSnapshot  = "count/file-snapshot"
 	countCrowdedFile   = "count/crowded-file"
 	countUserLocator   = "count/user-locator"
 	countRawLocator    = "count/raw-locator"
@@ -56,6 +57,7 @@ func counting() *rule.Rule {
 		}
 		pass.Count(countLibrary, len(c.uses.Calls))
 		c.libraryCalls()
+		c.browserMode()
 		c.selectors()
 		c.roleAssertions()
 		c.snapshots()
@@ -105,7 +107,7 @@ func (c counter) query(call tl.Call) {
 	if len(args) == 0 {
 		return
 	}
-	byRole, rest := strings.TrimSuffix(call.Method, call.By)+"Role", source.Span{Lo: call.X.NameSpan().Lo, Hi: call.Span.Hi}
+	byRole, rest := call.Method[:strings.Index(call.Method, "By")]+"ByRole", source.Span{Lo: call.X.NameSpan().Lo, Hi: call.Span.Hi}
 	switch user := call.PassedTo(); {
 	case call.By == "Role" && len(args) > 1 && c.File.Field(args[1], "name") != nil:
 		c.add(countNamedRole, call.Focus(), "")
@@ -233,6 +235,11 @@ func (c counter) snapshots() {
 			if add(taken.Span(), taken.Lines); !taken.Inline() {
 				apart++
 			}
+		}
+	}
+	for _, assertion := range c.File.Asserts {
+		if assertion.Matcher == "toMatchFileSnapshot" {
+			c.add(countFileSnapshot, assertion.Focus(), "a snapshot in a file of its own stands in for explicit assertions")
 		}
 	}
 	if apart > manySnapshots {

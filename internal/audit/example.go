@@ -69,15 +69,17 @@ func outline(rule string) string {
 		return "server.use(http.get('<what it fetches>', () => HttpResponse.json(<data>)))\nrender(<the component, with its real parts>)"
 	case ruleUtility:
 		return "expect(<element>).toHaveAttribute('aria-<state>', 'true')"
+	case countFireEvent:
+		return "await userEvent.<click, type, keyboard or pointer>(…)"
 	case ruleFixedWait:
 		return "await waitFor(() => expect(<what the wait was for>).toBe(…))"
 	case ruleLeakedState:
 		return "afterEach(() => { <restore it> })"
 	case ruleSharedState:
 		return "beforeEach(() => { <make it anew> })"
-	case ruleWhole, countSelector:
+	case ruleWhole, countSelector, countQuery + "Text", countQuery + "LabelText", countQuery + "PlaceholderText", countQuery + "DisplayValue":
 		return "expect(screen.getByRole('<its role>', { name: '<its label>' })).toBeVisible()"
-	case ruleTooLarge, ruleTooMany, countCrowdedFile, countSnapshot:
+	case ruleTooLarge, ruleTooMany, countCrowdedFile, countSnapshot, countFileSnapshot:
 		return "expect(<result>).toMatchObject({ <the fields that this test is about> })"
 	}
 	return ""

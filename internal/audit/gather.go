@@ -49,13 +49,13 @@ func (g *gatherer) gather(ctx context.Context) (*subject, error) {
 	for _, file := range result.Files {
 		g.take(s, file)
 	}
-	if rest := slices.DeleteFunc(slices.Clone(s.packages), func(p *tools) bool { return !p.hasTests && g.shipsNothing(p) }); len(rest) > 0 {
+	if rest := slices.DeleteFunc(slices.Clone(s.packages), func(p *tools) bool { return p.testFiles == 0 && g.shipsNothing(p) }); len(rest) > 0 {
 		s.packages = rest
 	}
 	for _, p := range s.packages {
 		p.read(g.repository)
 	}
-	s.endToEnd = findEndToEnd(g.repository, g.report.Dir)
+	s.endToEnd, s.outerSuite = findEndToEnd(g.repository, g.report.Dir), endToEndOutside(g.repository, g.report.Dir)
 	g.findComponents(s)
 	if s.options.WithRun {
 		g.runTests(ctx, s)
@@ -155,7 +155,7 @@ func (g *gatherer) take(s *subject, result *lint.FileResult) {
 		}
 	}
 	if p != nil && !file.endToEnd {
-		p.hasTests, p.testvetFile = true, file.path
+		p.testFiles, p.testvetFile = p.testFiles+1, file.path
 		p.importsJestDOM = p.importsJestDOM || result.Counts[countJestDOM] > 0
 		p.usesQueries = p.usesQueries || result.Counts[countLibrary] > 0
 		p.firesEvents = p.firesEvents || slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == countFireEvent })

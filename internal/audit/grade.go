@@ -53,6 +53,8 @@ func (s *subject) grade() []graded {
 			check.inapplicable = "react-not-detected"
 		case needs&needsDOM != 0 && !s.any((*tools).rendersDOM):
 			check.inapplicable = "dom-tests-not-detected"
+		case needs&needsLibrary != 0 && s.inBrowserMode():
+			check.inapplicable = "vitest-browser-mode"
 		case !s.options.selects(check.definition):
 			check.reason = "excluded-by-filter"
 		case needs&needsRunner != 0 && !s.any(func(p *tools) bool { return p.runner != "" }):
@@ -84,7 +86,7 @@ func (s *subject) qualify(check *definition, v verdict) verdict {
 	if check.soft && (v.status == Missing || v.status == Violation) {
 		v.status = Partial
 	}
-	if check.needs&needsDOM != 0 && !s.any(func(p *tools) bool { return p.usesQueries }) {
+	if check.needs&needsDOM != 0 && !s.any(func(p *tools) bool { return p.usesQueries }) && !s.inBrowserMode() {
 		v.reach = min(v.reach, minorReach) // Testing Library's companions gain nothing until a test uses it
 	}
 	if check.needs&needsTests != 0 && len(s.unread) > 0 {

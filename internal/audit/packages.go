@@ -53,9 +53,10 @@ func isSample(packageDir, dir string) bool {
 	})
 }
 
-// shipsNothing reports whether a package documents the others, or is a monorepo's root without sources.
+// shipsNothing reports whether a package documents the others, tries out the library around it,
+// or is a monorepo's root without sources.
 func (g *gatherer) shipsNothing(p *tools) bool {
-	if slices.ContainsFunc([]string{"docs", "website", "playground", "demo", "storybook", "example"}, func(word string) bool { return strings.Contains(path.Base(p.Dir), word) }) {
+	if p.Parent != nil && p.Declares(p.Parent.Name) != "" || slices.ContainsFunc([]string{"docs", "website", "playground", "demo", "storybook", "example"}, func(word string) bool { return strings.Contains(path.Base(p.Dir), word) }) {
 		return p.Dir != g.report.Dir
 	}
 	return len(g.repository.PackagesUnder(p.Dir)) > 1 && len(g.repository.Starting(path.Join(p.Dir, "src")+"/")) == 0

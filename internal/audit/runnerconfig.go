@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -62,6 +63,9 @@ func (p *tools) configFile(repository *stack.Repository, runner string) string {
 
 func (p *tools) readRunnerConfig(repository *stack.Repository) runnerConfig {
 	c := runnerConfig{file: p.configFile(repository, p.runner)}
+	if p.isWrapped() {
+		c.file = cmp.Or(c.file, p.runnerOwner.Manifest())
+	}
 	dir, read := path.Dir(c.file), false
 	for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, dir) {
 		if suite.Runner != p.runner || c.file == "" {

@@ -18,6 +18,7 @@ type subject struct {
 	unread     []string // test files that were not fully analysed
 	endToEnd   string   // the framework
 	specs      []string // its tests, in whichever package
+	outerSuite string   // the configuration of end-to-end tests outside the audited folder
 	run        *TestRun
 	suite      Suite
 	text       func(path string) *source.File // empty if it cannot be read
@@ -50,9 +51,10 @@ func (s *subject) only(p *tools, owner func(file string) *stack.Package) *subjec
 
 func (s *subject) any(holds func(*tools) bool) bool { return slices.ContainsFunc(s.packages, holds) }
 
-// tested returns the packages whose tooling is graded: those with tests, or all if none has any.
+// tested returns the packages whose tooling is graded: those with tests, the most first, or all if none has any.
 func (s *subject) tested() []*tools {
-	if with := slices.DeleteFunc(slices.Clone(s.packages), func(p *tools) bool { return !p.hasTests }); len(with) > 0 {
+	if with := slices.DeleteFunc(slices.Clone(s.packages), func(p *tools) bool { return p.testFiles == 0 }); len(with) > 0 {
+		slices.SortStableFunc(with, func(a, b *tools) int { return b.testFiles - a.testFiles })
 		return with
 	}
 	return s.packages

@@ -33,7 +33,9 @@ type tools struct {
 	config      runnerConfig
 	ci          stack.CI
 
-	hasTests, importsJestDOM, usesQueries, firesEvents bool
+	testFiles int // without end-to-end specs
+
+	importsJestDOM, usesQueries, firesEvents bool
 
 	loader      *modules.Loader
 	testvet     *config.Config
@@ -71,12 +73,16 @@ func (p *tools) read(repository *stack.Repository) {
 	})
 }
 
-// wrappedRunner finds a runner that is configured and locked, but that only a package of build scripts lists.
+// wrappedRunner finds a runner that only a package of build scripts lists: one that is configured
+// and locked, or the Jest of scripts that are known to run it.
 func (p *tools) wrappedRunner(repository *stack.Repository) (*stack.Package, string) {
 	for _, runner := range []string{vitest, jest} {
 		if file := p.configFile(repository, runner); file != "" && p.Version(runner) != "" {
 			return repository.PackageAt(path.Dir(file)), runner
 		}
+	}
+	if owner, _ := p.Sees("tsdx", "dts-cli", "kcd-scripts", "razzle", "@backstage/cli"); owner != nil {
+		return owner, jest
 	}
 	return nil, ""
 }
@@ -112,6 +118,17 @@ func findEndToEnd(repository *stack.Repository, dir string) string {
 	for _, p := range append(repository.PackagesUnder(dir), repository.PackageAt(dir)) {
 		if _, name := p.Sees("@playwright/test", "cypress", "playwright"); name != "" && !isSample(p.Dir, dir) {
 			return strings.Replace(name, "@playwright/test", settings.Playwright, 1)
+		}
+	}
+	return ""
+}
+
+// endToEndOutside returns the configuration of an end-to-end suite beside or above a folder, or "".
+func endToEndOutside(repository *stack.Repository, dir string) string {
+	for _, file := range repository.Starting("") {
+		name := path.Base(file)
+		if (strings.HasPrefix(name, "playwright.config.") || strings.HasPrefix(name, "cypress.config.")) && !stack.Within(file, dir) && !isSample(path.Dir(file), ".") {
+			return file
 		}
 	}
 	return ""

@@ -11,7 +11,7 @@ func counted(n int, noun string) string {
 		return "1 " + noun
 	}
 	head := len(noun)
-	for _, qualifier := range []string{" with ", " about ", " around ", " on ", " that ", " of ", " inside ", " taken "} {
+	for _, qualifier := range []string{" with ", " about ", " around ", " on ", " that ", " of ", " inside ", " outside "} {
 		if at := strings.Index(noun, qualifier); at >= 0 {
 			head = min(head, at)
 		}

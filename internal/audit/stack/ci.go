@@ -166,7 +166,7 @@ func runsTests(words []string) bool {
 		switch path.Base(word) {
 		case "vitest", "jest", "jest.js", "vitest.mjs":
 			return true
-		case "react-scripts", "craco", "vp":
+		case "react-scripts", "craco", "vp", "tsdx", "dts", "kcd-scripts", "razzle", "backstage-cli":
 			return slices.Contains(words[i:], "test")
 		case "nx": // its targets need no script
 			return slices.Contains(strings.FieldsFunc(strings.Join(words[i:], " "), func(r rune) bool { return strings.ContainsRune(" ,=:", r) }), "test")

@@ -125,6 +125,23 @@ func TestStates(t *testing.T) {
 		"a runner that build scripts bring in": {[]change{uninstall("vitest")}, nil, want{
 			"single-test-runner": "present complete", "jest-dom-loaded-in-setup": "present complete",
 		}},
+		"build scripts that run Jest, without a lock file": {[]change{noRunner, remove("vitest.config.ts"), replace("package.json", `"typescript"`, `"tsdx": "*", "typescript"`)}, nil, want{
+			"single-test-runner": "present complete", "coverage-thresholds-configured": "not evaluated degraded configuration-not-readable",
+		}},
+		"a snapshot in a file of its own": {[]change{doing("await expect(report()).toMatchFileSnapshot(name)")}, nil, want{
+			"snapshots-bounded": "partial degraded snapshot-files-not-measured",
+		}},
+		"Browser Mode": {[]change{
+			replace("package.json", "@testing-library/react", "vitest-browser-react"), put("src/order.test.tsx", `import { render } from 'vitest-browser-react'
+				test('orders', async () => { const screen = await render(<Order />); await screen.getByRole('form').getByTestId('order').click() })`),
+		}, nil, want{
+			"react-testing-library-installed": "not applicable complete vitest-browser-mode",
+			"by-role-dominant":                "present complete", "test-id-queries-rare": "violation complete", "user-event-preferred": "present complete",
+		}},
+		"a documentation site, and an app that tries the library out": {[]change{
+			put("website/home.tsx", "export const Home = () => <p />"), put("app/src/trial.tsx", "export const Trial = () => <p />"),
+			put("app/package.json", `{"name": "app", "dependencies": {"cafe": "file:..", "react": "*"}}`),
+		}, nil, want{"components-have-tests": "present complete"}},
 		"a preset built on that of Nx": {[]change{jestWithPreset(
 			"const nx = require('@nx/jest/preset').default\nmodule.exports = { ...nx, coverageThreshold: { global: { lines: 1 } } }")},
 			nil, want{"jest-dom-loaded-in-setup": "missing complete", "coverage-thresholds-configured": "partial complete"}},
@@ -165,6 +182,22 @@ func TestMonorepo(t *testing.T) {
 	}
 	if got := checkOf(t, one, "coverage-enforced-in-ci").Status; got != audit.Present {
 		t.Errorf("the root's workflow was not inherited: %s", got)
+	}
+}
+
+func TestEndToEndTestsNextDoorAreNotRecommendedAgain(t *testing.T) {
+	root := healthy(t, uninstall("@playwright/test"), remove("e2e/order.spec.ts"), besideSibling(), put("apps/a-e2e/playwright.config.ts", ""))
+	report := run(t, filepath.Join(root, "apps/a"))
+	if check := checkOf(t, report, "critical-path-end-to-end"); check.Status != audit.Partial || len(report.Recommendations) > 0 {
+		t.Errorf("got %+v and %+v", check, report.Recommendations)
+	}
+}
+
+func TestAShareOfAHandfulIsASmallGap(t *testing.T) {
+	changes := []change{amongMany, doing(byEvent), put("src/more.test.tsx", imports+"test('finds', () => { render(<Order />); document.querySelector('b') })"),
+		put("src/most.test.tsx", imports+"test('finds', () => { render(<Order />); document.querySelector('i') })")}
+	if got := advice(run(t, healthy(t, changes...)), "no-query-selector"); !strings.HasPrefix(got, "1a") {
+		t.Errorf("got %q", got)
 	}
 }
 

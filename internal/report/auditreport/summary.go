@@ -37,8 +37,11 @@ func leftOut(r *audit.Report) string {
 	if len(r.LeftOut) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Left out: %s of examples and of packages without TypeScript and React, such as `%s`. Name such a package, or add `--any-project`.",
-		report.Count(len(r.LeftOut), "test file"), r.LeftOut[0])
+	wording := "Left out: %s of examples and of packages without TypeScript and React, such as `%s`. Name such a package, or add `--any-project`."
+	if r.Options.AnyProject {
+		wording = "Left out: %s of examples and of packages outside the workspaces, such as `%s`. Name such a package to audit it."
+	}
+	return fmt.Sprintf(wording, report.Count(len(r.LeftOut), "test file"), r.LeftOut[0])
 }
 
 func runnerName(r *audit.Report) string {
