@@ -89,7 +89,8 @@ type API struct {
 	Negated  bool
 	Expected []int // the indexes of the expected values; those past the last argument are ignored
 
-	// Role is given to the callback. Suite, Test and Benchmark take their title from the first argument.
+	// Role is given to the callback. Suite, Test and Benchmark take their title from the first argument,
+	// before which the runner may put Key.
 	Role    Role
 	Returns Symbol // the result, if it is not the callee's symbol followed by "()"
 

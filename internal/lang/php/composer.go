@@ -98,5 +98,5 @@ func (p *composerPackage) usesLaravel() bool {
 }
 
 func (p *composerPackage) isRunner() bool {
-	return p.name == "phpunit/phpunit" || p.name == "pestphp/pest" || p.name == "codeception/codeception"
+	return slices.Contains([]string{"phpunit/phpunit", "pestphp/pest", "codeception/codeception", "symfony/phpunit-bridge", "brianium/paratest"}, p.name)
 }

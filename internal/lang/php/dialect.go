@@ -47,6 +47,9 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 	if slices.ContainsFunc(l.packages, (*composerPackage).usesLaravel) && !extendsPHPUnit(file) {
 		dialect.Settings = append(dialect.Settings, apis.ThawsCarbon())
 	}
+	if settings.usesClockMock() && runsOnClockMock(file, l.files) {
+		dialect.Settings = append(dialect.Settings, &model.API{Effects: model.FakeClock, Covers: []string{"*"}})
+	}
 	return dialect
 }
 
@@ -56,7 +59,7 @@ func runnerOf(file *model.File) string {
 			return apis.Pest
 		}
 	}
-	if strings.HasSuffix(file.Path(), "Cest.php") || strings.Contains(file.Source.Text, `Codeception\`) {
+	if strings.HasSuffix(file.Path(), "Cest.php") || strings.HasSuffix(file.Path(), "Cept.php") || strings.Contains(file.Source.Text, `Codeception\`) {
 		return apis.Codeception
 	}
 	return apis.PHPUnit

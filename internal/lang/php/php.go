@@ -24,7 +24,7 @@ func (frontend) Handles(file string) bool { return strings.EqualFold(path.Ext(fi
 
 func (frontend) Classify(files *outside.View, file string, named bool) lang.Verdict {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	isNamedAsTest := strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Cest")
+	isNamedAsTest := strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Cest") || strings.HasSuffix(stem, "Cept")
 	settings := runnerSettings(files, path.Dir(file))
 	isListed := settings.lists(file)
 	// The input of an end-to-end test may bring settings of its own.

@@ -34,15 +34,19 @@ func checkDuplicateName(pass *rule.Pass) {
 		role   model.Role
 		name   string
 	}
+	placeOf := func(block *model.Block) place {
+		return place{block.Parent, block.Role, pass.File.API(block.Decl).Key + block.Name}
+	}
 	first, uses := map[place]*model.Block{}, map[place]int{}
 	for _, test := range pass.File.Tests {
-		uses[place{test.Parent, test.Role, test.Name}]++
+		uses[placeOf(test)]++
 	}
 	check := func(block *model.Block) {
-		if block.Name == "" || strings.Contains(block.Name, model.Unknown) || block.Has(model.Parameterised|model.Todo) || block.Parent == nil {
+		if block.Name == "" || strings.Contains(block.Name, model.Unknown) || block.Has(model.Todo) || block.Parent == nil ||
+			block.Has(model.Parameterised) && !pass.File.Dialect.RejectsDuplicates {
 			return
 		}
-		at := place{block.Parent, block.Role, block.Name}
+		at := placeOf(block)
 		earlier := first[at]
 		if earlier == nil {
 			first[at] = block

@@ -67,10 +67,23 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 	if api := table().Row(anyObject, name); api != nil && receiver != nil {
 		return api
 	}
-	if lang.HasPrefix(strings.TrimLeft(name, "_"), "assert expect verify check should ensure fail") || onTest && mayBeUnseenHelper(r, call) {
+	if lang.HasPrefix(strings.TrimLeft(name, "_"), "assert expect verify check should ensure fail") || onTest && mayBeUnseenHelper(r, call) ||
+		namesCheckingMethod(call) {
 		return &model.API{Effects: model.MayAssert}
 	}
 	return resetsClass(call)
+}
+
+// namesCheckingMethod recognises connect("opened", self, "_check") and Callable(self, "_check").
+func namesCheckingMethod(call *model.Value) bool {
+	at := slices.IndexFunc(call.Args, func(argument *model.Value) bool { return argument.Is(model.This) })
+	if at < 0 || !call.Arg(at+1).Is(model.String) || call.In.Class() == nil {
+		return false
+	}
+	method := call.In.Class().Fields[call.Arg(at+1).Name].Only()
+	return method.Is(model.Func) && slices.ContainsFunc(method.Block.Calls, func(step *model.Value) bool {
+		return lang.HasPrefix(step.CalleeName(), "assert fail pass_test")
+	})
 }
 
 // isTest reports whether an object is a test that was handed to a helper, or GUT's `gut`.

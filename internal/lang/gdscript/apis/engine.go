@@ -92,7 +92,12 @@ func addRandom(t lang.Table) {
 	const floats = "randf randfn randf_range rand_range"
 	t.Add(self, floats+" randi", model.API{Effects: model.Random, Key: globalGenerator, Arg: model.NoArg})
 	t.Add(self, "randi_range", model.API{Effects: model.Random, Key: globalGenerator, Arg: 1})
-	t.Add(anyObject, "pick_random", model.API{Effects: model.Random, Key: globalGenerator, Arg: model.NoArg})
+	t.Refine(anyObject, "pick_random", func(r model.Resolver, call *model.Value) *model.API {
+		if class := r.Origin(call.Receiver()).Symbol; class.Module != "" && class.Module != "Array" && class.Name == "" {
+			return nil // a method of the game's own
+		}
+		return &model.API{Effects: model.Random, Key: globalGenerator, Arg: model.NoArg}
+	})
 	t.Refine(anyObject, "shuffle", func(r model.Resolver, call *model.Value) *model.API {
 		list, variable := r.Origin(call.Receiver()), call.Receiver().Var
 		if variable != nil && variable.Type != nil {
@@ -108,7 +113,7 @@ func addRandom(t lang.Table) {
 
 	const instead = "a fixed value, or set the generator's `seed`"
 	t.Refine(ownGenerator, floats+" randi randi_range rand_weighted", func(_ model.Resolver, call *model.Value) *model.API {
-		draw := &model.API{Effects: model.Random, Key: ownGenerator, Arg: model.NoArg, Instead: instead}
+		draw := &model.API{Effects: model.Random, Key: generatorKey(call), Arg: model.NoArg, Instead: instead}
 		if call.CalleeName() == "randi_range" {
 			draw.Arg = 1
 		}
@@ -118,6 +123,17 @@ func addRandom(t lang.Table) {
 		return draw
 	})
 	t.Add(ownGenerator, "seed= state= set_seed set_state", model.API{Effects: model.Seed, Covers: []string{ownGenerator}})
+	t.Refine(ownGenerator, "randomize", func(_ model.Resolver, call *model.Value) *model.API {
+		return &model.API{Effects: model.Unseed, Covers: []string{generatorKey(call)}}
+	})
+}
+
+// generatorKey tells generators apart by name. A seed still counts for all, since a helper knows one by another name.
+func generatorKey(call *model.Value) string {
+	if generator := call.Receiver(); generator != nil {
+		return ownGenerator + ":" + generator.Name
+	}
+	return ownGenerator
 }
 
 // onlyDraws reports whether a generator is made in sight and never used for anything else.
@@ -146,6 +162,9 @@ func addState(t lang.Table) {
 	for name := range strings.FieldsSeq("time_scale physics_ticks_per_second iterations_per_second max_fps target_fps physics_jitter_fix max_physics_steps_per_frame print_error_messages") {
 		property("Engine", name)
 	}
+	t.Refine("Engine", "set", func(r model.Resolver, call *model.Value) *model.API {
+		return t.Row("Engine", r.Text(call.Arg(0))+"=")
+	})
 	property("SceneTree", "paused")
 	property("TranslationServer", "locale")
 	property("Input", "mouse_mode")

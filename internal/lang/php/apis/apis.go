@@ -68,7 +68,7 @@ func IsLibrary(class string) bool {
 func family(class string) string {
 	switch class {
 	case `Carbon\Carbon`, `Carbon\CarbonImmutable`, `Carbon\CarbonInterface`, `Illuminate\Support\Carbon`, `Illuminate\Support\Facades\Date`,
-		`Cake\Chronos\Chronos`, "Carbon", "Date":
+		`Cake\Chronos\Chronos`, `Cake\I18n\DateTime`, `Cake\I18n\FrozenTime`, "Carbon", "Date":
 		return carbon
 	case "DateTime", "DateTimeImmutable":
 		return dateTime

@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/testvet/testvet/internal/lang"
@@ -64,7 +65,8 @@ func addIO(t lang.Table) {
 		return api
 	})
 	t.Add(http, "send", model.API{Effects: model.Network, Key: http, Arg: 1, Instead: "`Http::fake()`"})
-	t.Add(http, "fake fakeSequence preventStrayRequests shouldReceive swap", model.API{Effects: model.FakeNetwork | model.MayAssert, Covers: []string{http}})
+	t.Add(http, "fake", model.API{Effects: model.FakeNetwork, Covers: []string{http}})
+	t.Add(http, "fakeSequence preventStrayRequests shouldReceive swap", model.API{Effects: model.FakeNetwork | model.MayAssert, Covers: []string{http}})
 
 	t.Refine(guzzle, "", func(r model.Resolver, call *model.Value) *model.API {
 		if options := call.Arg(0); options != nil && (!r.Origin(options).Value.Is(model.Record) || r.Field(options, "handler") != nil) {
@@ -74,6 +76,7 @@ func addIO(t lang.Table) {
 	})
 	t.Refine(guzzle, verbs+" getAsync postAsync", guzzleRequest(0))
 	t.Refine(guzzle, "request requestAsync", guzzleRequest(1))
+	t.Refine(guzzle, "send sendAsync sendRequest", guzzleRequest(0))
 	symfony := model.API{Effects: model.Network, Key: "symfony", Arg: 1, Instead: "a `MockHttpClient`"}
 	t.Add(`Symfony\Component\HttpClient\HttpClient`, "create().request", symfony)
 	t.Add(`Symfony\Component\HttpClient\CurlHttpClient`, "request", symfony)
@@ -132,7 +135,10 @@ func guzzleRequest(address int) func(model.Resolver, *model.Value) *model.API {
 			return nil
 		}
 		api := &model.API{Effects: model.Network, Key: guzzle, Arg: address, Instead: "a client with a `MockHandler`"}
-		if !strings.Contains(r.Text(call.Arg(address)), "://") {
+		if request := r.Origin(call.Arg(0)); request.Symbol.Module == `GuzzleHttp\Psr7\Request` {
+			api.Operand = cmp.Or(call.Arg(0).LastWrite().Value, call.Arg(0)).Arg(1)
+		}
+		if !strings.Contains(r.Text(api.OperandOf(call)), "://") {
 			api.Operand = r.Field(client.Arg(0), "base_uri")
 		}
 		return api

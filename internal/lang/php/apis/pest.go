@@ -10,7 +10,7 @@ import (
 
 func addPest(t lang.Table) {
 	test := model.API{Role: model.Test, Returns: returns(pest)}
-	t.Add("", "it", test)
+	t.Add("", "it", model.API{Role: model.Test, Key: "it", Returns: returns(pest)})
 	t.Refine("", "test", func(_ model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) == 0 { // the running test
 			return &model.API{Returns: model.Symbol{Name: "this"}}
@@ -28,6 +28,7 @@ func addPest(t lang.Table) {
 		t.Add("", strings.ToLower(name), model.API{Role: role, Returns: returns(pest)})
 		t.Add(pest, name, model.API{Role: role})
 	}
+	t.Add(pest, "after", model.API{Role: model.AfterEach}) // of one test, but taken for all around it
 	t.Add(pest, "only", model.API{Effects: model.Focus})
 	t.Add(pest, "todo wip", model.API{Effects: model.Todo})
 	t.Add(pest, "with repeat", model.API{Effects: model.Parameterised})

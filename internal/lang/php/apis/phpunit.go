@@ -16,7 +16,7 @@ func addPHPUnit(t lang.Table) {
 			t.Add(testCase, opposites, model.API{Effects: model.Assert, Relation: relation, Negated: true, Arg: 1, Expected: []int{0}})
 		}
 	}
-	compares(model.Equal, "assertSame assertEquals assertEqualsIgnoringCase assertObjectEquals assertJsonStringEqualsJsonString "+
+	compares(model.Equal, "assertSame assertEqualsIgnoringCase assertObjectEquals assertJsonStringEqualsJsonString "+
 		"assertArraysAreIdentical assertArraysAreEqual", "assertNotSame assertNotEquals assertNotEqualsIgnoringCase")
 	compares(model.SameSet, "assertEqualsCanonicalizing assertArraysAreIdenticalIgnoringOrder assertArraysAreEqualIgnoringOrder", "assertNotEqualsCanonicalizing")
 	compares(model.Less, "assertLessThan assertLessThanOrEqual", "")
@@ -28,7 +28,19 @@ func addPHPUnit(t lang.Table) {
 			"assertDoesNotMatchRegularExpression assertArrayNotHasKey")
 	compares(model.OtherRelation, "assertInstanceOf assertSameSize assertContainsOnlyInstancesOf assertObjectHasProperty", "assertNotInstanceOf")
 	t.Add(testCase, "assertEqualsWithDelta", model.API{Effects: model.Assert, Relation: model.Near, Arg: 1, Expected: []int{0, 2}})
-	t.Add(testCase, "assertTrue assertNotFalse", model.API{Effects: model.Assert, Relation: model.Truthy})
+	t.Refine(testCase, "assertEquals", func(_ model.Resolver, call *model.Value) *model.API {
+		if delta := call.Arg(3); delta.Is(model.Number) && delta.Num > 0 { // up to PHPUnit 8
+			return &model.API{Effects: model.Assert, Relation: model.Near, Arg: 1, Expected: []int{0, 3}}
+		}
+		return t.Row(testCase, "assertSame")
+	})
+	t.Refine(testCase, "assertTrue", func(_ model.Resolver, call *model.Value) *model.API {
+		if subject := call.Arg(0); subject.Is(model.String) || subject.Is(model.Number) || subject.Is(model.List) {
+			return &model.API{Effects: model.Fail} // only true itself passes
+		}
+		return t.Row(testCase, "assertNotFalse")
+	})
+	t.Add(testCase, "assertNotFalse", model.API{Effects: model.Assert, Relation: model.Truthy})
 	t.Add(testCase, "assertFalse assertNotTrue", model.API{Effects: model.Assert, Relation: model.Truthy, Negated: true})
 	t.Add(testCase, "assertNotNull", model.API{Effects: model.Assert, Relation: model.Present})
 	t.Add(testCase, "assertNull", model.API{Effects: model.Assert, Relation: model.Present, Negated: true})
@@ -89,9 +101,13 @@ func fluentAssertion(name string, onTestCase bool) *model.API {
 		api.Relation, api.Expected = model.Equal, []int{0}
 	case "assertJsonPath":
 		api.Relation, api.Expected = model.Equal, []int{1}
+	case "assertJsonCount":
+		api.Relation, api.Expected = model.Length, []int{0}
+	case "assertDatabaseCount":
+		api.Relation, api.Expected = model.Length, []int{1}
 	default:
 		if api.Expected = nil; onTestCase {
-			api.Arg = 0
+			api.Arg, api.Expected = 0, []int{1}
 		}
 	}
 	return api
@@ -108,10 +124,26 @@ func addMocks(t lang.Table) {
 		}
 		return nil
 	})
+	t.Refine(testCase, "getFunctionMock", mocksFunction)
+	t.Refine(`phpmock\mockery\PHPMockery`, "mock", mocksFunction)
 	t.Refine("Mockery", "mock", func(_ model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) > 1 { // expectations as an array or in a closure
 			return &model.API{Effects: model.MayAssert}
 		}
 		return nil
 	})
+}
+
+// mocksFunction reads which of PHP's own functions php-mock replaces in a namespace.
+func mocksFunction(r model.Resolver, call *model.Value) *model.API {
+	mock := &model.API{Effects: model.MayAssert, Covers: []string{systemClock, twister, secure, streams, "curl"}, Arg: model.NoArg}
+	switch name := r.Text(call.Arg(1)); {
+	case lang.HasPrefix(name, "time microtime hrtime date gmdate sleep usleep"):
+		mock.Effects |= model.FakeClock
+	case strings.Contains(name, "rand"):
+		mock.Effects |= model.Seed
+	case lang.HasPrefix(name, "file_get_contents fopen curl_"):
+		mock.Effects |= model.FakeNetwork
+	}
+	return mock
 }

@@ -18,10 +18,10 @@ const seedFaker = "a fixed value, or `$faker->seed(1)` before the test"
 
 func addRandom(t lang.Table) {
 	const fixed = "a fixed value: this generator cannot be seeded"
-	t.Add("", "rand mt_rand", model.API{Effects: model.Random, Key: twister, Arg: 1})
+	t.Add("", "rand mt_rand", between(twister, ""))
 	t.Add("", "array_rand str_shuffle", model.API{Effects: model.Random, Key: twister, Arg: model.NoArg})
 	t.Add("", "shuffle", model.API{Effects: model.Random | model.Shuffles, Key: twister})
-	t.Add("", "random_int", model.API{Effects: model.Random, Key: secure, Arg: 1, Instead: fixed})
+	t.Add("", "random_int", between(secure, fixed))
 	t.Add("", "lcg_value", model.API{Effects: model.Random, Key: secure, Arg: model.NoArg, Instead: fixed})
 	t.Refine("", "mt_srand srand", seeds)
 
@@ -59,11 +59,22 @@ func addRandom(t lang.Table) {
 	t.Refine(anyObject, "create", madeUpPerson)
 	t.Add(faker, "unique optional valid addProvider", model.API{})
 	t.Refine(faker, "seed", seeds)
-	t.Add(faker, "numberBetween biasedNumberBetween", model.API{Effects: model.Random, Key: twister, Arg: 1, Instead: seedFaker})
+	t.Add(faker, "numberBetween biasedNumberBetween", between(twister, seedFaker))
 	t.Add(faker, "boolean randomDigit randomDigitNot randomDigitNotNull randomDigitNotZero randomNumber randomFloat randomElement "+
 		"randomElements randomKey randomLetter shuffle shuffleArray dateTime dateTimeBetween dateTimeInInterval dateTimeThisMonth "+
 		"dateTimeThisYear date time year month dayOfMonth dayOfWeek unixTime latitude longitude",
 		model.API{Effects: model.Random, Key: twister, Arg: model.NoArg, Instead: seedFaker})
+}
+
+// between is the row of a draw between two bounds. One of six digits or more serves as an id or a code.
+func between(generator, instead string) model.API {
+	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+		draw := &model.API{Effects: model.Random, Key: generator, Arg: 1, Instead: instead}
+		if least, known := r.Number(call.Arg(0)); known && least >= 100_000 {
+			draw.Effects |= model.Unique
+		}
+		return draw
+	}}
 }
 
 // madeUpPerson recognises a model from a Laravel factory whose first or last name the test uses. Faker

@@ -59,6 +59,9 @@ func addState(t lang.Table) {
 		if len(call.Args) == 0 {
 			return nil
 		}
+		if call.Arg(0).Name == "E_ALL" { // what PHP and the runners start with
+			return &model.API{Effects: model.Restore, Covers: []string{call.CalleeName()}, Arg: model.NoArg}
+		}
 		return &model.API{Effects: model.SetGlobal, Key: call.CalleeName(), Arg: model.NoArg, Unsure: r.Text(call.Arg(0)) == "UTF-8"}
 	})
 	for _, kind := range []string{"error", "exception"} {

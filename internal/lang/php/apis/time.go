@@ -1,9 +1,7 @@
 package apis
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/testvet/testvet/internal/lang"
@@ -70,8 +68,9 @@ func addReadings(t lang.Table) {
 	t.Add("", "time microtime", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Second, Instead: passTheTime})
 	t.Add("", "hrtime", model.API{Effects: model.Clock, Key: systemClock, Unit: time.Nanosecond, Instead: passTheTime})
 	t.Refine("", "date gmdate idate", func(r model.Resolver, call *model.Value) *model.API {
-		api := &model.API{Effects: model.Calendar, Unit: finestUnit(r.Text(call.Arg(0)))}
-		if len(call.Args) == 1 {
+		format := r.Text(call.Arg(0))
+		api := &model.API{Effects: model.Calendar, Unit: finestUnit(format)}
+		if len(call.Args) == 1 && strings.Trim(format, "eOPpTZ ") != "" { // those letters give the zone
 			api.Effects, api.Key, api.Instead = api.Effects|model.Clock, systemClock, passTheTime
 		}
 		return api
@@ -100,62 +99,12 @@ func addReadings(t lang.Table) {
 	t.Refine("", "date_create date_create_immutable", parses(systemClock))
 	t.Refine(carbon, "", parses(carbonClock))
 	t.Refine(carbon, "parse make", parses(carbonClock))
-	now := model.API{Effects: model.Clock, Key: carbonClock, Returns: returns(carbon)}
-	t.Add(carbon, "now", now)
-	t.Add("", `now illuminate\support\now`, now)
-	now.Effects, now.Unit = model.Clock|model.Calendar, day
-	t.Add(carbon, "today tomorrow yesterday", now)
-	t.Add("", "today", now)
-	t.Add("", `symfony\component\clock\now`, model.API{Effects: model.Clock, Key: symfonyClock, Returns: returns(carbon)})
+	t.Refine(carbon, "now today tomorrow yesterday", describes)
+	t.Refine("", `now illuminate\support\now today`, describes)
+	t.Refine("", `symfony\component\clock\now`, parses(symfonyClock))
+	t.Refine(`Symfony\Component\Clock\NativeClock`, "now", parses(systemClock))
 	t.Refine(`Symfony\Component\Clock\DatePoint`, "", parses(symfonyClock))
 }
-
-// parses returns what follows from a date's description: "now" and "+1 day" read the clock, "2020-01-01" does not.
-func parses(clock string) func(model.Resolver, *model.Value) *model.API {
-	return func(r model.Resolver, call *model.Value) *model.API {
-		api := &model.API{Effects: model.Pure, Returns: returns(carbon)}
-		switch text := strings.ToLower(r.Text(call.Arg(0))); {
-		case len(call.Args) == 0, text == "now":
-			api.Effects, api.Key = model.Clock, clock
-		case strings.Contains(text, model.Unknown) || hasYear().MatchString(text):
-		case lang.HasPrefix(text, dayWords):
-			api.Effects, api.Key, api.Unit = model.Clock|model.Calendar, clock, day
-		case lang.HasPrefix(text, "+ - now") || strings.HasSuffix(text, " ago"):
-			api.Effects, api.Key = model.Clock, clock
-		}
-		if clock == systemClock {
-			api.Instead = passTheTime
-		}
-		for _, change := range changesTo(call) {
-			switch name := change.CalleeName(); {
-			case name == "setTimestamp":
-				api.Effects = model.Pure
-			case api.Has(model.Clock) && (name == "setTime" || name == "modify" && lang.HasPrefix(r.Text(change.Arg(0)), dayWords)):
-				api.Effects, api.Unit = model.Clock|model.Calendar, day
-			}
-		}
-		return api
-	}
-}
-
-const dayWords = "today tomorrow yesterday midnight next last first this"
-
-// changesTo returns the method call that follows a new date at once, or the statements that change it in its variable.
-func changesTo(date *model.Value) (calls []*model.Value) {
-	if date.Parent.Is(model.Member) {
-		return []*model.Value{date.Parent.CalledBy()}
-	}
-	if date.Parent.Is(model.Assign) {
-		for _, read := range model.ReadsAfter(date.Parent.X, date.Parent) {
-			if call := read.Parent.CalledBy(); call != nil && call.Parent == nil {
-				calls = append(calls, call)
-			}
-		}
-	}
-	return calls
-}
-
-var hasYear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(19|20)\d\d`) })
 
 func addFreezes(t lang.Table) {
 	t.Refine(carbon, "setTestNow setTestNowAndTimezone", func(_ model.Resolver, call *model.Value) *model.API {

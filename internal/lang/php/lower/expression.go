@@ -202,27 +202,6 @@ func (l *lowerer) functionName(n syntax.Node) *model.Value {
 	return l.From(n, l.Name(name, n.Span()))
 }
 
-// call returns the callee itself for f(...). Named arguments are taken in the order written.
-func (l *lowerer) call(callee *model.Value, n syntax.Node) *model.Value {
-	arguments := n.Child("arguments")
-	if arguments.First().Kind() == "variadic_placeholder" {
-		return callee
-	}
-	return l.Call(callee, l.expressions(arguments), n.Span())
-}
-
-func (l *lowerer) creation(n syntax.Node) *model.Value {
-	var call *model.Value
-	if n.Child("declaration_list").Exists() {
-		arguments := l.expressions(n.Child("arguments"))
-		call = l.Call(l.class(n), arguments, n.Span())
-	} else {
-		call = l.Call(l.className(n.First()), l.expressions(n.Child("arguments")), n.Span())
-	}
-	call.New = true
-	return call
-}
-
 // array makes a Record if any element has a key, and else a List.
 func (l *lowerer) array(n syntax.Node) *model.Value {
 	var elements []*model.Value
@@ -232,6 +211,9 @@ func (l *lowerer) array(n syntax.Node) *model.Value {
 			first = l.field(first, l.required(value), element.Span())
 		}
 		elements = append(elements, first)
+	}
+	if isOwnCallable(elements) {
+		l.handsOutMethod()
 	}
 	if !slices.ContainsFunc(elements, func(v *model.Value) bool { return v.Is(model.Field) }) {
 		return l.Compose(model.List, "", nil, elements, n.Span())

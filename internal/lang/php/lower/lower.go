@@ -6,6 +6,9 @@
 package lower
 
 import (
+	"path"
+	"strings"
+
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/internal/syntax"
@@ -24,8 +27,16 @@ type lowerer struct {
 // File lowers a parsed file.
 func File(src *source.File, tree *syntax.Tree) *model.File {
 	l := &lowerer{Builder: model.NewBuilder(src, model.PHP, tree), shared: map[string]*model.Var{}}
+	name, isScript := strings.CutSuffix(path.Base(src.Path), "Cept.php")
+	if isScript { // Codeception runs the whole file as one test
+		test := l.Open(model.Function, tree.Root().Span())
+		test.Role, test.Name, test.NameSpan = model.Test, name+"Cept", tree.Root().First().Span()
+	}
 	l.variables = &variables{function: l.Block()}
 	l.statements(tree.Root())
+	if isScript {
+		l.Close()
+	}
 	return l.Finish()
 }
 

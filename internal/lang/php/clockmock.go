@@ -1,0 +1,35 @@
+package php
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/outside"
+)
+
+// usesClockMock reports whether Symfony's bridge is there to fake the clock of the group "time-sensitive".
+func (s *settings) usesClockMock() bool {
+	return slices.ContainsFunc(slices.Concat(s.Bootstraps, s.Listeners), func(element classElement) bool {
+		return strings.Contains(element.Class, `Symfony\Bridge\PhpUnit\`)
+	})
+}
+
+// runsOnClockMock reports whether a base class or trait lends its tests to a class of that group beside it.
+func runsOnClockMock(file *model.File, files *outside.View) bool {
+	folder, name := path.Dir(file.Path()), strings.TrimSuffix(path.Base(file.Path()), ".php")
+	if text := file.Source.Text; !strings.Contains(text, "abstract class "+name) && !strings.Contains(text, "trait "+name) {
+		return false
+	}
+	for _, entry := range files.List(folder) {
+		if !strings.HasSuffix(entry.Name, "Test.php") {
+			continue
+		}
+		src, err := files.Read(path.Join(folder, entry.Name))
+		if err == nil && strings.Contains(src.Text, "time-sensitive") && strings.Contains(src.Text, " "+name) {
+			return true
+		}
+	}
+	return false
+}

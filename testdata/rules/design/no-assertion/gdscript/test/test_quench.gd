@@ -1,0 +1,21 @@
+extends "res://addons/gut/test.gd"
+
+
+func test_cools_the_blade():
+	var trough = Trough.new()
+	trough.connect("cooled", self, "_is_cold")
+	trough.dip()
+
+
+func test_hisses_loudly(): # want "checks nothing"
+	var trough = Trough.new()
+	trough.connect("cooled", self, "_show")
+	trough.dip()
+
+
+func _is_cold(heat):
+	assert_lt(heat, 40)
+
+
+func _show(heat):
+	print(heat)

@@ -1,0 +1,6 @@
+<?php
+
+/** @group time-sensitive */
+final class ColdPantryTest extends PantryTestCase
+{
+}
