@@ -68,20 +68,24 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 		return api
 	}
 	if lang.HasPrefix(strings.TrimLeft(name, "_"), "assert expect verify check should ensure fail") || onTest && mayBeUnseenHelper(r, call) ||
-		namesCheckingMethod(call) {
+		lendsChecks(call) {
 		return &model.API{Effects: model.MayAssert}
 	}
 	return resetsClass(call)
 }
 
-// namesCheckingMethod recognises connect("opened", self, "_check") and Callable(self, "_check").
-func namesCheckingMethod(call *model.Value) bool {
+// lendsChecks reports whether a call gives other code the test to assert on, or a function that asserts:
+// verify(self), assert_eq.bind(3), connect("opened", self, "_check").
+func lendsChecks(call *model.Value) bool {
 	at := slices.IndexFunc(call.Args, func(argument *model.Value) bool { return argument.Is(model.This) })
-	if at < 0 || !call.Arg(at+1).Is(model.String) || call.In.Class() == nil {
-		return false
+	if at < 0 {
+		return call.Receiver() != nil && strings.HasPrefix(call.Receiver().Name, "assert")
 	}
-	method := call.In.Class().Fields[call.Arg(at+1).Name].Only()
-	return method.Is(model.Func) && slices.ContainsFunc(method.Block.Calls, func(step *model.Value) bool {
+	class, name := call.In.Class(), call.Arg(at+1)
+	if class == nil || !name.Is(model.String) || !class.Fields[name.Name].Only().Is(model.Func) {
+		return true
+	}
+	return slices.ContainsFunc(class.Fields[name.Name].Only().Block.Calls, func(step *model.Value) bool {
 		return lang.HasPrefix(step.CalleeName(), "assert fail pass_test")
 	})
 }

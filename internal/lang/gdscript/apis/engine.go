@@ -166,6 +166,7 @@ func addState(t lang.Table) {
 		return t.Row("Engine", r.Text(call.Arg(0))+"=")
 	})
 	property("SceneTree", "paused")
+	t.Add("SceneTree", "set_pause", *t.Row("SceneTree", "paused="))
 	property("TranslationServer", "locale")
 	property("Input", "mouse_mode")
 	property("AudioServer", "bus_mute")

@@ -138,6 +138,9 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 	if api := table().Row(testCase, name); api != nil && onTestCase {
 		return api
 	}
+	if !strings.HasPrefix(name, "assert") && isCheckingClass(r.Origin(call.X).Symbol.Module) {
+		return &model.API{Effects: model.MayAssert}
+	}
 	if api := table().Row(anyObject, name); api != nil {
 		return api
 	}
@@ -146,11 +149,20 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 	}
 	switch {
 	case strings.HasPrefix(name, "assert"):
-		return fluentAssertion(name, onTestCase)
-	case onTestCase, lang.HasPrefix(name, checkingVerbs), strings.Contains(r.Origin(call.X).Symbol.Module, `\Assertable`):
+		return fluentAssertion(call, onTestCase)
+	case isExpectedCall(call):
+		return expectsArguments
+	case isFluentWhere(call):
+		return &model.API{Effects: model.Assert, Relation: model.Equal, Arg: model.ReceiverArg, Expected: []int{1}}
+	case onTestCase, lang.HasPrefix(name, checkingVerbs):
 		return &model.API{Effects: model.MayAssert}
 	}
 	return resetsClass(call)
+}
+
+// isCheckingClass knows libraries whose methods check without saying so, as Assert::eq() does.
+func isCheckingClass(class string) bool {
+	return lang.HasPrefix(lower.ShortName(class), "Assert Approvals Expected WP_Mock") || strings.HasPrefix(class, `PHPUnit\Framework\Constraint\`)
 }
 
 // checksInStub reports whether a class is one of the file's stubs and has checks for the code under test to run.

@@ -40,7 +40,7 @@ func describedDate(r model.Resolver, call *model.Value, clock, description strin
 	isDaily := lang.HasPrefix(description, dayWords)
 	for _, change := range changesTo(call) {
 		name := change.CalleeName()
-		isFixed = isFixed || lang.HasPrefix(name, "setTimestamp setDate setISODate")
+		isFixed = isFixed || lang.HasPrefix(name, "setTimestamp setDate setISODate diffForHumans")
 		isDaily = isDaily || name == "setTime" || name == "modify" && lang.HasPrefix(r.Text(change.Arg(0)), dayWords)
 	}
 	switch {

@@ -98,7 +98,7 @@ func madeUpPerson(_ model.Resolver, create *model.Value) *model.API {
 
 func seeds(_ model.Resolver, call *model.Value) *model.API {
 	if len(call.Args) == 0 {
-		return nil // it picks a seed at random
+		return &model.API{Effects: model.Unseed, Covers: []string{twister}} // it picks a seed at random
 	}
 	return &model.API{Effects: model.Seed, Covers: []string{twister}}
 }

@@ -19,3 +19,11 @@ func _is_cold(heat):
 
 func _show(heat):
 	print(heat)
+
+
+func test_lends_itself():
+	Inspector.look_at(self, Trough.new())
+
+
+func test_lends_an_assertion():
+	Trough.new().cooled.connect(assert_lt.bind(40))

@@ -14,6 +14,16 @@ final class CourierTest extends PHPUnit\Framework\TestCase
         array_map($this->doorIsShut(...), Courier::gates());
     }
 
+    public function testUsesAnotherLibrary(): void
+    {
+        Webmozart\Assert\Assert::eq(Courier::stops(), 4);
+    }
+
+    public function testCountsOnAStub(): void
+    {
+        Courier::round(Codeception\Stub::make(Door::class, ['knock' => Codeception\Stub\Expected::once()], $this));
+    }
+
     public function testCallsAhead(): void // want "checks nothing"
     {
         Http::fake();

@@ -8,4 +8,5 @@ func after_each() -> void:
 func test_hurries() -> void:
 	Engine.time_scale = 2.0
 	Engine.set("max_fps", 10) # want "never put back"
+	get_tree().set_pause(true) # want "never put back"
 	assert_true(Band.hurries())
