@@ -16,7 +16,12 @@ func unmarkNonSuites(file *model.File, resolver func() model.Resolver) {
 		if method.Role != model.Test || len(method.Params) > 0 {
 			continue
 		}
-		if suite := method.Parent; !apis.IsSuite(resolver().Origin(model.Select(suite.Bases[0], "T")).Symbol) {
+		suite := method.Parent
+		switch inherited := resolver().Origin(model.Select(suite.Bases[0], "T")); {
+		case apis.IsSuite(inherited.Symbol):
+		case strings.Contains(inherited.Symbol.Module, ".") || inherited.Value.Is(model.Opaque):
+			method.Marks |= model.MayAssert // its base is out of sight, and so are the checks that it inherits
+		default:
 			method.Role, suite.Role = model.NoRole, model.NoRole
 		}
 	}

@@ -37,6 +37,8 @@ func testifyRow(name string) *model.API {
 		return &model.API{Effects: model.Compare, Relation: model.Equal, Arg: 1, Expected: []int{0}}
 	case !isMethod:
 		method, first = name, 1
+	case receiver == "Assertions" && (method == "T" || method == "Run" || method == "Require" || method == "Assert"):
+		return nil // a suite can embed both, and these are the Suite's
 	case receiver != "Suite" && receiver != "Assertions":
 		return mayAssert
 	case strings.Contains(method, ".") || method == "" || method[0] < 'A' || method[0] > 'Z':
