@@ -74,7 +74,7 @@ type Block struct {
 	Bases   []*Value // a class's traits, then its parent
 
 	Cond *Value   // what a branch or loop tests; an else arm shares its if's
-	Else bool     // the arm runs when no other does
+	Else bool     // the arm runs when no other does; a Catch takes all that is thrown
 	Arms []*Block // all arms of the statement; for Try, Catch and Finally too
 	Over *Value   // the collection that a loop ranges over
 

@@ -4,19 +4,26 @@ import "slices"
 
 // Follow traces where a value goes inside its file: into the expressions around it, and through
 // assignments to the later reads of a variable. For each move it calls step, which returns the
-// state to carry on with and whether to go further. A value is visited once for each state.
+// state to carry on with and whether to go further. A value is visited once for each state. What
+// goes into a field of a literal does not come out of the literal's other fields.
 func Follow[State comparable](r Resolver, start *Value, state State, step func(from, into *Value, state State) (State, bool)) {
 	type place struct {
 		value *Value
 		state State
+		at    nesting
 	}
 	const limit = 4000 // keeps the work linear in files where everything touches everything
-	seen := map[place]bool{{start, state}: true}
-	for queue := []place{{start, state}}; len(queue) > 0 && len(seen) < limit; queue = queue[1:] {
+	first := place{value: start, state: state}
+	seen := map[place]bool{first: true}
+	for queue := []place{first}; len(queue) > 0 && len(seen) < limit; queue = queue[1:] {
 		from := queue[0]
 		for _, into := range successors(r, from.value) {
+			at, holds := from.at.after(from.value, into)
+			if !holds {
+				continue
+			}
 			next, further := step(from.value, into, from.state)
-			if reached := (place{into, next}); further && !seen[reached] {
+			if reached := (place{into, next, at}); further && !seen[reached] {
 				seen[reached] = true
 				queue = append(queue, reached)
 			}

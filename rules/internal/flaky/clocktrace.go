@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -119,10 +120,7 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 	}
 	switch op.Name {
 	case "+", "-":
-		if amount, known := t.duration(other); known || op.Name == "+" {
-			if state.unit != 0 && t.reading.Unit != 0 {
-				amount = amount / t.reading.Unit * state.unit
-			}
+		if amount, known := t.durationIn(state, other); known || op.Name == "+" {
 			if op.Name == "-" {
 				amount = -amount
 			}
@@ -224,12 +222,8 @@ func (t *clockTrace) reachesBothSides(demand *model.Demand) bool {
 	return left && right
 }
 
-// duration evaluates a number in the units of the reading.
-func (t *clockTrace) duration(v *model.Value) (time.Duration, bool) {
+// durationIn evaluates a number in the units that the reading has by then.
+func (t *clockTrace) durationIn(state instant, v *model.Value) (time.Duration, bool) {
 	number, known := t.file.Number(v)
-	unit := t.reading.Unit
-	if unit == 0 {
-		unit = time.Second
-	}
-	return time.Duration(number * float64(unit)), known
+	return time.Duration(number * float64(cmp.Or(state.unit, t.reading.Unit, time.Second))), known
 }

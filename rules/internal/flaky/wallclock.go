@@ -171,7 +171,10 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		}
 		fault.problem = "measures elapsed time against a budget, which a slow machine can exceed"
 		fault.help = "assert on what happened instead of how long it took, or move the measurement to a benchmark"
-		if budget, known := t.duration(arrival.other()); known && budget*max(arrival.unit, 1) >= generousBudget {
+		switch budget, known := t.durationIn(arrival.instant, arrival.other()); {
+		case known && budget >= time.Hour:
+			return clockFault{} // it is a lifetime, and no test takes so long
+		case known && budget >= generousBudget:
 			fault.level = finding.Note
 		}
 	case len(t.handed) > 0, t.reachesBothSides(demand):
@@ -185,7 +188,7 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		fault.problem = "gives a part of today's date or time, so the test passes only at some times"
 	case arrival.boundedAbove() && arrival.other().Is(model.Number) && !arrival.shifted:
 		fault.problem = "is held under a fixed bound, which a slow machine or a later day can exceed"
-	case demand.Relation == model.Near && t.isTight(demand.Tolerance),
+	case demand.Relation == model.Near && t.isTight(arrival),
 		(demand.Relation == model.Less || demand.Relation == model.Greater || demand.Relation == model.Truthy) && arrival.tight() && !arrival.truncated && arrival.shift < 0 &&
 			!t.actsBetween(t.reading.At.Span.Hi, demand.At): // a bound that is set before the act cannot be missed
 		fault.problem = "sets a bound within a second of now, which a slow machine can miss"
@@ -199,8 +202,9 @@ func (t *clockTrace) brackets(arrival clockArrival) bool {
 	return bound.At != nil && t.reading.At.Before(bound.At) && bound.Value.Is(model.Call) && len(bound.Value.Args) == 0 && t.file.API(bound.Value).Effects == 0
 }
 
-func (t *clockTrace) isTight(tolerance *model.Value) bool {
-	margin, known := t.duration(tolerance)
+func (t *clockTrace) isTight(arrival clockArrival) bool {
+	tolerance := arrival.demand.Tolerance
+	margin, known := t.durationIn(arrival.instant, tolerance)
 	if digits, _ := t.file.Number(tolerance); digits < 0 { // below zero it counts decimal places: -2 allows 50
 		margin = time.Duration(float64(margin) / digits * math.Pow(10, min(-digits, 9)) / 2)
 	}

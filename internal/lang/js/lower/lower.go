@@ -157,6 +157,7 @@ func (l *lowerer) tryStatement(n syntax.Node) {
 	arms := []*model.Block{l.arm(model.Try, n.Field("body"))}
 	if handler := n.Field("handler"); handler.Exists() {
 		arms = append(arms, l.Open(model.Catch, handler.Span()))
+		arms[1].Else = true
 		l.PushScope()
 		l.pattern(handler.Field("parameter"), nil, l.Declare, func(*model.Value, *model.Value) {})
 		l.statement(handler.Field("body"))

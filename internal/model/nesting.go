@@ -1,0 +1,29 @@
+package model
+
+// nesting says where a followed value lies inside the literals that hold it: the names of the fields,
+// outermost first, with anyElement for a list or a computed key. It is empty where that is not known.
+type nesting [3]string
+
+const anyElement = "[]"
+
+func (n nesting) inside(name string) nesting { return nesting{name, n[0], n[1]} }
+
+func (n nesting) opened() nesting { return nesting{n[1], n[2]} }
+
+// after returns the nesting once a value has moved into the next, and whether that still holds it.
+func (n nesting) after(from, into *Value) (nesting, bool) {
+	switch {
+	case into.Is(Field) && into.Name != "":
+		return n.inside(into.Name), true
+	case into.Is(Field), into.Is(List) && !from.Is(Spread):
+		return n.inside(anyElement), true
+	case n[0] == anyElement && (into.Is(Assign) && into.Name == Each || into.Is(Index) && from == into.X),
+		into.Is(Ref) && from.Is(Assign) && from.X.Is(List) && into.Name == n[0]: // a pattern takes the field out
+		return n.opened(), true
+	case into.Is(Ref), into.Is(Record), into.Is(Await), into.Is(Assign) && (into.X.Is(Ref) || into.X.Is(List)):
+		return n, true
+	case into.Is(Member) && into.CalledBy() == nil && n[0] != "" && n[0] != anyElement && into.Name != "*":
+		return n.opened(), into.Name == n[0]
+	}
+	return nesting{}, true
+}
