@@ -124,7 +124,7 @@ func (l *linker) passedOn(event *model.Event, function *model.Block, at place) m
 	case at.role == model.Retried:
 		event.Effects |= model.Retries
 	case event.Has(model.Sleep):
-		if at.role == model.Inline && !event.Sometimes && !returnsEarly(function, event.At) && (!event.Async || event.At.Awaited()) {
+		if at.role == model.Inline && !event.Sometimes && !returnsEarly(function, event.At) && (!event.Async || event.At.Awaited() || isHandedBack(event.At, function)) {
 			effects |= model.Sleep
 		}
 	case event.Has(model.Random | model.Clock):
@@ -200,6 +200,13 @@ func (l *linker) callbackRoles(function *model.Block) map[int]model.Role {
 		}
 	}
 	return roles
+}
+
+// isHandedBack reports whether a function returns the variable that holds a promise.
+func isHandedBack(promise *model.Value, function *model.Block) bool {
+	return promise.Parent.Is(model.Assign) && slices.ContainsFunc(function.Returns, func(result *model.Value) bool {
+		return result.Is(model.Ref) && len(result.Var.Reads) == 1 && result.LastWrite().At == promise.Parent
+	})
 }
 
 func returnsEarly(function *model.Block, step *model.Value) bool {

@@ -41,8 +41,16 @@ func (e *extensions) define(_ model.Resolver, symbol model.Symbol) *model.Value 
 func (e *extensions) collectCommands() {
 	for _, file := range slices.Concat(e.file.Dialect.Setup, []*model.File{e.file}) {
 		for _, call := range file.Calls() {
-			if name := call.Arg(0); call.CalleeName() == "add" && name.Is(model.String) && call.X.Source() == "Cypress.Commands.add" {
-				e.byName[name.Name] = call.Args[len(call.Args)-1]
+			if len(call.Args) == 0 || !strings.HasPrefix(call.X.Source(), "Cypress.Commands.add") {
+				continue
+			}
+			switch name, last := call.Args[0], call.Args[len(call.Args)-1]; {
+			case call.CalleeName() == "add" && name.Is(model.String):
+				e.byName[name.Name] = last
+			case call.CalleeName() == "addAll" && last.Is(model.Record):
+				for _, command := range last.Args {
+					e.byName[command.Name] = command.X
+				}
 			}
 		}
 	}

@@ -61,10 +61,11 @@ func isUnder(file string, folders ...string) bool {
 }
 
 // Sniff looks for a runner's import, or for a suite or test that starts a line, since runners can be global.
+// An indented one is in a function that declares tests for other files.
 func (frontend) Sniff(head string) bool {
 	for line := range strings.Lines(head) {
 		if strings.HasPrefix(line, "describe(") || strings.HasPrefix(line, "it(") || strings.HasPrefix(line, "test(") ||
-			strings.HasPrefix(line, "describe.") || strings.HasPrefix(line, "test.") {
+			strings.HasPrefix(line, "describe.") || strings.HasPrefix(line, "test.") || startsWithTitle(line) {
 			return true
 		}
 		if _, specifier, ok := strings.Cut(strings.ReplaceAll(line, "require(", "from "), "from "); ok {
@@ -74,6 +75,11 @@ func (frontend) Sniff(head string) bool {
 		}
 	}
 	return false
+}
+
+func startsWithTitle(line string) bool {
+	name, rest, _ := strings.Cut(strings.TrimLeft(line, " \t"), "(")
+	return (name == "describe" || name == "it") && strings.IndexAny(rest, "'\"`") == 0
 }
 
 func (f frontend) Load(files *outside.View, src *source.File) (*model.File, error) {

@@ -146,7 +146,7 @@ func isResult(write model.Write) bool {
 			return true
 		}
 	}
-	return write.Value == nil
+	return write.Value == nil && write.At != nil
 }
 
 func isLoopVariable(variable *model.Var) bool {

@@ -41,7 +41,7 @@ func checkNoAssertion(pass *rule.Pass) {
 	checks := rule.Shared(pass, checksOf)
 	for index, test := range pass.File.Tests {
 		hasSubtests := index+1 < len(pass.File.Tests) && pass.File.Tests[index+1].Within(test)
-		if len(checks[test]) > 0 || hasSubtests || test.Bodiless || isExcused(test) {
+		if len(checks[test]) > 0 || hasSubtests || test.Bodiless || isExcused(test) || slices.ContainsFunc(rule.Shared(pass, suitesWithTraps), test.Within) {
 			continue
 		}
 		found := pass.Reportf(test.NameSpan, "this test checks nothing, so it passes whatever the code does short of crashing")
@@ -57,7 +57,7 @@ func checkNoAssertion(pass *rule.Pass) {
 func lacksItsCheck(test *model.Block) bool {
 	name := words(test.Name)
 	switch {
-	case saysItWorks().MatchString(name), isPlaceholder(test), onlyPrints(test), isAboutTypes().MatchString(words(path.Base(test.File.Path()) + " " + test.FullName())):
+	case saysItWorks().MatchString(name), isPlaceholder(test), onlyPrints(test), isAboutTypes(test):
 		return false
 	case test.File.Dialect.DemandsAssertions && !test.File.Dialect.AllowsUnchecked, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
 		return true
@@ -88,7 +88,11 @@ var promisesOutcome = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(test |it )?\w+[^su]s \w|\b(should|must|will|is|are|has|have|returns?|equals?|gives|yields|throws)\b`)
 })
 
-var isAboutTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(types?|typings?|typescript|inference)\b`) })
+func isAboutTypes(test *model.Block) bool {
+	return namesTypes().MatchString(words(path.Base(test.File.Path()) + " " + test.FullName()))
+}
+
+var namesTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(types?|typings?|typescript|inference)\b`) })
 
 // saysNoCrash matches the names of tests whose point is that the code compiles or gets to its end.
 var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
@@ -136,6 +140,24 @@ func onlyPrints(test *model.Block) bool {
 	return len(test.Calls) >= many && len(test.Assigns) == 0 && !slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
 		return call.Parent == nil && !test.File.API(call).Has(model.Log)
 	}) && test.Calls[0].Arg(0).Is(model.String)
+}
+
+// suitesWithTraps returns the suites whose set-up hands out callbacks that check, such as a handler that must not be called.
+func suitesWithTraps(file *model.File) []*model.Block {
+	var suites []*model.Block
+	for check := range file.With(model.Expect | model.Assert | model.Fail) {
+		callback := check.In.Owner()
+		if callback.Role != model.NoRole || callback.Shape != model.Function || check.Site.Is(model.Throw) || callback.Value.Parent == nil {
+			continue
+		}
+		switch maker := callback.Parent.Owner(); {
+		case maker.Role == model.BeforeEach && !callback.Value.Parent.Is(model.Assign):
+			suites = append(suites, maker.Parent.Owner())
+		case maker.Role == model.Suite && callback.Value.Parent.Is(model.Field):
+			suites = append(suites, maker)
+		}
+	}
+	return slices.Compact(suites)
 }
 
 func isExcused(test *model.Block) bool {

@@ -30,11 +30,15 @@ func checkTautology(pass *rule.Pass) {
 		if assertion.Subject == nil || assertion.HasModifier("resolves") || assertion.HasModifier("rejects") {
 			continue
 		}
-		if !assertion.Subject.IsLiteral() && pass.File.API(assertion.Start).Has(model.Retries) {
-			continue // it polls its subject, and checks what that gives
+		var reason, help string
+		// One that retries polls its subject, and checks what that gives.
+		if assertion.Subject.IsLiteral() || !pass.File.API(assertion.Start).Has(model.Retries) {
+			reason, help = whyItHolds(pass.File, assertion)
 		}
-		reason, help := whyItHolds(pass.File, assertion)
 		test := assertion.Start.In.Enclosing(model.Test)
+		if reason == "" && isSwallowed(assertion) {
+			reason, help = "the `catch` around it drops its failure", "move it out of the `try`, or throw the error again"
+		}
 		if reason == "" || test == nil || marksArrival(assertion, test) {
 			continue
 		}
@@ -48,6 +52,20 @@ func checkTautology(pass *rule.Pass) {
 			found.Level = finding.Note
 		}
 	}
+}
+
+// isSwallowed reports whether a test goes on as if nothing had happened when an assertion fails.
+func isSwallowed(assertion *model.Assertion) bool {
+	attempt, file := assertion.Start.In, assertion.Start.File()
+	if attempt.Shape != model.Try || len(attempt.Arms) < 2 || !attempt.IsStep() || attempt.InLoop() != nil || attempt.InPollingLoop() ||
+		attempt.Inherits(model.Counts) || assertion.Guard != nil || assertion.Subject.IsLiteral() {
+		return false
+	}
+	handler := attempt.Arms[1]
+	laterCheck := func(check *model.Event) bool { return check.Has(model.Fail) && check.In == attempt }
+	return handler.Shape == model.Catch && handler.Else && len(handler.Exits)+len(handler.Assigns) == 0 &&
+		!slices.ContainsFunc(attempt.Owner().Events, laterCheck) && len(attempt.Exits) == 0 &&
+		!slices.ContainsFunc(handler.Calls, func(call *model.Value) bool { return !file.API(call).Has(model.Log) })
 }
 
 // marksArrival recognises a constant assertion that is there to be counted, or to pair with a failure in another branch.
@@ -68,7 +86,7 @@ func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
 
 // isForTheCompiler recognises a constant in a test of types, whose check is that it compiles.
 func isForTheCompiler(assertion *model.Assertion, test *model.Block) bool {
-	return isConstant(heldConstant(assertion.Subject)) && isAboutTypes().MatchString(words(test.FullName()))
+	return isConstant(heldConstant(assertion.Subject)) && isAboutTypes(test)
 }
 
 // isAboutTheCheck recognises a test that is named after equality, where a value is compared with itself on purpose.

@@ -61,7 +61,12 @@ func isFixedWait(sleep *model.Event) bool {
 		return false
 	}
 	// In any other function it simulates latency, or defines a helper that is judged where it is called.
-	return sleep.In.IsStep() || onlyKeepsAlive(sleep)
+	return sleep.In.IsStep() || onlyKeepsAlive(sleep) || delaysCheck(sleep)
+}
+
+// delaysCheck reports whether a timer puts off the rest of a test that is written with callbacks.
+func delaysCheck(sleep *model.Event) bool {
+	return !sleep.Async && sleep.Site == sleep.At && sleep.At.Arg(0).Is(model.Func) && sleep.In.Enclosing(model.Test) != nil
 }
 
 func deliversValue(promise *model.Value) bool {

@@ -42,7 +42,7 @@ func checkLeakedState(pass *rule.Pass) {
 			continue
 		}
 		seen[leak{owner, set.Key}] = true
-		if set.Has(model.FakeClock) && isFakedAlready(set) || isUndoneInPlace(set) || isUndoneByCallback(set) || isUndoneByHook(set) ||
+		if set.Has(model.FakeClock) && isFakedAlready(set) || isUndoneInPlace(set) || isUndoneByCallback(set) || isUndoneByResult(set) || isUndoneByHook(set) ||
 			!pass.File.Dialect.SharedProcess && !hasVictimInFile(set) {
 			continue
 		}
@@ -81,7 +81,8 @@ func isSetUp(removal *model.Event) bool {
 
 func canLeak(set *model.Event) bool {
 	switch owner := set.In.Owner(); {
-	case runsLast(set.At) && (set.In.Enclosing(model.Deferred) != nil || writesVariable(set.At) || isFinalStep(set.At)), set.In.Inherits(model.Isolated | model.Skip):
+	case runsLast(set.At) && (set.In.Enclosing(model.Deferred) != nil || writesVariable(set.At) || isFinalStep(set.At)),
+		writesBackSaved(set.At), set.In.Inherits(model.Isolated | model.Skip):
 		return false
 	case owner.Role == model.BeforeEach, owner.Role == model.BeforeAll:
 		// At the top it is for the whole file or package, on purpose. Alone in a class, its counterpart is out of sight.
@@ -172,6 +173,27 @@ func isFakedAlready(fake *model.Event) bool {
 
 func writesVariable(step *model.Value) bool {
 	return len(step.Args) > 0 && step.Args[len(step.Args)-1].Var != nil
+}
+
+// writesBackSaved recognises the last line of `old := x; ...; x = old`.
+func writesBackSaved(step *model.Value) bool {
+	saved := step.Arg(0).LastWrite().Value
+	return step.Is(model.Assign) && saved != nil && saved.Source() == step.X.Source()
+}
+
+// isUndoneByResult reports whether a helper that changes state hands back a function that the test defers.
+func isUndoneByResult(set *model.Event) bool {
+	if set.Site == set.At || !set.At.Parent.Is(model.Assign) {
+		return false
+	}
+	for result := range set.At.Parent.Targets() {
+		if result.Is(model.Ref) && slices.ContainsFunc(result.Var.Reads, func(use *model.Value) bool {
+			return use.CalledBy() != nil && runsLast(use.Parent) || use.File().API(use.PassedTo()).Role == model.Deferred
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func isUndoneByHook(set *model.Event) bool {

@@ -110,7 +110,9 @@ func orderedComparisons(file *model.File, all operands, source *model.Value) []*
 					comparisons = append(comparisons, orderedComparisons(file, all, call)...)
 				}
 			}
-		case model.Assign, model.Await, model.Spread, model.List:
+		case model.Assign:
+			keepsOrder = into.Name != model.Each // one element has no order
+		case model.Await, model.Spread, model.List:
 			keepsOrder = true
 		case model.Index:
 			// Whoever takes the first element may know that it is the only one.

@@ -44,6 +44,9 @@ func checkDescribeCallback(pass *rule.Pass) {
 		if runner != "vitest" && rewrite.IsAsync(suite) {
 			found := pass.Reportf(suite.Value.Focus(), "tests are collected synchronously, so those after an `await` in this callback are lost")
 			found.Help = "remove `async`, and wait in a hook or a test"
+			if runner == "playwright" && !waits(suite) { // only Jest rejects the promise
+				found.Level, found.Message = finding.Note, "tests are collected synchronously, so this callback gains nothing from `async`"
+			}
 		}
 		if runner != "vitest" && len(suite.Params) > 0 && takesNoTable(suite.Decl) {
 			pass.Reportf(suite.Value.Focus(), "`describe` passes no argument to its callback").Help = "take the parameter in a test or hook"
@@ -54,6 +57,10 @@ func checkDescribeCallback(pass *rule.Pass) {
 			}
 		}
 	}
+}
+
+func waits(function *model.Block) bool {
+	return slices.ContainsFunc(function.Calls, func(call *model.Value) bool { return call.In.Func() == function && call.Parent.Is(model.Await) })
 }
 
 func lacksCallback(call *model.Value) bool {

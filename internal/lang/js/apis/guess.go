@@ -60,6 +60,10 @@ func libraryRow(symbol model.Symbol) *model.API {
 		if strings.HasSuffix(symbol.Name, "estore") {
 			return restores(sinonFakes)
 		}
+	case "rxjs":
+		if strings.HasSuffix(symbol.Name, "ValueFrom") {
+			return refined(awaitedObservable)
+		}
 	case "expect-type", "tsd", "ts-expect", "fast-check", "@fast-check/vitest", "@fast-check/jest":
 		return effect(model.MayAssert)
 	case "child_process", "execa", "tinyexec": // they throw when the program fails
@@ -165,13 +169,16 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	case "mockRestore", "mockReset":
 		return restores(Spies)
 	case "restore":
-		return restores(sinonFakes)
+		return restores(sinonFakes, Spies)
 	case "listen":
 		if r.Origin(call.Receiver()).Value.Is(model.Record) {
 			return nil // a stand-in that the test made
 		}
 		if _, isNumber := r.Number(call.Arg(0)); isNumber || r.Field(call.Arg(0), "port") != nil {
 			return refined(listens)
+		}
+		if call.In.Owner().Role != model.Test && (len(call.Args) == 0 || r.Field(call.Arg(0), "onUnhandledRequest") != nil) {
+			return intercepts("*") // the way in which an msw server starts, wherever it comes from
 		}
 	case "should", "and":
 		return refined(cypressShould)

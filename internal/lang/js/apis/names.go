@@ -117,7 +117,8 @@ func (t *Table) canonicalGlobal(name string) model.Symbol {
 		switch rest {
 		case "extend()":
 			name = root
-		case "concurrent(0)", "sequential(0)", "only(0)", "skipIf()(0)", "runIf()(0)":
+		case "concurrent(0)", "sequential(0)", "serial(0)", "only(0)", "skip(0)", "failing(0)", "fails(0)", "skipIf()(0)", "runIf()(0)",
+			"serial.only(0)", "serial.skip(0)", "serial.failing(0)", "concurrent.only(0)", "ExecutionContext", "TestContext":
 			name = root + "(0)"
 		case "expect", "describe", "suite", "it", "test", "beforeEach", "afterEach", "beforeAll", "afterAll", "before", "after", "mock":
 			name = rest

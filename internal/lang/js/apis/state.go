@@ -64,6 +64,15 @@ func mockRow(symbol model.Symbol) *model.API {
 		return restores(Spies)
 	case "spyOn":
 		return refined(func(r model.Resolver, call *model.Value) *model.API { return spy(r, call, root) })
+	case "replaceProperty":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			owner := r.Origin(call.Arg(0)).Symbol
+			if !outlivesTest(owner, call.Arg(0)) {
+				return nil
+			}
+			key := Spies + ":" + owner.Module + owner.Name + "." + r.Text(call.Arg(1))
+			return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: owner.Module != "", Instead: restoreSpies(root)}
+		})
 	case "mock", "doMock", "unstable_mockModule":
 		return refined(func(r model.Resolver, call *model.Value) *model.API {
 			api, module := &model.API{Effects: model.MockModule | model.FakeNetwork}, call.Arg(0)
@@ -169,9 +178,13 @@ func spy(r model.Resolver, call *model.Value, root string) *model.API {
 	if outlivesTest(owner, call.Arg(0)) && changesBehaviour(call) {
 		api.Effects |= model.SetGlobal
 		api.Key = Spies + ":" + name
-		api.Instead = "call `" + root + ".restoreAllMocks()` in `afterEach`, or set `restoreMocks: true`"
+		api.Instead = restoreSpies(root)
 	}
 	return api
+}
+
+func restoreSpies(root string) string {
+	return "call `" + root + ".restoreAllMocks()` in `afterEach`, or set `restoreMocks: true`"
 }
 
 // outlivesTest reports whether an object is a global or a library's. A stub on one that the test made goes with it.

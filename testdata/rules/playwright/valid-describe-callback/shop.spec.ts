@@ -3,7 +3,12 @@ import { stock } from './shop';
 
 test.describe('empty'); // want "has no callback"
 
-test.describe('async', async () => { // want "collected synchronously"
+test.describe('async', async () => { // want "note: .*gains nothing"
+  test('opens', async () => await stock.open());
+});
+
+test.describe('waits', async () => { // want "warning: .*are lost"
+  await stock.load();
   test('opens', () => stock.open());
 });
 
