@@ -42,7 +42,7 @@ func Tests(report *results.Report, isEnvironment func(*results.Attempt) bool) []
 		attempt := &report.Attempts[i]
 		tests[i] = NewTest(attempt, (attempt.Status == results.Failed || len(attempt.Retries) > 0) && isEnvironment(attempt))
 	}
-	if !report.Repeats() {
+	if !results.Repeats(report.Runner) {
 		NumberNamesakes(tests)
 	}
 	return tests

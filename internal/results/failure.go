@@ -30,7 +30,7 @@ var (
 	syntaxPlace  = lazily(`╭─\[ ?(.+?):(\d+):(\d+) ?\]|SyntaxError: (.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)|(?m)^\s*(\S.*?\.[cm]?[jt]sx?):(\d+):(\d+)(?:: ERROR| - error)`)
 	bundlerPlace = lazily(`(?m)^(?:At file: /|  File: )(.+):(\d+):\d+$`)
 	phpFatal     = lazily(`(?:Fatal error|Parse error|ParseError):.* in (.+?\.php)(?::| on line )(\d+)`)
-	timeLimit    = lazily(`(?:Test|Hook) timed out in \d+|Exceeded timeout of \d+|Test timeout of \d+ms exceeded|hook timeout of \d+ms exceeded|` +
+	timeLimit    = lazily(`(?:Test|Hook) timed out in \d+|Exceeded timeout of \d+|Test timeout of \d+ms exceeded|(?:hook|Fixture ".+") timeout of \d+ms exceeded|` +
 		`Timeout of \d+ms exceeded\. For async|Async callback was not invoked within|Execution aborted after \d+|` +
 		`test was aborted after \d+|panic: test timed out after|Failed: Timeout [(>]`)
 )

@@ -123,7 +123,8 @@ func (p *goPackage) take(event goEvent) {
 func (s *goStream) end(pkg *goPackage, event goEvent) {
 	attempts := pkg.attempts(event.Action != "fail")
 	if event.Action == "fail" && !slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Status == Failed }) {
-		output := pkg.output.String()
+		crash, _ := pkg.crash()
+		output := cmp.Or(crash, pkg.output.String())
 		if build := s.builds[event.FailedBuild]; build != nil {
 			output = build.String() + output
 		} else if isGoBuildFailure(output) {
@@ -164,7 +165,7 @@ func (p *goPackage) attempts(passed bool) []Attempt {
 			attempt.Unfinished = true
 			attempt.fail(parseGoFailure(cmp.Or(crash, test.output.String()), test.name))
 			if crash == "" {
-				attempt.Failures[0].Message = strings.TrimSuffix("the test started and never ended\n"+attempt.Failures[0].Message, "\n"+noReason)
+				attempt.Failures[0].Message = strings.TrimSuffix("the test started and never ended; its last output:\n"+attempt.Failures[0].Message, "; its last output:\n"+noReason)
 			}
 		}
 		attempts = append(attempts, attempt)
@@ -175,7 +176,11 @@ func (p *goPackage) attempts(passed bool) []Attempt {
 // crash returns the panic that ended the binary, and whether a test was blamed for it.
 func (p *goPackage) crash() (output string, culpritEnded bool) {
 	for _, test := range slices.Backward(p.tests) {
-		if output := test.output.String(); test.outcome != "pass" && test.outcome != "skip" && goCrashStart(output) >= 0 {
+		output := test.output.String()
+		if test.outcome == "pass" || test.outcome == "skip" { // it gets whatever is printed after its end, too
+			_, output, _ = strings.Cut(output, "--- "+strings.ToUpper(test.outcome)+": "+test.name+" (")
+		}
+		if goCrashStart(output) >= 0 {
 			return output, test.outcome == "fail"
 		}
 	}

@@ -192,11 +192,16 @@ var (
 	pytestError = lazily(`(?m)^E +`)
 	gdUnitPlace = lazily(`^[A-Z]+: (res://.+):(-?\d+)$`)
 	attachment  = lazily(`\[\[ATTACHMENT\|(.+?)\]\]`)
+	// Vitest takes only the escape character out of a message's colour codes.
+	strippedColour = lazily(`\[\d{1,2}m`)
 )
 
 func junitFailure(element *reportfile.Element) Failure {
 	text := cmp.Or(element.Child("stackTrace").Text(), element.Text())
 	summary := strings.TrimSpace(plain(element.Attr("message")))
+	if bare := strippedColour().ReplaceAllString(summary, ""); !strippedColour().MatchString(text) {
+		summary = strings.TrimSpace(bare)
+	}
 	failure := parseFailure(text)
 	failure.Type, failure.Text = element.Attr("type"), cmp.Or(failure.Text, summary)
 	headline, _, _ := strings.Cut(summary, "\n")

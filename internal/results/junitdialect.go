@@ -118,20 +118,28 @@ func takeVitestHook(earlier []Attempt, failed *Attempt) bool {
 		*failed = wholeFile(failed.ID.File, phase, failed.Failures...)
 		return false
 	}
-	prefix := failed.ID.Name + " > "
-	inSuite := func(a Attempt) bool { return strings.HasPrefix(a.ID.Name, prefix) }
-	// Vitest lists the failed suites after all of the file's tests.
-	from := max(0, len(earlier)-hookLookBack)
-	first := slices.IndexFunc(earlier[from:], inSuite)
-	if first < 0 {
-		return false
+	// Vitest lists the failed suites after all of the file's tests, each by its own title alone.
+	for rest := earlier[max(0, len(earlier)-hookLookBack):]; len(rest) > 0; {
+		suite, end := suiteEndingIn(rest[0].Titles, failed.Titles), 1
+		for suite != nil && end < len(rest) && slices.Equal(suiteEndingIn(rest[end].Titles, failed.Titles), suite) {
+			end++
+		}
+		if suite != nil && failBehindHook(rest[:end], failed.Failures) {
+			return true
+		}
+		rest = rest[end:]
 	}
-	first += from
-	end := first
-	for end < len(earlier) && inSuite(earlier[end]) {
-		end++
+	return false
+}
+
+// suiteEndingIn returns the titles of the suite around a test that end in some titles, or nil.
+func suiteEndingIn(test, last []string) []string {
+	for end := len(last); end < len(test); end++ {
+		if slices.Equal(test[end-len(last):end], last) {
+			return test[:end:end]
+		}
 	}
-	return failBehindHook(earlier[first:end], failed.Failures)
+	return nil
 }
 
 // blockAfterClassSetup recognises a failed setUpBeforeClass: the first test fails in no time, and the rest are skipped.

@@ -57,8 +57,8 @@ type playwrightError struct {
 
 var (
 	setupProject  = lazily(`(?i)(?:^|[^a-z])setup(?:$|[^a-z])`)
-	setupHook     = lazily(`"before(?:Each|All)" hook|while setting up "`)
-	teardownHook  = lazily(`"after(?:Each|All)" hook|Tearing down "`)
+	setupHook     = lazily(`"before(?:Each|All)" hook|while setting up "|^Fixture ".+ during setup`)
+	teardownHook  = lazily(`"after(?:Each|All)" hook|Tearing down "|^Fixture ".+ during teardown`)
 	importingFile = lazily(`imported from (.+)|Require stack:\n- (.+)`)
 	testFileName  = lazily(`\.(?:spec|test|setup|e2e)\.[cm]?[jt]sx?$`)
 )

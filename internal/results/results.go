@@ -44,9 +44,9 @@ func (r *Report) addProblems(other *Report) {
 	r.Errors, r.Warnings, r.Partial = append(r.Errors, other.Errors...), append(r.Warnings, other.Warnings...), r.Partial || other.Partial
 }
 
-// Repeats reports whether attempts with one identity are repetitions of one test. Other runners
-// let different tests share a name.
-func (r *Report) Repeats() bool { return r.Runner == "go" || r.Runner == "playwright" }
+// Repeats reports whether a runner's attempts with one identity are repetitions of one test. Other
+// runners let different tests share a name.
+func Repeats(runner string) bool { return runner == "go" || runner == "playwright" }
 
 // Status is how an attempt ended, after any retries.
 type Status string

@@ -65,7 +65,7 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 	}
 	failure := s.mostTelling(failures)
 	if attempt.ID.Name == "" && p.runner == runner.Go {
-		s.placeInPackage(test, &failure, attempt.Phase)
+		s.placeInPackage(test, failure, attempt.Phase)
 	}
 	s.explain(test, failure, attempt.Phase, declaration)
 	for _, attachment := range attempt.Attachments {
@@ -139,9 +139,7 @@ func reportedName(declaration *model.Block) string {
 }
 
 // placeInPackage gives a Go package that failed as a whole a file: that of the compiler's error, or of TestMain.
-func (s *Session) placeInPackage(test *Test, failure *results.Failure, phase results.Phase) {
-	// Go adds this when TestMain exits under -cover.
-	failure.Message = strings.TrimSuffix(failure.Message, "\nprogram not built with -cover")
+func (s *Session) placeInPackage(test *Test, failure results.Failure, phase results.Phase) {
 	folder := test.File
 	if file, line := s.index.File(testid.ID{File: folder, Name: "TestMain"}); line > 0 && phase != results.Load {
 		test.File, test.Line = file, line

@@ -54,7 +54,7 @@ func (p *part) outcomes() []history.Test {
 			outcomes = append(outcomes, history.NewTest(attempt, environment))
 		}
 	}
-	if !(&results.Report{Runner: string(p.runner)}).Repeats() {
+	if !results.Repeats(string(p.runner)) {
 		history.NumberNamesakes(outcomes)
 	}
 	return outcomes

@@ -144,6 +144,9 @@ func (i *invocation) measurePHP(job *Job, options Options, out, flag string) {
 	}
 }
 
+// brokenProvider precedes a test's name in the message that PHPUnit 9 filters by if its data provider failed.
+const brokenProvider = "specified for "
+
 func phpunitSelection(job *Job, chosen selection, takesSeveralPaths bool) []string {
 	groups := groupsOf(job.own)
 	var suites []string
@@ -167,7 +170,7 @@ func phpunitSelection(job *Job, chosen selection, takesSeveralPaths bool) []stri
 	case chosen.tests != nil && job.Runner != Pest: // Pest reports descriptions, which --filter does not see
 		return append([]string{"--filter=/" + anyOf(distinct(chosen.tests, job.phpunitPattern)) + "(?: with data set .*)?$/"}, paths...)
 	case len(paths) < len(chosen.files) || suites != nil && slices.Equal(paths, suites):
-		return append([]string{"--filter=/^" + anyOf(distinct(chosen.files, job.classPattern)) + "::/"}, paths...)
+		return append([]string{"--filter=/(?:^|" + brokenProvider + ")" + anyOf(distinct(chosen.files, job.classPattern)) + "::/"}, paths...)
 	}
 	return paths
 }
@@ -182,6 +185,9 @@ func commonFolder(files []string) string {
 
 func (t *Tool) phpunitPattern(test results.Attempt) string {
 	quote := func(text string) string { return strings.ReplaceAll(regexp.QuoteMeta(text), "/", `\/`) }
+	if len(test.Failures) > 0 && strings.HasPrefix(test.Failures[0].Message, "The data provider "+brokenProvider) {
+		return "(?:^|" + brokenProvider + ")" + quote(test.Class+"::"+test.ID.Name) + "(?s: is invalid.*)?"
+	}
 	if test.Class == "" {
 		return "^" + t.classPattern(test.ID.File) + "::" + quote(test.ID.Name)
 	}

@@ -107,7 +107,7 @@ func TestPHPRunners(t *testing.T) {
 		"unit: "+env+"php vendor/bin/paratest --testsuite=Unit",
 		"integration: "+env+"php vendor/bin/phpunit --testsuite=Feature")
 	checkCommands(t, planned(t, Request{Paths: []string{"tests/Unit/Cart", "tests/Unit/Old"}}, phpunitConfig),
-		"unit: "+env+`phpunit '--filter=/^(?:BTest|Shop\\Cart\\ATest)::/' --testsuite=Unit`,
+		"unit: "+env+`phpunit '--filter=/(?:^|specified for )(?:BTest|Shop\\Cart\\ATest)::/' --testsuite=Unit`,
 		"unit: "+env+"phpunit tests/Unit/Old/DTest.php")
 	checkCommands(t, planned(t, Request{}, empty("codeception.yml", "vendor/bin/codecept", "tests/Unit.suite.yml", "tests/Unit/ATest.php",
 		"tests/Acceptance.suite.yml", "tests/Acceptance/BCest.php")),
