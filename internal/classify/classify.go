@@ -24,6 +24,9 @@ func Classify(c Case) *Classification {
 	switch {
 	case e.judgeEnvironment(verdict):
 		verdict.Blocker = blocker.name
+		if blocker.name != "" && verdict.Diagnosis == DatabaseOrState { // making the tables may be the setup's own job
+			verdict.Type, verdict.Reason = Prerequisite, blocker.reason+" for want of a table, so the feature was not tested"
+		}
 	case c.OfRunner:
 		e.judgeRunner(verdict)
 	case c.Phase == results.Load:
@@ -57,6 +60,8 @@ func (e *evidence) place(verdict *Classification) {
 	}
 	if e.Phase == results.Load && len(e.frames) > 0 {
 		verdict.Line = e.importOf(e.frames[len(e.frames)-1].File)
+	} else if e.Phase == results.Load && e.Sources.Source(e.File) != nil {
+		verdict.Line = 1 // the fault is the whole file's
 	}
 }
 
@@ -175,14 +180,14 @@ func (e *evidence) judgeFeature(verdict *Classification, marked marker) {
 	case snapshotWords().MatchString(verdict.Error + e.code(top)):
 		verdict.Reason = "the output differs from the stored snapshot, or none is stored"
 		verdict.SuggestedFix = Fix{"mend the output; if it is meant, update the snapshot with the runner itself", changeApplication}
-	case verdict.Diagnosis == Assertion:
+	case verdict.Diagnosis == Assertion || isAssertion(e.Failure):
 		verdict.Reason = "an assertion about the feature failed"
 		verdict.SuggestedFix = Fix{"make the application do what the assertion says; change the test only if the requirement changed", changeApplication}
 	default:
 		verdict.Confidence, verdict.Reason = finding.Medium, "the test failed in its own steps, and nothing points to its setup or the environment"
 		verdict.SuggestedFix = Fix{"check that the application gives this step what it needs", changeApplication}
 	}
-	if len(e.frames) == 0 && !e.Failure.TimedOut {
+	if len(e.frames) == 0 && !e.Failure.TimedOut && !isAssertion(e.Failure) {
 		verdict.Confidence = finding.Low
 	}
 	if marked.list == featureList {

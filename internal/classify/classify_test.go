@@ -29,6 +29,23 @@ export class LoginPage {
     await this.page.getByRole('button').click() // ~pageObject
   }
 }
+export class Shell {
+  async openRefunds() {
+    await this.page.getByText('Refunds').click() // ~opensPage
+  }
+}
+export async function enter(page) {
+  await page.getByLabel('Password').fill('b')
+  await page.getByText('Go').click() // ~typesPassword
+}
+export async function join(page) {
+  await page.getByLabel('Confirm password').fill('b')
+  await page.getByText('Go').click() // ~registers
+}
+export async function bearer(request) {
+  const answer = await request.post('/oauth/token')
+  expect(answer.ok()).toBe(true) // ~asksForToken
+}
 -- e2e/billing.spec.ts --
 import { expect, test } from '@playwright/test'
 import { LoginPage } from './pages'
@@ -61,6 +78,16 @@ async function asClerk(page) {
 test('shows receipts', async ({ page }) => {
   await asClerk(page) // ~callsUnnamedLogin
   await expect(page.getByText('Receipts')).toBeVisible()
+})
+
+test('shows limits', async ({ page }) => {
+  await new Shell(page).openRefunds() // ~callsHelper
+  await expect(page.getByText('Limits')).toBeVisible()
+})
+
+test('opens the refunds', async ({ page }) => {
+  await new Shell(page).openRefunds() // ~aboutPage
+  await expect(page.getByText('Limits')).toBeVisible()
 })
 
 test('opens', async ({ page }) => {
@@ -115,6 +142,9 @@ exports.mailer = () => {
 exports.check = (shelf) => {
   if (!shelf && process.env.NODE_ENV !== 'production') throw new Error('no shelf') // ~invariant
 }
+exports.restock = async () => {
+  throw new Error('closed') // ~rejects
+}
 -- test/stock.test.js --
 const stock = require('../src/stock')
 function reset() {
@@ -122,6 +152,14 @@ function reset() {
 }
 describe('stock', () => {
   beforeEach(reset)
+  beforeEach(() => stock.restock())
+  beforeAll(fill) // ~hookByName
+  it('restocks', async () => {
+    await stock.restock() // ~markedCaller
+  })
+  it('has a client', () => {
+    stock.add({ key: process.env.STOCK_KEY }) // ~givesVariable
+  })
   it('has a bucket', () => {
     expect(process.env.BUCKET).toBeDefined() // ~markedVariable
   })
@@ -161,6 +199,10 @@ var errDown = errors.New("bind: address already in use")
 
 func TestCount(t *testing.T) {
 	newLedger(t) // ~goBuilds
+	dbtest.NewPool(t) // ~goBuildsElsewhere
+	clock := frozenClock(t) // ~goYields
+	depot.seedShelves() // ~goMethod
+	checkEmpty(t) // ~goChecks
 	mustCount(t) // ~goBuildsSubject
 	setupShelf(t) // ~goCallsHelper
 	if _, err := Login("ann"); err != nil {
@@ -173,6 +215,11 @@ func TestCount(t *testing.T) {
 		t.Error("wrong")
 	}
 }
+
+func TestMove(t *testing.T) {
+	db := openDB(t) // ~goBeforeSubtests
+	t.Run("far", func(t *testing.T) { t.Error(db) })
+}
 -- tests/StockTest.php --
 <?php
 final class StockTest extends PHPUnit\Framework\TestCase
@@ -182,6 +229,17 @@ final class StockTest extends PHPUnit\Framework\TestCase
         $rows = file_get_contents('data/rows.csv'); // ~php
         $key = getenv('SHELF_KEY') ?: throw new Exception('no key'); // ~phpVariable
         $this->assertSame('"before each" hook', Stock::count($rows)); // ~quotesHook
+    }
+
+    public function testOrders(): void
+    {
+        $this->asClerk(); // ~phpActs
+        $this->assertSame(1, Stock::order());
+    }
+
+    private function asClerk(): void
+    {
+        $this->desk->login('clerk'); // ~phpLogsIn
     }
 }
 `
@@ -238,7 +296,7 @@ func TestClassify(t *testing.T) {
 		{"ReferenceError: token is not defined", "app callsApp", Feature, "src/account.ts"},
 		{"TypeError: login.mockReturnValue is not a function", "callsApp", TestInvalid, "account"},
 		{"Error: full", "validates seeds callsSeed", Prerequisite, "setup seedShelf"},
-		{"Error: full", "validates namedHook markedVariable", Prerequisite, "setup test/stock.test.js"},
+		{"Error: full", "validates namedHook markedVariable", Prerequisite, "setup stock: stock"},
 		{"Error: SHELF_ID is required", "validates usesFake", Feature, "src/stock.js"},
 		{"Error: SHELF_ID is required", "needsVariable usesFake", BadEnvironment, "SHELF_ID"},
 		{"Error: expect(received).toBeDefined()", "markedVariable", BadEnvironment, "BUCKET"},
@@ -268,6 +326,27 @@ func TestClassify(t *testing.T) {
 		{"Too few arguments to function Stock::count(), 0 passed in tests/StockTest.php on line 7", "php", TestInvalid, "StockTest"},
 		{"Exception: no key", "phpVariable", BadEnvironment, "SHELF_KEY"},
 		{`Failed asserting that 1 is identical to '"before each" hook'.`, "quotesHook", Feature, "StockTest"},
+		{"Exception: denied", "phpLogsIn phpActs", Prerequisite, "auth-login"},
+		{"Error: Call to private method Stock::order() from scope StockTest", "phpActs", TestInvalid, "StockTest"},
+		{timeout, "typesPassword callsHelper", Prerequisite, "auth-login"},
+		{failed, "asksForToken callsHelper", Prerequisite, "auth-login"},
+		{timeout, "registers callsHelper", Feature, "billing"},
+		{timeout + "\nwaiting for getByText('Refunds')", "opensPage callsHelper", Prerequisite, "navigation openRefunds"},
+		{timeout + "\nwaiting for getByText('Refunds')", "opensPage aboutPage", Feature, "billing"},
+		{"Error: closed", "rejects markedVariable", Prerequisite, "setup stock: stock"},
+		{"Error: closed", "rejects markedCaller", Feature, "src/stock.js"},
+		{"Error: Hook timed out in 5ms.", "hookByName markedVariable", Prerequisite, "setup stock: stock"},
+		{"Error: no such table: shelves", "rejects markedVariable", Prerequisite, Schema},
+		{"Error: no such table: shelves", "rejects markedCaller", BadEnvironment, Schema},
+		{"Error: key is required", "validates givesVariable", BadEnvironment, "STOCK_KEY"},
+		{"Error: full", "validates givesVariable", Feature, "src/stock.js"},
+		{`Error: Tests cannot be nested. Test "a" cannot run`, "usesFake", TestInvalid, "stock"},
+		{"full", "goBuildsElsewhere", Prerequisite, "setup NewPool"},
+		{"full", "goYields", Prerequisite, "setup frozenClock"},
+		{"full", "goMethod", Prerequisite, "setup seedShelves"},
+		{"full", "goChecks", Feature, "stock"},
+		{"full", "goBeforeSubtests", Prerequisite, "setup openDB"},
+		{"seeding the shelf: denied", "goFeature", Prerequisite, "setup stock/stock_test.go"},
 		{`Error: Class "Redis" not found`, "php", BadEnvironment, "dependencies"},
 	} {
 		if got := classified(index, test.message, "", strings.Fields(test.lines)...); got.Type != test.want || got.Component != test.component {
@@ -315,5 +394,20 @@ func TestOneErrorOfTheApplicationIsOneCause(t *testing.T) {
 	first, second := classified(index, "Error: slow after 12 ms", "", "app", "typo"), classified(index, "Error: slow after 31 ms", "", "app", "check")
 	if other := classified(index, "Error: slow after 12 ms", "", "typo"); first.Cause != second.Cause || first.Cause == other.Cause {
 		t.Errorf("got the causes %q, %q and %q", first.Cause, second.Cause, other.Cause)
+	}
+}
+
+func TestTheErrorIsTheLineThatSaysMost(t *testing.T) {
+	index := locate.New(testenv.Project(t, project))
+	for message, want := range map[string]string{
+		"TypeError: fetch failed\nCaused by: Error: connect ECONNREFUSED 127.0.0.1:80":              "connect ECONNREFUSED 127.0.0.1:80",
+		"Error: expect(a).toEqual(b) // deep equality\n- Expected - 1\n+ Received + 1\n- 1,\n+ 2,":  "expect(a).toEqual(b) (- 1, + 2)",
+		"Error: expect(a).toBeNull()\nReceived: 3":                                                  "expect(a).toBeNull() (Received: 3)",
+		"Failed asserting that two strings are equal.\n--- Expected\n+++ Actual\n@@ @@\n-'a'\n+'b'": "Failed asserting that two strings are equal (-'a', +'b')",
+		"got:\n3\nwant:\n4": "got: 3 want: 4",
+	} {
+		if got := classified(index, message, "", "typo").Error; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

@@ -27,6 +27,7 @@ func TestEnvironmentKinds(t *testing.T) {
 		"java.net.UnknownHostException: db":                                              ExternalService,
 		"SMTP is not set":                                                                "",
 		"Error: Please configure MAILER in your environment":                             "",
+		"required key MAIL_HOST missing value":                                           "",
 		"MAIL_HOST must be set":                                                          "",
 		"Error: @prisma/client did not initialize yet":                                   "",
 	} {

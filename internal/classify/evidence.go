@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/results"
@@ -34,6 +35,8 @@ type evidence struct {
 	Case
 	frames  []results.Frame // those in the project's own code, innermost first
 	message string
+	// codeInReach returns the test's file without its other tests and its comments.
+	codeInReach func() string
 }
 
 func gather(c Case) *evidence {
@@ -46,25 +49,10 @@ func gather(c Case) *evidence {
 	if len(e.frames) == 0 && c.Phase == results.Load {
 		e.frames = e.importingLine()
 	}
+	e.codeInReach = sync.OnceValue(e.readCodeInReach)
 	e.addHelperCall()
+	e.addHookCall()
 	return e
-}
-
-// addHelperCall finds the test's line that called a Go helper. Without t.Helper, a report has only the helper's.
-func (e *evidence) addHelperCall() {
-	if len(e.frames) != 1 || e.Declaration == nil || e.Declaration.File.Lang != model.Go || e.ownLine() > 0 {
-		return
-	}
-	helper := e.blockAt(e.frames[0])
-	if helper == nil {
-		return
-	}
-	for _, call := range e.Declaration.Calls {
-		if name := helper.Func().Name; name != "" && call.CalleeName() == name {
-			e.frames = append(e.frames, results.Frame{File: e.File, Line: e.Declaration.File.Source.LineOf(call.Span.Lo)})
-			return
-		}
-	}
 }
 
 // IsOwnCode reports whether a stack frame's file is the project's, not a library's or the runtime's.
@@ -132,10 +120,16 @@ func (e *evidence) blockAt(frame results.Frame) *model.Block {
 		offset = file.Source.Offset(source.Position{Line: frame.Line, Column: frame.Column})
 	}
 	var innermost *model.Block
+	// A hook that times out is reported at the call that declares it.
+	holds := func(block *model.Block) bool { return block.Extent().Lo <= offset && offset < block.Extent().Hi }
 	for _, block := range file.Blocks {
-		// A hook that times out is reported at the call that declares it.
-		if extent := block.Extent(); extent.Lo <= offset && offset < extent.Hi {
+		if holds(block) {
 			innermost = block
+		}
+	}
+	if innermost != nil { // one that is given its function by name is no block of the file
+		if at := slices.IndexFunc(innermost.Hooks, func(hook *model.Block) bool { return hook.Decl != nil && hook.File == file && holds(hook) }); at >= 0 {
+			return innermost.Hooks[at]
 		}
 	}
 	return innermost
@@ -163,7 +157,8 @@ func (e *evidence) checksLater() bool {
 	}
 	isLater := func(at *model.Value) bool { return at != nil && e.Declaration.File.Source.LineOf(at.Span.Lo) > line }
 	return slices.ContainsFunc(e.Declaration.Asserts(), func(a *model.Assertion) bool { return isLater(a.Start) }) ||
-		slices.ContainsFunc(e.Declaration.Events, func(event *model.Event) bool { return event.Has(model.Checks) && isLater(event.At) })
+		slices.ContainsFunc(e.Declaration.Events, func(event *model.Event) bool { return event.Has(model.Checks) && isLater(event.At) }) ||
+		slices.ContainsFunc(e.Declaration.File.Tests, func(subtest *model.Block) bool { return subtest.Within(e.Declaration) && isLater(subtest.Decl) })
 }
 
 // guarded returns a frame's line, after the condition around it if that is all it is there for.
@@ -177,8 +172,7 @@ func (e *evidence) guarded(frame results.Frame) string {
 
 var opensCondition = pattern(`^if (?:.*\{|\([^;{]*\))$`)
 
-// codeInReach returns the test's file without its other tests and its comments.
-func (e *evidence) codeInReach() string {
+func (e *evidence) readCodeInReach() string {
 	if e.Declaration == nil {
 		return ""
 	}

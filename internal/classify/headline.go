@@ -2,6 +2,7 @@ package classify
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -23,11 +24,16 @@ func (e *evidence) headline() string {
 	switch {
 	case strings.HasPrefix(line, "Jest could not parse") || strings.Contains(line, "Transform failed"):
 		line = cmp.Or(submatch(telling().FindStringSubmatch(e.message)), line)
+	case e.Failure.TimedOut && strings.Contains(line, `thrown: "`):
+		_, line, _ = strings.Cut(line, `thrown: "`)
+	case len(lines) > 1 && (strings.HasPrefix(lines[1], "Matcher error:") || strings.HasPrefix(line, "Exception in ")):
+		line += ": " + lines[1]
 	case e.selector() != "" && !strings.Contains(line, e.selector()):
 		line = strings.TrimSuffix(line, ".") + ": " + e.selector() + comparedValues(lines)
-	case strings.Contains(line, "expect(") || strings.HasPrefix(line, "Error: Not equal"):
-		line = strings.TrimSuffix(strings.TrimSuffix(line, " // Object.is equality"), ":") + comparedValues(lines)
-	case strings.HasPrefix(line, "Expecting") && strings.HasSuffix(line, ":"): // gdUnit4 gives each value a line
+	case strings.Contains(line, "expect(") || strings.HasPrefix(line, "Error: Not equal") || strings.HasPrefix(line, "Failed asserting that two "):
+		line, _, _ = strings.Cut(line, " // ")
+		line = strings.TrimRight(line, ":.") + comparedValues(lines)
+	case strings.HasPrefix(line, "Expecting") && strings.HasSuffix(line, ":"), line == "got:": // gdUnit4 and Go's examples give each value a line
 		line = strings.Join(lines[:min(len(lines), 4)], " ")
 	case strings.HasSuffix(line, ":") && len(lines) > 1:
 		line += " " + lines[1]
@@ -35,14 +41,28 @@ func (e *evidence) headline() string {
 	return shorten(strings.TrimSuffix(strings.TrimPrefix(line, "Error: "), " // Object.is equality"), 240)
 }
 
-var comparedValue = pattern(`^(?i:expected|received|actual)(?: \w+)? ?:`)
+var (
+	expectedSide = pattern(`^(?:-|(?i:expected)(?: \w+)* ?: .)`)
+	receivedSide = pattern(`^(?:\+|(?i:received|actual)(?: \w+)* ?: .)`)
+	diffHeading  = pattern(`^(?:-+ (?:Expected|Snapshot)|\++ (?:Received|Actual))\b`)
+)
 
+// comparedValues returns the values of a failed comparison, or the first lines in which they differ.
 func comparedValues(lines []string) string {
-	values := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !comparedValue().MatchString(line) })
-	if len(values) < 2 {
+	var values []string
+	isDiff := slices.ContainsFunc(lines, diffHeading().MatchString)
+	for _, shows := range []func() *regexp.Regexp{expectedSide, receivedSide} {
+		at := slices.IndexFunc(lines, func(line string) bool {
+			return shows().MatchString(line) && !diffHeading().MatchString(line) && isDiff == strings.ContainsAny(line[:1], "-+")
+		})
+		if at >= 0 {
+			values = append(values, strings.TrimSuffix(lines[at], ","))
+		}
+	}
+	if values == nil {
 		return ""
 	}
-	return " (" + values[0] + ", " + values[1] + ")"
+	return " (" + strings.Join(values, ", ") + ")"
 }
 
 func shorten(text string, limit int) string {

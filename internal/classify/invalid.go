@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 )
 
 var (
-	undefinedName = pattern(`ReferenceError: |(?:Class|Interface|Trait) ["'][^"']+["'] not found|Call to undefined (?:function|method)|Undefined (?:variable|constant)|` +
+	undefinedName = pattern(`ReferenceError: |(?:Class|Interface|Trait) ["'][^"']+["'] not found|Call to (?:undefined function|(?:undefined|private|protected) method)|Undefined (?:variable|constant)|` +
 		`Undefined property: [\w\\]+Test::|Typed property [\w\\]+Test::\S+ must not be accessed|NameError: |Invalid Chai property|Identifier ".+" not declared|` +
 		`(?:\(0 ?, [\w.$]+\)|__vi(?:te_ssr)?_import_\w+\.\w+|(?:expect|\bpage\.\w+|\bcy\.\w+)\(.*\)[.\w]+) is not a (?:function|constructor)`)
 	notCallable = pattern(`TypeError: ([\w$]+)(?:\.[\w$]+)? is not a (?:function|constructor)`)
@@ -17,6 +16,8 @@ var (
 		`property "[^"]+" is not defined on the|Trying to configure method|cannot be (?:doubled|mocked)|MockObject\\UnknownTypeException|Cannot stub or mock|module factory of|` +
 		`[tT]imers (?:APIs )?are not (?:mocked|replaced)|has unknown parameter|fixture '.+' not found|[dD]ata [pP]rovider .*(?:is invalid|does not exist)|Matcher error:|` +
 		`can be only used with \w+ object`)
+	misusedRunner = pattern(`^(?:Error: )?(?:Test functions cannot both take a 'done' callback|Tests cannot be nested|Hooks cannot be defined inside tests|` +
+		`done\(\) callback is deprecated|Calling the (?:test|suite) function inside|Playwright Test did not expect|test functions can only return)`)
 	mistake = pattern(`Assignment to constant variable|Invalid regular expression|while parsing (?:css )?selector|is not a valid selector|Unknown engine "|` +
 		`^panic: testing: |Too few arguments to function [\w\\]+Test::`)
 	// PHP raises these inside the function, and names the caller.
@@ -32,6 +33,8 @@ func (e *evidence) testIsBroken() string {
 	switch {
 	case misusedMock().MatchString(e.message) && !e.quotes(misusedMock().FindString(e.message)):
 		return "a mock, matcher or fixture is used wrongly"
+	case misusedRunner().MatchString(firstLine):
+		return "the test uses its runner wrongly"
 	case caller != "" && IsOwnCode(caller) && e.isTestCode(caller):
 		return "the test calls a function with the wrong arguments"
 	case len(e.frames) == 0 || e.thrownByApplication() || isAssertion(e.Failure):
@@ -55,10 +58,11 @@ func (e *evidence) isImported(name string) bool {
 	if name == "" || text == nil {
 		return false
 	}
-	word := `\b` + regexp.QuoteMeta(name) + `\b`
-	binding := regexp.MustCompile(`\bimport\s[^;'"]*` + word + `[^;'"]*\sfrom\s|(?:\{[^{}]*` + word + `[^{}]*\}|` + word + `)\s*=\s*(?:require|await import)\(`)
-	return slices.Contains([]string{"page", "context", "browser", "cy", "vi", "jest", "expect"}, name) || binding.MatchString(text.Text)
+	return slices.Contains([]string{"page", "context", "browser", "cy", "vi", "jest", "expect"}, name) ||
+		slices.ContainsFunc(importedNames().FindAllStringSubmatch(text.Text, -1), func(names []string) bool { return holdsWhole(submatch(names), name) })
 }
+
+var importedNames = pattern(`\bimport\s([^;'"]*)\sfrom\s|(\{[^{}]*\}|[\w$]+)\s*=\s*(?:require|await import)\(`)
 
 func (e *evidence) judgeInvalid(verdict *Classification) bool {
 	if verdict.Reason = e.testIsBroken(); verdict.Reason == "" {
@@ -68,6 +72,8 @@ func (e *evidence) judgeInvalid(verdict *Classification) bool {
 	switch {
 	case strings.Contains(verdict.Reason, "fixture"):
 		verdict.Diagnosis, verdict.SuggestedFix.Action = MockOrFixture, "correct the mock or fixture"
+	case strings.Contains(verdict.Reason, "imports"):
+		verdict.SuggestedFix.Action = "correct the import, or install the package that provides it"
 	case strings.Contains(verdict.Reason, "does not exist"):
 		verdict.SuggestedFix.Action = "declare or import the name, or use the one that it was renamed to"
 	}

@@ -12,7 +12,11 @@ const loginName = "auth-login"
 
 var (
 	loginWords   = pattern(`(?:\b|_)(?i:log|sign)[ _-]?(?i:in)(?:\b|_|[A-Z])|[a-z](?:Log|Sign)[iI]n(?:\b|[A-Z])|\b(?i:authenticate)`)
-	loginSubject = pattern(`(?i)\bauth(?:n|entic\w*)?\b|passwords?\b|credentials?\b|\bsso\b|\b[2m]fa\b|(?:logs|signs|logging|signing) ?in`)
+	loginAddress = pattern(`(?i)/(?:o?auth\w*|sessions?|token)\b`)
+	// A form that takes a password is a login, unless it makes or changes one.
+	passwordEntry = pattern(`(?i)password.*\b(?:fill|type)\(|\b(?:fill|type)\w*\(.*password`)
+	otherForm     = pattern(`(?i)regist|sign.?up|confirm|new.?password|change|reset|create|update`)
+	loginSubject  = pattern(`(?i)\bauth(?:n|entic\w*)?\b|passwords?\b|credentials?\b|\bsso\b|\b[2m]fa\b|(?:logs|signs|logging|signing) ?in`)
 	// A title can say who is logged in, or what they do then, without being about logging in.
 	loginState = pattern(`(?i)\b(?:after|once|following|on|upon) (?:a |the )?(?:log(?:ging)?|sign(?:ing)?)[ -]?in\b|\b(?:un)?authenticated\b|` +
 		`(?:change|update)s? ?(?:a |the |their |my )?password`)
@@ -43,7 +47,7 @@ func (e *evidence) failedInLogin() (login, sure bool) {
 			return false, false // the last check is what the test is for
 		}
 	}
-	if !isAssertion(e.Failure) && loginWords().MatchString(code+" "+e.selector()) || callsLogin(code) || loginFailed().MatchString(e.headline()) {
+	if !isAssertion(e.Failure) && loginWords().MatchString(code+" "+e.selector()) || callsLogin(code+"\n"+e.testCode()) || loginFailed().MatchString(e.headline()) {
 		return true, false
 	}
 	return e.amidLogin(code), false
@@ -62,15 +66,21 @@ func (e *evidence) inLoginHelper(frame results.Frame) bool {
 	return false
 }
 
-// submitsLoginForm knows a helper by what it does, whatever its name: it opens the login page and submits it, and no more.
+// submitsLoginForm knows a helper by what it does, whatever its name: it submits a login, and no more.
 func submitsLoginForm(helper *model.Block) bool {
 	if helper.Shape != model.Function || helper.Name == "" {
 		return false
 	}
 	code := helper.File.Source.Slice(helper.Span)
-	opened := navigation().FindStringSubmatch(code)
-	return opened != nil && loginWords().MatchString(opened[1]) && len(submission().FindAllString(code, 2)) == 1
+	if len(submission().FindAllString(code, 2)) != 1 {
+		return false
+	}
+	address := submatch(addressed().FindStringSubmatch(code))
+	return loginWords().MatchString(address) ||
+		(loginAddress().MatchString(address) || passwordEntry().MatchString(code)) && !otherForm().MatchString(helper.Name+code)
 }
+
+var addressed = pattern(`\b(?:goto|visit|amOnPage|post)\w*\(\s*["'\x60]([^"'\x60]*)`)
 
 var calledName = pattern(`(\w+)\(`)
 

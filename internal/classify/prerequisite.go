@@ -71,32 +71,11 @@ func (e *evidence) failedHook() string {
 	if e.Phase == results.Setup || setupMessage().MatchString(e.message) && !e.quotes(setupMessage().FindString(e.message)) {
 		return "the setup"
 	}
-	if len(frames) > 0 && e.ownLine() == 0 {
-		// A fixture's code is not called from the test, so the test has no frame.
-		outermost := frames[len(frames)-1]
-		switch block := e.blockAt(outermost); {
-		case block == nil:
-		case isFixture(block):
-			return "a fixture"
-		case e.isNamedAsHook(block.Func().Name):
-			return "a setup hook"
-		}
+	// A fixture's code is not called from the test, so the test has no frame.
+	if len(frames) > 0 && e.ownLine() == 0 && isFixture(e.blockAt(frames[len(frames)-1])) {
+		return "a fixture"
 	}
 	return ""
-}
-
-// isNamedAsHook reports whether a function is given to a hook by name, as in beforeEach(reset).
-func (e *evidence) isNamedAsHook(function string) bool {
-	if function == "" || e.Declaration == nil {
-		return false
-	}
-	for hook := range e.Declaration.HooksAround() {
-		if isBefore := hook.Role == model.BeforeAll || hook.Role == model.BeforeEach; isBefore && hook.Decl != nil &&
-			slices.ContainsFunc(hook.Decl.Args, func(argument *model.Value) bool { return argument.Name == function }) {
-			return true
-		}
-	}
-	return false
 }
 
 // isFixture reports whether a block lies in a function that is given to test.extend.
@@ -136,11 +115,11 @@ func (e *evidence) preparingStep() prerequisite {
 	}
 	switch helper := e.helperName(own); {
 	case e.testIsBroken() != "":
-	case openingName().MatchString(helper) && e.selector() != "":
+	case openingName().MatchString(helper) && e.selector() != "" && !e.isAbout(helper):
 		return prerequisite{"navigation " + helper, "getting to the page failed", finding.Medium}
 	case preparingName().MatchString(helper):
 		return prerequisite{"setup " + helper, "a setup helper failed", finding.Medium}
-	case buildingName().MatchString(helper) && !e.isAbout(helper):
+	case (buildingName().MatchString(helper) || helper != "" && yieldsFromTest().MatchString(own)) && !e.isAbout(helper):
 		return prerequisite{"setup " + helper, "a helper that builds what the test needs failed", finding.Low}
 	case preparingMessage().MatchString(e.headline()) && !e.thrownByApplication():
 		return prerequisite{"setup " + e.File, "the test says that its setup failed", finding.Medium}
@@ -150,19 +129,26 @@ func (e *evidence) preparingStep() prerequisite {
 
 var (
 	preparingTitle   = pattern(`(?i)^(?:set ?up|seed|prepare|arrange|given|navigate to|go to)\b`)
-	preparingMessage = pattern(`(?i)^(?:test )?(?:set ?up|seed(?:ing)?|precondition|prerequisite)(?::| failed)|^(?:could not|failed to|cannot|unable to) (?:set ?up|seed)\b`)
+	preparingMessage = pattern(`(?i)^(?:test )?(?:set ?up|seed(?:ing)?|precondition|prerequisite)(?::| failed)|^(?:setting up|seeding|preparing) |^(?:could not|failed to|cannot|unable to) (?:set ?up|seed)\b`)
 	preparingName    = pattern(`^(?:must)?(?i:set_?up|seed|prepare|arrange|given|(?:create|new|make|start|init)_?(?:test|demo|fixture))`)
-	buildingName     = pattern(`^(?:must|create|new|make|build|start|insert|init|connect|boot)[A-Z_]`)
+	buildingName     = pattern(`^(?i:must|create|new|make|build|start|insert|init|connect|boot|open|launch|spawn|migrate|reset|with)[A-Z_]|^(?:New|Start|Open)$`)
 	openingName      = pattern(`^(?:navigate|go[tT]o|open|visit)`)
-	passesTest       = pattern(`(\w+)\((?:ctx, )?(?:t|tb)[,)]`)
+	// A helper that is given nothing but the test has nothing to check, so what it returns is for the test's use.
+	yieldsFromTest = pattern(`:?= [\w.]+\((?:ctx, )?(?:t|tb)\)$`)
+	passesTest     = pattern(`(\w+)\((?:ctx, )?(?:t|tb)[,)]`)
 )
 
 // helperName returns the function of test code that a line of the test called and that failed, or "".
 func (e *evidence) helperName(code string) string {
-	if !slices.ContainsFunc(e.testFrames(), func(frame results.Frame) bool { return frame.File != e.File || frame.Line != e.ownLine() }) {
-		return submatch(passesTest().FindStringSubmatch(code)) // t.Helper hides the helper's own line
+	frames := e.testFrames()
+	switch own := slices.IndexFunc(frames, func(frame results.Frame) bool { return frame.File == e.File && frame.Line == e.ownLine() }); {
+	case own > 0:
+		return cmp.Or(e.functionAt(frames[own-1]), submatch(calledName().FindStringSubmatch(code)))
+	case e.Declaration.File.Lang != model.Go || strings.HasPrefix(e.message, "panic:") && !passesTest().MatchString(code) || failingCall().MatchString(code):
+		return ""
 	}
-	return submatch(calledName().FindStringSubmatch(code))
+	// t.Helper hides the helper's own line.
+	return cmp.Or(submatch(passesTest().FindStringSubmatch(code)), submatch(calledName().FindStringSubmatch(code)))
 }
 
 // isAbout reports whether the test's name shares a word with a helper's, as TestParse does with newParser.

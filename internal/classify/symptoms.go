@@ -12,6 +12,9 @@ type symptom struct {
 	advice    string
 }
 
+// Schema is the component of a failure for which a table is missing.
+const Schema = "database schema"
+
 const (
 	missingVariable = "environment variable"
 	dependencies    = "dependencies"
@@ -37,13 +40,13 @@ var symptoms = []symptom{
 			`session not created|Invalid path to Chromedriver|Cypress (?:failed to start|binary is missing|executable not found)|No version of Cypress is installed`), nil,
 		"install the browser or application with its system libraries (for Playwright: `playwright install --with-deps`); on a server, give it a display with xvfb-run"},
 	{ExternalService, Configuration, "service", pattern(
-		`\bE(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b(?: \S+[.:]\w+)?|connect ETIMEDOUT|TypeError: fetch failed|` +
+		`\bE(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b(?: \S+[.:]\w+)?|connect ETIMEDOUT|` +
 			`net::ERR_(?:CONNECTION_(?:REFUSED|TIMED_OUT)|NAME_NOT_RESOLVED|INTERNET_DISCONNECTED|ADDRESS_UNREACHABLE)|` +
 			`NS_ERROR_CONNECTION_REFUSED|dial (?:tcp|udp|unix)\w*[ :].*(?:refused|no such host|i/o timeout|unreachable|no such file|misbehaving)|SQLSTATE\[\w+\] \[(?:2002|1045|1049|7)\]|` +
 			`cURL error (?:6|7)\b|getaddrinfo\b.*failed|Can't reach database server|Mongo\w*ServerSelectionError|Cannot connect to the Docker daemon|` +
 			`working container runtime|password authentication failed for user|config\.webServer|Cypress failed to verify that your server is running|\[Errno 111\]|` +
 			`UnknownHostException|Can't connect to (?:local )?MySQL server|Temporary failure in name resolution`),
-		pattern(`(?i)connection refused|could not resolve host|no such host|name or service not known|could not connect to server|actively refused`),
+		pattern(`(?i)connection refused|could not resolve host|no such host|name or service not known|could not connect to server|actively refused|TypeError: fetch failed`),
 		"start the service that the test connects to, or point the test at one that is running"},
 	{FileSystem, Configuration, "file system", pattern(
 		`\bE(?:ACCES|PERM|NOSPC|MFILE|NFILE|ROFS|DQUOT)\b|(?i:no space left on device|too many open files|read-only file system|disk quota exceeded)|` +
@@ -51,9 +54,9 @@ var symptoms = []symptom{
 		"check the path's permissions, the free disk space and the limit on open files"},
 	{"", ORMClient, "generated database client", pattern(`@prisma/client did not initialize|\.prisma/client|prisma generate|generated/prisma`), nil,
 		"generate the client with `prisma generate`, which --fix does"},
-	{"", DatabaseOrState, "database schema", pattern(
+	{"", DatabaseOrState, Schema, pattern(
 		`no such table|relation "[^"]+" does not exist|Base table or view not found|table \S+ does not exist in the current database|ER_NO_SUCH_TABLE|Table '[^']+' doesn't exist`), nil,
-		"run the migrations against the testing database, which --fix does"},
+		"run the migrations against the testing database; for Prisma and Laravel, --fix does"},
 	{"", ImportResolution, dependencies, pattern(
 		`missing go\.sum entry|updates to go\.mod needed|inconsistent vendoring|go\.mod requires go >=|is not installed; run|are not installed; run|is not on the PATH|` +
 			`is in neither vendor/bin|Godot was not found|spawn\w* \S+ ENOENT|executable file not found|could not find driver|MISSING DEPENDENCY|` +
@@ -63,8 +66,8 @@ var symptoms = []symptom{
 	{"", Configuration, missingVariable, pattern(`No application encryption key`), pattern(
 		`(?i:env(?:ironment)?[ _-]?var(?:iable)?s?\b.{0,80}\b(?:not set|not defined|undefined|missing|required|not found|empty|must be set|unset)|` +
 			`(?:missing|required|invalid|undefined|unset) (?:required )?env(?:ironment)?[ _-]?var|\b(?:set|define|export|provide) (?:the )?\S+ env(?:ironment)?[ _-]?var)|` +
-			variable + `["'\x60]? (?:(?:is|was) )?(?:not set|unset|not configured|not provided|must be (?:set|defined|provided)|is (?:required|missing|empty))|` +
-			`\b[A-Z]{3,} (?:is )?(?:not set|unset|must be set)\b|(?i:\b(?:set|configure|define|missing)\b.{0,40} (?:in|from) (?:the |your )?(?:environment|\.env)\b)|` +
+			variable + `["'\x60]? (?:(?:is|was) )?(?:not set|unset|not configured|not provided|must be (?:set|defined|provided)|is (?:required|missing|empty)|missing\b)|` +
+			`Configuration key "` + variable + `" does not exist|\b[A-Z]{3,} (?:is )?(?:not set|unset|must be set)\b|(?i:\b(?:set|configure|define|missing)\b.{0,40} (?:in|from) (?:the |your )?(?:environment|\.env)\b)|` +
 			`\b(?:[mM]issing|[sS]et):? ["'\x60$]?` + variable + `|process\.env\.\w+ is (?:not|undefined)|(?i:missing env)\b`),
 		"set it for the tests, in the shell or in the test env file"},
 }

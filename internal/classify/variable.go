@@ -2,7 +2,6 @@ package classify
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -43,34 +42,48 @@ func (e *evidence) controlsVariable(name string) bool {
 
 // unsetVariable names the environment variable whose absence the failing line ran into, or returns "".
 func (e *evidence) unsetVariable() string {
-	step := e.guarded(e.top())
-	name, spelling := e.variableIn(step)
-	if spelling == "" || e.Failure.TimedOut {
+	if e.Failure.TimedOut {
 		return ""
 	}
-	name = cmp.Or(name, variableName().FindString(e.message), missingVariable)
-	if e.ranIntoAbsence(step, regexp.QuoteMeta(spelling)) {
-		return name
+	step := e.guarded(e.top())
+	name, spelling := e.variableIn(step)
+	if spelling != "" && e.ranIntoAbsence(strings.ReplaceAll(step, spelling, mark)) {
+		return cmp.Or(name, variableName().FindString(e.message), missingVariable)
+	}
+	if !isAssertion(e.Failure) && wantsSetting().MatchString(e.headline()) { // the test passed it to code that needs it
+		if name := submatch(readsEnv().FindStringSubmatch(e.testCode())); settingWords().MatchString(name) {
+			return name
+		}
 	}
 	return ""
 }
 
-// ranIntoAbsence takes a pattern for the value in the failing step.
-func (e *evidence) ranIntoAbsence(step, value string) bool {
-	has := func(expression string) bool { return regexp.MustCompile(expression).MatchString(step) }
-	const nothing = `(?:""|''|false|null|undefined|0)`
+// mark stands for the variable's value in the failing step.
+const (
+	mark    = "§"
+	nothing = `(?:""|''|false|null|undefined|0)`
+)
+
+var (
+	passedOn   = pattern(`[(,] ?` + mark)
+	assertedOn = pattern(`(?:expect|assert|require)[\w.]*\((?:[^()]*, )?(?:os\.)?` + mark)
+	guardedBy  = pattern(`(?:!|empty\(|!isset\(|` + nothing + ` ===? )(?:os\.)?` + mark + `|` +
+		mark + `(?:\)* ===? ` + nothing + `|\); (?:!ok|\w+ == "")|\)? \?[?:] throw)`)
+	wantsSetting = pattern(`(?i)\b(?:is required|missing|must be (?:set|provided)|(?:not|no \w+) (?:set|provided))\b`)
+)
+
+func (e *evidence) ranIntoAbsence(step string) bool {
 	switch member := submatch(readOfNothing().FindStringSubmatch(e.message)); {
 	case member != "":
-		return has(value + `!?\.` + member)
+		return strings.Contains(step, mark+"."+member) || strings.Contains(step, mark+"!."+member)
 	case strings.Contains(e.message, "expected string, got undefined"): // Playwright checks its arguments
-		return has(`[(,] ?` + value)
+		return passedOn().MatchString(step)
 	case isAssertion(e.Failure) && slices.ContainsFunc(e.earlierLines(), mayLoadSettings):
 		return false // the application should have set it
 	case raises().MatchString(step):
-		return has(`(?:!|empty\(|!isset\(|`+nothing+` ===? )(?:os\.)?`+value+`|`+value+`\)* ===? `+nothing+`|`+value+`(?:\); (?:!ok|\w+ == "")|\)? \?[?:] throw)`) ||
-			isAssertion(e.Failure) && absentValue().MatchString(e.message)
+		return guardedBy().MatchString(step) || isAssertion(e.Failure) && absentValue().MatchString(e.message)
 	case isAssertion(e.Failure):
-		return has(`(?:expect|assert|require)[\w.]*\((?:[^()]*, )?(?:os\.)?`+value) && (presence().MatchString(step) || absentValue().MatchString(e.message))
+		return assertedOn().MatchString(step) && (presence().MatchString(step) || absentValue().MatchString(e.message))
 	}
 	return absentValue().MatchString(e.message)
 }

@@ -19,7 +19,7 @@ func Remedies(tree *runner.Tree, job *runner.Job, file string, failure results.F
 	case job.Missing != "":
 	case verdict.Diagnosis == classify.ORMClient:
 		fixes = append(fixes, p.prismaFix())
-	case verdict.Type == classify.BadEnvironment && verdict.Diagnosis == classify.DatabaseOrState:
+	case verdict.Component == classify.Schema:
 		fixes = append(fixes, p.migrationFix())
 	case verdict.Type == classify.BadEnvironment && verdict.Diagnosis == classify.Configuration && verdict.Kind == "":
 		fixes = append(fixes, p.envFix())
