@@ -70,11 +70,17 @@ func ReadsAfter(target, write *Value) []*Value {
 		if reader := read.In.Owner(); reader != owner && !reader.Within(owner) {
 			sees = owner.Role != Test // one test's value is not meant for the next
 		}
-		if sees {
+		if sees && !isOverwritten(read, write) {
 			reads = append(reads, read)
 		}
 	}
 	return reads
+}
+
+// isOverwritten reports whether another assignment lies on every way from a write to a read, as in two loops that share a name.
+func isOverwritten(read, write *Value) bool {
+	last := read.LastWrite().At
+	return last != nil && last.Name == Set && write.Before(last) && last.Before(read) && read.In.Within(last.In)
 }
 
 // Sources yields v's parts and, through variables of its file, the values that they are made from.

@@ -75,7 +75,7 @@ func (t *clockTrace) arrive(at *model.Value, state instant) {
 
 func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool) {
 	switch {
-	case isOnlyShown(t.file, into):
+	case isOnlyShown(t.file, into), readsZone(into):
 		return state, false
 	case into.Is(model.Call):
 		return t.call(from, into, state)
@@ -96,6 +96,12 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 		t.handed = append(t.handed, clockArrival{instant: state, at: into, deadline: !strings.Contains(strings.ToLower(from.Name), "expir")})
 	}
 	return state, true
+}
+
+// readsZone recognises a part of a date that does not move with the clock.
+func readsZone(part *model.Value) bool {
+	return part.Is(model.Member) && part.CalledBy().Arg(0) == nil &&
+		hasAnyPrefix(strings.TrimPrefix(strings.ToLower(strings.TrimPrefix(part.Name, "$")), "get"), "tz", "timezone", "zone", "offset", "utcoffset", "locale", "location")
 }
 
 // isExpected reports whether a value is in an assertion, or in a variable that is only compared and shown.
