@@ -14,6 +14,7 @@ type instant struct {
 	shift     time.Duration
 	shifted   bool
 	elapsed   bool // it is now a difference between two times
+	age       bool // the other time is not the test's own reading, but one that the code under test gave
 	backwards bool // the difference shrinks as the test gets slower
 	calendar  bool
 	truncated bool
@@ -136,6 +137,7 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 		if t.readingIn(other) != nil {
 			return state, from == op.Arg(0) // the later reading stands for the measurement
 		}
+		state.age = true
 		stamp := other.Base()
 		for stamp.Is(model.Call) && stamp.Receiver() != nil {
 			stamp = stamp.Receiver().Base()
@@ -173,6 +175,7 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		state.elapsed = true // the later reading stands for the measurement
 		if isMethod {
 			other := t.readingIn(call.Arg(0))
+			state.age = other == nil
 			return state, other == nil || other.Before(t.reading.At)
 		}
 		other := t.readingIn(call.Receiver())

@@ -172,8 +172,8 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		fault.problem = "measures elapsed time against a budget, which a slow machine can exceed"
 		fault.help = "assert on what happened instead of how long it took, or move the measurement to a benchmark"
 		switch budget, known := t.durationIn(arrival.instant, arrival.other()); {
-		case known && budget >= time.Hour:
-			return clockFault{} // it is a lifetime, and no test takes so long
+		case known && (budget >= time.Hour || arrival.age && budget >= generousBudget):
+			return clockFault{} // it is a lifetime, or a wide tolerance for a time stamp
 		case known && budget >= generousBudget:
 			fault.level = finding.Note
 		}

@@ -45,6 +45,13 @@ final class TideTest extends PHPUnit\Framework\TestCase
         $this->assertEquals(time(), Tide::stamp(), 'exact'); // want "expected value"
     }
 
+    public function testTolerances(): void
+    {
+        $this->assertLessThan(60, abs(time() - Tide::stamp()));
+        $this->assertLessThan(60, now()->diffInSeconds(Tide::next()));
+        $this->assertLessThan(1, abs(time() - Tide::stamp())); // want "budget"
+    }
+
     public function testOnAMockedFunction(): void
     {
         $this->getFunctionMock(__NAMESPACE__, 'time')->expects($this->any())->willReturn(7);
