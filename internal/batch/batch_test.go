@@ -122,6 +122,22 @@ func TestFailuresPointAtTheirLine(t *testing.T) {
 	}
 }
 
+func TestAConditionThatIsTooWideIsBlamed(t *testing.T) {
+	t.Parallel()
+	for name, rest := range map[string]string{
+		"otherwise":     "otherwise",
+		"several rules": `unit == "box" and shelf < 5000 | items = 12 | |` + "\n" + `| BR-003 | unit == "box" and shelf >= 5000`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			options := stock(t, "stray-crates", `unit == "box"`, rest)
+			if got := causes(run(t, options)); !slices.Equal(got, []string{"BR-002 wrong-value"}) {
+				t.Errorf("got %v", got)
+			}
+		})
+	}
+}
+
 func TestRefusalsThatProseMayExplain(t *testing.T) {
 	t.Parallel()
 	got := causes(run(t, stock(t, "picky", "1..9999", "1..9999, with a valid check digit")))

@@ -122,6 +122,9 @@ func stockJob(fault, input, output, database string) int {
 			}
 			continue
 		}
+		if fault == "stray-crates" && crc32.ChecksumIEEE([]byte(row[0]))%3 == 0 {
+			items = 144
+		}
 		stored := items
 		if fault == "stores-wrong" {
 			stored++

@@ -151,6 +151,13 @@ func TestBoundariesAndConstantsAreProbed(t *testing.T) {
 	}
 }
 
+func TestRulesOnPartsOfACodeAreReached(t *testing.T) {
+	plan := generate(t, strings.Replace(tickets(t), `event == "refund" and fare > 300`, `ticket_id[1:3] == "90" and ticket_id[-3:-1] == "71"`, 1), 1)
+	if !strings.Contains(string(encode(t, plan)), `"T9071`) {
+		t.Errorf("no record has both parts; problems %v", plan.Problems)
+	}
+}
+
 func TestInvalidValuesComeOnEveryPath(t *testing.T) {
 	seen := map[string]bool{}
 	for _, c := range generate(t, tickets(t), 1).Data.Cases {
@@ -194,6 +201,18 @@ func TestProblemsNameTheirLine(t *testing.T) {
 		}
 		if !slices.ContainsFunc(got, func(problem string) bool { return strings.HasPrefix(problem, want) }) {
 			t.Errorf("%s: got %q, want %q", c.to, got, want)
+		}
+	}
+}
+
+func TestAnEmptyFieldMayHaveARuleOfItsOwn(t *testing.T) {
+	const head = "## Job\n- Command: j {input}\n- Volume: 5\n- Invalid record: left out, exit 1\n- Malformed file: exit 2\n" +
+		"## Inputs\n|Field|Type|Required|\n|-|-|-|\n|charge|integer|no|\n## Outputs\n|Field|Type|\n|-|-|\n|zone|string|\n" +
+		"## Rules\n|When|Then|\n|-|-|\n|charge < 20|zone = 'depot'|\n|charge >= 20|zone = 'street'|\n"
+	for rule, want := range map[string]string{"|charge is empty|zone = 'rack'|": "rack", "|otherwise|zone = 'rack'|": "?"} {
+		plan := generate(t, head+rule, 1)
+		if got := oracle.Judge(plan.Spec, []string{""}, spec.None).Show(plan.Spec.SlotOf("zone")); got != want || (len(plan.Problems) == 0) != (want != "?") {
+			t.Errorf("%s: got %s, want %s; problems %v", rule, got, want, plan.Problems)
 		}
 	}
 }

@@ -197,6 +197,7 @@ func (c *Check) blameRule(difference *Difference, v *oracle.Verdict, slot int, a
 		return
 	}
 	difference.Cause, difference.Requirement = outcome.WrongValue, rules[0].ID
+	difference.Rival = c.rival(v, slot, actual)
 	for _, source := range c.spec.Sources([]int{slot}) {
 		computed := c.spec.ComputedAt(source)
 		if computed == nil || source == slot || computed.Shape.Type != "" || len(v.Expect(source).Rules) == 0 {
@@ -213,6 +214,22 @@ func (c *Check) blameRule(difference *Difference, v *oracle.Verdict, slot int, a
 			}
 		}
 	}
+}
+
+// rival returns the only rule with a condition that would give a slot the value it has, or "".
+func (c *Check) rival(v *oracle.Verdict, slot int, actual string) (id string) {
+	for _, other := range c.spec.ComputedAt(slot).Assignments {
+		if other.Value == nil || other.Rule.Otherwise {
+			continue
+		}
+		if value := other.Value.Eval(v.Value); value.Kind != formula.Unknown && holds(v.Suppose(slot, value), slot, actual) {
+			if id != "" {
+				return ""
+			}
+			id = other.Rule.ID
+		}
+	}
+	return id
 }
 
 // Diff shows the expected against the actual output, from the first rows that differ.

@@ -30,6 +30,7 @@ type Difference struct {
 	Requirement      string          // empty if only the case knows what is being tested
 	Guessed          bool            // the record itself may be to blame instead
 	Direct           string          // the rule that gives a wrong value, if Requirement is one further up
+	Rival            string          // the one rule that does not apply, and would give the wrong value
 	Upstream         []string        // the rules behind a wrong value whose own results cannot be seen
 	Record           *oracle.Verdict // the one concerned, if that is known
 	Expected, Actual string

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -99,8 +100,8 @@ func (known *evidence) classes(field int, value formula.Value) []trait {
 		classes = append(classes, trait{id, "\nmonth " + value.String()[len("2006-"):len("2006-01")]})
 	}
 	for _, word := range known.words[field] {
-		if strings.Contains(value.Text, word) {
-			classes = append(classes, trait{id, "\nholds " + word})
+		if at := strings.Index(value.Text, word); at >= 0 { // with its place too, since a free part may spell it by chance
+			classes = append(classes, trait{id, "\nholds " + word}, trait{id, "\nholds " + word + " at " + strconv.Itoa(at)})
 		}
 	}
 	return classes

@@ -25,6 +25,8 @@ func (e *executor) locate(trials []*trial) {
 	}
 }
 
+// blame corrects the line of each failure: first by the traits of its own records, and then, where
+// those say little, by what the failures have in common.
 func (e *executor) blame(trials, failed []*trial) {
 	known, first := e.gather(trials), trials[0]
 	nothingWorks := first == failed[0] && len(known.handled) == 0
@@ -37,34 +39,46 @@ func (e *executor) blame(trials, failed []*trial) {
 			weak = append(weak, t)
 		}
 	}
-	small := filter(failed, func(t *trial) bool { return !t.large() })
-	for _, t := range filter(small, func(t *trial) bool { return t.confusesKeys(small) }) {
-		line := t.result.Requirement
-		putDown(filter(failed, func(other *trial) bool { return other.result.Requirement == line }), "", e.spec.Job.Key.ID)
-	}
-	cause, line := e.doubtOwnData(unsolved, nothingWorks)
-	switch {
-	case line != "":
+	known.blameRivals(failed)
+	e.blameKey(failed)
+
+	manyRefused := len(filter(unsolved, (*trial).refused)) >= often
+	switch cause, line := e.doubtOwnData(nothingWorks); {
+	case manyRefused && line != "":
 		putDown(unsolved, cause, line)
 	case nothingWorks:
 		putDown(unsolved, first.result.Cause, cmp.Or(first.difference.Requirement, first.Requirements[0]))
 	case e.forgetsRows(failed):
 		putDown(failed, "", e.Comparer.MainLine.ID)
-	case len(filter(unsolved, (*trial).refused)) >= often:
+	case manyRefused:
 		putDown(filter(slices.Concat(unsolved, weak), (*trial).refused), "", e.wrongCheck(failed))
 	default:
-		for _, t := range filter(unsolved, (*trial).large) {
-			// A mistake with one record shows among many only at a later one.
-			if i := slices.IndexFunc(small, func(other *trial) bool { return !t.bulk() || other.result.Requirement == e.spec.Job.Key.ID }); i >= 0 {
-				putDown([]*trial{t}, small[i].result.Cause, small[i].result.Requirement)
-			}
+		e.followSmall(filter(unsolved, (*trial).large), filter(failed, (*trial).small))
+	}
+}
+
+// blameKey moves a line's failures to the key, if its rows are wrong only where keys are alike.
+func (e *executor) blameKey(failed []*trial) {
+	small := filter(failed, (*trial).small)
+	for _, t := range filter(small, func(t *trial) bool { return t.confusesKeys(small) }) {
+		line := t.result.Requirement
+		putDown(filter(failed, func(other *trial) bool { return other.result.Requirement == line }), "", e.spec.Job.Key.ID)
+	}
+}
+
+// followSmall puts large failures down to a small one, since among many records a mistake with one
+// shows only at a later one. At the full volume, only a mistake with keys explains that much.
+func (e *executor) followSmall(large, small []*trial) {
+	for _, t := range large {
+		if i := slices.IndexFunc(small, func(other *trial) bool { return !t.bulk() || other.result.Requirement == e.spec.Job.Key.ID }); i >= 0 {
+			putDown([]*trial{t}, small[i].result.Cause, small[i].result.Requirement)
 		}
 	}
 }
 
 // untangle puts a tangled failure down to a plain one, unless a plain one bears its line out.
 func untangle(failed []*trial) {
-	plain := filter(failed, func(t *trial) bool { return !t.tangled && !t.large() })
+	plain := filter(failed, func(t *trial) bool { return !t.tangled && t.small() })
 	for _, t := range failed {
 		if t.tangled && len(plain) > 0 && !slices.ContainsFunc(plain, func(other *trial) bool { return other.result.Requirement == t.result.Requirement }) {
 			putDown([]*trial{t}, plain[0].result.Cause, plain[0].result.Requirement)
@@ -114,10 +128,7 @@ func (known *evidence) solve(t *trial) (support int) {
 }
 
 // doubtOwnData looks for a reason in the specification why the job refuses records that seem ordinary.
-func (e *executor) doubtOwnData(unsolved []*trial, nothingWorks bool) (cause outcome.Cause, line string) {
-	if len(filter(unsolved, (*trial).refused)) < often {
-		return "", ""
-	}
+func (e *executor) doubtOwnData(nothingWorks bool) (cause outcome.Cause, line string) {
 	for _, field := range e.spec.Inputs {
 		if field.Prose && len(field.Examples) == 0 {
 			return outcome.ProseRefused, field.ID
@@ -145,7 +156,7 @@ func (e *executor) wrongCheck(failed []*trial) string {
 
 // forgetsRows reports whether the job misjudges records only when their rows come from before its run.
 func (e *executor) forgetsRows(failed []*trial) bool {
-	return slices.ContainsFunc(failed, func(t *trial) bool { return t.refused() && !t.large() }) && !slices.ContainsFunc(failed, func(t *trial) bool {
+	return slices.ContainsFunc(failed, func(t *trial) bool { return t.refused() && t.small() }) && !slices.ContainsFunc(failed, func(t *trial) bool {
 		record := t.difference.Record
 		return record == nil || record.State == spec.None || t.runs == 1 && len(e.Plan.Data.Before(t.Case)) == 0
 	})
@@ -172,6 +183,8 @@ func (t *trial) unexplained() bool {
 func (t *trial) large() bool {
 	return t.Category == sample.Volume && t.Field == ""
 }
+
+func (t *trial) small() bool { return !t.large() }
 
 func (t *trial) bulk() bool {
 	return slices.ContainsFunc(t.Runs, func(file dataset.File) bool { return file.Bulk })

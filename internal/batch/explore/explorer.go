@@ -125,7 +125,7 @@ func (e *Explorer) addToPool(cells []string) {
 func (e *Explorer) near(field int, constant formula.Value) []string {
 	sampler := e.Samplers[field]
 	if sampler.Type == spec.String && constant.Kind == formula.Text {
-		return sampler.Near(constant.Text)
+		return sampler.Near(constant.Text, sampler.Typical())
 	}
 	if place := sampler.Place(constant); place != nil {
 		return e.validAt(field, sample.Shift(place, -1), place, sample.Shift(place, 1))

@@ -142,7 +142,11 @@ func (t *turnSearch) sweep(context *oracle.Verdict, comparison formula.Compariso
 	case constant.Kind == formula.Empty:
 		values, exact = sampler.NearEmpty(), true
 	case constant.Kind == formula.Text && sampler.Type == spec.String:
-		values, exact = sampler.Near(constant.Text), true
+		base := context.Cells[field] // of a code, whose other parts may matter too
+		if sampler.Pattern == nil || spec.IsEmpty(base) {
+			base = sampler.Typical()
+		}
+		values, exact = sampler.Near(constant.Text, base), true
 	default:
 		var places []*big.Int
 		places, exact = t.crossing(context, comparison, field)

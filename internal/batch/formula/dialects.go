@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,16 +24,15 @@ func (c *converter) floorDivision(node *ast.BinaryNode) *Expr {
 	return &Expr{op: "floor", args: []*Expr{c.apply("/", node.Left, power.Right)}}
 }
 
-// member reads `due.year` and `(a - b).days`, and with arguments `code.startswith("A")`, as calls.
+// member reads `due.year` and `(a - b).days`, and with arguments `code.startswith("A")`, as calls. `code[-1]` is one character.
 func (c *converter) member(node *ast.MemberNode, args []ast.Node) *Expr {
-	if index, ok := node.Property.(*ast.IntegerNode); ok && args == nil {
-		return c.slice(node.Node, index, &ast.IntegerNode{Value: index.Value + 1})
+	if name, ok := node.Property.(*ast.StringNode); ok {
+		return c.call(name.Value, slices.Concat([]ast.Node{node.Node}, args))
 	}
-	name := ""
-	if property, ok := node.Property.(*ast.StringNode); ok {
-		name = property.Value
+	if args != nil {
+		return c.fail(errors.New("unsupported syntax"))
 	}
-	return c.call(name, slices.Concat([]ast.Node{node.Node}, args))
+	return &Expr{op: "left", args: []*Expr{c.slice(node.Node, node.Property, nil), literal(integer(1))}}
 }
 
 // slice reads `code[2:5]`, in which either end may be left out.

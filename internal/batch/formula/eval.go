@@ -101,16 +101,36 @@ func (e *Expr) slice(whole Value, env Env) Value {
 	runes := []rune(whole.String())
 	var ends [2]int
 	for i, arg := range e.args[1:] {
-		end := arg.Eval(env)
-		if whole.Kind == Unknown || end.Kind != Number || !end.Num.IsInt() || end.Num.Num().BitLen() > 30 {
+		end, ok := position(arg.Eval(env))
+		if whole.Kind == Unknown || !ok {
 			return Value{}
 		}
-		if ends[i] = int(end.Num.Num().Int64()); ends[i] < 0 {
-			ends[i] += len(runes)
+		if end < 0 {
+			end += len(runes)
 		}
-		ends[i] = min(max(ends[i], 0), len(runes))
+		ends[i] = min(max(end, 0), len(runes))
 	}
 	return text(string(runes[min(ends[0], ends[1]):ends[1]]))
+}
+
+// side takes characters from the left or the right. Languages disagree on a negative count.
+func side(which string, whole, count Value) Value {
+	runes := []rune(whole.String())
+	n, ok := position(count)
+	if n = min(n, len(runes)); !ok || n < 0 {
+		return Value{}
+	}
+	if which == "left" {
+		return text(string(runes[:n]))
+	}
+	return text(string(runes[len(runes)-n:]))
+}
+
+func position(v Value) (int, bool) {
+	if v.Kind != Number || !v.Num.IsInt() || v.Num.Num().BitLen() > 30 {
+		return 0, false
+	}
+	return int(v.Num.Num().Int64()), true
 }
 
 func unary(op string, v Value) Value {
@@ -174,6 +194,8 @@ func binary(op string, a, b Value) Value {
 			return Value{}
 		}
 		return truth(order < 0 && op[0] == '<' || order > 0 && op[0] == '>' || order == 0 && len(op) == 2)
+	case "left", "right":
+		return side(op, a, b)
 	case "contains":
 		return truth(strings.Contains(a.String(), b.String()))
 	case "startsWith":

@@ -57,13 +57,16 @@ func TestEval(t *testing.T) {
 		`tier is one of [gold] and count is not in (1, 2) and count is at least 3 and note is missing`:   "true",
 		`tierが「gold」かつ数量が3以上かつnoteが空かつdueが2024-02-28以前`:                                                  "true",
 		`数量 が 3 未満 または note が空でない または priceが数量より大きい`:                                                     "false",
-		`数量>=3かつ数量<4`:             "true",
-		`note is blank`:           "true",
-		`note > 1 or count == 3`:  "true",
-		`note > 1 and count == 3`: "unknown",
-		`count / 0`:               "unknown",
-		`tier > 1`:                "unknown",
-		`((9 ** 30) ** 30) ** 30`: "unknown",
+		`tier[-1] + tier[-4] + tier[count] + tier[9]`:                                                    "dgd",
+		`right(tier, 0) + left(tier, 0) == ""`:                                                           "true",
+		`left(tier, -1)`:                                                                                 "unknown",
+		`数量>=3かつ数量<4`:                                                                                    "true",
+		`note is blank`:                                                                                  "true",
+		`note > 1 or count == 3`:                                                                         "true",
+		`note > 1 and count == 3`:                                                                        "unknown",
+		`count / 0`:                                                                                      "unknown",
+		`tier > 1`:                                                                                       "unknown",
+		`((9 ** 30) ** 30) ** 30`:                                                                        "unknown",
 	} {
 		parsed, err := Parse(expression, testScope)
 		if err != nil {

@@ -53,7 +53,7 @@ const (
 // arity gives the least and the greatest number of arguments of each function.
 var arity = map[string][2]int{
 	"round": {1, 2}, "round_even": {1, 2}, "floor": {1, 2}, "ceil": {1, 2}, "trunc": {1, 2}, "abs": {1, 1}, "min": {2, 99}, "max": {2, 99},
-	"len": {1, 1}, "upper": {1, 1}, "lower": {1, 1}, "trim": {1, 1}, "string": {1, 1},
+	"len": {1, 1}, "upper": {1, 1}, "lower": {1, 1}, "trim": {1, 1}, "string": {1, 1}, "left": {2, 2}, "right": {2, 2},
 	"date": {1, 1}, "year": {1, 1}, "month": {1, 1}, "day": {1, 1},
 	opChoice: {3, 3}, "??": {2, 2}, "contains": {2, 2}, "startsWith": {2, 2}, "endsWith": {2, 2},
 }
@@ -231,12 +231,7 @@ func (c *converter) call(name string, args []ast.Node) *Expr {
 	if len(args) == 1 && slices.Contains([]string{"float", "decimal", "days"}, op) { // all numbers are exact, and dates differ by days
 		return c.apply("+", &ast.IntegerNode{}, args[0])
 	}
-	switch {
-	case op == "left" && len(args) == 2:
-		return c.slice(args[0], nil, args[1])
-	case op == "right" && len(args) == 2:
-		return c.slice(args[0], &ast.UnaryNode{Operator: "-", Node: args[1]}, nil)
-	case op == "clamp" && len(args) == 3:
+	if op == "clamp" && len(args) == 3 {
 		return &Expr{op: "min", args: []*Expr{c.apply("max", args[0], args[1]), c.convert(args[2])}}
 	}
 	if limits, known := arity[op]; !known || len(args) < limits[0] || len(args) > limits[1] {

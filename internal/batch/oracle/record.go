@@ -176,9 +176,9 @@ func (v *Verdict) compute(computed *spec.Computed) Expectation {
 				continue
 			}
 			if !fallback {
-				if met := a.Rule.Condition.Eval(v.Value); met.Kind != formula.Bool {
+				if met := a.Rule.Condition.Eval(v.Value); met.Kind != formula.Bool && !v.emptyHasOwnRule(computed, a.Rule) {
 					return v.incomputable(a.Rule, a.Rule.Condition)
-				} else if !met.Bool {
+				} else if !met.True() {
 					continue
 				}
 			}
@@ -207,6 +207,16 @@ func (v *Verdict) compute(computed *spec.Computed) Expectation {
 	}
 	e.allowRounding(computed.Shape)
 	return e
+}
+
+// emptyHasOwnRule reports whether a rule's condition reads an empty field that another rule deals
+// with, as `age is empty` does beside `age < 16`.
+func (v *Verdict) emptyHasOwnRule(computed *spec.Computed, rule *spec.Rule) bool {
+	return slices.ContainsFunc(rule.Condition.Slots(), func(slot int) bool {
+		return v.Value(slot).Kind == formula.Empty && slices.ContainsFunc(computed.Assignments, func(other spec.Assignment) bool {
+			return slices.Contains(other.Rule.Condition.Slots(), slot) && other.Rule.Condition.Eval(v.Value).True()
+		})
+	})
 }
 
 func (v *Verdict) incomputable(rule *spec.Rule, expression *formula.Expr) Expectation {

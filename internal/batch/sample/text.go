@@ -60,20 +60,18 @@ func (s *Sampler) NearEmpty() []string {
 	return distinct(slices.DeleteFunc([]string{"", " ", "0", "false", s.Typical()}, func(value string) bool { return !s.Accepts(value) }))
 }
 
-// Near returns valid texts that hold a constant or just miss it.
-func (s *Sampler) Near(constant string) []string {
-	typical, inner := []rune(s.Typical()), []rune(constant)
-	rest := max(len(typical)-len(inner), 0)
-	var values []string
-	for _, value := range []string{
-		constant, strings.ToUpper(constant), strings.ToLower(constant), constant + "x", "x" + constant, "x" + constant + "x",
-		constant + string(typical[len(typical)-rest:]), string(typical[:rest]) + constant, string(typical),
-	} {
-		if value == strings.TrimSpace(value) && s.Accepts(value) {
-			values = append(values, value)
+// Near returns valid texts that hold a constant or just miss it. Some are base with the constant
+// written over a part of it, since a rule may read any part.
+func (s *Sampler) Near(constant, base string) []string {
+	const maxOffset = 16
+	values := []string{constant, strings.ToUpper(constant), strings.ToLower(constant), constant + "x", "x" + constant, "x" + constant + "x"}
+	runes, size := []rune(base), utf8.RuneCountInString(constant)
+	for at := 0; at+size <= len(runes); at++ {
+		if at <= maxOffset || at+size == len(runes) {
+			values = append(values, string(runes[:at])+constant+string(runes[at+size:]))
 		}
 	}
-	return distinct(values)
+	return distinct(slices.DeleteFunc(append(values, base), func(value string) bool { return value != strings.TrimSpace(value) || !s.Accepts(value) }))
 }
 
 // Plain reports whether a value is valid, in the one form that the specification is sure to allow.
