@@ -37,10 +37,16 @@ func coverAllCases(a, b model.Demand) bool {
 
 // heldConstant returns the literal in a test's variable that nothing but one assertion touches, or else v.
 func heldConstant(v *model.Value) *model.Value {
-	if held := v.Var.Only(); v.Is(model.Ref) && held.IsLiteral() && len(v.Var.Reads) == 1 && held.In == v.In {
+	if held := v.Var.Only(); v.Is(model.Ref) && held.IsLiteral() && len(v.Var.Reads) == 1 && held.In == v.In && !isTypeChecked(held) {
 		return held
 	}
 	return v
+}
+
+// isTypeChecked recognises `const same: Equal<A, B> = true`, in which the compiler makes the check.
+func isTypeChecked(literal *model.Value) bool {
+	declared := literal.Node().Parent().Field("type")
+	return literal.Is(model.Bool) && declared.Exists() && !strings.Contains(declared.Text(), "bool")
 }
 
 // isConstant reports whether a value is written with literals alone.

@@ -188,7 +188,13 @@ func mentions(call *model.Value, variable *model.Var) bool {
 
 // failsWithoutError reports whether the test notices when nothing is thrown.
 func failsWithoutError(handler *model.Block, checks []*model.Event) bool {
+	if slices.ContainsFunc(handler.Exits, func(exit *model.Value) bool { return exit.Is(model.Throw) && exit.In == handler }) {
+		return true // it only looks at an error on its way out
+	}
 	for _, check := range checks {
+		if handler.Shape == model.Catch && check.At.Span.Hi <= handler.Arms[0].Span.Lo && expectsSameCall(check.At, handler.Arms[0]) {
+			return true
+		}
 		inTry := handler.Shape == model.Catch && check.In.Within(handler.Arms[0])
 		inChain := handler.Role == model.OnFailure && handler.Value.Parent.X.Span.Contains(check.At.Span)
 		afterwards := check.At.Span.Lo >= handler.Span.Hi && (check.Has(model.Fail) || exits(handler) && handler.Shape == model.Catch || readsFlag(check.At, handler))
@@ -199,6 +205,15 @@ func failsWithoutError(handler *model.Block, checks []*model.Event) bool {
 	return handler.Shape == model.Catch && slices.ContainsFunc(checks, func(check *model.Event) bool {
 		return readsFlag(check.At, handler.Arms[0]) && check.At.Span.Lo >= handler.Span.Lo
 	})
+}
+
+// expectsSameCall recognises expect(() => f(x)).toThrow() before a try that calls f(x) to look at the error.
+func expectsSameCall(check *model.Value, attempt *model.Block) bool {
+	subject := check.Arg(0)
+	if subject.Is(model.Func) && len(subject.Block.Returns) == 1 {
+		subject = subject.Block.Returns[0]
+	}
+	return slices.ContainsFunc(attempt.Calls, func(call *model.Value) bool { return model.Same(call, subject) })
 }
 
 func readsFlag(check *model.Value, block *model.Block) bool {

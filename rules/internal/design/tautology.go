@@ -39,7 +39,7 @@ func checkTautology(pass *rule.Pass) {
 		if reason == "" && isSwallowed(assertion) {
 			reason, help = "the `catch` around it drops its failure", "move it out of the `try`, or throw the error again"
 		}
-		if reason == "" || test == nil || marksArrival(assertion, test) {
+		if reason == "" || test == nil || marksArrival(assertion, test) || readsGetterTwice(assertion, test) {
 			continue
 		}
 		found := pass.Reportf(assertion.Focus(), "this assertion cannot fail: %s", reason)
@@ -72,6 +72,13 @@ func isSwallowed(assertion *model.Assertion) bool {
 func marksArrival(assertion *model.Assertion, test *model.Block) bool {
 	in := assertion.Start.In
 	return assertion.Subject.IsLiteral() && (test.Has(model.Counts) || in.Conditional() || in.Shape == model.Try || in.Owner() != test)
+}
+
+// readsGetterTwice recognises a test that a property gives the same object each time.
+func readsGetterTwice(assertion *model.Assertion, test *model.Block) bool {
+	name := strings.ToLower(test.Name)
+	return assertion.Subject.Is(model.Member) && len(assertion.Expected) == 1 && model.Same(assertion.Subject, assertion.Expected[0]) &&
+		slices.ContainsFunc([]string{"same", "stable", "cache", "memo", "singleton"}, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // standsForNoCrash recognises a constant assertion after the test's steps, with which authors

@@ -85,7 +85,7 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 	case into.Is(model.Member):
 		state.daily = state.daily || slices.Contains([]string{"year", "month", "day"}, strings.TrimPrefix(into.Name, "$"))
 	case into.Is(model.Field):
-		state.stamp = state.stamp || hasAnyPrefix(strings.ToLower(into.Name), "created", "updated", "modified")
+		state.stamp = state.stamp || hasAnyPrefix(strings.ToLower(into.Name), "created", "updated", "modified", "timestamp") || into.Name == "ts"
 	case into.Is(model.Op):
 		return t.arithmetic(from, into, state)
 	case into.Is(model.Element), into.Is(model.Return) && !into.In.Func().Role.InPlace(),
@@ -145,9 +145,15 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 		made := stamp.LastWrite().At
 		state.backwards = from != op.Arg(0) || made != nil && t.reading.At.Before(made)
 		return state, true
-	case "/":
-		state.truncated = true
-	case "*", "%":
+	case "/", "*":
+		state.truncated = state.truncated || op.Name == "/"
+		if factor, known := t.file.Number(other); known && factor > 0 {
+			if op.Name == "*" {
+				factor = 1 / factor
+			}
+			state.unit = time.Duration(float64(t.unitOf(state)) * factor)
+		}
+	case "%":
 	default:
 		return state, state.calendar && op.Name != "typeof"
 	}
@@ -187,7 +193,7 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		}
 		return state.moved(time.Duration(amount*float64(api.Unit)), known), true
 	case api.Has(model.Calendar):
-		state.calendar, state.daily = true, api.Unit >= day
+		state.calendar, state.daily, state.unit = true, api.Unit >= day, api.Unit
 	case api.Has(model.Truncate):
 		state.daily = state.daily || api.Unit >= day
 		state.truncated = state.truncated || api.Unit == 0 || api.Unit >= time.Second
@@ -200,6 +206,9 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		t.compared = append(t.compared, clockArrival{instant: state, at: call})
 		return state, false
 	case api.Has(model.Checks&^model.MayAssert | model.Sleep):
+		return state, false
+	case api.Has(model.Appends) && api.OperandOf(call).Is(model.Member) && api.OperandOf(call).Var == nil:
+		t.handed = append(t.handed, clockArrival{instant: state, at: call}) // the list is another object's
 		return state, false
 	case api.Has(model.Pure | model.Compare | model.Appends), isMethod:
 		state.backwards = state.backwards && !strings.EqualFold(call.CalleeName(), "abs")
@@ -234,5 +243,9 @@ func (t *clockTrace) reachesBothSides(demand *model.Demand) bool {
 // durationIn evaluates a number in the units that the reading has by then.
 func (t *clockTrace) durationIn(state instant, v *model.Value) (time.Duration, bool) {
 	number, known := t.file.Number(v)
-	return time.Duration(number * float64(cmp.Or(state.unit, t.reading.Unit, time.Second))), known
+	return time.Duration(number * float64(t.unitOf(state))), known
+}
+
+func (t *clockTrace) unitOf(state instant) time.Duration {
+	return cmp.Or(state.unit, t.reading.Unit, time.Second)
 }

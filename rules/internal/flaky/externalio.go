@@ -81,9 +81,9 @@ func remoteHost(address string) string {
 	if end := strings.IndexAny(authority, "/?#"); end >= 0 {
 		authority = authority[:end]
 	}
-	host, _, hasPort := strings.Cut(strings.ToLower(authority[strings.LastIndexByte(authority, '@')+1:]), ":")
-	if !hasScheme && !hasPort || !strings.Contains(host, ".") || strings.Contains(host, model.Unknown) {
-		return ""
+	host, port, hasPort := strings.Cut(strings.ToLower(authority[strings.LastIndexByte(authority, '@')+1:]), ":")
+	if !hasScheme && !hasPort || !strings.Contains(host, ".") || strings.Contains(host+port, model.Unknown) {
+		return "" // a computed port is that of a server which the test started
 	}
 	if ip, err := netip.ParseAddr(host); err == nil {
 		if !ip.IsGlobalUnicast() || ip.IsPrivate() || hasAnyPrefix(host, "192.0.2.", "198.51.100.", "203.0.113.", "198.18.", "0.") {

@@ -50,7 +50,7 @@ func checkLeakedState(pass *rule.Pass) {
 		found := pass.Reportf(set.At.Focus(), "`%s` changes global state that is never put back, so later tests depend on this one", set.At.Label())
 		found.Help, found.Fix = advice(pass, set, model.SetGlobal), rewrite.Setenv(pass, set)
 		// Outside a test it is set-up that is meant to last, more often than not. One hook mends all of a file's repeats.
-		if set.Site != set.At || owner.Role != model.Test || set.Unsure || warned[set.Key] || set.Has(model.Clears) && !isSetUp(set) {
+		if set.Site != set.At || owner.Role != model.Test || set.Unsure || warned[set.Key] || set.Has(model.Clears) && !isSetUp(set) || startsAfresh(set) {
 			found.Level = finding.Note
 		}
 		warned[set.Key] = warned[set.Key] || found.Level != finding.Note
@@ -77,6 +77,13 @@ func isSetUp(removal *model.Event) bool {
 	}
 	_, entry, hasEntry := strings.Cut(removal.Key, ":")
 	return !hasEntry || entry == "HOME" || entry == "PATH" || entry == "NODE_ENV"
+}
+
+// startsAfresh reports whether a test wipes the state before it changes it, as its neighbours then do too.
+func startsAfresh(set *model.Event) bool {
+	return slices.ContainsFunc(set.In.Owner().Events, func(event *model.Event) bool {
+		return event.Has(model.Restore) && !event.Has(model.SetGlobal) && event.At.Before(set.At) && event.Cancels(set.Key) && len(event.At.Args) == 0
+	})
 }
 
 func canLeak(set *model.Event) bool {

@@ -29,6 +29,8 @@ var wallClock = &rule.Rule{
 const (
 	tightMargin = time.Second
 	day         = 24 * time.Hour
+	// A step this small puts one time stamp after another.
+	onlyOrders = 5 * time.Millisecond
 	// A budget this long guards against a hang, and does not measure speed.
 	generousBudget = 5 * time.Second
 )
@@ -93,7 +95,7 @@ func (t *clockTrace) fault() clockFault {
 		}
 	}
 	for _, handed := range t.handed {
-		if handed.tight() && handed.shift > 0 && !handed.deadline && !handed.stamp {
+		if handed.tight() && handed.shift > onlyOrders && !handed.deadline && !handed.stamp {
 			fault := clockFault{problem: "gives the code under test a margin of " + handed.shift.String() + " on the real clock", level: finding.Note, at: handed.at}
 			if handed.truncated {
 				fault.problem, fault.level = fault.problem+", cut to whole seconds, so it can be gone at once", finding.Warning

@@ -4,6 +4,7 @@ package query
 import (
 	_ "embed"
 	"fmt"
+	"strings"
 
 	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/lang/js/aria"
@@ -43,10 +44,21 @@ func checkPriority(pass *rule.Pass) {
 			continue
 		}
 		found := report(pass, l, element)
+		if element.query.By == "Text" && checksText(l.call) {
+			found.Level, found.Fix = finding.Note, nil // found by its text, it would have that text whatever happened
+		}
 		if element.tag != "" {
 			found.Related = []finding.Related{{Location: element.at, Message: "the element"}}
 		}
 	}
+}
+
+func checksText(query *model.Value) bool {
+	if query.Parent.Is(model.Await) {
+		query = query.Parent
+	}
+	expect := query.PassedTo()
+	return expect != nil && expect.Parent.Is(model.Member) && strings.Contains(expect.Parent.Name, "Text")
 }
 
 func report(pass *rule.Pass, l lookup, element element) *finding.Finding {

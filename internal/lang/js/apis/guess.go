@@ -142,6 +142,9 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 		return runs(model.OnFailure)
 	case "map", "flatMap", "filter":
 		if each := call.Arg(0); each.Is(model.Func) || each.Is(model.Global) {
+			if isOptional(call) {
+				return runs(model.Repeated)
+			}
 			return &model.API{Effects: model.Solid, Role: model.Repeated}
 		}
 	case "query":
@@ -158,7 +161,8 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 		return unlessOptional(call, model.Solid)
 	case "findMany":
 		if options := call.Arg(0); options == nil || options.Is(model.Record) && r.Field(options, "orderBy") == nil {
-			return &model.API{Effects: model.Unordered, Instead: "add `orderBy`, or sort both sides"}
+			isOfTable := call.Receiver().Is(model.Member) && r.Field(options, "model") == nil // else it is the project's own adapter
+			return &model.API{Effects: model.Unordered, Unsure: !isOfTable, Instead: "add `orderBy`, or sort both sides"}
 		}
 	case "sort", "toSorted":
 		return &model.API{Effects: model.Sort, Arg: model.ReceiverArg, Role: model.Repeated}
@@ -188,12 +192,19 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 
 // unlessOptional gives no row to a chain with ?., which can end early with undefined.
 func unlessOptional(call *model.Value, effects model.Effect) *model.API {
-	for link := call; link != nil; link = link.X {
-		if link.Node().Child("optional_chain").Exists() {
-			return nil
-		}
+	if isOptional(call) {
+		return nil
 	}
 	return effect(effects)
+}
+
+func isOptional(call *model.Value) bool {
+	for link := call; link != nil; link = link.X {
+		if link.Node().Child("optional_chain").Exists() {
+			return true
+		}
+	}
+	return false
 }
 
 func startsAtCy(call *model.Value) bool {

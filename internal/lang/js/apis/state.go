@@ -48,7 +48,12 @@ func mockRow(symbol model.Symbol) *model.API {
 	case "useRealTimers":
 		return &model.API{Effects: model.RealClock | model.Restore, Covers: []string{"timers", "date", Timers}, Arg: model.NoArg}
 	case "stubEnv":
-		return &model.API{Effects: model.SetGlobal, Key: StubbedEnv, Instead: "call `vi.unstubAllEnvs()` in `afterEach`, or set `unstubEnvs: true`"}
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			return &model.API{
+				Effects: model.SetGlobal | model.Restore, Key: StubbedEnv, Covers: []string{environment + ":" + r.Text(call.Arg(0))},
+				Instead: "call `vi.unstubAllEnvs()` in `afterEach`, or set `unstubEnvs: true`",
+			}
+		})
 	case "stubGlobal":
 		return refined(func(r model.Resolver, call *model.Value) *model.API {
 			api := replaces(r.Text(call.Arg(0)))
@@ -161,6 +166,10 @@ func replaces(name string) *model.API {
 		api.Effects, api.Covers = model.FakeClock, []string{"timers"}
 	case "fetch", "WebSocket", "EventSource":
 		api.Effects, api.Covers = model.FakeNetwork, []string{name}
+	case "localStorage", "sessionStorage", "navigator": // what was written to the old one goes with it
+		api.Effects, api.Covers = model.Restore, []string{name}
+	case "window":
+		api.Effects, api.Covers = model.Restore, []string{globalVars}
 	}
 	return api
 }
@@ -189,7 +198,7 @@ func restoreSpies(root string) string {
 
 // outlivesTest reports whether an object is a global or a library's. A stub on one that the test made goes with it.
 func outlivesTest(symbol model.Symbol, object *model.Value) bool {
-	made := object.LastWrite().Value
+	made := object.LastWrite().Value.Base()
 	return symbol != (model.Symbol{}) && symbol.Name != "console" && !strings.Contains(symbol.Name, "(") && !made.Is(model.Call)
 }
 

@@ -27,8 +27,10 @@ func timeRow(symbol model.Symbol) *model.API {
 	case model.Symbol{Name: "Date"}, model.Symbol{Module: "dayjs"}, model.Symbol{Module: "moment"}, model.Symbol{Module: "moment", Name: "utc"},
 		model.Symbol{Module: "luxon", Name: "DateTime.local"}, model.Symbol{Module: "luxon", Name: "DateTime.utc"}:
 		return refined(readsWithoutArguments)
-	case model.Symbol{Name: "performance.now"}, model.Symbol{Name: "process.hrtime.bigint"}, model.Symbol{Name: "process.hrtime"}:
+	case model.Symbol{Name: "performance.now"}:
 		return &model.API{Effects: model.Clock, Key: "timers", Unit: time.Millisecond}
+	case model.Symbol{Name: "process.hrtime.bigint"}, model.Symbol{Name: "process.hrtime"}:
+		return &model.API{Effects: model.Clock, Key: "timers", Unit: time.Nanosecond}
 	case model.Symbol{Module: "mockdate", Name: "set"}, model.Symbol{Module: "timekeeper", Name: "freeze"},
 		model.Symbol{Module: "jest-date-mock", Name: "advanceTo"}:
 		return &model.API{Effects: model.FakeClock | model.SetGlobal, Covers: []string{"date"}, Key: symbol.Module, Arg: model.NoArg}

@@ -39,3 +39,11 @@ func TestFlags(t *testing.T) {
 	}
 	flag.CommandLine.Usage = saved
 }
+
+func TestBareEnvironment(t *testing.T) {
+	os.Clearenv()           // want "never put back"
+	os.Setenv("LAMP", "on") // want "note: .*never put back"
+	if len(os.Environ()) != 1 {
+		t.Error("more than one")
+	}
+}

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { desk, issue } from './desk';
+
+test('issues a pass', () => {
+  expect(issue({ exp: Math.floor(Date.now() / 1000) + 600 }).valid).toBe(true);
+  expect(issue({ exp: Math.floor(Date.now() / 1000) + 1 }).valid).toBe(true); // want "margin of 1s"
+  expect(issue({ day: new Date().getDate() + 30 }).valid).toBe(true);
+  expect(issue({ after: Date.now() + 1 }).valid).toBe(true);
+});
+
+test('lends for two weeks', () => {
+  const days = (Date.now() - issue().since) / (24 * 60 * 60 * 1000);
+  expect(days).toBeLessThan(14.1);
+});
+
+test('issues quickly', () => {
+  const start = process.hrtime.bigint();
+  issue();
+  expect(Number(process.hrtime.bigint() - start) / 1e6).toBeLessThan(50); // want "warning: .*against a budget"
+});
+
+test('saves its queue', () => {
+  desk.queue.push({ at: Date.now() });
+  expect(desk.saved()).toEqual(desk.queue);
+});
