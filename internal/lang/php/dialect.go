@@ -21,7 +21,7 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		Matcher:           apis.Matcher,
 		Import:            l.member,
 		Advice:            apis.Advice(runner),
-		DemandsAssertions: true,
+		DemandsAssertions: runner != apis.PhpSpec,
 		AllowsUnchecked:   settings.allowsUnchecked(file.Path()),
 		RejectsDuplicates: true,
 		TestsRunner:       slices.ContainsFunc(l.packages, (*composerPackage).isRunner),
@@ -45,7 +45,10 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		return setupFunction(dialect.Setup, symbol)
 	}
 	if slices.ContainsFunc(l.packages, (*composerPackage).usesLaravel) && !extendsPHPUnit(file) {
-		dialect.Settings = append(dialect.Settings, apis.ThawsCarbon())
+		dialect.Settings = append(dialect.Settings, apis.LaravelResets())
+	}
+	if slices.ContainsFunc(dialect.Setup, loadsWordPress) && !extendsPHPUnit(file) {
+		dialect.Settings = append(dialect.Settings, apis.WordPressResets())
 	}
 	if settings.usesClockMock() && runsOnClockMock(file, l.files) {
 		dialect.Settings = append(dialect.Settings, &model.API{Effects: model.FakeClock, Covers: []string{"*"}})
@@ -62,7 +65,15 @@ func runnerOf(file *model.File) string {
 	if strings.HasSuffix(file.Path(), "Cest.php") || strings.HasSuffix(file.Path(), "Cept.php") || strings.Contains(file.Source.Text, `Codeception\`) {
 		return apis.Codeception
 	}
+	if strings.HasSuffix(file.Path(), "Spec.php") && strings.Contains(file.Source.Text, "function it") {
+		return apis.PhpSpec
+	}
 	return apis.PHPUnit
+}
+
+// loadsWordPress knows the bootstrap of WordPress's test library, whose base classes are seldom where PSR-4 would have them.
+func loadsWordPress(setup *model.File) bool {
+	return strings.Contains(setup.Source.Text, "tests_add_filter") || strings.Contains(setup.Source.Text, "WP_TESTS_")
 }
 
 // extendsPHPUnit reports whether a file's tests do without a framework's test case.

@@ -1,4 +1,4 @@
-// Package php is the frontend for PHPUnit, Pest and Codeception tests.
+// Package php is the frontend for PHPUnit, Pest, Codeception and PhpSpec tests.
 package php
 
 import (
@@ -35,6 +35,8 @@ func (frontend) Classify(files *outside.View, file string, named bool) lang.Verd
 		return lang.NotTest
 	case isListed && isNamedAsTest && !isFixture(path.Join(settings.folder, "phpunit.xml")) && !isInput:
 		return lang.IsTest
+	case strings.HasSuffix(stem, "Spec") && inFolder(file, "spec", "specs"):
+		return lang.Maybe
 	case isFixture(file), isInput:
 		if named {
 			return lang.Maybe
@@ -64,8 +66,14 @@ func inFolder(file string, names ...string) bool {
 }
 
 func (frontend) Sniff(head string) bool {
-	for _, sign := range []string{"function test", "@test", "#[Test", "Test extends", "TestCase", "Cest", "\nit(", "\ntest(", "\ndescribe(", "\nbeforeEach(", "\narch("} {
+	for _, sign := range []string{"function test", "@test", "#[Test", "TestCase", "Cest", "ObjectBehavior", "function it_", "\nit(", "\ntest(", "\ndescribe(", "\nbeforeEach(", "\nuses(", "\narch("} {
 		if strings.Contains(head, sign) {
+			return true
+		}
+	}
+	// A long set-up can push the first test out of the head.
+	for line := range strings.Lines(head) {
+		if strings.Contains(line, " extends ") && strings.Contains(strings.ToLower(line), "test") {
 			return true
 		}
 	}

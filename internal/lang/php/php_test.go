@@ -73,6 +73,9 @@ class CartTest extends Base {
     static function testRows() {}
 }
 class Stub extends Model { function testable() {} }
+class Tests_Till extends Base { function test_opens() {} }
+class Drawer extends Shop_Test_Case { function test_shuts() {} }
+class Receipts extends Base { function testPrints() { $this->assertTrue(printed()); } }
 class CartCest { function _before() {} function pays() {} private function helper() {} }
 describe('cart', function () { it("holds $n", fn () => 1); });
 `)
@@ -80,7 +83,10 @@ describe('cart', function () { it("holds $n", fn () => 1); });
 	for _, test := range file.Tests {
 		got = append(got, test.FullName())
 	}
-	want := []string{"CartTest > testAdds", "CartTest > removes", "CartTest > testSums", "CartCest > pays", "cart > holds …"}
+	want := []string{
+		"CartTest > testAdds", "CartTest > removes", "CartTest > testSums", "Tests_Till > test_opens", "Drawer > test_shuts",
+		"Receipts > testPrints", "CartCest > pays", "cart > holds …",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -31,6 +31,7 @@ const (
 	PHPUnit     = "phpunit"
 	Pest        = "pest"
 	Codeception = "codeception"
+	PhpSpec     = "phpspec"
 )
 
 var table = sync.OnceValue(func() lang.Table {
@@ -48,6 +49,9 @@ func API(symbol model.Symbol) *model.API {
 	}
 	if target, isAssignment := strings.CutSuffix(symbol.Name, "="); isAssignment {
 		return assignmentRow(symbol.Module, target)
+	}
+	if symbol.Name == "(base)" {
+		return baseRow(symbol.Module)
 	}
 	switch symbol.Module {
 	case carbon:
@@ -125,7 +129,7 @@ func Canonical(symbol model.Symbol) model.Symbol {
 func Guess(r model.Resolver, call *model.Value) *model.API {
 	name, receiver := call.CalleeName(), call.Receiver()
 	switch {
-	case checksInStub(call.X) || checksInStub(receiver):
+	case checksInStub(call.X) || checksInStub(receiver) || call.X.Is(model.This) && !call.New:
 		return &model.API{Effects: model.MayAssert}
 	case call.New:
 		return nil
@@ -230,6 +234,13 @@ func Advice(runner string) map[model.Effect]string {
 		advice[model.Unordered] = "sort both sides, or use `toEqualCanonicalizing()`"
 		advice[model.Assert] = "`expect($actual)->toBe($expected)`, add `->throwsNoExceptions()`"
 		advice[model.Counts] = "`expect(fn () => …)->toThrow()`"
+	}
+	if runner == PhpSpec {
+		advice[model.Random] = "a fixed value, or `mt_srand(1)` in `let()`"
+		advice[model.SetGlobal] = "put the old value back in `letGo()`"
+		advice[model.Unordered] = "sort both sides"
+		advice[model.Assert] = "`shouldReturn()` or `shouldBeCalled()`"
+		advice[model.Counts] = "`$this->shouldThrow()->during()`"
 	}
 	return advice
 }

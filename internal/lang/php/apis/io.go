@@ -2,6 +2,7 @@ package apis
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/lang"
@@ -34,8 +35,14 @@ func addIO(t lang.Table) {
 
 	runs := func(r model.Resolver, call *model.Value) *model.API { return lang.Command(r, call, call.Arg(0)) }
 	t.Refine("", "exec shell_exec system passthru popen proc_open", runs)
-	t.Refine(`Symfony\Component\Process\Process`, "", runs)
-	t.Refine(`Symfony\Component\Process\Process`, "fromShellCommandline", runs)
+	process := func(r model.Resolver, call *model.Value) *model.API {
+		if !isStarted(call) {
+			return nil
+		}
+		return runs(r, call)
+	}
+	t.Refine(`Symfony\Component\Process\Process`, "", process)
+	t.Refine(`Symfony\Component\Process\Process`, "fromShellCommandline", process)
 	t.Add("Redis", "connect pconnect", lang.ReachesHost(0, "a local server"))
 	t.Add("mysqli", "", lang.ReachesHost(0, "a local database"))
 	t.Add("", "mysqli_connect", lang.ReachesHost(0, "a local database"))
@@ -81,6 +88,19 @@ func addIO(t lang.Table) {
 	t.Add(`Symfony\Component\HttpClient\HttpClient`, "create().request", symfony)
 	t.Add(`Symfony\Component\HttpClient\CurlHttpClient`, "request", symfony)
 	t.Add(`Symfony\Component\HttpClient\NativeHttpClient`, "request", symfony)
+}
+
+// isStarted reports whether a new Process is seen to run, and is not only looked at or handed to a mock.
+func isStarted(process *model.Value) bool {
+	starts := func(use *model.Value) bool {
+		for ; use.Parent.Is(model.Member) && use.Parent.CalledBy() != nil; use = use.Parent.CalledBy() {
+			if lang.HasPrefix(use.Parent.Name, "run mustRun start") {
+				return true
+			}
+		}
+		return false
+	}
+	return starts(process) || process.Parent.Is(model.Assign) && slices.ContainsFunc(model.ReadsAfter(process.Parent.X, process.Parent), starts)
 }
 
 // opens tells an address from a path, and writing from reading.

@@ -108,10 +108,10 @@ func assignmentRow(class, target string) *model.API {
 	}}
 }
 
-// isResetByFramework reports whether a superglobal is the request's, in a test whose base class is likely to make a new one.
+// isResetByFramework reports whether a superglobal is the request's or the application's, in a test whose base class is likely to make a new one.
 func isResetByFramework(variable string, assign *model.Value) bool {
 	class := assign.In.Class()
-	return lang.HasPrefix(variable, "$_GET $_POST $_COOKIE $_FILES $_REQUEST $_SESSION") &&
+	return lang.HasPrefix(variable, "$_GET $_POST $_COOKIE $_FILES $_REQUEST $_SESSION $GLOBALS") &&
 		class != nil && len(class.Bases) > 0 && class.Bases[len(class.Bases)-1].Name != `PHPUnit\Framework\TestCase`
 }
 

@@ -23,11 +23,6 @@ const dateTime = "(date time)"
 
 const day = 24 * time.Hour
 
-// ThawsCarbon is what Laravel's test case does after each test.
-func ThawsCarbon() *model.API {
-	return &model.API{Effects: model.RealClock | model.Restore, Covers: []string{carbonClock, frozenCarbon}, Arg: model.NoArg, Role: model.AfterEach}
-}
-
 func addTime(t lang.Table) {
 	addSleeps(t)
 	addReadings(t)
@@ -107,11 +102,10 @@ func addReadings(t lang.Table) {
 }
 
 func addFreezes(t lang.Table) {
+	thaw := model.API{Effects: model.RealClock | model.Restore, Covers: []string{carbonClock, frozenCarbon}, Arg: model.NoArg}
 	t.Refine(carbon, "setTestNow setTestNowAndTimezone", func(_ model.Resolver, call *model.Value) *model.API {
 		if len(call.Args) == 0 || call.Arg(0).Is(model.Null) {
-			thaw := ThawsCarbon()
-			thaw.Role = model.NoRole
-			return thaw
+			return &thaw
 		}
 		return &model.API{
 			Effects: model.FakeClock | model.SetGlobal, Covers: []string{carbonClock}, Key: frozenCarbon,
@@ -133,10 +127,7 @@ func addFreezes(t lang.Table) {
 	})
 	t.Add(`Spatie\TestTime\TestTime`, "freeze freezeAtSecond", frozen)
 	t.Add("", `spatie\pestplugintesttime\testtime`, frozen)
-	t.Add(testCase, "travelBack", model.API{Effects: model.RealClock | model.Restore, Covers: []string{carbonClock, frozenCarbon}, Arg: model.NoArg})
-	for _, base := range []string{`Illuminate\Foundation\Testing\TestCase`, `Orchestra\Testbench\TestCase`, `Laravel\Dusk\TestCase`, `Orchestra\Testbench\Dusk\TestCase`} {
-		t.Add(base, "(base)", *ThawsCarbon())
-	}
+	t.Add(testCase, "travelBack", thaw)
 
 	everything := model.API{Effects: model.FakeClock, Covers: []string{"*"}, Arg: model.NoArg}
 	t.Add(lower.ClockMock, "(base) register withClockMock", everything)

@@ -41,9 +41,30 @@ func File(src *source.File, tree *syntax.Tree) *model.File {
 }
 
 func (l *lowerer) statements(parent syntax.Node) {
+	var loopEnd syntax.Node
 	for child := range parent.Children() {
+		if child.Kind() == "named_label_statement" && !loopEnd.Exists() {
+			if loopEnd = lastJumpTo(child); loopEnd.Exists() {
+				l.Open(model.Loop, source.Span{Lo: child.Span().Lo, Hi: loopEnd.Span().Hi})
+			}
+		}
 		l.statement(child)
+		if child == loopEnd {
+			l.Close()
+			loopEnd = syntax.Node{}
+		}
 	}
+}
+
+// lastJumpTo returns the last statement after a label that goes back to it, and so makes a loop.
+func lastJumpTo(label syntax.Node) (last syntax.Node) {
+	jump := "goto " + label.First().Text() + ";"
+	for next := label.Next(); next.Exists(); next = next.Next() {
+		if strings.Contains(next.Text(), jump) {
+			last = next
+		}
+	}
+	return last
 }
 
 func (l *lowerer) statement(n syntax.Node) {
@@ -165,7 +186,9 @@ func (l *lowerer) tryStatement(n syntax.Node) {
 		switch part.Kind() {
 		case "catch_clause":
 			arms = append(arms, l.Open(model.Catch, part.Span()))
-			if name := part.Field("name"); name.Exists() {
+			l.Block().Else = l.catchesFailures(part)
+			// An empty handler must hold no assignment, or it would seem to keep what it caught.
+			if name := part.Field("name"); name.Exists() && part.Field("body").First().Exists() {
 				l.Assign(l.required(name), model.Set, l.New(model.Opaque, name.Span()), name.Span())
 			}
 			l.statement(part.Field("body"))
@@ -177,6 +200,16 @@ func (l *lowerer) tryStatement(n syntax.Node) {
 		}
 	}
 	model.JoinArms(arms...)
+}
+
+// catchesFailures reports whether a catch takes a failed assertion too, which PHPUnit throws as an Exception.
+func (l *lowerer) catchesFailures(clause syntax.Node) bool {
+	for caught := range clause.Field("type").Children() {
+		if class := l.names.class(caught.Text()); class == "Throwable" || class == "Exception" {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *lowerer) loop(n syntax.Node) {

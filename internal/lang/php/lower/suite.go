@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/model"
 	"github.com/testvet/testvet/internal/syntax"
 )
@@ -11,12 +12,13 @@ import (
 // ClockMock is the base that a class gets from Symfony's group "time-sensitive", which fakes its clock.
 const ClockMock = `Symfony\Bridge\PhpUnit\ClockMock`
 
-// suite gives a class and its methods the roles that PHPUnit and Codeception see in them.
+// suite gives a class and its methods the roles that PHPUnit, Codeception and PhpSpec see in them.
 type suite struct {
 	*lowerer
 	class     *model.Block
 	isCase    bool // PHPUnit would run its tests, or those of a class that uses or extends it
 	isCest    bool
+	isSpec    bool
 	afterEach string // the method that PHPUnit calls after each test, if the class extends the runner
 	providers []string
 	methods   []*model.Block
@@ -25,6 +27,7 @@ type suite struct {
 func (l *lowerer) newSuite(n syntax.Node, class *model.Block) *suite {
 	parent := ShortName(l.names.class(n.Child("base_clause").First().Text()))
 	s := &suite{lowerer: l, class: class, isCest: strings.HasSuffix(class.Name, "Cest")}
+	s.isSpec = strings.HasSuffix(class.Name, "Spec") && (strings.HasSuffix(parent, "Behavior") || strings.HasSuffix(parent, "Spec"))
 	for name := range n.Child("class_interface_clause").Children() {
 		switch ShortName(l.names.class(name.Text())) {
 		case "FinishedSubscriber":
@@ -39,8 +42,7 @@ func (l *lowerer) newSuite(n syntax.Node, class *model.Block) *suite {
 	case n.Kind() == "trait_declaration":
 		s.isCase = true
 	case n.Kind() == "class_declaration" && n.Child("base_clause").Exists():
-		s.isCase = hasSuffix(class.Name, "Test", "Tests", "TestCase") || parent == "Unit" ||
-			parent != "Test" && hasSuffix(parent, "Test", "TestCase", "TestBase")
+		s.isCase = s.isSpec || isNamedAsCase(class.Name) || parent == "Unit" || parent != "Test" && isNamedAsCase(parent) || assertsOnItself(n.Text())
 	}
 	for _, t := range l.tagsOf(n) {
 		s.mark(class, t)
@@ -48,8 +50,16 @@ func (l *lowerer) newSuite(n syntax.Node, class *model.Block) *suite {
 	return s
 }
 
-func hasSuffix(name string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+// isNamedAsCase knows CartTest, and the Test_Cart and Shop_Test_Case of WordPress.
+func isNamedAsCase(class string) bool {
+	joined := strings.ReplaceAll(class, "_", "")
+	return lang.HasPrefix(class, "Test_ Tests_") ||
+		slices.ContainsFunc([]string{"Test", "Tests", "TestCase", "Testcase", "TestBase"}, func(suffix string) bool { return strings.HasSuffix(joined, suffix) })
+}
+
+// assertsOnItself tells a test case with any name, whose base may be out of sight, by the methods that it inherits.
+func assertsOnItself(class string) bool {
+	return slices.ContainsFunc([]string{"$this->assert", "self::assert", "static::assert"}, func(call string) bool { return strings.Contains(class, call) })
 }
 
 func (s *suite) addMethod(method *model.Block, n syntax.Node) {
@@ -64,6 +74,9 @@ func (s *suite) addMethod(method *model.Block, n syntax.Node) {
 	isPublic := visibility == "" || visibility == "public"
 	method.Role = s.hookRole(method.Name)
 	isTest := strings.HasPrefix(method.Name, "test") || s.isCest && !strings.HasPrefix(method.Name, "_") && !n.Child("static_modifier").Exists()
+	if s.isSpec {
+		isTest = lang.HasPrefix(method.Name, "it_ its_")
+	}
 	for _, t := range s.tagsOf(n) {
 		isTest = isTest || t.name == "test"
 		if role := taggedHookRole(t.name); role != model.NoRole && !s.isCest { // there, they name another method
@@ -81,15 +94,22 @@ func (s *suite) addMethod(method *model.Block, n syntax.Node) {
 }
 
 func (s *suite) hookRole(name string) model.Role {
-	// Laravel runs setUpX and tearDownX of a trait X.
-	switch strings.ToLower(strings.TrimSuffix(name, s.class.Name)) {
-	case "setup", "_before", "_setup", "assertpreconditions", "defineenvironment", "getenvironmentsetup":
+	// Laravel runs setUpX and tearDownX of a trait X, and WordPress spells them set_up and tear_down.
+	name = strings.ToLower(strings.TrimSuffix(name, s.class.Name))
+	switch {
+	case name == "_before", name == "let" && s.isSpec:
 		return model.BeforeEach
-	case "teardown", "_after", "_teardown", "assertpostconditions":
+	case name == "_after", name == "letgo" && s.isSpec:
 		return model.AfterEach
-	case "setupbeforeclass":
+	}
+	switch strings.ReplaceAll(name, "_", "") {
+	case "setup", "dosetup", "assertpreconditions", "defineenvironment", "getenvironmentsetup":
+		return model.BeforeEach
+	case "teardown", "doteardown", "beforeteardown", "assertpostconditions":
+		return model.AfterEach
+	case "setupbeforeclass", "wpsetupbeforeclass":
 		return model.BeforeAll
-	case "teardownafterclass":
+	case "teardownafterclass", "wpteardownafterclass":
 		return model.AfterAll
 	}
 	return model.NoRole

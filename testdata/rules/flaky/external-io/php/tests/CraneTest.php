@@ -1,0 +1,19 @@
+<?php
+
+use Symfony\Component\Process\Process;
+
+final class CraneTest extends PHPUnit\Framework\TestCase
+{
+    public function testOnlyDescribes(): void
+    {
+        $fetch = new Process(['curl', 'https://api.harbour.io/cranes']);
+        $this->assertSame('curl', Crane::programOf($fetch));
+    }
+
+    public function testRuns(): void
+    {
+        $fetch = new Process(['curl', 'https://api.harbour.io/cranes']); // want "api.harbour.io"
+        $fetch->setTimeout(5)->mustRun();
+        $this->assertSame('[]', $fetch->getOutput());
+    }
+}

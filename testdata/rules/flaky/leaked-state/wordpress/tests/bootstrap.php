@@ -1,0 +1,3 @@
+<?php
+
+tests_add_filter('muplugins_loaded', 'porch_load');
