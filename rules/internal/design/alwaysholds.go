@@ -96,6 +96,8 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 		relation, negated = model.Present, !negated
 	}
 	switch {
+	case left.Is(model.Number) && demand.Right.Is(model.Number) && strings.Contains(left.Source(), ".") != strings.Contains(demand.Right.Source(), "."):
+		// 1 and 1.0 can differ in type.
 	case left.Is(model.Func) && holdsOfConstants(file, demand):
 		return "its subject is a function, which nothing calls", "call it, and assert on what it gives"
 	case relation == model.Present && negated && left.Is(model.Null) && demand.Assertion.Guard == nil,

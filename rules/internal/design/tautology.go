@@ -84,7 +84,7 @@ func readsGetterTwice(assertion *model.Assertion, test *model.Block) bool {
 // standsForNoCrash recognises a constant assertion after the test's steps, with which authors
 // quiet a runner that demands one, or say in a comment that getting there is the point.
 func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
-	if !assertion.Subject.Is(model.Bool) || test.Calls[0].Span.Hi >= assertion.Start.Span.Lo {
+	if !assertion.Subject.Is(model.Bool) && !assertion.Subject.Is(model.Null) || test.Calls[0].Span.Hi >= assertion.Start.Span.Lo {
 		return false
 	}
 	steps := assertion.Start.In.Func().Calls

@@ -111,7 +111,7 @@ func (t *clockTrace) fault() clockFault {
 
 // lateFreeze finds a test that acts on the real clock and only then jumps from "now".
 func (t *clockTrace) lateFreeze() clockFault {
-	if !t.actsBetween(0, t.freeze.at) || !t.freeze.shifted || t.reading.In.Owner().Role != model.Test {
+	if !t.actsBetween(0, t.reading.At) || !t.freeze.shifted || t.reading.In.Owner().Role != model.Test {
 		return clockFault{}
 	}
 	fault := clockFault{

@@ -13,6 +13,12 @@ final class CaughtTest extends \PHPUnit\Framework\TestCase
         $this->assertSame(0, Scale::load());
     }
 
+    public function testGetsToTheEnd(): void
+    {
+        Scale::tare();
+        $this->assertNull(null); // want "note: .*constant"
+    }
+
     public function testDropsItsOwnKind(): void
     {
         try {

@@ -49,6 +49,14 @@ final class LoanTest extends Tests\TestCase
         $this->assertEquals(new DateTime('2031-05-06'), Loan::parse('6 May 2031'));
     }
 
+    public function testJumpsFromAnEarlierReading(): void
+    {
+        $opened = now();
+        $loan = Loan::open();
+        $this->travelTo($opened->addDays(30));
+        $this->assertTrue($loan->isDue());
+    }
+
     public static function dueDates(): array
     {
         return [[strtotime('+2 days')]]; // want "note: .*data is collected"
