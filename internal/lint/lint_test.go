@@ -64,6 +64,17 @@ func TestABadFileGivesANoticeAndStopsNoOther(t *testing.T) {
 	}
 }
 
+func TestTestsAreFoundPastTheHeadOfAFileInATestFolder(t *testing.T) {
+	root := t.TempDir()
+	late := strings.Repeat("//\n", source.HeadSize) + sleepingTest
+	testenv.WriteFile(t, root, "test/late.js", late)
+	testenv.WriteFile(t, root, "test/data.js", strings.Repeat("//\n", source.HeadSize))
+	testenv.WriteFile(t, root, "src/late.js", late)
+	if files := run(t, Options{Root: root}).Files; len(files) != 1 || files[0].Path != "test/late.js" || len(files[0].Findings) != 1 {
+		t.Errorf("got %v, want test/late.js with one finding", files)
+	}
+}
+
 func TestARuleThatPanicsGivesANotice(t *testing.T) {
 	root := testenv.Project(t, "-- a.test.ts --\n"+sleepingTest)
 	enabled := []rule.Enabled{{Rule: &rule.Rule{ID: "a/crash", Langs: rule.EveryLang, Check: func(*rule.Pass) { panic("boom") }}}}

@@ -40,7 +40,16 @@ func (f frontend) Classify(files *outside.View, file string, _ bool) lang.Verdic
 	if isFixture(file) {
 		return lang.NotTest
 	}
+	if isUnder(file, "test", "tests", "spec", "specs") && f.declaresTestsLate(files, file) {
+		return lang.IsTest
+	}
 	return lang.Maybe
+}
+
+// declaresTestsLate reports whether a file's first sign of a test comes after the head that Sniff is given.
+func (f frontend) declaresTestsLate(files *outside.View, file string) bool {
+	src, err := files.Read(file)
+	return err == nil && len(src.Text) > source.HeadSize && !f.Sniff(src.Text[:source.HeadSize]) && f.Sniff(src.Text)
 }
 
 func followsConvention(file, stem string) bool {
@@ -61,11 +70,9 @@ func isUnder(file string, folders ...string) bool {
 }
 
 // Sniff looks for a runner's import, or for a suite or test that starts a line, since runners can be global.
-// An indented one is in a function that declares tests for other files.
 func (frontend) Sniff(head string) bool {
 	for line := range strings.Lines(head) {
-		if strings.HasPrefix(line, "describe(") || strings.HasPrefix(line, "it(") || strings.HasPrefix(line, "test(") ||
-			strings.HasPrefix(line, "describe.") || strings.HasPrefix(line, "test.") || startsWithTitle(line) {
+		if declaresTest(line) {
 			return true
 		}
 		if _, specifier, ok := strings.Cut(strings.ReplaceAll(line, "require(", "from "), "from "); ok {
@@ -77,9 +84,16 @@ func (frontend) Sniff(head string) bool {
 	return false
 }
 
-func startsWithTitle(line string) bool {
-	name, rest, _ := strings.Cut(strings.TrimLeft(line, " \t"), "(")
-	return (name == "describe" || name == "it") && strings.IndexAny(rest, "'\"`") == 0
+// declaresTest wants a title after an indented call, as in a function that declares tests for other files.
+func declaresTest(line string) bool {
+	code := strings.TrimLeft(line, " \t")
+	for _, name := range [...]string{"describe", "it", "test"} {
+		if rest, ok := strings.CutPrefix(code, name); ok && len(rest) > 1 {
+			hasTitle := rest[0] == '(' && strings.IndexByte("'\"`", rest[1]) >= 0
+			return hasTitle || len(code) == len(line) && (rest[0] == '(' || rest[0] == '.')
+		}
+	}
+	return false
 }
 
 func (f frontend) Load(files *outside.View, src *source.File) (*model.File, error) {

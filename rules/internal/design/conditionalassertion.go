@@ -38,7 +38,7 @@ func checkConditionalAssertion(pass *rule.Pass) {
 		}
 		checks := rule.Shared(pass, checksOf)[test]
 		arm := avoidableArm(assertion, checks)
-		if arm == nil || meansUnreachable(pass.File, assertion) {
+		if arm == nil || meansUnreachable(pass.File, assertion) || holdsOnlyEnd(arm, test) {
 			continue
 		}
 		var found *finding.Finding
@@ -58,6 +58,15 @@ func checkConditionalAssertion(pass *rule.Pass) {
 		}
 		warned[arm] = true
 	}
+}
+
+// holdsOnlyEnd reports whether a test's `done` is called in one arm alone, so that it times out on the others.
+func holdsOnlyEnd(arm, test *model.Block) bool {
+	if len(test.Params) != 1 {
+		return false
+	}
+	ends := slices.DeleteFunc(slices.Clone(test.Params[0].Reads), func(done *model.Value) bool { return done.CalledBy() == nil })
+	return len(ends) > 0 && !slices.ContainsFunc(ends, func(done *model.Value) bool { return !done.In.Within(arm) && len(done.Parent.Args) == 0 })
 }
 
 // forbidsOnly recognises "if there is an error, it is not this one", which the other path satisfies as well.

@@ -96,13 +96,13 @@ var namesTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // saysNoCrash matches the names of tests whose point is that the code compiles or gets to its end.
 var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\bwithout|\bnot|n'?t|\bno|\bnever)( \w+){0,3} (crash|throw|panic|error|fail|blow|explod|break|exception|hang|block|leak|warn|rais|recurs|overflow|loop|freez)` +
+	return regexp.MustCompile(`(\bwithout|\bnot|n'?t|\bno|\bnever)( \w+){0,3} (crash|throw|panic|error|fail|blow|explod|break|exception|hang|block|leak|warn|rais|recurs|overflow|loop|freez|reject)` +
 		`|\b(smoke|compiles?|type ?(checks?|errors?)|races?|deadlocks?|no ?op)\b`)
 })
 
 // saysItWorks matches names that may mean the same, or may promise more than the test checks.
 var saysItWorks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(types?|typings?|infers?|renders?|mounts?|handles?|even (if|when)|can|able|allows?|supports?|accepts?|success(ful(ly)?)?|works?|valid|concurrent(ly)?|nil|issue ?\d+)\b`)
+	return regexp.MustCompile(`\b(types?|typings?|infers?|renders?|mounts?|handles?|even (if|when)|can|able|allows?|supports?|accepts?|success(ful(ly)?)?|works?|valid|concurrent(ly)?|idempotent|do(es)? nothing|nil|issue ?\d+)\b`)
 })
 
 // words spells a name in lower case with spaces, whether it is a sentence, camelCase or snake_case.

@@ -85,7 +85,7 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 	case into.Is(model.Member):
 		state.daily = state.daily || slices.Contains([]string{"year", "month", "day"}, strings.TrimPrefix(into.Name, "$"))
 	case into.Is(model.Field):
-		state.stamp = state.stamp || hasAnyPrefix(strings.ToLower(into.Name), "created", "updated", "modified", "timestamp") || into.Name == "ts"
+		state.stamp = state.stamp || hasAnyPrefix(strings.ToLower(into.Name), "created", "updated", "modified", "modtime", "timestamp") || into.Name == "ts"
 	case into.Is(model.Op):
 		return t.arithmetic(from, into, state)
 	case into.Is(model.Element), into.Is(model.Return) && !into.In.Func().Role.InPlace(),

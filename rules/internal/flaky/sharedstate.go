@@ -116,7 +116,7 @@ func checkVariable(pass *rule.Pass, changes []change) {
 				continue
 			}
 		}
-		if !parallel && undoes(inTest[writer], write) {
+		if !parallel && (undoes(inTest[writer], write) || makesOnDemand(write)) {
 			continue
 		}
 		loop := writer.Parent.InLoop()
@@ -146,7 +146,14 @@ func isLocked(write *model.Value) bool {
 }
 
 func isLoopsOwn(variable *model.Var) bool {
-	return len(variable.Writes) > 0 && variable.Writes[0].At != nil && variable.Writes[0].At.Name == model.Each
+	return slices.ContainsFunc(variable.Writes, func(write model.Write) bool { return write.At != nil && write.At.Name == model.Each })
+}
+
+// makesOnDemand recognises `if (!pool) pool = connect()` and `pool ??= connect()`, which work in any order.
+func makesOnDemand(write change) bool {
+	guard := write.at.In.Cond
+	return write.at.Name == "??=" || write.at.Name == "||=" ||
+		guard.Is(model.Op) && (guard.Name == "!" || guard.Name == "==" && guard.Arg(1).Is(model.Null)) && model.Same(guard.Arg(0), write.at.X)
 }
 
 // undoes reports whether a test changes the variable again at its end, presumably back.

@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -214,18 +215,23 @@ func startsAtCy(call *model.Value) bool {
 	return call.Is(model.Global) && call.Name == "cy"
 }
 
+// holdsExpectation recognises options such as { expectedOutput: 'ok' }.
+func holdsExpectation(options *model.Value) bool {
+	return options.Is(model.Record) && slices.ContainsFunc(options.Args, func(field *model.Value) bool { return strings.HasPrefix(field.Name, "expect") })
+}
+
 func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 	if origin := r.Origin(call.X).Symbol; origin.Module == "" {
 		root, _, _ := strings.Cut(origin.Name, ".")
 		switch {
 		case root == "expect()", root == "expect":
 			return false
-		case root == "test(0)", root == "it(0)": // done, or the assertions on the context in node:test, AVA and tape
+		case root == "should", root == "test(0)", root == "it(0)": // done, or the assertions on the context in node:test, AVA and tape
 			return true
 		case call.X.Is(model.Ref) && strings.Contains(origin.Name, "()("):
 			return true // a function from a table of cases
 		}
-	} else if strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") {
+	} else if origin.Module == "should" || strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || slices.ContainsFunc(call.Args, holdsExpectation) {
 		return true // a package's own harness
 	}
 	for _, argument := range call.Args {

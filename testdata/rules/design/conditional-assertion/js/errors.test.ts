@@ -26,3 +26,16 @@ test('hands the error on', async () => {
   });
   await expect(refused).rejects.toThrow();
 });
+
+test('refuses in the end', (done) => {
+  reserve('lost').catch((error) => {
+    expect(error.loan).toBe('lost');
+    done();
+  });
+});
+
+test('ends either way', (done) => {
+  reserve('lost')
+    .catch((error) => expect(error.loan).toBe('lost')) // want "runs only if the code fails"
+    .then(() => done());
+});
