@@ -116,16 +116,11 @@ func (c *Check) mainTable() *Difference {
 			records[key] = v
 		}
 	}
-	var others []string
-	for _, rows := range []map[string][][]database.Cell{before, after} {
-		for key := range rows {
-			if records[key] == nil {
-				others = append(others, key)
-			}
-		}
+	unnamed := func(rows map[string][][]database.Cell) []string {
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(rows)), func(key string) bool { return records[key] != nil })
 	}
-	slices.Sort(others)
-	for _, key := range append(keys, others...) {
+	// A change to a row that no record names explains more than any other difference.
+	for _, key := range slices.Concat(unnamed(before), keys, unnamed(after)) {
 		if difference := c.mainRow(key, before[key], after[key]); difference != nil {
 			return c.blame(difference, records[key])
 		}

@@ -40,6 +40,7 @@ func (e *executor) blame(trials, failed []*trial) {
 		}
 	}
 	known.blameRivals(failed)
+	e.blameUpdate(failed)
 	e.blameKey(failed)
 
 	manyRefused := len(filter(unsolved, (*trial).refused)) >= often

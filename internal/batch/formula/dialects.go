@@ -136,6 +136,16 @@ func Ungroup(text string) string {
 	return out.String()
 }
 
+var groupedNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d,(\d)\d\d\b`) })
+
+// hasDoubtfulComma reports whether code has a number such as that in `min(fee, 1,500)`, which the
+// parser would take for two.
+func hasDoubtfulComma(code string) bool {
+	return slices.ContainsFunc(groupedNumber().FindAllStringSubmatch(code, -1), func(match []string) bool {
+		return match[1] == "0" || strings.Contains(code, ", ")
+	})
+}
+
 // isInfix reports whether the parser keeps a word for itself that people also call as a function.
 func isInfix(word string) bool {
 	return slices.Contains([]string{"if", "contains", "startsWith", "endsWith"}, word)

@@ -238,7 +238,7 @@ func arithmetic(op string, a, b *big.Rat) Value {
 	case op == "%" && b.Sign() > 0 && a.Sign() >= 0: // languages disagree on negative operands
 		result.SetInt(Floor(result.Quo(a, b)))
 		return number(result.Sub(a, result.Mul(result, b)))
-	case op == "/" || op == "%" || !b.IsInt() || b.Sign() < 0 || b.Num().Cmp(big.NewInt(maxDecimals)) > 0:
+	case op == "/" || op == "%" || !b.IsInt() || op == "**" && b.Sign() < 0 || b.Num().CmpAbs(big.NewInt(maxDecimals)) > 0:
 		return Value{}
 	case op == "**" && max(a.Num().BitLen(), a.Denom().BitLen())*int(b.Num().Int64()) > 2*maxBits:
 		return Value{}

@@ -60,6 +60,8 @@ func TestEval(t *testing.T) {
 		`tier[-1] + tier[-4] + tier[count] + tier[9]`:                                                    "dgd",
 		`right(tier, 0) + left(tier, 0) == ""`:                                                           "true",
 		`left(tier, -1)`:                                                                                 "unknown",
+		`round(1250, -2) + floor(19, -1)`:                                                                "1310",
+		`due + 2 days - due > 1 day`:                                                                     "true",
 		`数量>=3かつ数量<4`:                                                                                    "true",
 		`note is blank`:                                                                                  "true",
 		`note > 1 or count == 3`:                                                                         "true",
@@ -86,7 +88,7 @@ func TestEval(t *testing.T) {
 
 func TestWhatCannotBeComputedIsRefused(t *testing.T) {
 	for _, expression := range []string{
-		"A record is left out", "prices > 1", "now()", "count /* 2 */", "price + 10%", "price / 10%", `tier == "gold`, "price.cents", "tierが「gold」以外", "noteが空港", "$slot9", "",
+		"A record is left out", "prices > 1", "now()", "count /* 2 */", "price + 10%", "price / 10%", `tier == "gold`, "price.cents", "min(count, 1,500)", "max(count,1,000)", "tierが「gold」以外", "noteが空港", "$slot9", "",
 		strings.Repeat("(", 1900) + "1" + strings.Repeat(")", 1899), strings.Repeat("1+", MaxLength) + "1",
 		strings.Repeat("(", 40) + "count" + strings.Repeat(" in [1,2])", 40),
 	} {

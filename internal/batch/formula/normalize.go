@@ -59,6 +59,8 @@ func normalize(text string, scope Scope) string {
 				token = "_" + token // called as a function, which the parser would not allow
 			} else if token == "%" && isPercentage(out.String(), code[size:]) {
 				token = " * 0.01"
+			} else if (token == "days" || token == "day") && endsOperand(out.String()) {
+				token = "" // in `due + 30 days`; dates count in them anyway
 			}
 			if code = code[size:]; token == "between" {
 				token, between = "in", true

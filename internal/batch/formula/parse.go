@@ -77,6 +77,9 @@ func Parse(text string, scope Scope) (*Expr, error) {
 		return nil, fmt.Errorf("longer than %d bytes", MaxLength)
 	}
 	code := normalize(text, scope)
+	if hasDoubtfulComma(code) {
+		return nil, errors.New("a comma in brackets may stand between thousands or between values; leave it out, or put a space after it")
+	}
 	tree, err := parser.Parse(code)
 	if err != nil {
 		if located, ok := errors.AsType[*file.Error](err); ok {

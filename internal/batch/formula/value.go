@@ -172,6 +172,9 @@ func equal(a, b Value) Value {
 
 // Scale returns ten to the power of decimals.
 func Scale(decimals int) *big.Rat {
+	if decimals < 0 {
+		return new(big.Rat).Inv(Scale(-decimals))
+	}
 	return new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(decimals)), nil))
 }
 

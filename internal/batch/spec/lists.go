@@ -10,6 +10,8 @@ var (
 	lastSeparator = pattern(`,? +or +|, +and +|または`)
 	joinedLast    = pattern(`^(\S+) +and +(\S+)$`)
 	listRemark    = pattern(`(?i)[ ;,(（]+((?:default(?:s to| is|:)? |case.sensitive|デフォルト[:：は]|既定値).*?)[)）]?$`)
+	anyCase       = pattern(`(?i)case.insensitive|any case|ignor\w+ case|区別しない`)
+	noValue       = pattern(`(?i)^(?:[(（](?:blank|empty|空欄?)[)）]|"")$`)
 	labelled      = pattern(`^(\S+?)(?: ?[(（][^()]+[)）]|(?: = |: |[:：=＝][^\x00-\x7F]).*)$|^(\d+)[:=]\pL.*$`)
 )
 
@@ -52,7 +54,13 @@ func (p *parser) readChoices(field *Field, text string) {
 		text = strings.TrimSuffix(text, match[0])
 		p.note(field.Requirement, field.Name+": "+match[1])
 	}
+	if anyCase().MatchString(text) {
+		p.fail(field.Line, "the values of an enum are case-sensitive; list each spelling of %s that the job takes, or make it a string with a pattern such as `(?i)red|green`", field.Name)
+	}
 	values := items(text)
+	if !field.Required {
+		values = slices.DeleteFunc(values, noValue().MatchString)
+	}
 	var codes []string
 	for _, value := range values {
 		if match := labelled().FindStringSubmatch(value); match != nil && bare(value) == value {

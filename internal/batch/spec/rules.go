@@ -109,7 +109,7 @@ func (p *parser) readRule(rule *Rule) {
 	rule.Rejects = p.rejects(rule.Then) && !rule.Otherwise
 	checkable = checkable && (rule.Rejects || len(names) > 0)
 	for i, name := range names {
-		value := p.expression(rule.Line, values[i], true, rule.Level)
+		value := p.expression(rule.Line, p.inPercent(name, values[i]), true, rule.Level)
 		checkable = checkable && value != nil
 		rule.Values = append(rule.Values, value)
 		computed := p.spec.ComputedAt(p.spec.SlotOf(name))
@@ -124,6 +124,17 @@ func (p *parser) readRule(rule *Rule) {
 		rule.Level = Judged
 		p.warn(Unchecked, rule.Line, wording.T("problem.prose-rule", rule.ID))
 	}
+}
+
+var wholePercentage = pattern(`^ *(\d+) ?[%％] *$`)
+
+// inPercent reads `discount = 15%` as 15 where the field is an integer, which cannot hold 0.15.
+func (p *parser) inPercent(name, value string) string {
+	output := indexNamed(p.spec.Outputs, name, func(o *Output) string { return o.Name })
+	if output < 0 || p.spec.Outputs[output].Type != Integer {
+		return value
+	}
+	return wholePercentage().ReplaceAllString(value, "$1")
 }
 
 // rejects reports whether a Then cell makes a record invalid. It may repeat the exit code for that.

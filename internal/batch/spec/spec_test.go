@@ -122,6 +122,7 @@ func TestVariationsMeanTheSame(t *testing.T) {
 		{`sell, admit, refund`, "sell, admit and refund."}, {`sell, admit, refund`, "sell (new), admit (gate), refund (desk)"}, {`sell, admit, refund`, "sell:販売、admit:入場、refund:返金"},
 		{"`price = fare`", "set `price = fare * 100%`"}, {"`price = fare`", "`price = fare + 1,000 - 1000`"}, {`\| invalid`, "| エラーとする"}, {"> 300`", "$0 の場合"},
 		{`0\.\.120`, "non-negative, max 120"}, {`left out, exit 1`, "left out, nothing stored, exit 1"}, {`idempotent`, "Idempotent."},
+		{`0\.\.120`, "min=0, max=120"}, {`0\.\.120`, "greater than or equal to 0, less than or equal to 120"},
 		{`## Job`, "## Overview"}, {`## Job`, "## ジョブ概要"}, {`## (Input|Output) fields`, "## $1 file layout"}, {`Business rules`, "Pricing rules"},
 		{`## States`, "## Life of a ticket"}, {`## Tables`, "## Tables used"}, {`## Interruptions`, "## Failure scenarios"},
 		{`\| CSV`, "| CSV (RFC 4180), first row is the header, optional BOM"}, {`\| CSV`, "| CSV（見出し行あり）"}, {`\| 1000`, "| about 1,000 records per night"},
@@ -161,6 +162,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"left out, exit 1", "left out, error", "no exit code"},
 		{"left out, exit 1", "not stored, exit 1", "not clear"},
 		{"nothing stored, exit 2", "bad rows are skipped, exit 2", "not clear"},
+		{"sell, admit, refund", "sell, admit, refund (case-insensitive)", "case-sensitive"},
 		{"| Volume", "| Volme", `write "Volume"`},
 		{"## Business rules", "## Business ruls", `write "Business rules"`},
 		{"| Key | ticket_id", "| Key | id", "not an input field"},
@@ -210,6 +212,18 @@ func TestARejectionWithAReasonIsLeftToAPerson(t *testing.T) {
 		if err != nil || !s.Rules[2].Rejects || s.Rules[2].Level != Judged {
 			t.Errorf("%s: got %+v, %v", then, s, err)
 		}
+	}
+}
+
+func TestWordsThatAreNoValues(t *testing.T) {
+	s, err := parse("## Job\n- Command: j {input}\n## Inputs\n|Field|Type|Required|Constraints|\n|-|-|-|-|\n|tier|enum|no|gold, basic, (blank)|\n" +
+		"## Outputs\n|Field|Type|\n|-|-|\n|discount|integer|\n## Rules\n|When|Then|\n|-|-|\n|always|discount = 15%, rate = 15%|")
+	if err != nil {
+		t.Fatal(err)
+	}
+	values := s.Rules[0].Values
+	if got := fmt.Sprint(s.Inputs[0].Values, values[0].Eval(nil), values[1].Eval(nil)); got != "[gold basic] 15 0.15" {
+		t.Errorf("got %s", got)
 	}
 }
 

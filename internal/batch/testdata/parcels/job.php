@@ -95,7 +95,10 @@ function track(PDO $db, array $parcel): bool
     } elseif ($next !== '') {
         $run('UPDATE "荷物" SET "状態" = ? WHERE "伝票番号" = ?', $next, $number);
     }
-    if (fault('overwrites-name') && $next === '輸送中') {
+    if (fault('moves-others') && $next === '輸送中') {
+        $run('UPDATE "荷物" SET "状態" = ? WHERE "状態" = ?', $next, $state);
+    }
+    if (fault('overwrites-name') && $next === '輸送中' || fault('always-overwrites')) {
         $run('UPDATE "荷物" SET "宛名" = ? WHERE "伝票番号" = ?', $parcel['宛名'], $number);
     }
 
