@@ -29,8 +29,6 @@ var wallClock = &rule.Rule{
 const (
 	tightMargin = time.Second
 	day         = 24 * time.Hour
-	// A step this small puts one time stamp after another.
-	onlyOrders = 5 * time.Millisecond
 	// A budget this long guards against a hang, and does not measure speed.
 	generousBudget = 5 * time.Second
 )
@@ -95,7 +93,7 @@ func (t *clockTrace) fault() clockFault {
 		}
 	}
 	for _, handed := range t.handed {
-		if handed.tight() && handed.shift > onlyOrders && !handed.deadline && !handed.stamp {
+		if handed.tight() && handed.shift > 0 && !t.onlyOrders(handed) && !handed.deadline && !handed.stamp {
 			fault := clockFault{problem: "gives the code under test a margin of " + handed.shift.String() + " on the real clock", level: finding.Note, at: handed.at}
 			if handed.truncated {
 				fault.problem, fault.level = fault.problem+", cut to whole seconds, so it can be gone at once", finding.Warning
@@ -107,6 +105,11 @@ func (t *clockTrace) fault() clockFault {
 		return clockFault{problem: "is read when the data is collected, which can be long before the test runs", level: finding.Note}
 	}
 	return clockFault{}
+}
+
+// onlyOrders reports whether a tiny step puts one time stamp after another from the same reading.
+func (t *clockTrace) onlyOrders(later clockArrival) bool {
+	return later.shift <= 5*time.Millisecond && slices.ContainsFunc(t.handed, func(other clockArrival) bool { return !other.shifted })
 }
 
 // lateFreeze finds a test that acts on the real clock and only then jumps from "now".

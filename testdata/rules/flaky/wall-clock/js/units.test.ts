@@ -5,7 +5,9 @@ test('issues a pass', () => {
   expect(issue({ exp: Math.floor(Date.now() / 1000) + 600 }).valid).toBe(true);
   expect(issue({ exp: Math.floor(Date.now() / 1000) + 1 }).valid).toBe(true); // want "margin of 1s"
   expect(issue({ day: new Date().getDate() + 30 }).valid).toBe(true);
-  expect(issue({ after: Date.now() + 1 }).valid).toBe(true);
+  expect(issue({ until: Date.now() + 1 }).valid).toBe(true); // want "margin of 1ms"
+  const first = Date.now();
+  expect(issue(first).number).toBeLessThan(issue(first + 1).number);
 });
 
 test('lends for two weeks', () => {
