@@ -27,6 +27,7 @@ func Classify(c Case) *Classification {
 		if blocker.name != "" && verdict.Diagnosis == DatabaseOrState { // making the tables may be the setup's own job
 			verdict.Type, verdict.Reason = Prerequisite, blocker.reason+" for want of a table, so the feature was not tested"
 		}
+	case e.judgeUninstalled(verdict):
 	case c.OfRunner:
 		e.judgeRunner(verdict)
 	case c.Phase == results.Load:

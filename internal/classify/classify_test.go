@@ -13,6 +13,10 @@ import (
 
 // A comment such as `// ~name` gives a line a name by which the cases below put it in a stack.
 const project = `
+-- package.json --
+{ "devDependencies": { "@shop/dates": "1", "money": "1" } }
+-- node_modules/money/package.json --
+{}
 -- src/account.ts --
 export const login = () => token.value // ~app
 -- e2e/fixtures.ts --
@@ -364,6 +368,15 @@ func TestLoadErrorsBlameTheFileThatHasThem(t *testing.T) {
 	}
 }
 
+func TestOnlyAListedPackageThatIsAbsentIsTheEnvironments(t *testing.T) {
+	index := locate.New(testenv.Project(t, project))
+	for module, want := range map[string]Type{"@shop/dates/utc": BadEnvironment, "money/gone": TestInvalid, "unlisted": TestInvalid} {
+		if got := classified(index, "Cannot find module '"+module+"'", results.Load, "typo"); got.Type != want {
+			t.Errorf("%s: got %s, want %s", module, got.Type, want)
+		}
+	}
+}
+
 func TestALoadErrorOfTheApplicationIsShownAtItsImport(t *testing.T) {
 	failure := results.Failure{Message: "ReferenceError: shelf is not defined", Stack: []results.Frame{{File: "src/account.ts", Line: 1}}}
 	got := Classify(Case{Failure: failure, Phase: results.Load, File: "src/account.test.ts", Sources: locate.New(testenv.Project(t, project))})
@@ -404,7 +417,8 @@ func TestTheErrorIsTheLineThatSaysMost(t *testing.T) {
 		"Error: expect(a).toEqual(b) // deep equality\n- Expected - 1\n+ Received + 1\n- 1,\n+ 2,":  "expect(a).toEqual(b) (- 1, + 2)",
 		"Error: expect(a).toBeNull()\nReceived: 3":                                                  "expect(a).toBeNull() (Received: 3)",
 		"Failed asserting that two strings are equal.\n--- Expected\n+++ Actual\n@@ @@\n-'a'\n+'b'": "Failed asserting that two strings are equal (-'a', +'b')",
-		"got:\n3\nwant:\n4": "got: 3 want: 4",
+		"Not equal:\nexpected: 1\nactual  : 2":                                                      "Not equal (expected: 1, actual : 2)",
+		"got:\n3\nwant:\n4":                                                                         "got: 3 want: 4",
 	} {
 		if got := classified(index, message, "", "typo").Error; got != want {
 			t.Errorf("got %q, want %q", got, want)

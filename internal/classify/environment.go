@@ -54,6 +54,16 @@ func (e *evidence) judgeEnvironment(verdict *Classification) bool {
 	return true
 }
 
+func (e *evidence) judgeUninstalled(verdict *Classification) bool {
+	name := e.uninstalledPackage()
+	if name != "" {
+		verdict.Type, verdict.Diagnosis, verdict.Component, verdict.Cause = BadEnvironment, ImportResolution, name, name
+		verdict.Reason = "package.json lists the package, but it is not installed"
+		verdict.SuggestedFix = Fix{"install the project's packages", changeEnvironment}
+	}
+	return name != ""
+}
+
 func withoutCausePrefix(line string) string {
 	for _, prefix := range []string{"Caused by: ", "[cause]: ", "Cause: "} {
 		line = strings.TrimPrefix(line, prefix)

@@ -30,7 +30,7 @@ func (e *evidence) headline() string {
 		line += ": " + lines[1]
 	case e.selector() != "" && !strings.Contains(line, e.selector()):
 		line = strings.TrimSuffix(line, ".") + ": " + e.selector() + comparedValues(lines)
-	case strings.Contains(line, "expect(") || strings.HasPrefix(line, "Error: Not equal") || strings.HasPrefix(line, "Failed asserting that two "):
+	case strings.Contains(line, "expect(") || strings.HasSuffix(strings.ToLower(line), "not equal:") || strings.HasPrefix(line, "Failed asserting that two "):
 		line, _, _ = strings.Cut(line, " // ")
 		line = strings.TrimRight(line, ":.") + comparedValues(lines)
 	case strings.HasPrefix(line, "Expecting") && strings.HasSuffix(line, ":"), line == "got:": // gdUnit4 and Go's examples give each value a line

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"encoding/json"
 	"path"
 	"path/filepath"
 	"strings"
@@ -53,3 +54,27 @@ func lineQuoting(text *source.File, module string) int {
 	}
 	return 0
 }
+
+// uninstalledPackage returns the package that cannot be imported although package.json lists it, or "".
+func (e *evidence) uninstalledPackage() string {
+	name := packageName().FindString(MissingImport(e.Failure))
+	if name == "" || isAssertion(e.Failure) {
+		return ""
+	}
+	listed := false
+	for folder, last := path.Dir(e.File), ""; folder != last; folder, last = path.Dir(folder), folder {
+		if e.Sources.Source(path.Join(folder, "node_modules", name, "package.json")) != nil {
+			return ""
+		}
+		var manifest struct{ Dependencies, DevDependencies map[string]string }
+		if text := e.Sources.Source(path.Join(folder, "package.json")); text != nil && json.Unmarshal([]byte(text.Text), &manifest) == nil {
+			listed = listed || manifest.Dependencies[name] != "" || manifest.DevDependencies[name] != ""
+		}
+	}
+	if !listed {
+		return ""
+	}
+	return name
+}
+
+var packageName = pattern(`^(?:@[\w.-]+/)?\w[\w.-]*`)

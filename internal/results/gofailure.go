@@ -27,17 +27,24 @@ func goCrashStart(output string) int {
 	return strings.Index("\n"+output, "\nfatal error: ")
 }
 
-// parseGoFailure takes the last logged entry as the reason, since t.Log and t.Error look alike.
 func parseGoFailure(output, testName string) Failure {
-	if at := goCrashStart(output); at >= 0 {
-		message, _, _ := strings.Cut(plain(output[at:]), "\n\n")
-		return Failure{
-			Message:  strings.TrimSpace(goRecovered().ReplaceAllString(message, "")),
-			Text:     plain(output),
-			Stack:    goFrames(goroutineOf(output[at:], testName)),
-			TimedOut: timeLimit().MatchString(message),
-		}
+	at := goCrashStart(output)
+	if at < 0 {
+		return parseGoLog(output)
 	}
+	message, _, _ := strings.Cut(plain(output[at:]), "\n\n")
+	before := parseGoLog(output[:at])
+	return Failure{
+		Message:  strings.TrimSpace(goRecovered().ReplaceAllString(message, "")),
+		Text:     plain(output),
+		Stack:    goFrames(goroutineOf(output[at:], testName)),
+		TimedOut: timeLimit().MatchString(message),
+		Logged:   append([]Failure{before}, before.Logged...),
+	}
+}
+
+// parseGoLog takes the last logged entry as the reason, since t.Log and t.Error look alike.
+func parseGoLog(output string) Failure {
 	text := plain(output)
 	var entries []Failure
 	var lines []string
@@ -86,6 +93,10 @@ func goLogEntry(lines []string, place []Frame) Failure {
 		_, rest, _ = strings.Cut(rest, "\n")
 		failure.Message = cmp.Or(strings.TrimSpace(reason+"\n"+rest), failure.Message)
 		failure.Stack = append(goFrames(strings.ReplaceAll(trace, "\n", "\n\t")), failure.Stack...)
+	}
+	if crash, dump, found := strings.Cut(failure.Message, "\ngoroutine "); found && strings.HasPrefix(crash, "test panicked: ") {
+		// testify's suites recover, and log the stack.
+		failure.Message, failure.Stack = "panic: "+strings.TrimPrefix(crash, "test panicked: "), goFrames(strings.ReplaceAll(dump, "\n", "\n\t"))
 	}
 	return failure
 }

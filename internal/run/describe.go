@@ -97,13 +97,32 @@ func (s *Session) mostTelling(failures []results.Failure) results.Failure {
 		first.Message += "\n" + failures[1].Message
 		first.Stack, first.Steps = failures[1].Stack, failures[1].Steps
 	}
+	if strings.HasPrefix(first.Message, "panic: ") || strings.HasPrefix(first.Message, "fatal error: ") {
+		return s.behindPanic(first)
+	}
 	entries := append([]results.Failure{first}, first.Logged...)
 	for _, entry := range slices.Backward(entries) { // later errors tend to follow from the first
-		if strings.Contains(s.goLineOf(entry), "t.Error") {
+		if s.isGoError(entry) {
 			return entry
 		}
 	}
 	return entries[max(0, slices.IndexFunc(entries, func(entry results.Failure) bool { return !s.isOnlyLogged(entry) }))]
+}
+
+// behindPanic prefers an error of the environment, after which the test went on to use what it did not get.
+func (s *Session) behindPanic(crash results.Failure) results.Failure {
+	for _, entry := range crash.Logged {
+		if _, explains := classify.Environment(entry); explains && s.isGoError(entry) {
+			entry.Message += "\n" + crash.Message
+			return entry
+		}
+	}
+	return crash
+}
+
+// isGoError reports whether an entry of a Go test's log surely failed it. Only testify's have a stack.
+func (s *Session) isGoError(entry results.Failure) bool {
+	return len(entry.Stack) > 1 && path.Ext(entry.Stack[0].File) == ".go" || strings.Contains(s.goLineOf(entry), "t.Error")
 }
 
 func (s *Session) isOnlyLogged(entry results.Failure) bool {

@@ -71,7 +71,9 @@ func (c *Cause) Finding() finding.Finding {
 	}
 	found.Properties["tests"], found.Properties["blocked"] = len(c.Failures), c.Blocked
 	for _, test := range c.Failures[1:] {
-		found.Related = append(found.Related, finding.Related{Location: lineIn(test.File, test.Line), Message: test.Label()})
+		if test.Name != "" || test.File != first.File { // Go packages that fail over one import share its place
+			found.Related = append(found.Related, finding.Related{Location: lineIn(test.File, test.Line), Message: test.Label()})
+		}
 	}
 	const shown = 20 // each becomes a link in the message
 	found.Related = found.Related[:min(len(found.Related), shown)]
