@@ -42,6 +42,23 @@ func (e *evidence) addHookCall() {
 	}
 }
 
+// addSteps reads the titles of the failed test.step calls from the source, since JUnit has none.
+func (e *evidence) addSteps() {
+	line := e.ownLine()
+	if line == 0 || e.Failure.Steps != nil {
+		return
+	}
+	text := e.Declaration.File.Source
+	for _, block := range e.Declaration.File.Blocks {
+		if block.Value == nil || text.LineOf(block.Span.Lo) > line || text.LineOf(block.Span.Hi) < line {
+			continue
+		}
+		if call := block.Value.PassedTo(); call.CalleeName() == "step" && call.Arg(0).Is(model.String) {
+			e.Failure.Steps = append(e.Failure.Steps, call.Arg(0).Name)
+		}
+	}
+}
+
 func (e *evidence) addCaller(call *model.Value) {
 	text := call.File().Source
 	at := text.Position(call.Span.Lo)

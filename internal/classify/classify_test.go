@@ -25,6 +25,7 @@ export const test = base.extend({
   basket: async ({ page }, use) => {
     await page.getByText('Fill').click() // ~fixture
     await use(page)
+    await expect(page.getByText("Error")).toBeHidden() // ~afterUse
   },
 })
 -- e2e/pages.ts --
@@ -87,6 +88,13 @@ test('shows receipts', async ({ page }) => {
 test('shows limits', async ({ page }) => {
   await new Shell(page).openRefunds() // ~callsHelper
   await expect(page.getByText('Limits')).toBeVisible()
+})
+
+test('shows fees', async ({ page }) => {
+  await test.step('Given an open account', async () => {
+    await page.getByText('Open').click() // ~inStep
+  })
+  await expect(page.getByText('Fees')).toBeVisible()
 })
 
 test('opens the refunds', async ({ page }) => {
@@ -294,7 +302,7 @@ func TestClassify(t *testing.T) {
 		{failed, "markedHook markedStep", Feature, "refunds"},
 		{timeout, "hook markedStep", Prerequisite, "setup billing: refunds"},
 		{timeout, "after markedStep", Feature, "refunds"},
-		{timeout, "fixture markedStep", Prerequisite, "setup e2e/fixtures.ts"},
+		{timeout, "fixture markedStep", Prerequisite, "setup fixture basket"},
 		{"Error: ECONNREFUSED", "mocked", Feature, "account"},
 		{"ReferenceError: lgoin is not defined", "typo", TestInvalid, "account"},
 		{"ReferenceError: token is not defined", "app callsApp", Feature, "src/account.ts"},
@@ -334,6 +342,8 @@ func TestClassify(t *testing.T) {
 		{"Error: Call to private method Stock::order() from scope StockTest", "phpActs", TestInvalid, "StockTest"},
 		{timeout, "typesPassword callsHelper", Prerequisite, "auth-login"},
 		{failed, "asksForToken callsHelper", Prerequisite, "auth-login"},
+		{timeout, "afterUse markedStep", Feature, "refunds"},
+		{timeout, "inStep", Prerequisite, "Given an open account"},
 		{timeout, "registers callsHelper", Feature, "billing"},
 		{timeout + "\nwaiting for getByText('Refunds')", "opensPage callsHelper", Prerequisite, "navigation openRefunds"},
 		{timeout + "\nwaiting for getByText('Refunds')", "opensPage aboutPage", Feature, "billing"},

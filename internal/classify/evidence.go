@@ -52,6 +52,7 @@ func gather(c Case) *evidence {
 	e.codeInReach = sync.OnceValue(e.readCodeInReach)
 	e.addHelperCall()
 	e.addHookCall()
+	e.addSteps()
 	return e
 }
 

@@ -17,7 +17,7 @@ var (
 		`[tT]imers (?:APIs )?are not (?:mocked|replaced)|has unknown parameter|fixture '.+' not found|[dD]ata [pP]rovider .*(?:is invalid|does not exist)|Matcher error:|` +
 		`can be only used with \w+ object`)
 	misusedRunner = pattern(`^(?:Error: )?(?:Test functions cannot both take a 'done' callback|Tests cannot be nested|Hooks cannot be defined inside tests|` +
-		`done\(\) callback is deprecated|Calling the (?:test|suite) function inside|Playwright Test did not expect|test functions can only return)`)
+		`done\(\) callback is deprecated|Calling the (?:test|suite) function inside|Playwright Test did not expect|No test found in suite)`)
 	mistake = pattern(`Assignment to constant variable|Invalid regular expression|while parsing (?:css )?selector|is not a valid selector|Unknown engine "|` +
 		`^panic: testing: |Too few arguments to function [\w\\]+Test::`)
 	// PHP raises these inside the function, and names the caller.

@@ -22,6 +22,7 @@ var (
 	submission   = pattern(`\b(?:click|press|submit|tap|post)\w*\(`)
 	setupName    = pattern(`(?:^|[.:>])(?:setUp(?:BeforeClass)?|TestMain|Setup(?:Test|Suite)|before_(?:each|all|test)|_before|globalSetup)(?:\(\))?$`)
 	setupFile    = pattern(`(?i)(?:^|[/.])(?:global[-._]?setup|setup(?:-?tests?)?)\.[cm]?[jt]sx?$`)
+	slowFixture  = pattern(`^Fixture "([^"]+)"|while setting up "([^"]+)"`)
 	setupMessage = pattern(`"before ?(?:[eE]ach|[aA]ll)" hook|during a .before (?:each|all). hook|while setting up "|failed on setup with`)
 )
 
@@ -72,31 +73,51 @@ func (e *evidence) failedHook() string {
 		return "the setup"
 	}
 	// A fixture's code is not called from the test, so the test has no frame.
-	if len(frames) > 0 && e.ownLine() == 0 && isFixture(e.blockAt(frames[len(frames)-1])) {
+	if len(frames) > 0 && e.ownLine() == 0 && e.inFixtureSetup(frames[len(frames)-1]) {
 		return "a fixture"
 	}
 	return ""
 }
 
-// isFixture reports whether a block lies in a function that is given to test.extend.
-func isFixture(block *model.Block) bool {
+// inFixtureSetup leaves out what a fixture does after it has handed its value to the test.
+func (e *evidence) inFixtureSetup(frame results.Frame) bool {
+	block := e.blockAt(frame)
+	if fixtureAround(block) == "" {
+		return false
+	}
+	use := callOf("use", block.Func())
+	return use == nil || frame.Line <= block.File.Source.LineOf(use.Span.Hi)
+}
+
+// fixtureAround names the fixture, given to test.extend, in which a block lies, or returns "".
+func fixtureAround(block *model.Block) string {
 	for ; block != nil; block = block.Parent {
+		name := "extend"
 		for value := block.Value; value != nil; value = value.Parent {
+			if value.Is(model.Field) {
+				name = cmp.Or(value.Name, name)
+			}
 			if value.PassedTo().CalleeName() == "extend" {
-				return true
+				return name
 			}
 		}
 	}
-	return false
+	return ""
 }
 
 // setupName tells one piece of setup code from another, and does not change when lines move.
 func (e *evidence) setupName() string {
+	if fixture := submatch(slowFixture().FindStringSubmatch(e.message)); fixture != "" {
+		return "setup fixture " + fixture
+	}
 	frames := e.testFrames()
 	if len(frames) == 0 {
 		return "setup " + e.File
 	}
 	frame := frames[len(frames)-1]
+	if fixture := fixtureAround(e.blockAt(frame)); fixture != "" {
+		return "setup fixture " + fixture
+	}
 	if block := e.blockAt(frame); block != nil && block.File.Lang == model.JS && len(block.Titles()) > 0 {
 		return "setup " + subjectOf(frame.File) + ": " + block.FullName()
 	}

@@ -154,7 +154,10 @@ func parseFailures(texts []string) []Failure {
 
 func said(message string) Failure { return Failure{Message: message, Text: message} }
 
-const noReason = "the report gives no reason"
+const (
+	noReason   = "the report gives no reason"
+	neverEnded = "the test started and never ended"
+)
 
 // fail marks an attempt as failed, with a reason even if the report gave none.
 func (a *Attempt) fail(failures ...Failure) {

@@ -165,7 +165,7 @@ func (p *goPackage) attempts(passed bool) []Attempt {
 			attempt.Unfinished = true
 			attempt.fail(parseGoFailure(cmp.Or(crash, test.output.String()), test.name))
 			if crash == "" {
-				attempt.Failures[0].Message = strings.TrimSuffix("the test started and never ended; its last output:\n"+attempt.Failures[0].Message, "; its last output:\n"+noReason)
+				attempt.Failures[0].Message = strings.TrimSuffix(neverEnded+"; its last output:\n"+attempt.Failures[0].Message, "; its last output:\n"+noReason)
 			}
 		}
 		attempts = append(attempts, attempt)

@@ -66,7 +66,7 @@ func (f *jestFile) attempts(isVitest bool) []Attempt {
 		return append(attempts, wholeFile(f.Name, Setup, said(vitestHidesHookError)))
 	case len(attempts) == 0:
 		return append(attempts, wholeFile(f.Name, Load, parseFailure(f.Message)))
-	case isVitest && failBehindHook(attempts, []Failure{parseFailure(f.Message)}):
+	case isVitest && failBehindHook(attempts, "", []Failure{parseFailure(f.Message)}):
 		return attempts
 	}
 	return append(attempts, wholeFile(f.Name, Teardown, parseFailure(f.Message)))
@@ -103,7 +103,7 @@ func (t *jestTest) attempt(file string) Attempt {
 
 // failBehindHook gives a beforeAll hook's errors to the tests that Vitest shows as skipped because
 // of it. It reports false, and changes nothing, if one of them ran.
-func failBehindHook(tests []Attempt, failures []Failure) bool {
+func failBehindHook(tests []Attempt, suite string, failures []Failure) bool {
 	if len(tests) == 0 || slices.ContainsFunc(tests, func(a Attempt) bool { return a.Status != Skipped }) {
 		return false
 	}
@@ -111,7 +111,7 @@ func failBehindHook(tests []Attempt, failures []Failure) bool {
 	for i := range tests {
 		if tests[i].SkipReason != todo {
 			tests[i].fail(cloneFailures(failures)...)
-			tests[i].Phase, failed = Setup, true
+			tests[i].Phase, tests[i].HookSuite, failed = Setup, suite, true
 		}
 	}
 	return failed

@@ -116,6 +116,9 @@ func (c junitCase) attempt() Attempt {
 	switch status := strings.ToLower(c.Attr("status")); {
 	case failures != nil || status == "fail" || status == "failed":
 		attempt.fail(failures...)
+	case status == "unfinished":
+		attempt.Unfinished = true
+		attempt.fail(said(neverEnded))
 	case status == "skipped" || status == "pending" || status == "notrun" || status == "disabled":
 		attempt.Status = Skipped
 	}
@@ -130,6 +133,11 @@ func (c junitCase) identify() Attempt {
 	if phpClass, method, found := strings.Cut(suite, "::"); found && class == "" && (name == "Error" || name == "Warning") {
 		attempt := titled(file, method) // PHPUnit 9's stand-in for a test whose data provider failed
 		attempt.Class = phpClass
+		return attempt
+	}
+	if method, found := strings.CutPrefix(name, suite+"::"); found && class == "" && path.Ext(file) == ".php" {
+		attempt := titled(file, method) // all of a data provider's rows, after setUpBeforeClass failed
+		attempt.Class = suite
 		return attempt
 	}
 	if script, inner, found := strings.Cut(class, ".gd."); found {

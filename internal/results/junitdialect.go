@@ -37,7 +37,7 @@ func junitRunner(root *reportfile.Element, cases []junitCase) string {
 		return "pytest"
 	case strings.Contains(first.Attr("file"), ".php::") || strings.Contains(first.Attr("file"), ")::"):
 		return "pest"
-	case strings.HasSuffix(first.Attr("file"), ".php"):
+	case strings.HasSuffix(cmp.Or(first.Attr("file"), first.file), ".php"):
 		return "phpunit"
 	case root.Child("testsuite").Attr("name") == "Root Suite":
 		return "mocha"
@@ -108,7 +108,7 @@ func (c junitCase) hasSkipAnnotation() bool {
 // It reports whether the failure went to the tests that were skipped for it.
 func takeVitestHook(earlier []Attempt, failed *Attempt) bool {
 	if failed.ID.Name == failed.ID.File {
-		if failBehindHook(earlier, failed.Failures) {
+		if failBehindHook(earlier, "", failed.Failures) {
 			return true
 		}
 		phase := Load
@@ -124,7 +124,7 @@ func takeVitestHook(earlier []Attempt, failed *Attempt) bool {
 		for suite != nil && end < len(rest) && slices.Equal(suiteEndingIn(rest[end].Titles, failed.Titles), suite) {
 			end++
 		}
-		if suite != nil && failBehindHook(rest[:end], failed.Failures) {
+		if suite != nil && failBehindHook(rest[:end], strings.Join(suite, " > "), failed.Failures) {
 			return true
 		}
 		rest = rest[end:]

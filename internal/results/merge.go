@@ -56,7 +56,7 @@ func (a *Attempt) complete(other Attempt) {
 	}
 	a.fail(failures...)
 	if a.Phase == "" {
-		a.Phase = other.Phase
+		a.Phase, a.HookSuite = other.Phase, other.HookSuite
 	}
 }
 

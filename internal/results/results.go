@@ -77,7 +77,8 @@ type Attempt struct {
 	Line       int      // of the declaration; 0 if the report does not tell
 	Status     Status
 	Phase      Phase
-	Unfinished bool // it started and never ended, and so has Failed
+	HookSuite  string // the suite whose beforeAll kept a Vitest test from running; empty for the file
+	Unfinished bool   // it started and never ended, and so has Failed
 	Duration   time.Duration
 
 	Failures    []Failure // why it failed; never empty when Status is Failed

@@ -19,7 +19,7 @@ func behindOneHook(p *part, from int) []*results.Attempt {
 	for i, first := from, &p.attempts[from]; i < len(p.attempts) && p.runner == runner.Vitest; i++ {
 		next := &p.attempts[i]
 		if next.Status != results.Failed || next.Phase != results.Setup || len(next.Titles) == 0 || next.Duration > 0 ||
-			next.ID.File != first.ID.File || next.Failures[0].Text != first.Failures[0].Text {
+			next.ID.File != first.ID.File || next.HookSuite != first.HookSuite || next.Failures[0].Text != first.Failures[0].Text {
 			break
 		}
 		behind = append(behind, next)
@@ -30,13 +30,7 @@ func behindOneHook(p *part, from int) []*results.Attempt {
 // describeSuite reports the hook's suite as the failure, and its tests as blocked.
 func (s *Session) describeSuite(p *part, behind []*results.Attempt) []*Test {
 	suite := *behind[0]
-	suite.Titles = suite.Titles[:len(suite.Titles)-1]
-	for _, attempt := range behind {
-		for len(suite.Titles) >= len(attempt.Titles) || !slices.Equal(suite.Titles, attempt.Titles[:len(suite.Titles)]) {
-			suite.Titles = suite.Titles[:len(suite.Titles)-1]
-		}
-	}
-	suite.ID.Name, suite.Line = strings.Join(suite.Titles, " > "), 0
+	suite.ID.Name, suite.Titles, suite.Line = suite.HookSuite, nil, 0
 	failed := s.describeAttempt(p, &suite)
 	failed.attempts = behind
 	tests := []*Test{failed}
@@ -65,16 +59,21 @@ func (s *Session) absentTests(p *part) []*Test {
 	if p.runner != runner.Playwright && p.job.Stack != "php" && !p.cutShort {
 		return nil // elsewhere a file that does not load stops no other
 	}
-	reported := map[string]bool{}
+	whole, reported := map[string]bool{}, map[testid.ID]bool{}
 	for _, test := range p.tests {
-		reported[test.File] = true
+		method, _, _ := strings.Cut(test.Name, " with data set ")
+		reported[testid.ID{File: test.File, Name: method}] = true
+		whole[test.File] = len(test.attempts) == 0 || !test.attempts[0].Unfinished // by the file's last test
 	}
 	var absent []*Test
 	for _, file := range p.job.Files {
-		if reported[file] || s.index.Model(file) == nil {
+		if whole[file] || s.index.Model(file) == nil {
 			continue
 		}
 		for _, declaration := range s.index.Model(file).Tests {
+			if reported[testid.ID{File: file, Name: reportedName(declaration)}] {
+				continue
+			}
 			absent = append(absent, &Test{
 				File: file, Name: reportedName(declaration), Tier: p.tier, Runner: p.runner, Status: results.Blocked, Line: lineOf(declaration),
 			})

@@ -74,13 +74,18 @@ func (s *Session) recordDebt(ctx context.Context) {
 		return
 	}
 	err := debt.Update(ctx, s.DebtFile, s.result.Started, func(file *debt.File) error {
-		known := map[*Cause]*debt.Blocker{}
+		known, first := map[*Cause]*debt.Blocker{}, map[string]debt.Sighting{}
 		for _, test := range s.result.Tests {
 			culprit := cmp.Or(test.blockedBy, test)
 			if causeOf[culprit] == nil || test.Status == results.Skipped || s.standsForOthers(test) {
 				continue
 			}
-			if blocker, wasKnown := file.Block(s.sighting(test, culprit), s.result.Started); wasKnown {
+			seen := s.sighting(test, culprit)
+			if earlier, repeated := first[seen.Prerequisite]; repeated { // the blocker's id tells of the first error
+				seen.Type, seen.Error = earlier.Type, earlier.Error
+			}
+			first[seen.Prerequisite] = seen
+			if blocker, wasKnown := file.Block(seen, s.result.Started); wasKnown {
 				known[causeOf[culprit]] = blocker
 			}
 		}

@@ -22,13 +22,14 @@ type junitCase struct {
 	Name    string  `xml:"name,attr"`
 	Class   string  `xml:"class,attr"`
 	File    string  `xml:"file,attr"`
+	Status  string  `xml:"status,attr"`
 	Failure *string `xml:"failure"`
 	Skipped *string `xml:"skipped"`
 }
 
 var teamcityAttribute = pattern(`(\w+)='((?:[^'|]|\|.)*)'`)
 
-// teamcityToJUnit keeps the tests that finished.
+// teamcityToJUnit keeps the tests that finished, and the one in which the process ended.
 func teamcityToJUnit(lines [][]byte) []byte {
 	unescape := strings.NewReplacer("||", "|", "|'", "'", "|n", "\n", "|r", "", "|[", "[", "|]", "]")
 	var suite struct {
@@ -53,8 +54,12 @@ func teamcityToJUnit(lines [][]byte) []byte {
 		case "testIgnored":
 			current.Skipped = new("")
 		case "testFinished":
-			suite.Cases = append(suite.Cases, current)
+			suite.Cases, current = append(suite.Cases, current), junitCase{}
 		}
+	}
+	if current.Name != "" {
+		current.Status = "unfinished"
+		suite.Cases = append(suite.Cases, current)
 	}
 	report, _ := xml.Marshal(suite) // strings always marshal
 	return report

@@ -65,6 +65,10 @@ func (j *Job) explain(outcome *Outcome, summary string) {
 		})
 		return
 	}
+	if last := len(report.Attempts) - 1; isFatal && last >= 0 && report.Attempts[last].Unfinished {
+		report.Attempts[last].Failures = []results.Failure{cause}
+		return
+	}
 	if strings.TrimSpace(cause.Message) != "" {
 		summary += ":\n" + cause.Message
 	}

@@ -62,7 +62,11 @@ func Show(w io.Writer, b *debt.Blocker, skips []debt.Skip) error {
 		if feature.Story != feature.Feature {
 			when = "story " + feature.Story + ", " + when
 		}
-		field(label, fmt.Sprintf("%s (%s)\n%s", feature.Feature, when, testName(feature.Test)))
+		where := testName(feature.Test)
+		if feature.Name == feature.Feature {
+			where = feature.File
+		}
+		field(label, fmt.Sprintf("%s (%s)\n%s", feature.Feature, when, where))
 	}
 	for _, skip := range skips {
 		field("skipped", strings.TrimSuffix(fmt.Sprintf("%s, at %s: %s", skip.Feature, skip.SkippedAt, skip.Reason), ": "))
