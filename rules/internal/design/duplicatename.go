@@ -37,9 +37,11 @@ func checkDuplicateName(pass *rule.Pass) {
 	placeOf := func(block *model.Block) place {
 		return place{block.Parent, block.Role, pass.File.API(block.Decl).Key + block.Name}
 	}
-	first, uses := map[place]*model.Block{}, map[place]int{}
+	first, uses, repeats := map[place]*model.Block{}, map[place]int{}, map[*model.Block]int{}
 	for _, test := range pass.File.Tests {
-		uses[placeOf(test)]++
+		if uses[placeOf(test)]++; uses[placeOf(test)] > 1 {
+			repeats[test.Parent]++
+		}
 	}
 	check := func(block *model.Block) {
 		if block.Name == "" || strings.Contains(block.Name, model.Unknown) || block.Has(model.Todo) || block.Parent == nil ||
@@ -59,8 +61,8 @@ func checkDuplicateName(pass *rule.Pass) {
 		found := pass.Reportf(block.NameSpan, "line %d already uses this name, so %s", pass.File.Source.LineOf(earlier.NameSpan.Lo), problem)
 		found.Help = "say in each name what sets it apart, or delete the copy"
 		found.Related = []finding.Related{{Location: finding.Locate(pass.File.Source, earlier.NameSpan), Message: "first used here"}}
-		// Rows of a table that go on repeating a name use it as the label of a group.
-		if block.Role == model.Suite || block.Bodiless && block.Decl == nil && uses[at] > 2 {
+		// Rows of a table that go on repeating names use them as the labels of groups.
+		if block.Role == model.Suite || block.Bodiless && block.Decl == nil && repeats[block.Parent] > 1 {
 			found.Level = finding.Note
 		}
 	}

@@ -57,7 +57,7 @@ func checkNoAssertion(pass *rule.Pass) {
 func lacksItsCheck(test *model.Block) bool {
 	name := words(test.Name)
 	switch {
-	case saysItWorks().MatchString(name), isPlaceholder(test), onlyPrints(test), isAboutTypes(test):
+	case saysItWorks().MatchString(name), isPlaceholder(test), onlyPrints(test), isAboutTypes(test), failsInOtherWays(test):
 		return false
 	case test.File.Dialect.DemandsAssertions && !test.File.Dialect.AllowsUnchecked, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
 		return true
@@ -69,6 +69,16 @@ func lacksItsCheck(test *model.Block) bool {
 	return len(test.Calls) == 0 && len(test.Assigns) == 0 || slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
 		return call.In.Func() == test && (test.File.API(call).Has(model.Compare) || printsVerdict(call, test))
 	})
+}
+
+// failsInOtherWays recognises a callback that throws because it must not be called, and a wait for work that was started earlier.
+func failsInOtherWays(test *model.Block) bool {
+	return denies().MatchString(words(test.Name)) && slices.ContainsFunc(test.Exits, func(exit *model.Value) bool { return exit.Is(model.Throw) }) ||
+		slices.ContainsFunc(test.Assigns, func(assign *model.Value) bool {
+			return assign.X.Is(model.Ref) && assign.Arg(0).Is(model.Call) && slices.ContainsFunc(assign.X.Var.Reads, func(read *model.Value) bool {
+				return read.Parent.Is(model.Await) || read.Parent.Is(model.List) && read.Parent.PassedTo() != nil && read.Parent.Parent.Awaited()
+			})
+		})
 }
 
 // printsVerdict reports whether a call prints what a check should decide. A test that is named after
@@ -94,15 +104,17 @@ func isAboutTypes(test *model.Block) bool {
 
 var namesTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(types?|typings?|typescript|inference)\b`) })
 
+var denies = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(no|not|never|only)\b|n't\b`) })
+
 // saysNoCrash matches the names of tests whose point is that the code compiles or gets to its end.
 var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(\bwithout|\bnot|n'?t|\bno|\bnever)( \w+){0,3} (crash|throw|panic|error|fail|blow|explod|break|exception|hang|block|leak|warn|rais|recurs|overflow|loop|freez|reject)` +
-		`|\b(smoke|compiles?|type ?(checks?|errors?)|races?|deadlocks?|no ?op)\b`)
+		`|\b(smoke|compiles?|type ?(checks?|errors?)|races?|deadlocks?|no[ -]?ops?)\b`)
 })
 
 // saysItWorks matches names that may mean the same, or may promise more than the test checks.
 var saysItWorks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(types?|typings?|infers?|renders?|mounts?|handles?|even (if|when)|can|able|allows?|supports?|accepts?|success(ful(ly)?)?|works?|valid|concurrent(ly)?|idempotent|do(es)? nothing|nil|issue ?\d+)\b`)
+	return regexp.MustCompile(`\b(types?|typings?|infers?|renders?|mounts?|handles?|even (if|when)|can|able|possible|passes|tolerates|allows?|supports?|accepts?|success(ful(ly)?)?|works?|valid|concurrent(ly)?|idempotent|do(es)? nothing|nil|issue ?\d+)\b`)
 })
 
 // words spells a name in lower case with spaces, whether it is a sentence, camelCase or snake_case.

@@ -36,7 +36,8 @@ func checkTautology(pass *rule.Pass) {
 			reason, help = whyItHolds(pass.File, assertion)
 		}
 		test := assertion.Start.In.Enclosing(model.Test)
-		if reason == "" && isSwallowed(assertion) {
+		swallowed := reason == "" && isSwallowed(assertion)
+		if swallowed {
 			reason, help = "the `catch` around it drops its failure", "move it out of the `try`, or throw the error again"
 		}
 		if reason == "" || test == nil || marksArrival(assertion, test) || readsGetterTwice(assertion, test) {
@@ -46,6 +47,10 @@ func checkTautology(pass *rule.Pass) {
 		found.Help = help
 		if len(rule.Shared(pass, checksOf)[test]) == 1 && !isConstant(assertion.Subject) {
 			found.Level = finding.Error // and so neither can the test
+		}
+		// Beside other checks, a swallowed one is mostly a wait for something that need not come.
+		if swallowed && slices.ContainsFunc(rule.Shared(pass, checksOf)[test], func(check *model.Event) bool { return !check.In.Within(assertion.Start.In) }) {
+			found.Level = finding.Note
 		}
 		if pass.File.Dialect.TestsRunner || isForTheCompiler(assertion, test) || standsForNoCrash(assertion, test) ||
 			isAboutTheCheck(assertion, test) || assertion.Subject.IsLiteral() && rule.Shared(pass, isSample) {

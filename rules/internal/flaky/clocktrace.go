@@ -192,6 +192,8 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 			amount, known = t.file.Number(operand)
 		}
 		return state.moved(time.Duration(amount*float64(api.Unit)), known), true
+	case api.Has(model.Calendar) && api.Unit != 0 && api.Unit < day && (state.daily || isSetBefore(call)):
+		return state, false // the time of day is the test's own
 	case api.Has(model.Calendar):
 		state.calendar, state.daily, state.unit = true, api.Unit >= day, api.Unit
 	case api.Has(model.Truncate):
@@ -218,6 +220,14 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		return state, false
 	}
 	return state, true
+}
+
+// isSetBefore reports whether a date has been given a time of day, as by setHours, before a part of it is read.
+func isSetBefore(part *model.Value) bool {
+	date := part.Receiver()
+	return date.Is(model.Ref) && slices.ContainsFunc(date.Var.Reads, func(read *model.Value) bool {
+		return read.Before(date) && read.Parent.CalledBy() != nil && hasAnyPrefix(read.Parent.Name, "setHours", "setUTCHours", "setTime")
+	})
 }
 
 // readingIn returns the reading of the clock that a value is made from, or nil.

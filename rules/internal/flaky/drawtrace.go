@@ -43,7 +43,7 @@ type drawTrace struct {
 
 func followDraw(file *model.File, all operands, draw *model.Event) *drawTrace {
 	t := &drawTrace{file: file, draw: draw, operands: all}
-	start := drawn{name: draw.Has(model.Unique), scaled: len(draw.At.Args) > 0}
+	start := drawn{name: draw.Has(model.Unique) || draw.Site != draw.At && makesText(draw.At.CalleeName()), scaled: len(draw.At.Args) > 0}
 	t.arrive(draw.At, start)
 	model.Follow(file, draw.At, start, func(from, into *model.Value, state drawn) (drawn, bool) {
 		state, further := t.step(from, into, state)
@@ -142,6 +142,11 @@ func (t *drawTrace) collides() bool {
 	const few = 1000
 	bound, known := t.file.Number(t.draw.OperandOf(t.draw.At))
 	return known && bound <= few && t.draw.In.InLoop() != nil
+}
+
+// makesText recognises helpers such as randString, which pick letters by number.
+func makesText(helper string) bool {
+	return namesIdentity(helper) || strings.Contains(strings.ToLower(helper), "string")
 }
 
 func namesIdentity(name string) bool {

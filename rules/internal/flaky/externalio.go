@@ -58,7 +58,7 @@ func isOptIn(access *model.Event) bool {
 
 func reportHost(pass *rule.Pass, access *model.Event) *finding.Finding {
 	host := remoteHost(access.Text)
-	if !access.Has(model.Network) || host == "" || access.Under(model.FakeNetwork) {
+	if !access.Has(model.Network) || host == "" || isMeantToFail().MatchString(host) || access.Under(model.FakeNetwork) {
 		return nil
 	}
 	found := pass.Reportf(access.At.Focus(), "`%s` reaches the real host %s, so the test fails when that or the network is down", access.At.Label(), host)

@@ -95,7 +95,7 @@ func onlyKeepsAlive(sleep *model.Event) bool {
 
 // racesNothing reports whether a sleep costs time but is unlikely to decide the test.
 func racesNothing(sleep *model.Event) bool {
-	return isBrief(sleep) || paces(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background || isInChildProcess(sleep) ||
+	return isBrief(sleep) || paces(sleep) || timesStress(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background || isInChildProcess(sleep) ||
 		isSubjectOfFile(sleep) || sleep.In.File.Dialect.TestsRunner
 }
 
@@ -132,6 +132,15 @@ func paces(sleep *model.Event) bool {
 	}
 	next := nextCheck(sleep)
 	return len(next) == 0 || !next[0].In.Within(loop)
+}
+
+// timesStress reports whether a sleep is how long some background loops run before they are told to stop.
+func timesStress(sleep *model.Event) bool {
+	calls := sleep.In.Calls
+	next := slices.Index(calls, sleep.At) + 1
+	return next > 0 && next < len(calls) && calls[next].CalleeName() == "close" && slices.ContainsFunc(calls[:next], func(call *model.Value) bool {
+		return call.In.Owner().Role == model.Background && call.In.InLoop() != nil
+	})
 }
 
 // nextCheck returns the first check after a sleep, and the calls that wrap it.

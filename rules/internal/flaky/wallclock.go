@@ -182,6 +182,8 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		case known && budget >= generousBudget:
 			fault.level = finding.Note
 		}
+	case demand.Relation == model.Near && t.isReadAgain(arrival):
+		// The later reading stands for the measurement.
 	case len(t.handed) > 0, t.reachesBothSides(demand):
 		// The code under test was given this very reading.
 	case exact && !arrival.other().IsLiteral():
@@ -199,6 +201,11 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		fault.problem = "sets a bound within a second of now, which a slow machine can miss"
 	}
 	return fault
+}
+
+func (t *clockTrace) isReadAgain(arrival clockArrival) bool {
+	other := t.readingIn(arrival.other())
+	return other != nil && t.reading.At.Before(other)
 }
 
 // brackets reports whether a measurement is held under one that the code under test makes later.

@@ -27,7 +27,7 @@ var wholeComponent = &rule.Rule{
 }
 
 // Up to this size a snapshot of markup is read at a glance, and so only a note.
-const fewLines, fewBytes = 10, 600
+const fewLines, fewBytes = 20, 600
 
 func checkWholeComponent(pass *rule.Pass) {
 	for _, taken := range rule.Shared(pass, snapshot.Of).Taken {

@@ -128,6 +128,10 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	switch name {
 	case "waitForTimeout":
 		return pageSleep()
+	case "click", "fill":
+		if t.Runner == "playwright" && call.Awaited() { // the page comes from a fixture that cannot be followed
+			return effect(model.Retries)
+		}
 	case "wait":
 		if t.Runner == "cypress" && startsAtCy(call) {
 			return refined(cypressWait)

@@ -148,7 +148,7 @@ func bodyEffects(call *model.Value, role model.Role, effects model.Effect) model
 		return 0
 	}
 	body := call.Args[index].Block
-	if len(body.Params) == 1 && effects&model.Parameterised == 0 && isCompletionCallback(body.Params[0]) {
+	if effects&model.Parameterised == 0 && takesCompletionCallback(body) {
 		return model.MayAssert
 	}
 	if text := call.Args[index].Source(); strings.Contains(text, ".should") {
@@ -161,9 +161,15 @@ func bodyEffects(call *model.Value, role model.Role, effects model.Effect) model
 	return 0
 }
 
-// isCompletionCallback tells `done` from a context, which is only asked for its members.
-func isCompletionCallback(param *model.Var) bool {
-	return param.Name != "" && slices.ContainsFunc(param.Reads, func(read *model.Value) bool { return !read.Parent.Is(model.Member) })
+// takesCompletionCallback tells `done` from a context, which is only asked for its members. In node:test it follows one.
+func takesCompletionCallback(body *model.Block) bool {
+	switch params := body.Params; len(params) {
+	case 1:
+		return params[0].Name != "" && slices.ContainsFunc(params[0].Reads, func(read *model.Value) bool { return !read.Parent.Is(model.Member) })
+	case 2:
+		return slices.ContainsFunc(params[1].Reads, func(read *model.Value) bool { return read.CalledBy() != nil })
+	}
+	return false
 }
 
 func isCondition(v *model.Value) bool {

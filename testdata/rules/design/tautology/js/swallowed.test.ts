@@ -30,3 +30,10 @@ test('tries again', () => {
     } catch {}
   }
 });
+
+test('may show a notice first', () => {
+  try {
+    expect(fine(0)).toBe(1); // want "note: .*drops its failure"
+  } catch {}
+  expect(fine(3)).toBe(30);
+});

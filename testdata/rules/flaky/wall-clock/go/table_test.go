@@ -25,3 +25,9 @@ func TestMargins(t *testing.T) {
 	assert.InDelta(t, time.Now().UnixMilli(), Stamp(), 2) // want "within a second of now"
 	assert.Less(t, time.Until(Warranty()), 48*time.Hour)
 }
+
+func TestOneFindingForTwoReadings(t *testing.T) {
+	start := time.Now()
+	Stamp()
+	assert.WithinDuration(t, start, time.Now(), time.Millisecond) // want "within a second of now"
+}

@@ -25,3 +25,13 @@ test('saves its queue', () => {
   desk.queue.push({ at: Date.now() });
   expect(desk.saved()).toEqual(desk.queue);
 });
+
+test('opens at nine', () => {
+  const now = new Date();
+  const opening = new Date(now.getFullYear(), now.getMonth(), now.getDate(), 9);
+  expect(opening.getHours()).toBe(9);
+  const closing = new Date();
+  closing.setHours(17);
+  expect(closing.getHours()).toBe(17);
+  expect(new Date().getHours()).toBe(17); // want "passes only at some times"
+});

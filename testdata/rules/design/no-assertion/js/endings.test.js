@@ -1,0 +1,24 @@
+import { test } from 'node:test';
+import { hatch } from './hatch';
+
+test('rings when it opens', (t, end) => {
+  hatch.once('ring', () => end());
+  hatch.open();
+});
+
+test('does not ring when locked', () => { // want "note: .*checks nothing"
+  hatch.once('ring', () => {
+    throw new Error('it rang');
+  });
+  hatch.lock();
+});
+
+test('wakes whoever waits', async () => { // want "note: .*checks nothing"
+  const waiting = hatch.whenOpen();
+  hatch.open();
+  await waiting;
+});
+
+test('wakes nobody else', async () => { // want "warning: .*checks nothing"
+  await hatch.open();
+});
