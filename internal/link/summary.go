@@ -230,7 +230,7 @@ func (l *linker) doesMoreThan(function *model.Block, step *model.Value) bool {
 
 // isReturned reports whether a function's result is a value, as it is or after plain arithmetic.
 func (l *linker) isReturned(value *model.Value, function *model.Block) bool {
-	returned := false
+	returned, shared := false, false
 	// Picking one of an object's own parts, such as a cluster's servers, is a choice among equals.
 	isOwnPart := func(collection *model.Value) bool {
 		for part := range collection.Sources {
@@ -252,6 +252,7 @@ func (l *linker) isReturned(value *model.Value, function *model.Block) bool {
 			returned = returned || into.In.Func() == function
 		case model.Call:
 			api := l.API(into)
+			shared = shared || from != into.X && api.Effects&^model.WriteFile == 0
 			return true, api.Has(model.Pure|model.Calendar|model.Shift|model.Truncate) && !api.Has(model.Format)
 		case model.Op:
 			return true, !slices.ContainsFunc(into.Args, func(side *model.Value) bool { return side.Is(model.String) })
@@ -262,7 +263,7 @@ func (l *linker) isReturned(value *model.Value, function *model.Block) bool {
 		}
 		return true, false
 	})
-	return returned
+	return returned && (!shared || !l.API(value).Has(model.Clock)) // a time that the code under test was given is no guess
 }
 
 // isUnderTest reports whether the linked file is named after another, as retry.test.ts is after retry.ts.

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/apis"
-	"github.com/testvet/testvet/internal/lang/php/lower"
 	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
 )
 
 func newDialect(file *model.File, l *loader) *model.Dialect {
@@ -25,15 +24,14 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		AllowsUnchecked:   settings.allowsUnchecked(file.Path()),
 		RejectsDuplicates: true,
 		TestsRunner:       slices.ContainsFunc(l.packages, (*composerPackage).isRunner),
+		Setup:             setupFiles(file, runner, settings, l),
 		Settings:          settings.restores(),
 		SharedProcess:     !isOn(settings.ProcessIsolation),
 	}
-	for _, path := range setupPaths(file, runner, settings, l) {
-		if setup := l.reader.Helper(l.files, path); setup != nil && path != file.Path() && !slices.Contains(dialect.Setup, setup) {
-			dialect.Setup = append(dialect.Setup, setup)
-		}
-	}
 	addExtensions(dialect, file, settings, l)
+	if isOn(settings.FailOnRisky) && !dialect.AllowsUnchecked {
+		countAssertions(file)
+	}
 	var testCase *model.Value
 	if runner == apis.Pest {
 		testCase = bindTestCase(dialect, file, l)
@@ -42,7 +40,7 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		if symbol == (model.Symbol{Name: "this"}) {
 			return testCase
 		}
-		return setupFunction(dialect.Setup, symbol)
+		return setupFunction(dialect.Setup, file, symbol)
 	}
 	if slices.ContainsFunc(l.packages, (*composerPackage).usesLaravel) && !extendsPHPUnit(file) {
 		dialect.Settings = append(dialect.Settings, apis.LaravelResets())
@@ -88,6 +86,24 @@ func (s *settings) allowsUnchecked(file string) bool {
 	return s.StrictAboutAssertions != "" && !isOn(s.StrictAboutAssertions) || len(s.Suites) > 0 && !s.lists(file)
 }
 
+// countAssertions marks the tests that assert only on some paths, which PHPUnit then fails on the others for being risky.
+func countAssertions(file *model.File) {
+	for _, function := range file.Blocks {
+		if function.Shape != model.Function {
+			continue
+		}
+		always, sometimes := false, false
+		for _, call := range function.Calls {
+			if lang.HasPrefix(call.CalleeName(), "assert expect should") && call.In.Func() == function {
+				always, sometimes = always || !call.In.Conditional(), true
+			}
+		}
+		if sometimes && !always {
+			function.Marks |= model.Counts
+		}
+	}
+}
+
 // restores returns what PHPUnit puts back after each test.
 func (s *settings) restores() []*model.API {
 	var keys []string
@@ -104,66 +120,4 @@ func (s *settings) restores() []*model.API {
 		return nil
 	}
 	return []*model.API{{Effects: model.Restore, Covers: keys}}
-}
-
-// setupPaths returns the files that may run before a test file. Not all of them exist.
-func setupPaths(file *model.File, runner string, s *settings, l *loader) (paths []string) {
-	for _, p := range l.packages {
-		paths = append(paths, p.testFiles...)
-	}
-	if bootstrap := s.path(s.Bootstrap); s.Bootstrap != "" && !inFolder(bootstrap, "vendor") {
-		paths = append(paths, bootstrap)
-	}
-	if runner != apis.Pest {
-		return paths
-	}
-	for _, folder := range outside.Upwards(path.Dir(file.Path())) {
-		if l.files.IsFile(path.Join(folder, "Pest.php")) {
-			paths = append(paths, path.Join(folder, "Pest.php"), path.Join(folder, "Helpers.php"))
-			for _, entry := range l.files.List(path.Join(folder, "Helpers")) {
-				if path.Ext(entry.Name) == ".php" {
-					paths = append(paths, path.Join(folder, "Helpers", entry.Name))
-				}
-			}
-		}
-	}
-	return paths
-}
-
-// addExtensions adds the hooks of the project's extensions to PHPUnit, and of the subscribers that they make.
-func addExtensions(dialect *model.Dialect, file *model.File, s *settings, l *loader) {
-	for _, element := range slices.Concat(s.Bootstraps, s.Extensions, s.Listeners) {
-		extension := l.class(file, strings.TrimPrefix(element.Class, `\`))
-		if extension == nil {
-			continue
-		}
-		lendHooks(dialect, extension.Block)
-		for _, call := range extension.Block.Calls {
-			made := call.X
-			if made.Is(model.Import) {
-				made = l.class(extension.File(), made.Name)
-			}
-			if call.New && made.Is(model.Class) {
-				lendHooks(dialect, made.Block)
-			}
-		}
-	}
-}
-
-// lendHooks has a class stand as a setup file, which puts its hooks around every test.
-func lendHooks(dialect *model.Dialect, class *model.Block) {
-	dialect.Setup = append(dialect.Setup, &model.File{Source: class.File.Source, Lang: model.PHP, Root: class})
-}
-
-func setupFunction(setup []*model.File, symbol model.Symbol) *model.Value {
-	if symbol.Module != "" || strings.ContainsAny(symbol.Name, ".($") || apis.API(symbol) != nil {
-		return nil
-	}
-	key := lower.FunctionKey(symbol.Name)
-	for _, file := range setup {
-		if function := file.Exports[key]; function != nil {
-			return function
-		}
-	}
-	return nil
 }

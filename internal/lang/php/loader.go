@@ -1,6 +1,7 @@
 package php
 
 import (
+	"iter"
 	"path"
 	"strings"
 
@@ -44,7 +45,7 @@ func (l *loader) class(from *model.File, name string) *model.Value {
 }
 
 func (l *loader) find(from *model.File, class string) *model.Value {
-	for _, file := range l.candidates(from, class) {
+	for file := range l.candidates(from, class) {
 		if helper := l.reader.Helper(l.files, file); helper != nil && helper.Exports[class] != nil {
 			return helper.Exports[class]
 		}
@@ -52,23 +53,29 @@ func (l *loader) find(from *model.File, class string) *model.Value {
 	return nil
 }
 
-func (l *loader) candidates(from *model.File, class string) (files []string) {
-	supportsTests := func(file string) bool {
-		return inTestFolder(file) || strings.HasSuffix(class, "TestCase") || strings.HasSuffix(class, "Test")
-	}
-	for _, p := range l.packages {
-		for _, namespace := range p.namespaces {
-			if file := namespace.fileOf(class); file != "" && (namespace.forTests || supportsTests(file)) && !strings.Contains(class, `\Factories\`) {
-				files = append(files, file)
+// candidates yields the files that may hold a class, the likeliest first.
+func (l *loader) candidates(from *model.File, class string) iter.Seq[string] {
+	isCase := strings.HasSuffix(class, "TestCase") || strings.HasSuffix(class, "Test")
+	return func(yield func(string) bool) {
+		for _, p := range l.packages {
+			for _, namespace := range p.namespaces {
+				file := namespace.fileOf(class)
+				if file != "" && (namespace.forTests || isCase || inTestFolder(file)) && !strings.Contains(class, `\Factories\`) && !yield(file) {
+					return
+				}
+			}
+		}
+		// Where a class map or Codeception loads them, helpers still tend to lie beside or above their tests.
+		beside := []string{"."}
+		if isCase {
+			beside = append(beside, "_support", "Support", "includes")
+		}
+		for _, folder := range outside.Upwards(path.Dir(from.Path())) {
+			for _, below := range beside {
+				if file := path.Join(folder, below, lower.ShortName(class)+".php"); (isCase || inTestFolder(file)) && l.files.IsFile(file) && !yield(file) {
+					return
+				}
 			}
 		}
 	}
-	// Where a class map or Codeception loads them, helpers still tend to lie beside or above their tests.
-	name := lower.ShortName(class) + ".php"
-	for _, folder := range outside.Upwards(path.Dir(from.Path())) {
-		if file := path.Join(folder, name); len(files) == 0 && supportsTests(file) && l.files.IsFile(file) {
-			return []string{file}
-		}
-	}
-	return files
 }

@@ -19,6 +19,7 @@ type settings struct {
 
 	Bootstrap              string `xml:"bootstrap,attr"`
 	StrictAboutAssertions  string `xml:"beStrictAboutTestsThatDoNotTestAnything,attr"`
+	FailOnRisky            string `xml:"failOnRisky,attr"`
 	BackupGlobals          string `xml:"backupGlobals,attr"`
 	BackupStaticProperties string `xml:"backupStaticProperties,attr"`
 	BackupStaticAttributes string `xml:"backupStaticAttributes,attr"`

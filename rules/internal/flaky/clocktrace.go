@@ -85,7 +85,7 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 	case into.Is(model.Member):
 		state.daily = state.daily || slices.Contains([]string{"year", "month", "day"}, strings.TrimPrefix(into.Name, "$"))
 	case into.Is(model.Field):
-		state.stamp = state.stamp || hasAnyPrefix(strings.ToLower(into.Name), "created", "updated", "modified", "modtime", "timestamp") || into.Name == "ts"
+		state.stamp = state.stamp || hasAnyPrefix(strings.ToLower(into.Name), "created", "updated", "modified", "modtime", "timestamp") || into.Name == "ts" || into.Name == "id"
 	case into.Is(model.Op):
 		return t.arithmetic(from, into, state)
 	case into.Is(model.Element), into.Is(model.Return) && !into.In.Func().Role.InPlace(),
@@ -152,6 +152,8 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 				factor = 1 / factor
 			}
 			state.unit = time.Duration(float64(t.unitOf(state)) * factor)
+		} else if !state.elapsed {
+			state = state.moved(0, false) // in units that are unknown, no margin is known to be tight
 		}
 	case "%":
 	default:
@@ -195,7 +197,7 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 	case api.Has(model.Calendar) && api.Unit != 0 && api.Unit < day && (state.daily || isSetBefore(call)):
 		return state, false // the time of day is the test's own
 	case api.Has(model.Calendar):
-		state.calendar, state.daily, state.unit = true, api.Unit >= day, api.Unit
+		state.calendar, state.daily, state.unit = true, state.daily || api.Unit >= day, api.Unit
 	case api.Has(model.Truncate):
 		state.daily = state.daily || api.Unit >= day
 		state.truncated = state.truncated || api.Unit == 0 || api.Unit >= time.Second
@@ -204,7 +206,7 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		}
 	case api.Has(model.Format):
 		state.text = state.text || len(call.Args) > 1
-	case api.Has(model.MayAssert) && state.calendar && !isMethod && !from.Is(model.Record) && !from.Is(model.Ref):
+	case api.Has(model.MayAssert) && !api.Unsure && state.calendar && !isMethod && !from.Is(model.Record) && !from.Is(model.Ref):
 		t.compared = append(t.compared, clockArrival{instant: state, at: call})
 		return state, false
 	case api.Has(model.Checks&^model.MayAssert | model.Sleep):

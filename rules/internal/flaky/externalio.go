@@ -29,7 +29,7 @@ var externalIO = &rule.Rule{
 func checkExternalIO(pass *rule.Pass) {
 	var last *model.Value
 	for access := range executed(pass.File, model.Network|model.ReadFile|model.WriteFile) {
-		if !access.In.IsStep() || access.At == last {
+		if !access.In.IsStep() || access.At == last || isProbe(access) {
 			continue
 		}
 		found := reportHost(pass, access)
@@ -44,6 +44,16 @@ func checkExternalIO(pass *rule.Pass) {
 			relateSite(found, access, "the access is here")
 		}
 	}
+}
+
+// isProbe reports whether an access only finds out if the test must skip itself.
+func isProbe(access *model.Event) bool {
+	for skip := range access.In.Owner().With(model.Skip) {
+		if condition := skip.In.Cond; skip.At == access.At || condition != nil && condition.Span.Contains(access.At.Span) {
+			return true
+		}
+	}
+	return false
 }
 
 // isOptIn reports whether the test first skips itself on some condition, as one does that knows what it needs.

@@ -95,8 +95,8 @@ func onlyKeepsAlive(sleep *model.Event) bool {
 
 // racesNothing reports whether a sleep costs time but is unlikely to decide the test.
 func racesNothing(sleep *model.Event) bool {
-	return isBrief(sleep) || paces(sleep) || timesStress(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background || isInChildProcess(sleep) ||
-		isSubjectOfFile(sleep) || sleep.In.File.Dialect.TestsRunner
+	return sleep.Unsure || isBrief(sleep) || paces(sleep) || timesStress(sleep) || letsClockTick(sleep) || sleep.In.Owner().Role == model.Background ||
+		isInChildProcess(sleep) || isSubjectOfFile(sleep) || sleep.In.File.Dialect.TestsRunner
 }
 
 // isInChildProcess reports whether a sleep is in a branch that ends its process.

@@ -35,7 +35,8 @@ func checkUnseededRandom(pass *rule.Pass) {
 		found := pass.Reportf(draw.At.Focus(), "`%s` is not seeded, and what it draws can decide whether the test passes", draw.At.Label())
 		found.Level, found.Help = level, "use "+advice(pass, draw, model.Random)
 		// One seed mends all of a library's draws in the file, and a helper may not draw at all for this test.
-		if draw.Instead != "" && warned[draw.Key] || draw.Sometimes || pass.File.Dialect.TestsRunner || isSubjectOfFile(draw) {
+		// A loop that draws until the value fits has ruled out those that would fail.
+		if draw.Instead != "" && warned[draw.Key] || draw.Sometimes || draw.In.InPollingLoop() || pass.File.Dialect.TestsRunner || isSubjectOfFile(draw) {
 			found.Level = finding.Note
 		}
 		warned[draw.Key] = warned[draw.Key] || level == finding.Warning

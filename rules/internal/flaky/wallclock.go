@@ -139,7 +139,7 @@ func (t *clockTrace) actsBetween(from uint32, step *model.Value) bool {
 	})
 }
 
-// jumpEndsAtLimit reports whether a jump is tiny, or stops at or just short of a number that the test has used before.
+// jumpEndsAtLimit reports whether a jump stops at or just short of a number that the test has used before.
 func (t *clockTrace) jumpEndsAtLimit() bool {
 	for _, call := range t.reading.In.Owner().Calls {
 		if t.file.API(call).Has(model.Checks) {
@@ -154,7 +154,7 @@ func (t *clockTrace) jumpEndsAtLimit() bool {
 			}
 		}
 	}
-	return t.freeze.tight()
+	return false
 }
 
 func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
@@ -179,6 +179,8 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		switch budget, known := t.durationIn(arrival.instant, arrival.other()); {
 		case known && (budget >= time.Hour || arrival.age && budget >= generousBudget):
 			return clockFault{} // it is a lifetime, or a wide tolerance for a time stamp
+		case !known && arrival.age:
+			return clockFault{} // what is taken from now may be a span, and the bound a time
 		case known && budget >= generousBudget:
 			fault.level = finding.Note
 		}

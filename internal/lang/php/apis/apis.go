@@ -159,7 +159,7 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 	case isFluentWhere(call):
 		return &model.API{Effects: model.Assert, Relation: model.Equal, Arg: model.ReceiverArg, Expected: []int{1}}
 	case onTestCase, lang.HasPrefix(name, checkingVerbs):
-		return &model.API{Effects: model.MayAssert}
+		return unseenStep(name)
 	}
 	return resetsClass(call)
 }
@@ -190,6 +190,11 @@ func guessCallable(callable *model.Value) *model.API {
 }
 
 const checkingVerbs = "assert expect verify check should ensure see dontSee must"
+
+// unseenStep is the row of a method that may check, though only one with a checking name is taken to look for its arguments.
+func unseenStep(name string) *model.API {
+	return &model.API{Effects: model.MayAssert, Unsure: !lang.HasPrefix(name, checkingVerbs+" canSee cantSee")}
+}
 
 func guessFunction(name string) *model.API {
 	short := lower.ShortName(name)

@@ -39,7 +39,7 @@ func actorRow(name string) *model.API {
 	if strings.HasPrefix(name, "waitFor") {
 		return &model.API{Effects: model.MayAssert | model.Retries}
 	}
-	return &model.API{Effects: model.MayAssert}
+	return unseenStep(name)
 }
 
 // guessBrowserStep knows the steps of a browser or an actor that a macro, a step object or a

@@ -18,7 +18,13 @@ func addLanguage(t lang.Table) {
 	t.Add("", "array_push array_unshift", model.API{Effects: model.Appends})
 	t.Add("", "sort rsort asort arsort ksort krsort natsort usort uasort uksort", model.API{Effects: model.Sort})
 	t.Add("", "array_map array_filter array_walk array_reduce", model.API{Role: model.Repeated})
-	t.Add("", "tap with rescue call_user_func", model.API{Role: model.Inline})
+	t.Add("", "tap with rescue", model.API{Role: model.Inline})
+	t.Refine("", "call_user_func call_user_func_array", func(_ model.Resolver, call *model.Value) *model.API {
+		if callable := call.Arg(0); callable != nil && !callable.Is(model.Func) {
+			return guessCallable(callable)
+		}
+		return &model.API{Role: model.Inline}
+	})
 	t.Add("", "register_shutdown_function", model.API{Role: model.Deferred})
 	t.Add("", "exit die", model.API{Effects: model.Isolated}) // only a forked child can afford to
 	t.Refine("", "include", func(_ model.Resolver, call *model.Value) *model.API {

@@ -12,8 +12,8 @@ func addPest(t lang.Table) {
 	test := model.API{Role: model.Test, Returns: returns(pest)}
 	t.Add("", "it", model.API{Role: model.Test, Key: "it", Returns: returns(pest)})
 	t.Refine("", "test", func(_ model.Resolver, call *model.Value) *model.API {
-		if len(call.Args) == 0 { // the running test
-			return &model.API{Returns: model.Symbol{Name: "this"}}
+		if len(call.Args) == 0 {
+			return &model.API{Returns: runningTest}
 		}
 		return &test
 	})

@@ -8,6 +8,9 @@ import (
 	"github.com/testvet/testvet/internal/model"
 )
 
+// runningTest is what $this is when its class cannot be seen.
+var runningTest = model.Symbol{Name: "this"}
+
 func addPHPUnit(t lang.Table) {
 	// PHPUnit takes the expected value first.
 	compares := func(relation model.Relation, names, opposites string) {
@@ -68,9 +71,10 @@ func addPHPUnit(t lang.Table) {
 		"createConfiguredStub getMockBuilder getMockForAbstractClass prophesize once never any exactly atLeast atLeastOnce atMost "+
 		"anything isInstanceOf stringContains callback returnValue returnCallback throwException name getName", model.API{})
 	t.Add(testCase, "equalTo identicalTo", model.API{Effects: model.Pure, Unit: 1})
-	t.Add(testCase, "get post put patch delete options head call json getJson postJson putJson patchJson deleteJson actingAs be from "+
-		"withHeader withHeaders withToken withSession withCookie withoutMiddleware withExceptionHandling followingRedirects "+
-		"artisan seed instance swap spy app withoutVite", model.API{})
+	t.Add(testCase, "get post put patch delete options head call json getJson postJson putJson patchJson deleteJson "+
+		"artisan instance swap spy app", model.API{})
+	t.Add(testCase, "actingAs be from withHeader withHeaders withToken withSession withCookie withoutMiddleware withExceptionHandling "+
+		"followingRedirects seed withoutVite", model.API{Returns: runningTest})
 	t.Add(testCase, "createClient bootKernel getContainer ensureKernelShutdown", model.API{})
 	t.Add(testCase, "beforeApplicationDestroyed", model.API{Role: model.Deferred})
 	t.Add(testCase, "assertThrows assertDoesntThrow", model.API{Effects: model.Counts, Role: model.Inline})

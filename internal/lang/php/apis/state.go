@@ -100,12 +100,18 @@ func assignmentRow(class, target string) *model.API {
 		if isScratch(class, variable, entry, assign.File()) {
 			return nil
 		}
-		if value := assign.Arg(0); value == nil || value.Is(model.Null) || class == "" && !hasEntry && !value.Is(model.Record) {
+		if value := assign.Arg(0); value == nil || value.Is(model.Null) || !hasEntry && (isEmpty(value) || class == "" && !value.Is(model.Record)) {
 			whole, _, _ := strings.Cut(key, ":"+model.Unknown)
 			return &model.API{Effects: model.Restore, Covers: []string{whole}, Arg: model.NoArg}
 		}
-		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: class != "" || isResetByFramework(variable, assign)}
+		fillsGap := assign.In.Cond != nil && strings.Contains(assign.In.Cond.Source(), assign.X.Source()) // as under !isset()
+		isUnsure := class != "" || fillsGap || strings.Contains(entry, model.Unknown) || isResetByFramework(variable, assign)
+		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: isUnsure}
 	}}
+}
+
+func isEmpty(value *model.Value) bool {
+	return value.Is(model.List) && len(value.Args) == 0 || value.Is(model.String) && value.Name == ""
 }
 
 // isResetByFramework reports whether a superglobal is the request's or the application's, in a test whose base class is likely to make a new one.

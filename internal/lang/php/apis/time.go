@@ -32,7 +32,11 @@ func addTime(t lang.Table) {
 
 func addSleeps(t lang.Table) {
 	t.Add("", "sleep", model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock})
-	t.Add("", "usleep", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: systemClock})
+	t.Refine("", "usleep", func(r model.Resolver, call *model.Value) *model.API {
+		const tick = 10_000 // with no threads to wait for, one this short only sets two time stamps apart
+		length, known := r.Number(call.Arg(0))
+		return &model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: systemClock, Unsure: known && length < tick}
+	})
 	t.Refine("", "time_nanosleep", func(r model.Resolver, call *model.Value) *model.API {
 		if seconds, known := r.Number(call.Arg(0)); known && seconds == 0 {
 			return &model.API{Effects: model.Sleep, Unit: time.Nanosecond, Arg: 1, Key: systemClock}
@@ -40,9 +44,15 @@ func addSleeps(t lang.Table) {
 		return &model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock}
 	})
 	seconds := model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock}
-	t.Add("", `time_sleep_until amp\delay react\async\delay`, seconds)
-	t.Add(`Swoole\Coroutine`, "sleep", seconds)
+	t.Add("", "time_sleep_until", seconds)
 	t.Add(`Symfony\Component\Clock\NativeClock`, "sleep", seconds)
+	// A short one mostly lets an event loop run what is due, which it does however slow the machine.
+	yields := func(r model.Resolver, call *model.Value) *model.API {
+		length, known := r.Number(call.Arg(0))
+		return &model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock, Unsure: known && length <= 0.1}
+	}
+	t.Refine("", `amp\delay react\async\delay`, yields)
+	t.Refine(`Swoole\Coroutine`, "sleep", yields)
 	const sleep, instead = `Illuminate\Support\Sleep`, "a poll, or use `Sleep::fake()`"
 	t.Add(sleep, "sleep", model.API{Effects: model.Sleep, Unit: time.Second, Key: laravelSleep, Instead: instead})
 	t.Add(sleep, "usleep", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: laravelSleep, Instead: instead})

@@ -19,6 +19,7 @@ type suite struct {
 	isCase    bool // PHPUnit would run its tests, or those of a class that uses or extends it
 	isCest    bool
 	isSpec    bool
+	isTrait   bool
 	afterEach string // the method that PHPUnit calls after each test, if the class extends the runner
 	providers []string
 	methods   []*model.Block
@@ -40,7 +41,7 @@ func (l *lowerer) newSuite(n syntax.Node, class *model.Block) *suite {
 	}
 	switch {
 	case n.Kind() == "trait_declaration":
-		s.isCase = true
+		s.isCase, s.isTrait = true, true
 	case n.Kind() == "class_declaration" && n.Child("base_clause").Exists():
 		s.isCase = s.isSpec || isNamedAsCase(class.Name) || parent == "Unit" || parent != "Test" && isNamedAsCase(parent) || assertsOnItself(n.Text())
 	}
@@ -88,6 +89,9 @@ func (s *suite) addMethod(method *model.Block, n syntax.Node) {
 	case !isPublic || method.Role != model.NoRole:
 	case isTest:
 		method.Role = model.Test
+		if s.isTrait {
+			method.Marks |= model.Isolated // for all that can be seen: the class that uses it has the hooks
+		}
 	case n.Child("static_modifier").Exists() && (strings.HasSuffix(method.Name, "Provider") || strings.HasPrefix(method.Name, "provide")):
 		method.Role = model.Provider // for a test in a subclass, or in another class
 	}
@@ -142,7 +146,7 @@ func (s *suite) mark(block *model.Block, t tag) {
 		block.Marks |= model.Todo
 	case "doesnotperformassertions":
 		block.Marks |= model.MayAssert
-	case "expectedexception", "expectedexceptionmessage", "expecteddeprecation":
+	case "expectedexception", "expectedexceptionmessage", "expecteddeprecation", "expecteddeprecated", "expectedincorrectusage":
 		block.Marks |= model.Counts
 	case "runinseparateprocess", "runtestsinseparateprocesses", "runclassinseparateprocess":
 		block.Marks |= model.Isolated

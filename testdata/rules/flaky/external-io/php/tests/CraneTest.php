@@ -16,4 +16,12 @@ final class CraneTest extends PHPUnit\Framework\TestCase
         $fetch->setTimeout(5)->mustRun();
         $this->assertSame('[]', $fetch->getOutput());
     }
+
+    public function testAsksIfItIsOnline(): void
+    {
+        if (!@fsockopen('tcp://api.harbour.io', 80)) {
+            $this->markTestSkipped('offline');
+        }
+        $this->assertSame(2, Crane::count());
+    }
 }

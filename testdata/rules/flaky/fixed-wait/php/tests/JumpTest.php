@@ -23,4 +23,11 @@ final class JumpTest extends PHPUnit\Framework\TestCase
         sleep(1); // want "1s"
         $this->assertSame(3, Mill::sacks());
     }
+
+    public function testSetsTwoStampsApart(): void
+    {
+        Mill::fill();
+        usleep(2000); // want "note: .*2ms"
+        $this->assertSame(2, Mill::fill()->number);
+    }
 }

@@ -1,0 +1,7 @@
+<?php
+
+namespace Shop\Till;
+
+class TestCase extends \Shop\TestCase
+{
+}

@@ -1,0 +1,1 @@
+<phpunit bootstrap="tests/bootstrap.php"/>

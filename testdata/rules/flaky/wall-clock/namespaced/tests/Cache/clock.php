@@ -1,0 +1,8 @@
+<?php
+
+namespace Shop\Cache;
+
+function time(): int
+{
+    return 1000;
+}
