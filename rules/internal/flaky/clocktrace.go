@@ -194,7 +194,7 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 			amount, known = t.file.Number(operand)
 		}
 		return state.moved(time.Duration(amount*float64(api.Unit)), known), true
-	case api.Has(model.Calendar) && api.Unit != 0 && api.Unit < day && (state.daily || isSetBefore(call)):
+	case api.Has(model.Calendar) && len(call.Args) == 0 && api.Unit != 0 && api.Unit < day && (state.daily || isSetBefore(call)):
 		return state, false // the time of day is the test's own
 	case api.Has(model.Calendar):
 		state.calendar, state.daily, state.unit = true, state.daily || api.Unit >= day, api.Unit
