@@ -189,6 +189,9 @@ func (l *linker) callbackRoles(function *model.Block) map[int]model.Role {
 				continue
 			}
 			if around := l.placeOf(read.In, function).role; around != model.Inline && !isDeclaration(role) {
+				if around == model.Suite && !l.runsInSuite(read.In) {
+					continue
+				}
 				role = around
 			}
 			if roles == nil {
@@ -200,6 +203,15 @@ func (l *linker) callbackRoles(function *model.Block) map[int]model.Role {
 		}
 	}
 	return roles
+}
+
+// runsInSuite tells the code of a suite's own body from that of a function which is only written there.
+func (l *linker) runsInSuite(block *model.Block) bool {
+	function := block.Func()
+	for l.role(function).InPlace() {
+		function = function.Parent.Func()
+	}
+	return l.role(function) == model.Suite
 }
 
 // isHandedBack reports whether a function returns the variable that holds a promise.

@@ -73,12 +73,15 @@ func lacksItsCheck(test *model.Block) bool {
 
 // failsInOtherWays recognises a callback that throws because it must not be called, and a wait for work that was started earlier.
 func failsInOtherWays(test *model.Block) bool {
-	return denies().MatchString(words(test.Name)) && slices.ContainsFunc(test.Exits, func(exit *model.Value) bool { return exit.Is(model.Throw) }) ||
-		slices.ContainsFunc(test.Assigns, func(assign *model.Value) bool {
-			return assign.X.Is(model.Ref) && assign.Arg(0).Is(model.Call) && slices.ContainsFunc(assign.X.Var.Reads, func(read *model.Value) bool {
-				return read.Parent.Is(model.Await) || read.Parent.Is(model.List) && read.Parent.PassedTo() != nil && read.Parent.Parent.Awaited()
-			})
-		})
+	isTrap := func(exit *model.Value) bool {
+		return exit.Is(model.Throw) && denies().MatchString(words(test.Name+" "+exit.Source()))
+	}
+	isAwaited := func(read *model.Value) bool {
+		return read.Parent.Is(model.Await) || read.Parent.Is(model.List) && read.Parent.PassedTo() != nil && read.Parent.Parent.Awaited()
+	}
+	return slices.ContainsFunc(test.Exits, isTrap) || slices.ContainsFunc(test.Assigns, func(assign *model.Value) bool {
+		return assign.X.Is(model.Ref) && assign.Arg(0).Is(model.Call) && slices.ContainsFunc(assign.X.Var.Reads, isAwaited)
+	})
 }
 
 // printsVerdict reports whether a call prints what a check should decide. A test that is named after
@@ -104,7 +107,9 @@ func isAboutTypes(test *model.Block) bool {
 
 var namesTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(types?|typings?|typescript|inference)\b`) })
 
-var denies = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(no|not|never|only)\b|n't\b`) })
+var denies = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(no|not|never|only|unreachable|unexpected)\b|n't\b`)
+})
 
 // saysNoCrash matches the names of tests whose point is that the code compiles or gets to its end.
 var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
@@ -180,7 +185,7 @@ func isExcused(test *model.Block) bool {
 		return true
 	}
 	for hook := range test.HooksAround() {
-		if hook.Role == model.AfterEach && !hook.Bodiless && hook.Has(model.Expect|model.Assert) {
+		if hook.Role == model.AfterEach && (!hook.Bodiless || hook.Decl != nil) && hook.Has(model.Expect|model.Assert) {
 			return true
 		}
 	}

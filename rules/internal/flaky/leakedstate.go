@@ -43,7 +43,7 @@ func checkLeakedState(pass *rule.Pass) {
 		}
 		seen[leak{owner, set.Key}] = true
 		if set.Has(model.FakeClock) && isFakedAlready(set) || isUndoneInPlace(set) || isUndoneByCallback(set) || isUndoneByResult(set) || isUndoneByHook(set) ||
-			!pass.File.Dialect.SharedProcess && !hasVictimInFile(set) {
+			isSeenCleared(set) || !pass.File.Dialect.SharedProcess && !hasVictimInFile(set) {
 			continue
 		}
 		last = set.At
@@ -188,13 +188,31 @@ func writesBackSaved(step *model.Value) bool {
 	return step.Is(model.Assign) && saved != nil && saved.Source() == step.X.Source()
 }
 
-// isUndoneByResult reports whether a helper that changes state hands back a function that the test defers.
+// isSeenCleared reports whether a test goes on to check that the variable which it set is empty again.
+func isSeenCleared(set *model.Event) bool {
+	file := set.In.File
+	return set.At.Is(model.Assign) && !set.At.Arg(0).Is(model.Null) && slices.ContainsFunc(file.Asserts, func(check *model.Assertion) bool {
+		return set.At.Before(check.Start) && check.Start.In.Owner() == set.In.Owner() && slices.ContainsFunc(file.Demands(check), func(demand model.Demand) bool {
+			wantsNull := demand.Relation == model.Present && demand.Negated || demand.Relation == model.Equal && !demand.Negated && demand.Right.Is(model.Null)
+			return wantsNull && demand.Left.Source() == set.At.X.Source()
+		})
+	})
+}
+
+// isUndoneByResult reports whether a change hands back a function that the test defers, or a spy that it resets in a deferred step.
 func isUndoneByResult(set *model.Event) bool {
-	if set.Site == set.At || !set.At.Parent.Is(model.Assign) {
+	chain := set.At
+	for chain.Parent.Is(model.Member) || chain.CalledBy() != nil {
+		chain = chain.Parent
+	}
+	if !set.At.Is(model.Call) || !chain.Parent.Is(model.Assign) {
 		return false
 	}
-	for result := range set.At.Parent.Targets() {
+	for result := range chain.Parent.Targets() {
 		if result.Is(model.Ref) && slices.ContainsFunc(result.Var.Reads, func(use *model.Value) bool {
+			if set.Site == set.At {
+				return use.Parent.Is(model.Member) && use.Parent.CalledBy() != nil && use.In.Enclosing(model.Deferred) != nil
+			}
 			return use.CalledBy() != nil && runsLast(use.Parent) || use.File().API(use.PassedTo()).Role == model.Deferred
 		}) {
 			return true

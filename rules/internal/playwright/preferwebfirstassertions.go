@@ -82,6 +82,9 @@ func checkPreferWebFirstAssertions(pass *rule.Pass) {
 		}
 		found := pass.Reportf(chain.Focus(), "`%s` reads the page once, so the assertion fails if the page is slower than the test", read.CalleeName())
 		found.Help = "write `await expect(locator)." + cmp.Or(method.on, method.equal) + "(...)`, which retries"
+		if !pass.Compat && followsOwnWait(read) {
+			found.Level = finding.Note
+		}
 		if matcher := method.matcherFor(chain, read); matcher != "" {
 			name, _, _ := strings.Cut(matcher, "(")
 			found.Help = "write `await expect(locator)." + name + "(...)`, which retries"
@@ -111,6 +114,16 @@ func pageMovedOn(read *model.Value, chain expectation.Chain) bool {
 		between := call.Span.Lo >= read.Span.Hi && call.Span.Hi <= chain.Start.Span.Lo
 		return between && call.Awaited() && !reads && call.Base().CalleeName() != "expect" && call.Base().Name != "expect"
 	})
+}
+
+// followsOwnWait reports whether the last step before a read, other reads apart, waits for a condition that the test spells out.
+func followsOwnWait(read *model.Value) bool {
+	for _, call := range slices.Backward(read.In.Calls) {
+		if _, reads := readerOf(call.CalleeName()); call.Span.Hi <= read.Span.Lo && call.Parent.Is(model.Await) && !reads {
+			return call.CalleeName() == "waitForFunction"
+		}
+	}
+	return false
 }
 
 func isNotAsserted(read *model.Value) bool {

@@ -36,10 +36,19 @@ func checkWholeComponent(pass *rule.Pass) {
 		}
 		found := pass.Reportf(taken.Span(), "snapshot holds the whole rendered output, so any change of markup fails the test and none explains why")
 		found.Help = "assert the text, roles and states that this test is about"
-		if taken.Lines > 0 && taken.Lines <= fewLines && taken.Bytes <= fewBytes {
+		if taken.Lines > 0 && taken.Lines <= fewLines && taken.Bytes <= fewBytes || holdsOnlyText(pass.File, taken) {
 			found.Level = finding.Note
 		}
 	}
+}
+
+// holdsOnlyText recognises the inline snapshot of a component that only prints a value for its test.
+func holdsOnlyText(file *model.File, taken *snapshot.Taken) bool {
+	const tagsOfOneElement = 2
+	return taken.Inline() && slices.ContainsFunc(taken.Expected, func(expected *model.Value) bool {
+		tags := strings.Count(file.Text(expected), "<")
+		return tags > 0 && tags <= tagsOfOneElement
+	})
 }
 
 // renderers are the functions whose result stands for all that a component renders.

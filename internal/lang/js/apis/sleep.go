@@ -36,7 +36,7 @@ func sleepRow(symbol model.Symbol) *model.API {
 			return &model.API{Returns: model.Symbol{Module: "timers/promises", Name: "setTimeout"}}
 		})
 	case model.Symbol{Name: "Promise.withResolvers"}:
-		return refined(resolvedByTimeout)
+		return refined(withResolvers)
 	case model.Symbol{Name: "Atomics.wait"}:
 		return refined(func(_ model.Resolver, call *model.Value) *model.API {
 			if !call.Arg(0).Is(model.Call) || call.Arg(3) == nil {
@@ -63,15 +63,25 @@ func promisedTimeout(r model.Resolver, promise *model.Value) *model.API {
 	return nil
 }
 
-// resolvedByTimeout recognises the same, written with Promise.withResolvers() in a helper.
-func resolvedByTimeout(r model.Resolver, call *model.Value) *model.API {
+// withResolvers recognises the same, written with Promise.withResolvers().
+func withResolvers(r model.Resolver, call *model.Value) *model.API {
 	if !call.Parent.Is(model.Assign) {
 		return nil
 	}
+	isAwaited := false
 	for target := range call.Parent.Targets() {
-		if target.Is(model.Ref) && target.Name == "resolve" && len(call.In.Returns) == 1 && call.In.Returns[0].Name == "promise" {
-			return onlyTimerResolves(r, call.In, target.Var)
+		if !target.Is(model.Ref) {
+			continue
 		}
+		if target.Name == "resolve" && len(call.In.Returns) == 1 && call.In.Returns[0].Name == "promise" {
+			if sleep := onlyTimerResolves(r, call.In, target.Var); sleep != nil {
+				return sleep
+			}
+		}
+		isAwaited = isAwaited || slices.ContainsFunc(target.Var.Reads, isWaitedFor)
+	}
+	if isAwaited {
+		return effect(model.MayAssert)
 	}
 	return nil
 }
@@ -137,11 +147,13 @@ func isForAbort(use *model.Value) bool {
 
 func isAwaitedSometime(promise *model.Value) bool {
 	if stored := promise.Parent; stored.Is(model.Assign) && stored.X.Is(model.Ref) {
-		return slices.ContainsFunc(stored.X.Var.Reads, func(use *model.Value) bool {
-			return use.Awaited() || use.Parent.Is(model.List) && use.Parent.PassedTo() != nil && use.Parent.Parent.Awaited()
-		})
+		return slices.ContainsFunc(stored.X.Var.Reads, isWaitedFor)
 	}
 	return promise.Awaited()
+}
+
+func isWaitedFor(use *model.Value) bool {
+	return use.Awaited() || use.Parent.Is(model.List) && use.Parent.PassedTo() != nil && use.Parent.Parent.Awaited()
 }
 
 func isTimeout(r model.Resolver, call *model.Value) bool {

@@ -41,3 +41,8 @@ test('parts', () => {
   expect(crate().container).toMatchSnapshot()
   expect(container).toBeEmptyDOMElement()
 })
+
+test('a component that prints a value', () => {
+  const { container } = render(<Card />)
+  expect(container).toMatchInlineSnapshot(`<div>["shelf number 0", "shelf number 1", "shelf number 2", "shelf number 3", "shelf number 4", "shelf number 5", "shelf number 6", "shelf number 7", "shelf number 8", "shelf number 9", "shelf number 10", "shelf number 11", "shelf number 12", "shelf number 13", "shelf number 14", "shelf number 15", "shelf number 16", "shelf number 17", "shelf number 18", "shelf number 19", "shelf number 20", "shelf number 21", "shelf number 22", "shelf number 23", "shelf number 24", "shelf number 25", "shelf number 26", "shelf number 27", "shelf number 28", "shelf number 29", "shelf number 30", "shelf number 31", "shelf number 32", "shelf number 33", "shelf number 34", "shelf number 35", "shelf number 36", "shelf number 37", "shelf number 38", "shelf number 39"]</div>`) // want "note: "
+})

@@ -22,3 +22,28 @@ test('wakes whoever waits', async () => { // want "note: .*checks nothing"
 test('wakes nobody else', async () => { // want "warning: .*checks nothing"
   await hatch.open();
 });
+
+test('rings at last', () => {
+  const { promise, resolve } = Promise.withResolvers();
+  hatch.once('ring', resolve);
+  hatch.open();
+  return promise;
+});
+
+test('rings behind the wall', async () => {
+  const rung = Promise.withResolvers();
+  hatch.once('ring', rung.resolve);
+  await rung.promise;
+});
+
+test('rings unheard', () => { // want "warning: .*checks nothing"
+  const { resolve } = Promise.withResolvers();
+  hatch.once('ring', resolve);
+});
+
+test('drops its listeners when sealed', () => { // want "note: .*checks nothing"
+  hatch.once('ring', () => {
+    throw new Error('must never ring');
+  });
+  hatch.seal();
+});

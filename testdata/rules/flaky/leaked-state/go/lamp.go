@@ -7,3 +7,7 @@ var (
 	now      = time.Now
 	cache    map[string]int
 )
+
+func forget() { cache = nil }
+
+func recall() int { return cache["hall"] }

@@ -47,3 +47,19 @@ func TestBareEnvironment(t *testing.T) {
 		t.Error("more than one")
 	}
 }
+
+func TestForgets(t *testing.T) {
+	cache = map[string]int{"hall": 1}
+	forget()
+	if cache != nil {
+		t.Error("it remembers")
+	}
+}
+
+func TestRemembers(t *testing.T) {
+	cache = map[string]int{"hall": 1} // want "never put back"
+	recall()
+	if cache == nil {
+		t.Error("it forgot")
+	}
+}
