@@ -61,8 +61,8 @@ func lacksItsCheck(test *model.Block) bool {
 		return false
 	case test.File.Dialect.DemandsAssertions && !test.File.Dialect.AllowsUnchecked, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
 		return true
-	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")): // TestIsZero names its subject
-		return true
+	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")) && !onlyAwaitsSuccess(test):
+		return true // TestIsZero only names its subject
 	case slices.ContainsFunc(test.Exits, func(exit *model.Value) bool { return exit.In.Parent == test }):
 		return false // a tool that runs on request
 	}
@@ -71,17 +71,27 @@ func lacksItsCheck(test *model.Block) bool {
 	})
 }
 
-// failsInOtherWays recognises a callback that throws because it must not be called, and a wait for work that was started earlier.
+// failsInOtherWays recognises a stub that throws because it must not be called, and a loop that only a result ends.
 func failsInOtherWays(test *model.Block) bool {
-	isTrap := func(exit *model.Value) bool {
-		return exit.Is(model.Throw) && denies().MatchString(words(test.Name+" "+exit.Source()))
+	isTrap := func(step *model.Value) bool { return denies().MatchString(words(test.Name + " " + step.Source())) }
+	return slices.ContainsFunc(test.Exits, func(exit *model.Value) bool {
+		return exit.Is(model.Throw) && isTrap(exit) || exit.Is(model.Return) && exit.In.Func() == test && exit.In.InLoop() != nil
+	}) || slices.ContainsFunc(test.Calls, func(call *model.Value) bool { return call.CalleeName() == "throws" && isTrap(call) })
+}
+
+// onlyAwaitsSuccess recognises a test that waits for work, which fails by rejecting, and keeps no value that it forgets to look at.
+func onlyAwaitsSuccess(test *model.Block) bool {
+	waits := slices.ContainsFunc(test.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) })
+	for _, assign := range test.Assigns {
+		if assign.Name != model.Define || !assign.X.Is(model.Ref) {
+			continue
+		}
+		if len(assign.X.Var.Reads) == 0 {
+			return false
+		}
+		waits = waits || slices.ContainsFunc(assign.X.Var.Reads, func(read *model.Value) bool { return read.Parent.Is(model.Await) })
 	}
-	isAwaited := func(read *model.Value) bool {
-		return read.Parent.Is(model.Await) || read.Parent.Is(model.List) && read.Parent.PassedTo() != nil && read.Parent.Parent.Awaited()
-	}
-	return slices.ContainsFunc(test.Exits, isTrap) || slices.ContainsFunc(test.Assigns, func(assign *model.Value) bool {
-		return assign.X.Is(model.Ref) && assign.Arg(0).Is(model.Call) && slices.ContainsFunc(assign.X.Var.Reads, isAwaited)
-	})
+	return waits
 }
 
 // printsVerdict reports whether a call prints what a check should decide. A test that is named after

@@ -67,12 +67,24 @@ func firstUtilityClass(file *model.File, assertion *model.Assertion) string {
 			text = strings.Trim(strings.ReplaceAll(pattern, `\b`, ""), "/^$")
 		}
 		for class := range strings.FieldsSeq(text) {
-			if utilityClass().MatchString(class) {
+			if utilityClass().MatchString(class) && !isHandedIn(class, assertion) {
 				return class
 			}
 		}
 	}
 	return ""
+}
+
+var classProperty = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)class(?:name)?\s*[=:]\s*\{?["']([^"']*)`)
+})
+
+// isHandedIn reports whether the test itself gives the class to the component, so that no restyle can change it.
+func isHandedIn(class string, assertion *model.Assertion) bool {
+	test := assertion.Start.In.Owner()
+	return slices.ContainsFunc(classProperty().FindAllStringSubmatch(test.File.Source.Slice(test.Span), -1), func(match []string) bool {
+		return slices.Contains(strings.Fields(match[1]), class)
+	})
 }
 
 // expectedClasses returns the values that an assertion compares with an element's classes.

@@ -57,11 +57,17 @@ func isFixedWait(sleep *model.Event) bool {
 		return false
 	case sleep.Async && !sleep.Buried && deliversValue(sleep.At):
 		return false // it stands in for a slow request
-	case sleep.In.InPollingLoop() || sleep.Under(model.FakeClock):
+	case sleep.In.InPollingLoop() || sleep.Under(model.FakeClock) || isTimeLimit(sleep):
 		return false
 	}
 	// In any other function it simulates latency, or defines a helper that is judged where it is called.
 	return sleep.In.IsStep() || onlyKeepsAlive(sleep) || delaysCheck(sleep)
+}
+
+// isTimeLimit reports whether a sleep is in a function that is raced against the awaited work.
+func isTimeLimit(sleep *model.Event) bool {
+	started := sleep.In.Func().Value.CalledBy()
+	return started != nil && started.Parent.Is(model.List) && sleep.In.File.API(started.Parent.PassedTo()).Has(model.Retries)
 }
 
 // delaysCheck reports whether a timer puts off the rest of a test that is written with callbacks.

@@ -195,7 +195,10 @@ func hooksTouching(variable *model.Var) (hooks []*model.Block) {
 // isExposed reports whether a read is in a test that neither sets its own value first nor is under one of the hooks.
 func isExposed(read *model.Value, inTest map[*model.Block][]change, hooks []*model.Block) bool {
 	reader := read.In.Owner()
-	setsOwn := func(c change) bool { return c.at.Span.Lo <= read.Span.Lo && (c.whole || !c.at.Is(model.Call)) }
+	setsOwn := func(c change) bool {
+		isGuard := c.at.In.Cond != nil && c.at.In.Cond.Span.Contains(read.Span) && makesOnDemand(c)
+		return isGuard || c.at.Span.Lo <= read.Span.Lo && (c.whole || !c.at.Is(model.Call))
+	}
 	return reader.Role == model.Test && !slices.ContainsFunc(inTest[reader], setsOwn) &&
 		!slices.ContainsFunc(hooks, func(hook *model.Block) bool { return reader.Within(hook.Parent) })
 }

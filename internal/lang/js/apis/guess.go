@@ -159,7 +159,9 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	case "push", "unshift":
 		return &model.API{Effects: model.Appends, Arg: model.ReceiverArg}
 	case "add", "set":
-		return &model.API{Effects: model.Appends | model.Sort, Arg: model.ReceiverArg}
+		if made := call.Receiver().LastWrite().Value; !call.Parent.Is(model.Await) && (!made.Is(model.Call) || !made.New || made.X.Is(model.Global)) {
+			return &model.API{Effects: model.Appends | model.Sort, Arg: model.ReceiverArg} // else it is no Map or Set, but the code under test
+		}
 	case "querySelector", "getElementById", "closest", "getAttribute":
 		return unlessOptional(call, model.OrNull)
 	case "querySelectorAll", "getElementsByClassName", "getElementsByTagName":

@@ -19,8 +19,23 @@ test('wakes whoever waits', async () => { // want "note: .*checks nothing"
   await waiting;
 });
 
-test('wakes nobody else', async () => { // want "warning: .*checks nothing"
+test('opens from inside', async () => { // want "note: .*checks nothing"
   await hatch.open();
+});
+
+test('returns the way out', async () => { // want "warning: .*checks nothing"
+  const way = await hatch.open();
+});
+
+test('does not ring for staff', () => { // want "note: .*checks nothing"
+  stub(hatch, 'ring').throws(new Error('it rang'));
+  hatch.openForStaff();
+});
+
+test('opens in the end', () => { // want "note: .*checks nothing"
+  for (;;) {
+    if (hatch.rattle()) return;
+  }
 });
 
 test('rings at last', () => {
