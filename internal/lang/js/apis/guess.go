@@ -159,9 +159,7 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	case "push", "unshift":
 		return &model.API{Effects: model.Appends, Arg: model.ReceiverArg}
 	case "add", "set":
-		if made := call.Receiver().LastWrite().Value; !call.Parent.Is(model.Await) && (!made.Is(model.Call) || !made.New || made.X.Is(model.Global)) {
-			return &model.API{Effects: model.Appends | model.Sort, Arg: model.ReceiverArg} // else it is no Map or Set, but the code under test
-		}
+		return addsToCollection(call)
 	case "querySelector", "getElementById", "closest", "getAttribute":
 		return unlessOptional(call, model.OrNull)
 	case "querySelectorAll", "getElementsByClassName", "getElementsByTagName":
@@ -260,4 +258,13 @@ func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 	receiver := call.Receiver()
 	return name == "run" && receiver != nil && strings.Contains(strings.ToLower(receiver.Label()), "tester") ||
 		name == "done" && receiver != nil || strings.Contains(strings.ToLower(name), "snapshot")
+}
+
+// addsToCollection describes add and set. One that is awaited, or on a class of the project, is the code under test and no Map or Set.
+func addsToCollection(call *model.Value) *model.API {
+	made := call.Receiver().LastWrite().Value
+	if call.Parent.Is(model.Await) || made.Is(model.Call) && made.New && !made.X.Is(model.Global) {
+		return nil
+	}
+	return &model.API{Effects: model.Appends | model.Sort, Arg: model.ReceiverArg}
 }
