@@ -62,10 +62,11 @@ func checkConditionalAssertion(pass *rule.Pass) {
 
 // holdsOnlyEnd reports whether a test's `done` is called in one arm alone, so that it times out on the others.
 func holdsOnlyEnd(arm, test *model.Block) bool {
-	if len(test.Params) != 1 {
+	if len(test.Params) == 0 {
 		return false
 	}
-	ends := slices.DeleteFunc(slices.Clone(test.Params[0].Reads), func(done *model.Value) bool { return done.CalledBy() == nil })
+	last := test.Params[len(test.Params)-1] // in node:test it follows the context
+	ends := slices.DeleteFunc(slices.Clone(last.Reads), func(done *model.Value) bool { return done.CalledBy() == nil })
 	return len(ends) > 0 && !slices.ContainsFunc(ends, func(done *model.Value) bool { return !done.In.Within(arm) && len(done.Parent.Args) == 0 })
 }
 

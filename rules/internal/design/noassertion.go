@@ -61,7 +61,7 @@ func lacksItsCheck(test *model.Block) bool {
 		return false
 	case test.File.Dialect.DemandsAssertions && !test.File.Dialect.AllowsUnchecked, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
 		return true
-	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")) && !onlyAwaitsSuccess(test):
+	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")) && !onlyAwaitsSuccess(test) && !isScenario(test):
 		return true // TestIsZero only names its subject
 	case slices.ContainsFunc(test.Exits, func(exit *model.Value) bool { return exit.In.Parent == test }):
 		return false // a tool that runs on request
@@ -92,6 +92,14 @@ func onlyAwaitsSuccess(test *model.Block) bool {
 		waits = waits || slices.ContainsFunc(assign.X.Var.Reads, func(read *model.Value) bool { return read.Parent.Is(model.Await) })
 	}
 	return waits
+}
+
+// isScenario recognises a declared test with loops, classes or callbacks that act. Getting to its end is most often its check.
+func isScenario(test *model.Block) bool {
+	return test.Decl != nil && slices.ContainsFunc(test.File.Blocks, func(inner *model.Block) bool {
+		isStub := inner.Shape == model.Function && len(inner.Exits) > 0
+		return inner != test && inner.Within(test) && inner.Shape <= model.Loop && !isStub
+	})
 }
 
 // printsVerdict reports whether a call prints what a check should decide. A test that is named after

@@ -167,7 +167,7 @@ func takesCompletionCallback(body *model.Block) bool {
 	case 1:
 		return params[0].Name != "" && slices.ContainsFunc(params[0].Reads, func(read *model.Value) bool { return !read.Parent.Is(model.Member) })
 	case 2:
-		return slices.ContainsFunc(params[1].Reads, func(read *model.Value) bool { return read.CalledBy() != nil })
+		return slices.ContainsFunc(params[1].Reads, func(read *model.Value) bool { return read.CalledBy() != nil || read.PassedTo() != nil })
 	}
 	return false
 }

@@ -62,3 +62,27 @@ test('drops its listeners when sealed', () => { // want "note: .*checks nothing"
   });
   hatch.seal();
 });
+
+test('closes when it is forced', (t, end) => {
+  hatch.open();
+  hatch.close(true, end);
+});
+
+test('frees its lock when a reader leaves', async () => { // want "note: .*checks nothing"
+  for await (const knock of hatch.knocks()) {
+    break;
+  }
+});
+
+test('uses the spare key if the hook is empty', (t) => { // want "note: .*checks nothing"
+  t.after(() => {
+    hatch.hang();
+  });
+  hatch.open();
+});
+
+test('throws for a bent key', () => { // want "warning: .*checks nothing"
+  try {
+    hatch.open('bent');
+  } catch {}
+});
