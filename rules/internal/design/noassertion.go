@@ -79,9 +79,11 @@ func failsInOtherWays(test *model.Block) bool {
 	}) || slices.ContainsFunc(test.Calls, func(call *model.Value) bool { return call.CalleeName() == "throws" && isTrap(call) })
 }
 
-// onlyAwaitsSuccess recognises a test that waits for work, which fails by rejecting, and keeps no value that it forgets to look at.
+// onlyAwaitsSuccess recognises a test that awaits or returns work, which fails by rejecting, and forgets to look at no value.
 func onlyAwaitsSuccess(test *model.Block) bool {
-	waits := slices.ContainsFunc(test.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) })
+	waits := slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		return call.Parent.Is(model.Await) || call.Parent.Is(model.Return) && call.In == test && strings.HasPrefix(call.Parent.Source(), "return")
+	})
 	for _, assign := range test.Assigns {
 		if assign.Name != model.Define || !assign.X.Is(model.Ref) {
 			continue

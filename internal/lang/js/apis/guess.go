@@ -224,6 +224,21 @@ func holdsExpectation(options *model.Value) bool {
 	return options.Is(model.Record) && slices.ContainsFunc(options.Args, func(field *model.Value) bool { return strings.HasPrefix(field.Name, "expect") })
 }
 
+var sentenceWords = strings.Fields(`to be is isnt has have does must not deep eql eqls equal equals exists contains includes matches
+	throw throws instanceOf instanceof property length lengthOf true false truthy falsy`)
+
+// readsAsAssertion recognises the chain of an assertion library that has no table, such as assume(total).is.above(3).
+func readsAsAssertion(r model.Resolver, call *model.Value) bool {
+	if call.Parent != nil && !call.Parent.Is(model.Await) && !call.Parent.Is(model.Return) {
+		return false // its answer is used
+	}
+	link, isSentence := call.X, false
+	for ; link.Is(model.Member); link = link.X {
+		isSentence = isSentence || slices.Contains(sentenceWords, link.Name)
+	}
+	return isSentence && link.Is(model.Call) && !link.New && len(link.Args) > 0 && r.Origin(link.X).Symbol.Module != ""
+}
+
 func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 	if origin := r.Origin(call.X).Symbol; origin.Module == "" {
 		root, _, _ := strings.Cut(origin.Name, ".")
@@ -237,6 +252,9 @@ func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 		}
 	} else if origin.Module == "should" || strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || slices.ContainsFunc(call.Args, holdsExpectation) {
 		return true // a package's own harness
+	}
+	if readsAsAssertion(r, call) {
+		return true
 	}
 	for _, argument := range call.Args {
 		if !argument.Is(model.Ref) || argument.Var.Param != 1 {
