@@ -99,6 +99,9 @@ func (b *Block) Within(outer *Block) bool {
 // IsParam reports whether a value is a use of one of b's parameters.
 func (b *Block) IsParam(v *Value) bool { return v.Is(Ref) && v.Var.Param > 0 && v.Var.In == b }
 
+// LastParam returns the last of b's parameters, which must have one. A test's `done` stands there, after any context.
+func (b *Block) LastParam() *Var { return b.Params[len(b.Params)-1] }
+
 // Func returns the innermost function, class or module around b, which may be b.
 func (b *Block) Func() *Block {
 	for b.Shape > ClassBody {

@@ -65,8 +65,7 @@ func holdsOnlyEnd(arm, test *model.Block) bool {
 	if len(test.Params) == 0 {
 		return false
 	}
-	last := test.Params[len(test.Params)-1] // in node:test it follows the context
-	ends := slices.DeleteFunc(slices.Clone(last.Reads), func(done *model.Value) bool { return done.CalledBy() == nil })
+	ends := slices.DeleteFunc(slices.Clone(test.LastParam().Reads), func(done *model.Value) bool { return done.CalledBy() == nil })
 	return len(ends) > 0 && !slices.ContainsFunc(ends, func(done *model.Value) bool { return !done.In.Within(arm) && len(done.Parent.Args) == 0 })
 }
 

@@ -61,8 +61,9 @@ func lacksItsCheck(test *model.Block) bool {
 		return false
 	case test.File.Dialect.DemandsAssertions && !test.File.Dialect.AllowsUnchecked, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
 		return true
-	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")) && !onlyAwaitsSuccess(test) && !isScenario(test):
-		return true // TestIsZero only names its subject
+	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")) && // TestIsZero names its subject
+		!onlyAwaitsSuccess(test) && !isScenario(test):
+		return true
 	case slices.ContainsFunc(test.Exits, func(exit *model.Value) bool { return exit.In.Parent == test }):
 		return false // a tool that runs on request
 	}
@@ -82,6 +83,7 @@ func failsInOtherWays(test *model.Block) bool {
 // onlyAwaitsSuccess recognises a test that awaits or returns work, which fails by rejecting, and forgets to look at no value.
 func onlyAwaitsSuccess(test *model.Block) bool {
 	waits := slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		// Not Awaited, which also takes the body of `() => step()`: that seldom means to return a promise.
 		return call.Parent.Is(model.Await) || call.Parent.Is(model.Return) && call.In == test && strings.HasPrefix(call.Parent.Source(), "return")
 	})
 	for _, assign := range test.Assigns {

@@ -88,7 +88,7 @@ func TakesDone(function *model.Block) bool {
 	if runner := function.File.Dialect.Runner; len(function.Params) == 0 || runner == "vitest" || runner == "playwright" {
 		return false
 	}
-	last := function.Params[len(function.Params)-1]
+	last := function.LastParam()
 	return last.Name == "done" || slices.ContainsFunc(last.Reads, func(read *model.Value) bool { return read.CalledBy() != nil })
 }
 

@@ -224,8 +224,10 @@ func holdsExpectation(options *model.Value) bool {
 	return options.Is(model.Record) && slices.ContainsFunc(options.Args, func(field *model.Value) bool { return strings.HasPrefix(field.Name, "expect") })
 }
 
-var sentenceWords = strings.Fields(`to be is isnt has have does must not deep eql eqls equal equals exists contains includes matches
-	throw throws instanceOf instanceof property length lengthOf true false truthy falsy`)
+var sentenceWords = []string{
+	"to", "be", "is", "isnt", "has", "have", "does", "must", "not", "deep", "eql", "eqls", "equal", "equals", "exists",
+	"contains", "includes", "matches", "throw", "throws", "instanceOf", "instanceof", "property", "length", "lengthOf", "true", "false", "truthy", "falsy",
+}
 
 // readsAsAssertion recognises the chain of an assertion library that has no table, such as assume(total).is.above(3).
 func readsAsAssertion(r model.Resolver, call *model.Value) bool {

@@ -183,7 +183,7 @@ func endsTest(r model.Resolver, timer *model.Value) bool {
 	callback := timer.Arg(0)
 	for function := timer.In.Func(); callback != nil && function.Shape == model.Function; function = function.Parent.Func() {
 		if role := r.API(function.Value.PassedTo()).Role; len(function.Params) > 0 && (role == model.Test || role.IsHook()) {
-			return slices.ContainsFunc(function.Params[len(function.Params)-1].Reads, func(done *model.Value) bool {
+			return slices.ContainsFunc(function.LastParam().Reads, func(done *model.Value) bool {
 				return callback.Span.Contains(done.Span) && (done == callback || done.CalledBy() != nil && len(done.Parent.Args) == 0)
 			})
 		}
