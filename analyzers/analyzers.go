@@ -4,12 +4,12 @@ package analyzers
 import (
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/link"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/lang/golang/driver"
-	"github.com/testvet/testvet/internal/link"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/suppress"
+	"github.com/testvet/testvet/internal/lint/suppress"
 )
 
 // Analyzer runs the recommended rules. Its flags change its Settings.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/suggest"
-	"github.com/testvet/testvet/internal/suppress"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/suggest"
+	"github.com/testvet/testvet/internal/lint/suppress"
 	"github.com/testvet/testvet/rules"
 )
 

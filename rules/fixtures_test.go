@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/rules"
 )
 

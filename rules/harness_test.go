@@ -9,13 +9,13 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/project"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/lang/project"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 func filesUnder(t *testing.T, root string) []string {

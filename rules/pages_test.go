@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/rules"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/rules/internal/cypress"
 	"github.com/testvet/testvet/rules/internal/design"
 	"github.com/testvet/testvet/rules/internal/flaky"

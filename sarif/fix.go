@@ -8,8 +8,8 @@ import (
 
 	gosarif "github.com/owenrumney/go-sarif/v2/sarif"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // newFix returns nil if the finding has no fix, or one that a consumer would apply wrongly.

@@ -11,10 +11,10 @@ import (
 
 	gosarif "github.com/owenrumney/go-sarif/v2/sarif"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/testenv"
-	"github.com/testvet/testvet/internal/testid"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/testenv"
+	"github.com/testvet/testvet/internal/base/testid"
 )
 
 var sampleFile = &source.File{Path: "app/[id]/a b#1.test.ts", Text: "it('a', async () => {\n  await sleep(5)\n  log('🙂'); sleep(6)\n})\n"}

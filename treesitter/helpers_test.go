@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 func mustParse(t *testing.T, path, text string) *syntax.Tree {

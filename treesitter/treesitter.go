@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 	"github.com/testvet/testvet/treesitter/internal/native"
 	"github.com/testvet/testvet/treesitter/internal/repair"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 func TestParseChoosesTheGrammarByExtension(t *testing.T) {

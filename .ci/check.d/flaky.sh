@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Reads 1,000 runs of 10,000 tests in under 1 GB. Equal ns/result at 100 and 1,000 runs shows linear time.
-go test ./internal/flaky -run '^$' -bench History -benchtime 1x
+go test ./internal/suite/flaky -run '^$' -bench History -benchtime 1x
 
 if [ -d ../shared/history ]; then
   ../shared/tools/score-history ../shared/history

@@ -13,9 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lint"
-	"github.com/testvet/testvet/internal/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 )
 
 type object = map[string]any

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 )
 
 // TestFixesKeepResults runs a Vitest, React and jsdom suite before and after it is fixed.

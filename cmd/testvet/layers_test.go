@@ -4,6 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,19 +17,17 @@ const module = "github.com/testvet/testvet/"
 // layers lists the packages from the bottom up. Each entry stands for its whole subtree, unless
 // a longer entry claims part of it. A package imports only from earlier lines or its own entry.
 var layers = [][]string{
-	{"internal/source", "internal/testid", "internal/escape", "internal/atomicfile", "internal/gitrepo", "internal/suggest",
-		"internal/process", "internal/secret", "internal/testenv"},
-	{"internal/syntax", "internal/finding", "internal/terminal", "internal/outside", "internal/reportfile", "internal/snapfile"},
-	{"internal/model", "treesitter", "internal/fix", "internal/suppress", "internal/baseline", "internal/cache", "internal/project/listing"},
-	{"internal/link", "internal/rule", "internal/results", "internal/coverage", "internal/mutation"},
-	{"internal/lang"},
+	{"internal/base"},
+	{"internal/workspace", "internal/analysis/syntax", "internal/runner/ingest"},
+	{"internal/analysis", "treesitter"},
+	{"internal/lang", "internal/lint/fix", "internal/lint/suppress", "internal/lint/baseline", "internal/lint/cache"},
+	{"internal/lang/js", "internal/lang/golang", "internal/lang/php", "internal/lang/gdscript", "internal/lang/snapshots"},
 	{"rules"},
-	{"internal/config", "analyzers", "internal/project"},
-	{"internal/lint", "internal/locate", "internal/runner", "internal/history"},
-	{"internal/classify", "internal/debt"},
-	{"internal/run"},
-	{"internal/flaky", "internal/audit", "internal/batch", "internal/lsp"},
+	{"internal/config", "analyzers", "internal/lang/project"},
+	{"internal/lint", "internal/runner"},
 	{"internal/report", "sarif"},
+	{"internal/suite", "internal/batch"},
+	{"internal/audit"},
 	{"internal/cli"},
 	{"cmd"},
 }
@@ -103,6 +102,14 @@ func TestImportsPointOneWay(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestFewFoldersShowTheProduct(t *testing.T) {
+	const most = 12
+	folders, err := os.ReadDir("../../internal")
+	if err != nil || len(folders) > most {
+		t.Errorf("internal has %d folders, want at most %d (%v)", len(folders), most, err)
 	}
 }
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/testvet/testvet/internal/baseline"
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
+	"github.com/testvet/testvet/internal/lint/baseline"
 )
 
 // fixableSuite is a project whose files each have one safe fix, and are larger than a disk block.

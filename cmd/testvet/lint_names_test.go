@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 )
 
 func TestNamesStayTextInEveryFormat(t *testing.T) {

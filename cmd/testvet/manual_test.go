@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 )
 
 // Neovim is set up with the very lines that the manual shows.

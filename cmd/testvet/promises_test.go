@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 )
 
 // keepsPromises compares what the product offers with a list in testdata/promises, which only ever grows.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/audit/stack"
-	"github.com/testvet/testvet/internal/gitrepo"
+	"github.com/testvet/testvet/internal/base/gitrepo"
 )
 
 // Run audits a folder. It writes nothing there.

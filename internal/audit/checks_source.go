@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // Places are "a few exceptions" when there are at most so many, in at most this share of the test files.

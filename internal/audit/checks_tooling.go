@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/testvet/testvet/internal/audit/stack"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // eachPackage grades every package that has tests. Where they differ, the check is partial,

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // Example shows an action on the project's own code. A gap in configuration has no Before.

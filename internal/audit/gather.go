@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/audit/stack"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/lang/js/reach"
 	"github.com/testvet/testvet/internal/lint"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 	"github.com/testvet/testvet/rules"
 	"github.com/testvet/testvet/treesitter"
 )

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 const (

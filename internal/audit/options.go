@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/suggest"
+	"github.com/testvet/testvet/internal/base/suggest"
 )
 
 // Options says what to audit and how strictly.

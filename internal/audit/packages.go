@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/audit/stack"
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/treesitter"
 )

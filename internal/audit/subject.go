@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/testvet/testvet/internal/audit/stack"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // subject is all that the checks look at: one package, or several together.

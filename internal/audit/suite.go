@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 // Suite describes the tests without grading them. End-to-end specs count only where they are named.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/coverage"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/ingest/coverage"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 const runTimeout = 30 * time.Minute

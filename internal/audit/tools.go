@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/audit/stack"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
-	"github.com/testvet/testvet/internal/rule"
 )
 
 const (

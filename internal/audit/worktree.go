@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/testvet/testvet/internal/gitrepo"
+	"github.com/testvet/testvet/internal/base/gitrepo"
 )
 
 // checkOut puts the committed tree in a temporary git worktree. The caller removes it.

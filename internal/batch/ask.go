@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/wording"
-	"github.com/testvet/testvet/internal/escape"
 )
 
 // askConsent returns the interruptions whose commands may run. Only a yes to the command itself,

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/batch/cases"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/wording"
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/terminal"
 )
 
 // Phase is one of the five steps, counted from 1.

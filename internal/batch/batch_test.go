@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/terminal"
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/batch"
+	"github.com/testvet/testvet/internal/batch/batchreport"
 	"github.com/testvet/testvet/internal/batch/outcome"
-	"github.com/testvet/testvet/internal/report/batchreport"
-	"github.com/testvet/testvet/internal/terminal"
-	"github.com/testvet/testvet/internal/testenv"
 	"github.com/testvet/testvet/sarif"
 )
 

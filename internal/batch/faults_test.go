@@ -16,8 +16,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/batch"
-	"github.com/testvet/testvet/internal/terminal"
 )
 
 // asProcess runs the phases in a process of their own, after a line of shell.

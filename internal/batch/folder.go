@@ -12,9 +12,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/testvet/testvet/internal/atomicfile"
+	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/wording"
-	"github.com/testvet/testvet/internal/source"
 )
 
 // The files of a run's folder.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/batch"
-	"github.com/testvet/testvet/internal/testenv"
 )
 
 // parcels copies the PHP job with its Japanese specification. Edits are pairs of old and new text.

@@ -8,14 +8,14 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/testvet/testvet/internal/atomicfile"
+	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/base/secret"
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/execute"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/verify"
-	"github.com/testvet/testvet/internal/secret"
-	"github.com/testvet/testvet/internal/terminal"
 )
 
 func (s *session) analyse(context.Context) error {

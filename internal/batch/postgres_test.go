@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 )
 
 const postgresPassword = "s3cr3t-pw"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 )
 
 func TestPublishedSchemasAreCurrent(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/report/batchreport"
+	"github.com/testvet/testvet/internal/batch/batchreport"
 )
 
 func TestUsersTextStaysText(t *testing.T) {

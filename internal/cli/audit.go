@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testvet/testvet/internal/audit"
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/report/auditreport"
-	"github.com/testvet/testvet/internal/terminal"
+	"github.com/testvet/testvet/internal/audit/auditreport"
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/terminal"
 )
 
 type auditFlags struct {

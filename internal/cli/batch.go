@@ -12,15 +12,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/batch"
+	"github.com/testvet/testvet/internal/batch/batchreport"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/starter"
 	"github.com/testvet/testvet/internal/batch/wording"
-	"github.com/testvet/testvet/internal/escape"
 	"github.com/testvet/testvet/internal/lint"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/report/batchreport"
-	"github.com/testvet/testvet/internal/terminal"
 )
 
 type batchFlags struct {

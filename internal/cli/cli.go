@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/lsp"
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/lint/lsp"
 )
 
 const (

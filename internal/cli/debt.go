@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/debt"
-	"github.com/testvet/testvet/internal/debt/verify"
-	"github.com/testvet/testvet/internal/escape"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/report/debtreport"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/suite/debt"
+	"github.com/testvet/testvet/internal/suite/debt/debtreport"
+	"github.com/testvet/testvet/internal/suite/debt/verify"
 )
 
 func newDebtCommand() *cobra.Command {

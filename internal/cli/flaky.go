@@ -11,15 +11,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/atomicfile"
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/flaky"
-	"github.com/testvet/testvet/internal/flaky/hunt"
-	"github.com/testvet/testvet/internal/gitrepo"
-	"github.com/testvet/testvet/internal/history"
-	"github.com/testvet/testvet/internal/locate"
-	"github.com/testvet/testvet/internal/report/flakyreport"
+	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/gitrepo"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/suite/flaky"
+	"github.com/testvet/testvet/internal/suite/flaky/flakyreport"
+	"github.com/testvet/testvet/internal/suite/flaky/hunt"
+	"github.com/testvet/testvet/internal/suite/history"
+	"github.com/testvet/testvet/internal/suite/locate"
 )
 
 type flakyFlags struct {

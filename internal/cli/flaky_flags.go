@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/testvet/testvet/internal/flaky"
+	"github.com/testvet/testvet/internal/suite/flaky"
 )
 
 // verdictFlag is flaky's --fail-on. It also takes the levels that the other commands do.

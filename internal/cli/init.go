@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/atomicfile"
+	"github.com/testvet/testvet/internal/base/atomicfile"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/report"
 )

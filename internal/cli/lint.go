@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/baseline"
 	"github.com/testvet/testvet/internal/lint"
+	"github.com/testvet/testvet/internal/lint/baseline"
 )
 
 type lintFlags struct {

@@ -6,12 +6,12 @@ import (
 	"io"
 	"strings"
 
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/fix"
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/lint"
+	"github.com/testvet/testvet/internal/lint/fix"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/terminal"
 )
 
 // applyFixes saves the fixed files, then lints again, so that the report shows what is left.

@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/baseline"
-	"github.com/testvet/testvet/internal/cache"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/gitrepo"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/gitrepo"
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/lint"
+	"github.com/testvet/testvet/internal/lint/baseline"
+	"github.com/testvet/testvet/internal/lint/cache"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/report/html"
-	"github.com/testvet/testvet/internal/terminal"
 )
 
 // lintJob is one use of the command.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/gitrepo"
+	"github.com/testvet/testvet/internal/base/gitrepo"
 )
 
 // located is what a command's PATH arguments mean.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // readInput returns standard input as the overlay of one file. Ctrl-C ends the wait for it.

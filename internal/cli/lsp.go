@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/lsp"
+	"github.com/testvet/testvet/internal/lint/lsp"
 	"github.com/testvet/testvet/internal/report/ruledoc"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/atomicfile"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/gitrepo"
-	"github.com/testvet/testvet/internal/terminal"
+	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/gitrepo"
+	"github.com/testvet/testvet/internal/base/terminal"
 )
 
 // writers holds one function for each format that a command offers.

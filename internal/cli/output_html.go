@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/report/flakyreport"
 	"github.com/testvet/testvet/internal/report/html"
+	"github.com/testvet/testvet/internal/suite/flaky/flakyreport"
 )
 
 // htmlWriter returns the writer of the "html" format.

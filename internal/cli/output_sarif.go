@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/sarif"
 )

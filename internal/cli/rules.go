@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/lint"
 	"github.com/testvet/testvet/internal/report/ruledoc"
-	"github.com/testvet/testvet/internal/terminal"
 	"github.com/testvet/testvet/rules"
 )
 

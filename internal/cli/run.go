@@ -13,14 +13,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/atomicfile"
-	"github.com/testvet/testvet/internal/cache"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/history"
-	"github.com/testvet/testvet/internal/report/runreport"
-	"github.com/testvet/testvet/internal/run"
+	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/terminal"
+	"github.com/testvet/testvet/internal/lint/cache"
 	"github.com/testvet/testvet/internal/runner"
-	"github.com/testvet/testvet/internal/terminal"
+	"github.com/testvet/testvet/internal/suite/history"
+	"github.com/testvet/testvet/internal/suite/run"
+	"github.com/testvet/testvet/internal/suite/run/runreport"
 )
 
 type runFlags struct {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/report/runreport"
-	"github.com/testvet/testvet/internal/run"
+	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/suite/run"
+	"github.com/testvet/testvet/internal/suite/run/runreport"
 )
 
 var errRunCancelled = errors.New("cancelled; no test was run")

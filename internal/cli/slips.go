@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/testvet/testvet/internal/suggest"
+	"github.com/testvet/testvet/internal/base/suggest"
 )
 
 // flagError adds to a complaint about a flag what was probably meant, or else where to look.

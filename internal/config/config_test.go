@@ -16,9 +16,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/rules"
 )
 

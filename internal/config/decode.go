@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/testvet/testvet/internal/suggest"
+	"github.com/testvet/testvet/internal/base/suggest"
 )
 
 const (

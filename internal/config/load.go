@@ -13,7 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // FileName is the name that `testvet init` gives the file.

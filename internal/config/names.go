@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/suggest"
-	"github.com/testvet/testvet/internal/suppress"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/suggest"
+	"github.com/testvet/testvet/internal/lint/suppress"
 	"github.com/testvet/testvet/rules"
 )
 

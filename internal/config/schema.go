@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/rule"
 )
 
 type schema = map[string]any

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/rules"
 )
 

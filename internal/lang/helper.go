@@ -3,10 +3,10 @@ package lang
 import (
 	"errors"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // Reader turns the files of one language into unlinked models.

@@ -4,10 +4,10 @@ package lang
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // Parser is treesitter.Parse. Frontends are handed it, so that they and the rules build without cgo.

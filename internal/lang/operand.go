@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // Text makes a string that stands for something that a call implies and does not spell out.

@@ -3,7 +3,7 @@ package lang
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // Table holds the rows of a language whose libraries can be listed name by name.

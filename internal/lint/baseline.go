@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/testvet/testvet/internal/baseline"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/lint/baseline"
 )
 
 // BaselinePath returns where a project keeps its baseline: where the config says, or else beside the config.

@@ -19,9 +19,9 @@ import (
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/treesitter"
 )
 

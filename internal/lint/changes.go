@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/gitrepo"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/gitrepo"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // dataExtensions are those of the settings and snapshots that an analysis reads besides code.

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // target is a file that may be a test.

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/testvet/testvet/analyzers"
-	"github.com/testvet/testvet/internal/cache"
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/driver"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/project"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/lang/project"
+	"github.com/testvet/testvet/internal/lint/cache"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // FileResult is what the analysis of one file gave.

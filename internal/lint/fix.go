@@ -6,9 +6,9 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/fix"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/lint/fix"
 )
 
 // Fix works out the fixes for the findings that a result shows, and saves nothing. It returns the

@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 	"sync"
 
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // heapFloor is added to the live heap that the collector paces itself by.

@@ -3,11 +3,11 @@ package lint
 import (
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/suppress"
+	"github.com/testvet/testvet/internal/lint/suppress"
 )
 
 // UnusedIgnore describes the findings of --report-unused-ignores, which come from no rule.

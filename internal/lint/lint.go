@@ -12,18 +12,18 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/testvet/testvet/internal/baseline"
-	"github.com/testvet/testvet/internal/cache"
+	"github.com/testvet/testvet/internal/analysis/link"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/gitrepo"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/gitrepo"
-	"github.com/testvet/testvet/internal/link"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/project"
-	"github.com/testvet/testvet/internal/project/listing"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/terminal"
+	"github.com/testvet/testvet/internal/lang/project"
+	"github.com/testvet/testvet/internal/lint/baseline"
+	"github.com/testvet/testvet/internal/lint/cache"
+	"github.com/testvet/testvet/internal/workspace/listing"
 )
 
 // Options are all optional but Root. Paths are slash-separated and relative to Root.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // A line is cut to this many bytes around the start of the finding, since minified code has long ones.

@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 var (

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"io"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 type gitlabIssue struct {

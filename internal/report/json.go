@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 // jsonVersion changes only if a field is removed or changes its meaning.

@@ -5,10 +5,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/terminal"
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/terminal"
 )
 
 // Printer prints findings as text. It leaves write errors to its writer, which should be buffered.

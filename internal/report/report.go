@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // Sources finds the text that findings point into.

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/testenv"
-	"github.com/testvet/testvet/internal/testid"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/testenv"
+	"github.com/testvet/testvet/internal/base/testid"
 )
 
 var sampleFile = &source.File{Path: "src/größe, 100%.test.ts", Text: "it('日本', async () => {\r\n" +

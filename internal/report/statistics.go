@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 // ruleCount is one row of the statistics. An override can give a rule a row for each level.

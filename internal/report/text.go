@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 // Outcome is what lint did beyond finding things.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // Options narrow or vary one execution of a job. A runner ignores what it cannot do.

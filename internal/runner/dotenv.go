@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/secret"
+	"github.com/testvet/testvet/internal/base/secret"
 )
 
 // ParseSetting reads one line of an env file.

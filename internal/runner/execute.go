@@ -13,9 +13,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/testvet/testvet/internal/coverage"
-	"github.com/testvet/testvet/internal/process"
-	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/base/process"
+	"github.com/testvet/testvet/internal/runner/ingest/coverage"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // Outcome is what one runner process did.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/testvet/testvet/internal/results"
-	"github.com/testvet/testvet/internal/testid"
+	"github.com/testvet/testvet/internal/base/testid"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // journal is a file to which a runner adds lines as tests end. It drives the progress line, and

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/mutation"
+	"github.com/testvet/testvet/internal/runner/ingest/mutation"
 )
 
 // Mutator is a mutation testing tool of one project.

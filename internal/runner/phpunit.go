@@ -14,7 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // phpunit drives PHPUnit and what is built on it: Pest, ParaTest and Dusk.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/finding"
 )
 
 // Request says which tests to plan for.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/testvet/testvet/internal/results"
-	"github.com/testvet/testvet/internal/testenv"
-	"github.com/testvet/testvet/internal/testid"
+	"github.com/testvet/testvet/internal/base/testenv"
+	"github.com/testvet/testvet/internal/base/testid"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // planned plans for a project in which no runner is installed, so nothing is started.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // Name identifies a test runner.

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/testvet/testvet/internal/atomicfile"
-	"github.com/testvet/testvet/internal/results"
+	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // save keeps the reports, without secrets, for a later merge with those of other shards.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/project/listing"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/workspace/listing"
 )
 
 // Tree is the files of a repository that git does not ignore.

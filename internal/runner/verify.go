@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/results"
-	"github.com/testvet/testvet/internal/testid"
+	"github.com/testvet/testvet/internal/base/testid"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 func (o *Outcome) fail(message string) {

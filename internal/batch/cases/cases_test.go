@@ -11,13 +11,13 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/cases"
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/verify"
 	"github.com/testvet/testvet/internal/batch/wording"
-	"github.com/testvet/testvet/internal/source"
 )
 
 func read(t testing.TB, path string) string {

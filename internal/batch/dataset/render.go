@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/tabular"
-	"github.com/testvet/testvet/internal/source"
 )
 
 // Render writes a file as the job gets it.

@@ -3,9 +3,9 @@ package execute
 import (
 	"testing"
 
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/spec"
-	"github.com/testvet/testvet/internal/source"
 )
 
 func TestAPrefixIsNotClearedByTheSameLettersElsewhere(t *testing.T) {

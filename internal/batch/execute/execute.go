@@ -11,12 +11,12 @@ import (
 
 	"github.com/sourcegraph/conc/pool"
 
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/batch/cases"
 	"github.com/testvet/testvet/internal/batch/compare"
 	"github.com/testvet/testvet/internal/batch/database"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
-	"github.com/testvet/testvet/internal/secret"
 )
 
 // Options says what to run, and where.

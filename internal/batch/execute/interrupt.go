@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/process"
 	"github.com/testvet/testvet/internal/batch/compare"
 	"github.com/testvet/testvet/internal/batch/database"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
-	"github.com/testvet/testvet/internal/process"
 )
 
 const pollInterval = 2 * time.Millisecond

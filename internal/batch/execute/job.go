@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/process"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/compare"
 	"github.com/testvet/testvet/internal/batch/database"
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/spec"
-	"github.com/testvet/testvet/internal/escape"
-	"github.com/testvet/testvet/internal/process"
-	"github.com/testvet/testvet/internal/source"
 )
 
 const (

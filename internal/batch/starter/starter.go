@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/testvet/testvet/internal/atomicfile"
+	"github.com/testvet/testvet/internal/base/atomicfile"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 

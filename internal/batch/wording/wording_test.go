@@ -24,22 +24,20 @@ func TestLanguagesTakeTheSameArguments(t *testing.T) {
 
 func TestEveryKeyInTheCodeHasAPhrase(t *testing.T) {
 	key := regexp.MustCompile(`"((?:probe|problem|case|judge|skip|na|sum|summary|actual|expected|input|ask|answer|intro|column|fate|state)\.[a-z-]*[a-z])"`)
-	for _, folder := range []string{"..", "../../report/batchreport"} {
-		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
-				return err
-			}
-			code, err := os.ReadFile(path)
-			for _, match := range key.FindAllStringSubmatch(string(code), -1) {
-				if catalogue()[English][match[1]] == "" {
-					t.Errorf("%s: no phrase for %s", path, match[1])
-				}
-			}
+	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
 			return err
-		})
-		if err != nil {
-			t.Fatal(err)
 		}
+		code, err := os.ReadFile(path)
+		for _, match := range key.FindAllStringSubmatch(string(code), -1) {
+			if catalogue()[English][match[1]] == "" {
+				t.Errorf("%s: no phrase for %s", path, match[1])
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/gdscript/apis"
 	"github.com/testvet/testvet/internal/lang/gdscript/lower"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 type frontend struct{ reader lang.Reader }

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/testvet/testvet/internal/analysis/link"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang/golang"
-	"github.com/testvet/testvet/internal/link"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // BenchmarkLoad sets lowering and linking beside go/parser alone, on the tests under

@@ -3,7 +3,7 @@ package golang
 import (
 	"slices"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // shareSuiteFields makes a variable of each field of a suite that only its tests touch. One value of

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/link"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 	"github.com/testvet/testvet/internal/lang/golang/packages"
-	"github.com/testvet/testvet/internal/link"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // Frontend reads what `go test` runs, whatever the build tags.

@@ -9,14 +9,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/testvet/testvet/internal/analysis/link"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang"
-	"github.com/testvet/testvet/internal/link"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/workspace/outside"
 	"github.com/testvet/testvet/rules"
 )
 

@@ -3,9 +3,9 @@ package golang
 import (
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // markUnorderedLoops marks the loops over maps, and over what goroutines send, if they can pass that order on.

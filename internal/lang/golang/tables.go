@@ -3,8 +3,8 @@ package golang
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // declareRepeatedCases declares a test for each row of a table that shares its name with another,

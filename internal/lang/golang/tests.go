@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/golang/apis"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // unmarkNonSuites takes back the roles that syntax alone gave to the methods of types that are no suites.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/link"
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/js/apis"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
-	"github.com/testvet/testvet/internal/link"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 func attachDialect(file *model.File, loader *modules.Loader) {

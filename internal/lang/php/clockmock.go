@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // usesClockMock reports whether Symfony's bridge is there to fake the clock of the group "time-sensitive".

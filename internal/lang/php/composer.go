@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // composerPackage is what a composer.json says. Its paths are from the project's root.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/apis"
-	"github.com/testvet/testvet/internal/model"
 )
 
 func newDialect(file *model.File, l *loader) *model.Dialect {

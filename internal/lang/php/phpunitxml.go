@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // settings is what a phpunit.xml says. Pest reads the same file. The zero value stands for no file.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/php/apis"
 	"github.com/testvet/testvet/internal/lang/php/lower"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // setupFiles returns the files that run before a test file, with the test code that they or it include.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/source"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/report"
 )
 

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/testenv"
+	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/testenv"
-	"github.com/testvet/testvet/internal/testid"
 )
 
 const markupName = `</script>"'><b id="injected">bold</b> &amp;`

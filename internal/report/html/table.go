@@ -1,6 +1,6 @@
 package html
 
-import "github.com/testvet/testvet/internal/finding"
+import "github.com/testvet/testvet/internal/base/finding"
 
 // Table is a titled table.
 type Table struct {

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/testvet/testvet/internal/escape"
+	"github.com/testvet/testvet/internal/base/escape"
 )
 
 // Page is a document that is being written. The zero value is empty.

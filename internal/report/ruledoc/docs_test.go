@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/testenv"
 	"github.com/testvet/testvet/rules"
 )
 

@@ -6,11 +6,11 @@ import (
 	"io"
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/finding"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/terminal"
 )
 
 // levelIn returns the level that a rule has among the enabled ones, or Off.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/config"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/terminal"
 )
 
 var languageNames = map[model.Lang]string{model.JS: "JS/TS", model.Go: "Go", model.PHP: "PHP", model.GDScript: "GDScript"}

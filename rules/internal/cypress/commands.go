@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 

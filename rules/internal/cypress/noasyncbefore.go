@@ -3,9 +3,9 @@ package cypress
 import (
 	_ "embed"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 //go:embed noasyncbefore.md

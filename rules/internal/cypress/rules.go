@@ -1,7 +1,7 @@
 // Package cypress holds the rules of Cypress's plugin.
 package cypress
 
-import "github.com/testvet/testvet/internal/rule"
+import "github.com/testvet/testvet/internal/analysis/rule"
 
 // Rules are the family's rules.
 var Rules = []*rule.Rule{noAssigningReturnValues, noAsyncBefore, noAsyncTests, noDebug, noForce, noPause, unsafeToChainCommand}

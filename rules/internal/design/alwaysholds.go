@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 const compareResult = "compare the result of the code under test with a value that the test knows"

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 //go:embed implementationname.md

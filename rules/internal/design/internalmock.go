@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/lang/js"
 	"github.com/testvet/testvet/internal/lang/js/modules"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 )
 
 //go:embed internalmock.md

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 //go:embed noassertion.md

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/lang/js/modules"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 )
 
 //go:embed utilityclassassertion.md

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // instant is what has become of a clock reading on its way.

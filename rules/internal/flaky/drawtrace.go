@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // drawn is what has become of a random value on its way.

@@ -7,9 +7,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 // Rules are the flaky/* rules.

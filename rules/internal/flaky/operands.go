@@ -1,6 +1,6 @@
 package flaky
 
-import "github.com/testvet/testvet/internal/model"
+import "github.com/testvet/testvet/internal/analysis/model"
 
 // operand is one side of what an assertion demands.
 type operand struct {

@@ -1,7 +1,7 @@
 // Package jestdom holds the rules of eslint-plugin-jest-dom, under the same ids.
 package jestdom
 
-import "github.com/testvet/testvet/internal/rule"
+import "github.com/testvet/testvet/internal/analysis/rule"
 
 // Rules are the family's rules.
 var Rules = []*rule.Rule{

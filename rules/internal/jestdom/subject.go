@@ -3,9 +3,9 @@ package jestdom
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/rules/internal/expectation"
 )
 

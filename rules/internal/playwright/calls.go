@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/lang/js/apis"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 )
 
 func isPlaywright(pass *rule.Pass) bool { return pass.File.Dialect.Runner == "playwright" }

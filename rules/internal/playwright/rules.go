@@ -1,7 +1,7 @@
 // Package playwright holds the rules that only Playwright's plugin has.
 package playwright
 
-import "github.com/testvet/testvet/internal/rule"
+import "github.com/testvet/testvet/internal/analysis/rule"
 
 // Rules are the family's rules.
 var Rules = []*rule.Rule{

@@ -4,7 +4,7 @@ package promise
 import (
 	"slices"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // Floats reports whether it is certain that nothing waits for the promise v. One that is handed

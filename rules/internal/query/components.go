@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/js"
 	"github.com/testvet/testvet/internal/lang/js/aria"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // seeThrough looks again at a component, such as <Button>, that may only stand for an HTML element.

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/lang/js/aria"
 	"github.com/testvet/testvet/internal/lang/js/reach"
 	"github.com/testvet/testvet/internal/lang/js/testinglibrary"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 )
 
 // lookup is a call that finds an element by something below the first priority.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
 )
 
 // QueryName returns the edits that make calls of one query, all through the same variable or all on

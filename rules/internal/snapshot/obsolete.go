@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/model/snapshot"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/snapfile"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/analysis/snapshot"
+	"github.com/testvet/testvet/internal/analysis/snapshot/snapfile"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 //go:embed obsolete.md

@@ -2,8 +2,8 @@
 package snapshot
 
 import (
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 )
 
 // Rules is the family.

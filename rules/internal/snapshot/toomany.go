@@ -3,10 +3,10 @@ package snapshot
 import (
 	_ "embed"
 
-	"github.com/testvet/testvet/internal/finding"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/model/snapshot"
-	"github.com/testvet/testvet/internal/rule"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/analysis/snapshot"
+	"github.com/testvet/testvet/internal/base/finding"
 )
 
 //go:embed toomany.md

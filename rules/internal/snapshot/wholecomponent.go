@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/analysis/snapshot"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/lang/js/testinglibrary"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/model/snapshot"
-	"github.com/testvet/testvet/internal/rule"
 )
 
 //go:embed wholecomponent.md

@@ -3,10 +3,10 @@ package testinglibrary
 import (
 	_ "embed"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 )
 
 //go:embed awaitasyncqueries.md

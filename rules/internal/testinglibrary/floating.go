@@ -3,9 +3,9 @@ package testinglibrary
 import (
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/rules/internal/promise"
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )

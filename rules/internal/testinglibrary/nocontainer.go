@@ -5,11 +5,11 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
-	"github.com/testvet/testvet/internal/source"
 )
 
 //go:embed nocontainer.md

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	_ "embed"
 
-	"github.com/testvet/testvet/internal/finding"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 

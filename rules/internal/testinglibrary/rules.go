@@ -1,7 +1,7 @@
 // Package testinglibrary holds the rules of eslint-plugin-testing-library, under the same ids.
 package testinglibrary
 
-import "github.com/testvet/testvet/internal/rule"
+import "github.com/testvet/testvet/internal/analysis/rule"
 
 // Rules are the family's rules.
 var Rules = []*rule.Rule{

@@ -1,7 +1,7 @@
 // Package vitest holds the rules that only Vitest's plugin has.
 package vitest
 
-import "github.com/testvet/testvet/internal/rule"
+import "github.com/testvet/testvet/internal/analysis/rule"
 
 // Rules are the family's rules.
 var Rules = []*rule.Rule{hoistedApisOnTop, noImportNodeTest, requireAwaitedExpectPoll, requireLocalTestContextForConcurrentSnapshots}

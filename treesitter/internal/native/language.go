@@ -15,7 +15,7 @@ import (
 	_ "github.com/smacker/go-tree-sitter/typescript/tsx"        // links tree_sitter_tsx
 	_ "github.com/smacker/go-tree-sitter/typescript/typescript" // links tree_sitter_typescript
 
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 	"github.com/testvet/testvet/treesitter/internal/gdscript"
 )
 

@@ -14,8 +14,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 var errGaveUp = errors.New("the text needs error recovery")

@@ -12,7 +12,7 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 var samples = map[string]func() *Language{"sample.ts": TypeScript, "sample.tsx": TSX, "sample.php": PHP, "sample.gd": GDScript}

@@ -5,8 +5,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // isLiteral reports whether a node holds text and no code, in either language.

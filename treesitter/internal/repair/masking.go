@@ -7,8 +7,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // mask overwrites text[lo:hi] with a text that is padded with blanks. If lo == hi, it inserts it.

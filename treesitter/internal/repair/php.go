@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 // PHP parses PHP up to 8.5 with a grammar that knows 8.3 in part.

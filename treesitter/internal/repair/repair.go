@@ -3,7 +3,7 @@
 // it returns always refer to the original text.
 package repair
 
-import "github.com/testvet/testvet/internal/syntax"
+import "github.com/testvet/testvet/internal/analysis/syntax"
 
 // ParseFunc parses one version of a file's text.
 type ParseFunc func(text string) (*syntax.Tree, error)

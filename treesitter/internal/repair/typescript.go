@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 // TypeScript parses with the TypeScript or the TSX grammar.

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 const (

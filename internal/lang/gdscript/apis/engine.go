@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/gdscript/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 const (

@@ -3,9 +3,9 @@ package apis
 import (
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/gdscript/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 func addGUT(t lang.Table) {

@@ -3,9 +3,9 @@ package lower
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // script lowers the file's class. Its inner classes stand beside it and not inside: GUT runs each

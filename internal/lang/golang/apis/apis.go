@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 type table struct{ lang.Table }

@@ -1,9 +1,9 @@
 package apis
 
 import (
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 const lo = "github.com/samber/lo"

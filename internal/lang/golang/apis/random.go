@@ -3,8 +3,8 @@ package apis
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 const (

@@ -3,7 +3,7 @@ package apis
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // testify stands for its assert, require and suite packages, whose names do not clash.

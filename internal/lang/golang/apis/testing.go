@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 const day = 24 * time.Hour

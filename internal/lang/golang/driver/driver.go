@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/rule"
 )
 
 // Job is a file that the command line has already loaded, with the rules that its config chose.

@@ -10,13 +10,13 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/testvet/testvet/internal/gitrepo"
+	"github.com/testvet/testvet/internal/analysis/link"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/gitrepo"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang/golang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/link"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // Load lowers and links the test files of a typed driver's pass. It reads helpers and go.mod from disk,

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // collect lowers expressions onto the stack, and returns where they start.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // suiteHooks are the methods that testify, gocheck and gRPC's grpctest call around a suite's tests.

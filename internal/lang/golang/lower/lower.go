@@ -10,8 +10,8 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // The names of the globals that stand for what Go has no name for.

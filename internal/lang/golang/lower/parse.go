@@ -9,7 +9,7 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // Unit is parsed Go: a whole file, or one declaration of it.

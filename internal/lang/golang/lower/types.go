@@ -3,8 +3,8 @@ package lower
 import (
 	"go/ast"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // bare strips what does not change a type's methods: pointers, parentheses and type arguments.

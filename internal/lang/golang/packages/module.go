@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // Module is what a go.mod says. It is zero for a folder outside any module.

@@ -3,7 +3,7 @@ package packages
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // outline is where a file's declarations are. Finding them is some twenty times quicker than

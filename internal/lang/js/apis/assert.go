@@ -3,7 +3,7 @@ package apis
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // Matcher is model.Dialect.Matcher, for Jest's matchers and those modelled on them, and Chai's.

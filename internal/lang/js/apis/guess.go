@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 func builtinRow(symbol model.Symbol) *model.API {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 func isHTTPMethod(name string) bool {

@@ -4,7 +4,7 @@ package apis
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // Playwright is the module of Page, Locator, BrowserContext and Fixtures, whichever package they come from.

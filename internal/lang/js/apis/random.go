@@ -3,7 +3,7 @@ package apis
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 func draw(generator string, upperBound int) *model.API {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 func (t *Table) runnerRow(name string) *model.API {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 func timerSleep() *model.API {

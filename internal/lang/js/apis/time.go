@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 const day = 24 * time.Hour

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/treesitter"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 // As returns a component's element as the HTML element that the component stands for. It fails if

@@ -8,8 +8,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // Element is a JSX element, with or without children.

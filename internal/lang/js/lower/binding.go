@@ -1,9 +1,9 @@
 package lower
 
 import (
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // declarer makes the variables of a pattern. It is nil where the pattern assigns to existing ones.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang/js/lower"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/source"
 	"github.com/testvet/testvet/treesitter"
 )
 

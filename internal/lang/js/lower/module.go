@@ -1,8 +1,8 @@
 package lower
 
 import (
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 func (l *lowerer) moduleOf(n syntax.Node) *model.Value {

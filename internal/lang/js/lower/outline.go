@@ -3,8 +3,8 @@ package lower
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // Outline reads only the import and export statements that start a line, some fifty times faster

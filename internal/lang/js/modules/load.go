@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/js/lower"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/source"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // Loader gives one analysis the other modules of the project. It belongs to one goroutine.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // Extensions are those of JavaScript and TypeScript source, in the order that they are tried.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lang/js/modules"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 const monorepo = `

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // pathSettings are the options of a tsconfig.json that map imports, with those that it inherits.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/outside"
+	"github.com/testvet/testvet/internal/workspace/outside"
 )
 
 // IsTestIDAttribute reports whether an attribute is one that teams use for test ids.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
-	"github.com/testvet/testvet/internal/outside"
-	"github.com/testvet/testvet/internal/testenv"
+	"github.com/testvet/testvet/internal/workspace/outside"
 	"github.com/testvet/testvet/treesitter"
 )
 

@@ -5,7 +5,7 @@ package testinglibrary
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // Kind says what a call does.

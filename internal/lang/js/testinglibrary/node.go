@@ -1,6 +1,6 @@
 package testinglibrary
 
-import "github.com/testvet/testvet/internal/model"
+import "github.com/testvet/testvet/internal/analysis/model"
 
 // Node says how a value is known to be a DOM node, or null in place of one.
 type Node struct {

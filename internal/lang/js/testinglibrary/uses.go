@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
+	"github.com/testvet/testvet/internal/analysis/model"
 )
 
 // Uses is what one linked file does with Testing Library. Rules get it from rule.Shared(pass, Decode).

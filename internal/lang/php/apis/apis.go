@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // The families of classes that behave alike.

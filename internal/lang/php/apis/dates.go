@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 const dayWords = "today tomorrow yesterday midnight next last first this"

@@ -1,6 +1,6 @@
 package apis
 
-import "github.com/testvet/testvet/internal/model"
+import "github.com/testvet/testvet/internal/analysis/model"
 
 // fluentAssertion covers the assertions of responses, fakes and browsers, and those of a test that have no row.
 func fluentAssertion(call *model.Value, onTestCase bool) *model.API {

@@ -3,9 +3,9 @@ package apis
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // LaravelResets is what Laravel's test case puts back after each test, or sets anew when it boots the next application.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 const (

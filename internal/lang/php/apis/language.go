@@ -1,8 +1,8 @@
 package apis
 
 import (
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // addLanguage lists the functions that values pass through on their way to an assertion.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 func addPest(t lang.Table) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // The generators. Faker draws from the one that mt_srand seeds; nothing seeds the secure one.

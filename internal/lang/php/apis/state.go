@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // Superglobals returns the keys of the state that PHPUnit's backupGlobals restores.

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/lower"
-	"github.com/testvet/testvet/internal/model"
 )
 
 // The clocks. Freezing Carbon leaves time() and DateTime running.

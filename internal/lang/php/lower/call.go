@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 // call returns the callee itself for f(...).

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 func (l *lowerer) expressions(parent syntax.Node) (values []*model.Value) {

@@ -3,8 +3,8 @@ package lower
 import (
 	"strings"
 
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 )
 
 // names resolves the names of classes and functions in one namespace.

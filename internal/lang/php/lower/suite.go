@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/syntax"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/model"
-	"github.com/testvet/testvet/internal/syntax"
 )
 
 // ClockMock is the base that a class gets from Symfony's group "time-sensitive", which fakes its clock.

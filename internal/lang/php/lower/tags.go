@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/source"
-	"github.com/testvet/testvet/internal/syntax"
+	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/base/source"
 )
 
 // tag is an attribute, or the annotation in a doc comment that means the same.

@@ -1,0 +1,202 @@
+package flaky
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/stream"
+
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/secret"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/suite/history"
+)
+
+// qaFolder is where some teams keep their test records, relative to the project root.
+const qaFolder = "production/qa"
+
+// maxReaders bounds how many runs are in memory at once.
+const maxReaders = 4
+
+// inOrder reads files in parallel, and takes them one by one in the order given.
+func inOrder[T any](ctx context.Context, names []string, read func(string) (T, error), take func(string, T, error)) error {
+	readers := stream.New().WithMaxGoroutines(min(runtime.GOMAXPROCS(0), maxReaders))
+	for _, name := range names {
+		if ctx.Err() != nil {
+			break
+		}
+		readers.Go(func() stream.Callback {
+			value, err := read(name)
+			return func() { take(name, value, err) }
+		})
+	}
+	readers.Wait()
+	return ctx.Err()
+}
+
+// addRecorded adds the last runs that `run` and hunts recorded in the project at root.
+func (t *tally) addRecorded(ctx context.Context, root string, last int) error {
+	store, before := history.Open(root), len(t.runs)
+	ids, err := store.IDs()
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	err = inOrder(ctx, ids[max(0, len(ids)-last):], store.Load, func(id string, run *history.Run, err error) {
+		if err == nil {
+			t.startRun(*run)
+			t.addTests(run.Tests)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			t.notice(root, store.Path(id), "left out: "+err.Error())
+		}
+	})
+	t.evidence = append(t.evidence, Evidence{Recorded, history.Folder + "/history", len(t.runs) - before})
+	return err
+}
+
+// importer reads folders of other tools' reports.
+type importer struct {
+	root    string
+	secrets *secret.Masker
+	reader  *results.Reader
+	seen    map[string]bool
+}
+
+func newImporter(root string, secrets *secret.Masker) *importer {
+	return &importer{root, secrets, results.NewReader(results.Options{Root: root}), map[string]bool{}}
+}
+
+// addReports adds a folder of reports, or one report. Each file is a run, except that the files of a
+// subfolder are one run as long as they hold different tests, as the shards of a build do.
+func (t *tally) addReports(ctx context.Context, reports *importer, folder string) error {
+	files, err := reports.list(t, folder)
+	if err != nil || files == nil {
+		return err
+	}
+	before, last := len(t.runs), ""
+	err = inOrder(ctx, files, reports.read, func(file string, report imported, err error) {
+		for _, warning := range report.warnings {
+			t.notice(reports.root, file, warning)
+		}
+		if err != nil {
+			t.notice(reports.root, file, "left out: "+err.Error())
+			return
+		}
+		switch sameFolder := last != "" && filepath.Dir(file) == filepath.Dir(last); {
+		case sameFolder && stem(file) == stem(last): // one run in two formats
+			report.Tests = slices.DeleteFunc(report.Tests, t.inLastRun)
+		case sameFolder && filepath.Dir(file) != folder && strings.EqualFold(report.Commit, t.runs[len(t.runs)-1].Commit) &&
+			!slices.ContainsFunc(report.Tests, t.inLastRun):
+			t.runs[len(t.runs)-1].ID = shown(reports.root, filepath.Dir(file))
+		default:
+			t.startRun(report.Run)
+		}
+		t.addTests(report.Tests)
+		last = file
+	})
+	t.evidence = append(t.evidence, Evidence{Imported, shown(reports.root, folder), len(t.runs) - before})
+	return err
+}
+
+func (t *tally) inLastRun(result history.Test) bool {
+	test := t.byKey[result.ID.Key()]
+	return test != nil && test.cells[len(test.cells)-1].run() == len(t.runs)-1
+}
+
+func stem(file string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(file, filepath.Ext(file)), ".junit")
+}
+
+// list returns the reports that no earlier folder had.
+func (i *importer) list(t *tally, folder string) ([]string, error) {
+	target, err := filepath.EvalSymlinks(folder)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the history in %s: %w; name a folder of JUnit or runner JSON reports", shown(i.root, folder), errors.Unwrap(err))
+	}
+	var files []string
+	found := 0
+	err = filepath.WalkDir(target, func(file string, entry os.DirEntry, err error) error {
+		switch named := file == target; {
+		case err != nil:
+			t.notice(i.root, file, "left out: it cannot be listed; check its permissions")
+		case entry.IsDir() && !named && (entry.Name() == "node_modules" || entry.Name()[0] == '.'):
+			return fs.SkipDir
+		case !entry.IsDir() && (named || isReportName(entry.Name())):
+			if found++; !i.seen[file] {
+				i.seen[file] = true
+				files = append(files, folder+strings.TrimPrefix(file, target))
+			}
+		}
+		return nil
+	})
+	if found == 0 {
+		t.notice(i.root, folder, "it holds no report (.xml, .json, .jsonl, .ndjson, .log, .out or .txt); unpack archives first")
+	}
+	slices.SortFunc(files, func(a, b string) int { return cmp.Or(naturalOrder(a, b), strings.Compare(a, b)) })
+	return files, err
+}
+
+func isReportName(name string) bool {
+	return name[0] != '.' && slices.Contains([]string{".xml", ".json", ".jsonl", ".ndjson", ".log", ".out", ".txt"}, strings.ToLower(filepath.Ext(name)))
+}
+
+type imported struct {
+	history.Run
+	warnings []string
+}
+
+func (i *importer) read(file string) (imported, error) {
+	report, err := i.reader.Read(file)
+	if err != nil {
+		return imported{}, err
+	}
+	if len(report.Attempts) == 0 {
+		return imported{}, errors.New("it lists no test; check that the runner's filter matched")
+	}
+	for _, attempt := range report.Attempts {
+		for _, failures := range [][]results.Failure{attempt.Failures, attempt.Retries} {
+			if len(failures) > 0 {
+				failures[0].Message = i.secrets.Mask(failures[0].Message)
+			}
+		}
+	}
+	return imported{warnings: report.Warnings, Run: history.Run{
+		ID: shown(i.root, file), Started: report.Started, Code: history.Code{Commit: report.Commit, Dirty: report.Dirty},
+		Tests: history.Tests(report, IsEnvironment),
+	}}, nil
+}
+
+func (t *tally) notice(root, file, message string) {
+	t.notices = append(t.notices, finding.Notice{File: shown(root, file), Message: strings.Clone(message)})
+}
+
+// shown spells a path relative to the root if it lies there.
+func shown(root, file string) string {
+	if inside, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(inside) {
+		file = inside
+	}
+	return filepath.ToSlash(file)
+}
+
+// naturalOrder puts run-2 before run-10.
+func naturalOrder(a, b string) int {
+	for a != "" && b != "" {
+		restA, restB := strings.TrimLeft(a, "0123456789"), strings.TrimLeft(b, "0123456789")
+		x, y := strings.TrimLeft(a[:len(a)-len(restA)], "0"), strings.TrimLeft(b[:len(b)-len(restB)], "0")
+		if restA == a || restB == b {
+			x, y, restA, restB = a[:1], b[:1], a[1:], b[1:]
+		}
+		if order := cmp.Or(len(x)-len(y), strings.Compare(x, y)); order != 0 {
+			return order
+		}
+		a, b = restA, restB
+	}
+	return len(a) - len(b)
+}

@@ -1,0 +1,265 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/ingest/coverage"
+	"github.com/testvet/testvet/internal/runner/ingest/mutation"
+	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/suite/history"
+)
+
+// input is one report, with those that completed it.
+type input struct {
+	file string // relative to the root if it lies there
+	*results.Report
+	keys      map[string]bool
+	completed bool
+}
+
+// FromReports treats existing reports, or folders of them, as one run. It starts no runner.
+func FromReports(ctx context.Context, options Options, paths []string) (*Result, error) {
+	s, err := newSession(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	s.result.Started = time.Now()
+	inputs, err := s.readAll(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, in := range inputs {
+		if in.Runner == string(runner.Vitest) && in.Format != results.JUnit && !in.completed && slices.ContainsFunc(in.Attempts, hasFailed) {
+			s.notice(in.file, "Vitest's JSON leaves out causes and the errors of beforeAll; give its JUnit report too")
+		}
+	}
+	s.sortIntoParts(inputs)
+	var files []string
+	for _, p := range s.parts {
+		for _, attempt := range p.attempts {
+			file, _ := s.index.File(attempt.ID)
+			files = append(files, file)
+		}
+	}
+	slices.Sort(files)
+	s.lint(ctx, slices.Compact(files))
+	for _, p := range s.parts {
+		s.describe(p)
+	}
+	for _, tier := range runner.Tiers() {
+		if len(s.partsOf(tier)) > 0 {
+			s.result.Tiers = append(s.result.Tiers, s.tally(tier))
+		}
+	}
+	if s.result.Mutation != nil {
+		s.result.Tiers = append(s.result.Tiers, s.scoredTier())
+	}
+	if slices.Contains(s.Tiers, runner.Contract) {
+		s.result.Tiers = append(s.result.Tiers, s.contractTier())
+	}
+	s.conclude(ctx, s.codeOf(ctx, inputs))
+	return s.result, nil
+}
+
+func hasFailed(attempt results.Attempt) bool { return attempt.Status == results.Failed }
+
+// codeOf trusts the checkout only in CI, where the reports come from the jobs just before.
+func (s *Session) codeOf(ctx context.Context, inputs []*input) history.Code {
+	for _, in := range inputs {
+		if in.Commit != "" {
+			return history.Code{Commit: in.Commit, Dirty: in.Dirty}
+		}
+	}
+	if os.Getenv("CI") != "" {
+		return history.CurrentCode(ctx, s.Root, slices.Concat(s.Outputs, s.readFiles)...)
+	}
+	return history.Code{}
+}
+
+func (s *Session) readAll(ctx context.Context, paths []string) ([]*input, error) {
+	var inputs []*input
+	reader := results.NewReader(results.Options{Root: s.Root})
+	for _, named := range paths {
+		err := filepath.WalkDir(named, func(file string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				return fmt.Errorf("cannot read %s: %w; check the path, and that the tests ran", file, errors.Unwrap(err))
+			}
+			if entry.IsDir() || file != named && !mayBeReport(file) {
+				return nil
+			}
+			in, err := s.readOne(ctx, reader, file)
+			if errors.Is(err, results.ErrUnknownFormat) && file != named {
+				s.notice(in.file, "it was passed over, since it is no report of tests, coverage or mutation")
+				return nil
+			}
+			if err != nil { // the other reports still count, and the run cannot pass
+				in.Report = &results.Report{Errors: []results.Failure{{Message: fmt.Sprintf("cannot read the report %s: %v", in.file, err)}}}
+			}
+			if in.Report != nil {
+				inputs = join(inputs, in)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(inputs) == 0 && s.readCoverage == nil && s.result.Mutation == nil {
+		return nil, errors.New("no report was found there; name the files that the runners wrote")
+	}
+	return append(inputs, missingShards(s.readFiles)...), nil
+}
+
+func mayBeReport(file string) bool {
+	extensions := []string{".xml", ".json", ".jsonl", ".ndjson", ".info", ".lcov", ".out", ".cov", ".coverprofile"}
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(file)))
+}
+
+// readOne returns an input without a Report for coverage and mutation, which it adds to the session.
+func (s *Session) readOne(ctx context.Context, reader *results.Reader, file string) (*input, error) {
+	in := &input{file: filepath.ToSlash(file), keys: map[string]bool{}}
+	if relative, err := filepath.Rel(s.Root, file); err == nil && filepath.IsLocal(relative) {
+		in.file = filepath.ToSlash(relative)
+	}
+	s.readFiles = append(s.readFiles, in.file)
+	var err error
+	if in.Report, err = reader.Read(file); err == nil {
+		for i := range in.Attempts {
+			id := &in.Attempts[i].ID
+			if id.File == "" {
+				id.File = s.index.Search(ctx, id.Name)
+			}
+			in.keys[id.Key()] = true
+		}
+		for _, warning := range in.Warnings {
+			s.notice(in.file, "%s", warning)
+		}
+		return in, nil
+	}
+	profile, coverageErr := coverage.Read(file, s.Root, "")
+	if coverageErr == nil {
+		s.readCoverage = append(s.readCoverage, profile)
+		return in, nil
+	}
+	report, mutationErr := mutation.Read(file, s.Root, "")
+	if mutationErr == nil {
+		s.result.Mutation = mutation.Merge(s.result.Mutation, report)
+		return in, nil
+	}
+	if errors.Is(err, results.ErrUnknownFormat) && !errors.Is(coverageErr, coverage.ErrUnknownFormat) {
+		err = errors.Unwrap(coverageErr) // it is a damaged one of that kind
+	} else if errors.Is(err, results.ErrUnknownFormat) && !errors.Is(mutationErr, mutation.ErrUnknownFormat) {
+		err = errors.Unwrap(mutationErr)
+	}
+	return in, err
+}
+
+// join lets a JUnit report and a JSON report of one process complete each other.
+func join(inputs []*input, next *input) []*input {
+	for _, earlier := range inputs {
+		if earlier.completed || earlier.Format == "" || next.Format == "" || (earlier.Format == results.JUnit) == (next.Format == results.JUnit) {
+			continue
+		}
+		if withoutExtension(earlier.file) != withoutExtension(next.file) && (len(next.Attempts) == 0 || !earlier.keys[next.Attempts[0].ID.Key()]) {
+			continue
+		}
+		earlier.completed = true
+		if earlier.Format == results.JUnit {
+			earlier.Report, next.Report = next.Report, earlier.Report
+		}
+		if next.Runner == string(runner.Vitest) || next.Runner == "" { // elsewhere the JSON has it all
+			earlier.Runner = cmp.Or(next.Runner, earlier.Runner)
+			results.Merge(earlier.Report, next.Report)
+		}
+		return inputs
+	}
+	return append(inputs, next)
+}
+
+func withoutExtension(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
+
+// missingShards reads the names that --save-reports gives.
+func missingShards(files []string) []*input {
+	numbered := regexp.MustCompile(`-shard-(\d+)-of-(\d{1,4})-`)
+	seen, count, example := map[string]bool{}, 0, ""
+	for _, file := range files {
+		if match := numbered.FindStringSubmatch(filepath.Base(file)); match != nil {
+			seen[match[1]], example = true, file
+			count, _ = strconv.Atoi(match[2])
+		}
+	}
+	var missing []*input
+	for index := 1; index <= count; index++ {
+		if !seen[strconv.Itoa(index)] {
+			message := fmt.Sprintf("shard %d of %d left no report; see why its job failed", index, count)
+			missing = append(missing, &input{file: example, Report: &results.Report{Errors: []results.Failure{{Message: message}}}})
+		}
+	}
+	return missing
+}
+
+// sortIntoParts makes a part of each report and tier. A test that several reports have counts once,
+// and as failed if any says so.
+func (s *Session) sortIntoParts(inputs []*input) {
+	worst := map[string]*input{}
+	severity := map[string]int{}
+	for _, in := range inputs {
+		for _, attempt := range in.Attempts {
+			rank := 1 + slices.Index([]results.Status{results.Skipped, results.Blocked, results.Passed, results.Failed}, attempt.Status)
+			if key := attempt.ID.Key(); rank > severity[key] {
+				worst[key], severity[key] = in, rank
+			}
+		}
+	}
+	for _, in := range inputs {
+		parts := map[runner.Tier]*part{}
+		partOf := func(file, name string) *part {
+			tier := s.tierOfReported(in, file, name)
+			if parts[tier] == nil {
+				parts[tier] = &part{runner: runner.Name(cmp.Or(in.Runner, string(in.Format), "report")), home: in.file, tier: tier, cutShort: in.Partial}
+				s.parts = append(s.parts, parts[tier])
+			}
+			return parts[tier]
+		}
+		executed := false
+		for _, attempt := range in.Attempts {
+			executed = executed || attempt.Status != results.Skipped
+			if worst[attempt.ID.Key()] == in {
+				file, _ := s.index.File(attempt.ID)
+				p := partOf(file, attempt.ID.Name)
+				p.attempts = append(p.attempts, attempt)
+			}
+		}
+		if len(in.Errors) == 0 && (len(in.Attempts) == 0 || !executed && len(inputs) == 1) {
+			advice := "check the filters of the run that wrote it"
+			if in.Runner == string(runner.Playwright) && in.Format == results.JUnit {
+				advice = "only Playwright's JSON report says why"
+			}
+			in.Errors = []results.Failure{{Message: in.file + " holds no test that was executed; " + advice}}
+		}
+		if len(in.Errors) > 0 {
+			p := partOf("", "")
+			p.errors, p.cutShort = in.Errors, !executed || in.Partial
+		}
+	}
+}
+
+// tierOfReported takes the user's word if they named one tier.
+func (s *Session) tierOfReported(in *input, file, name string) runner.Tier {
+	if s.named && len(s.Tiers) == 1 && slices.Contains(runner.Tiers()[:3], s.Tiers[0]) {
+		return s.Tiers[0]
+	}
+	return runner.TierOfReported(s.tree, s.Config.Run.Tiers, runner.Name(in.Runner), filepath.Base(in.file), file, name)
+}

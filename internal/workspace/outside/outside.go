@@ -1,0 +1,151 @@
+// Package outside is the one way in which the analysis of a file learns about other files.
+// It records each question, so that a cached result or an editor's diagnostics can be checked later.
+package outside
+
+import (
+	"crypto/sha256"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/testvet/testvet/internal/base/source"
+)
+
+// Question is "what does this file hold?" or "which names are in this folder?".
+type Question struct {
+	Path   string // slash-separated, relative to the root, which is "."
+	Folder bool
+}
+
+// Answer is a digest of what was found. It is zero when nothing was.
+type Answer [16]byte
+
+// Digest returns the Answer for a file that holds a text.
+func Digest(text string) Answer {
+	sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text))) // only read
+	return Answer(sum[:len(Answer{})])
+}
+
+// Tree is a project's files during one run. It is safe for concurrent use, and assumes that
+// the files do not change: make a new one when they have.
+type Tree struct {
+	root    string
+	overlay map[string]*source.File
+
+	files, folders sync.Map                 // path -> *subject
+	shared         atomic.Pointer[sync.Map] // key -> *sharedResult
+	numbered       atomic.Uint32
+	hasProblems    atomic.Bool
+}
+
+// subject is a file or folder that has been asked about.
+type subject struct {
+	Question
+	number uint32 // unique among the tree's subjects and shared results
+
+	once    sync.Once
+	answer  Answer
+	entries []Entry // of a folder, sorted by name
+}
+
+// NewTree opens the files under root. Those in overlay, an editor's buffers, win over the disk.
+func NewTree(root string, overlay map[string]*source.File) *Tree {
+	t := &Tree{root: root, overlay: overlay}
+	t.Forget()
+	return t
+}
+
+// Forget frees the shared results once the views that exist are done. Those keep seeing them, so
+// that no analysis meets two copies of one helper.
+func (t *Tree) Forget() { t.shared.Store(new(sync.Map)) }
+
+// Answer returns today's answer to a question.
+func (t *Tree) Answer(question Question) Answer {
+	if question.Folder {
+		return t.folder(question.Path).answer
+	}
+	file := t.subject(question)
+	file.once.Do(func() { file.answer = answerFor(t.load(question.Path)) })
+	return file.answer
+}
+
+func (t *Tree) subject(question Question) *subject {
+	known := &t.files
+	if question.Folder {
+		known = &t.folders
+	}
+	stored, ok := known.Load(question.Path)
+	if !ok {
+		stored, _ = known.LoadOrStore(question.Path, &subject{Question: question, number: t.numbered.Add(1)})
+	}
+	return stored.(*subject)
+}
+
+func (t *Tree) load(path string) (*source.File, error) {
+	if file := t.overlay[path]; file != nil {
+		return file, nil
+	}
+	if !filepath.IsLocal(filepath.FromSlash(path)) {
+		return nil, fs.ErrNotExist
+	}
+	return source.Read(t.osPath(path), path, source.MaxDataSize)
+}
+
+func answerFor(file *source.File, err error) Answer {
+	switch {
+	case err == nil:
+		return Digest(file.Text)
+	case errors.Is(err, fs.ErrNotExist):
+		return Answer{}
+	}
+	return Digest("\x00" + err.Error())
+}
+
+// Entry is a name in a folder.
+type Entry struct {
+	Name   string
+	Folder bool
+}
+
+// Learn takes what os.ReadDir has just said of a folder, so that the tree need not ask again.
+func (t *Tree) Learn(path string, found []fs.DirEntry) {
+	folder := t.subject(Question{path, true})
+	folder.once.Do(func() { t.fill(folder, found) })
+}
+
+func (t *Tree) folder(path string) *subject {
+	folder := t.subject(Question{path, true})
+	folder.once.Do(func() {
+		if !filepath.IsLocal(filepath.FromSlash(path)) {
+			return
+		}
+		if found, err := os.ReadDir(t.osPath(path)); err == nil {
+			t.fill(folder, found)
+		}
+	})
+	return folder
+}
+
+func (t *Tree) fill(folder *subject, found []fs.DirEntry) {
+	folder.entries = make([]Entry, len(found))
+	names := make([]byte, 0, 1024)
+	for i, item := range found {
+		entry := Entry{item.Name(), item.IsDir()}
+		if item.Type()&fs.ModeSymlink != 0 {
+			target, err := os.Stat(t.osPath(folder.Path + "/" + entry.Name))
+			entry.Folder = err == nil && target.IsDir()
+		}
+		if folder.entries[i], names = entry, append(names, entry.Name...); entry.Folder {
+			names = append(names, '/')
+		}
+		names = append(names, 0)
+	}
+	sum := sha256.Sum256(names)
+	folder.answer = Answer(sum[:len(Answer{})])
+}
+
+func (t *Tree) osPath(path string) string { return filepath.Join(t.root, filepath.FromSlash(path)) }

@@ -1,0 +1,177 @@
+package outside
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/testvet/testvet/internal/base/source"
+)
+
+// View is the tree as one analysis sees it, with a record of what it asked. It belongs to one goroutine.
+// Paths are slash-separated and relative to the root; nothing outside the root exists.
+type View struct {
+	tree     *Tree
+	shared   *sync.Map
+	asked    []*subject
+	used     []*sharedResult
+	problems map[string]string
+
+	// These find what is on record already. A shared result's view drops them when it is done.
+	listed map[string]*subject
+	byKey  map[any]*sharedResult
+}
+
+// View starts an empty record.
+func (t *Tree) View() *View { return &View{tree: t, shared: t.shared.Load()} }
+
+// Read returns a file's text. A missing file gives fs.ErrNotExist. The text is not kept: use Share
+// for what is made from it.
+func (v *View) Read(path string) (*source.File, error) {
+	if v.tree.overlay[path] == nil && !v.IsFile(path) {
+		return nil, fs.ErrNotExist
+	}
+	file := v.tree.subject(Question{Path: path})
+	v.asked = append(v.asked, file)
+	text, err := v.tree.load(path)
+	file.once.Do(func() { file.answer = answerFor(text, err) })
+	return text, err
+}
+
+// List returns what a folder holds, sorted by name. The caller must not change it.
+func (v *View) List(path string) []Entry {
+	folder := v.listed[path]
+	if folder == nil {
+		if v.listed == nil {
+			v.listed = map[string]*subject{}
+		}
+		folder = v.tree.folder(path)
+		v.listed[path], v.asked = folder, append(v.asked, folder)
+	}
+	return folder.entries
+}
+
+// IsFile reports whether a file exists.
+func (v *View) IsFile(file string) bool {
+	entry, ok := v.find(file)
+	return ok && !entry.Folder
+}
+
+// IsFolder reports whether a folder exists.
+func (v *View) IsFolder(folder string) bool {
+	entry, ok := v.find(folder)
+	return ok && entry.Folder || folder == "."
+}
+
+func (v *View) find(name string) (Entry, bool) {
+	entries := v.List(path.Dir(name))
+	index, ok := slices.BinarySearchFunc(entries, path.Base(name), func(e Entry, base string) int {
+		return strings.Compare(e.Name, base)
+	})
+	if !ok {
+		return Entry{}, false
+	}
+	return entries[index], true
+}
+
+// Upwards returns a folder and those above it, ending with the root.
+func Upwards(folder string) []string {
+	folders := []string{folder}
+	for folder != path.Dir(folder) {
+		folder = path.Dir(folder)
+		folders = append(folders, folder)
+	}
+	return folders
+}
+
+// Problem notes that another file could not be used, with the cause and the next step.
+func (v *View) Problem(file, message string) {
+	if v.problems == nil {
+		v.problems = map[string]string{}
+	}
+	v.problems[file] = message
+	v.tree.hasProblems.Store(true)
+}
+
+type sharedResult struct {
+	number uint32
+	once   sync.Once
+	value  any
+	view   View
+}
+
+// Share returns what compute makes for a key, computing it once until Tree.Forget. What compute
+// asks goes on the record of every view that uses the result. Give each kind of result its own
+// key type. compute may call Share, but never so that it comes back to its own key.
+func Share[Key comparable, Result any](v *View, key Key, compute func(*View) Result) Result {
+	shared := v.byKey[key]
+	if shared == nil {
+		shared = v.use(key)
+		shared.once.Do(func() {
+			shared.value = compute(&shared.view)
+			shared.view.listed, shared.view.byKey = nil, nil
+		})
+	}
+	result, _ := shared.value.(Result) // zero if compute panicked for another file
+	return result
+}
+
+func (v *View) use(key any) *sharedResult {
+	stored, ok := v.shared.Load(key)
+	if !ok {
+		stored, _ = v.shared.LoadOrStore(key, &sharedResult{number: v.tree.numbered.Add(1), view: View{tree: v.tree, shared: v.shared}})
+	}
+	shared := stored.(*sharedResult)
+	if v.byKey == nil {
+		v.byKey = map[any]*sharedResult{}
+	}
+	v.byKey[key], v.used = shared, append(v.used, shared)
+	return shared
+}
+
+// Questions returns all that the view asked, through shared results too, each once.
+func (v *View) Questions() (all []Question) {
+	seen := v.tree.newNumberSet()
+	v.visit(seen, func(view *View) {
+		for _, asked := range view.asked {
+			if seen.add(asked.number) {
+				all = append(all, asked.Question)
+			}
+		}
+	})
+	return all
+}
+
+// Problems returns the message of each file that could not be used.
+func (v *View) Problems() map[string]string {
+	all := map[string]string{}
+	if v.tree.hasProblems.Load() {
+		v.visit(v.tree.newNumberSet(), func(view *View) { maps.Copy(all, view.problems) })
+	}
+	return all
+}
+
+func (v *View) visit(seen numberSet, each func(*View)) {
+	each(v)
+	for _, shared := range v.used {
+		if seen.add(shared.number) {
+			shared.view.visit(seen, each)
+		}
+	}
+}
+
+// numberSet has a bit for each number that the tree had given out when the set was made.
+type numberSet []uint64
+
+func (t *Tree) newNumberSet() numberSet { return make(numberSet, t.numbered.Load()/64+1) }
+
+// add reports whether the number is new.
+func (set numberSet) add(number uint32) bool {
+	word, bit := &set[number/64], uint64(1)<<(number%64)
+	isNew := *word&bit == 0
+	*word |= bit
+	return isNew
+}
