@@ -2,9 +2,9 @@
 # The cache keeps that quick. To see only what a commit brings, add `args: [--new-from-rev, HEAD]`.
 - id: testvet
   name: testvet
-  description: Find the tests that will flake, mislead or rot. Builds testvet, which needs a C compiler.
-  entry: testvet lint --pass-with-no-tests
-  language: golang
+  description: Find the tests that will flake, mislead or rot. Downloads the release that rev names, or else builds testvet.
+  entry: .ci/packages/pre-commit-hook lint --pass-with-no-tests
+  language: script
   files: &sources (\.([cm]?[jt]sx?|go|php|gd|snap)|\.testvet\.ya?ml)$
   pass_filenames: false
   require_serial: true

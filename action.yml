@@ -23,7 +23,7 @@ inputs:
     description: The code-scanning category. Give each testvet step of a repository its own.
     default: testvet
   binary:
-    description: An installed testvet to run. By default, the action builds its own revision.
+    description: An installed testvet to run. By default, the action downloads the release that it is pinned to, or builds its own revision.
     default: ""
 
 outputs:
@@ -34,14 +34,25 @@ outputs:
 runs:
   using: composite
   steps:
-    - if: inputs.binary == ''
+    - id: download
+      if: inputs.binary == ''
+      shell: bash
+      env:
+        REPOSITORY: ${{ github.server_url }}/${{ github.action_repository }}
+        REF: ${{ github.action_ref }}
+      run: |
+        status=0
+        bash "$GITHUB_ACTION_PATH/.ci/packages/download" "$REPOSITORY" "$REF" "$RUNNER_TEMP/testvet-bin" || status=$?
+        if [ "$status" = 3 ]; then echo build=true >>"$GITHUB_OUTPUT"; else exit "$status"; fi
+
+    - if: steps.download.outputs.build == 'true'
       uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
 
     - id: build
-      if: inputs.binary == ''
+      if: steps.download.outputs.build == 'true'
       shell: bash
       run: CGO_ENABLED=1 go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/testvet-bin/" ./cmd/testvet
 
