@@ -15,7 +15,7 @@ import (
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/project"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 func filesUnder(t *testing.T, root string) []string {
@@ -47,7 +47,7 @@ func read(t *testing.T, root, name string) *source.File {
 func check(t *testing.T, r *rule.Rule, root string, src *source.File) (*model.File, []finding.Finding) {
 	t.Helper()
 	p := project.New(root, project.Options{Overlay: map[string]*source.File{src.Path: src}})
-	view := p.Tree.View()
+	view := p.Tree.Record()
 	verdict := p.Classify(view, src.Path, false)
 	if verdict == lang.NotTest || verdict == lang.Maybe && !p.Sniff(src.Path, src.Text) {
 		return nil, nil
@@ -60,7 +60,7 @@ func check(t *testing.T, r *rule.Rule, root string, src *source.File) (*model.Fi
 		return nil, nil
 	}
 	enabled, compat := rule.Enabled{Rule: r}, false
-	for _, folder := range outside.Upwards(path.Dir(src.Path)) {
+	for _, folder := range workspace.Upwards(path.Dir(src.Path)) {
 		compat = compat || path.Base(folder) == "compat"
 		if options, err := view.Read(path.Join(folder, "options.yml")); err == nil && enabled.Options == nil {
 			enabled.Options = r.Options()

@@ -16,7 +16,7 @@ import (
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/lang/js/reach"
 	"github.com/testvet/testvet/internal/lint"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/rules"
 	"github.com/testvet/testvet/treesitter"
 )
@@ -27,7 +27,7 @@ type gatherer struct {
 	root, home string // they differ in a worktree
 	config     *config.Config
 	linter     *lint.Linter
-	files      *outside.View
+	files      *workspace.View
 	repository *stack.Repository
 	sources    []string // the files under the audited folder
 	graded     map[*stack.Package]*tools
@@ -75,12 +75,12 @@ func (g *gatherer) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	all, notices := g.linter.Listing.Files(ctx, ".")
-	if g.sources, _ = g.linter.Listing.Files(ctx, dir); dir != "." { // the folder may be one that the listing skips
+	all, notices := g.linter.Project.Tree.Files(ctx, ".")
+	if g.sources, _ = g.linter.Project.Tree.Files(ctx, dir); dir != "." { // the folder may be one that the listing skips
 		all = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all, g.sources))))
 	}
 	g.report.Notices = append(g.report.Notices, notices...)
-	g.files, g.repository = g.linter.Project.Tree.View(), stack.Open(g.root, all)
+	g.files, g.repository = g.linter.Project.Tree.Record(), stack.Open(g.root, all)
 	own := g.repository.PackageAt(dir)
 	switch {
 	case own != nil && own.Fault != nil:

@@ -10,6 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/audit/stack"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // runnerConfig is what the literals in a Vitest or Jest configuration say.
@@ -133,7 +134,7 @@ func isComputed(value any) bool {
 func (c *runnerConfig) readSetup(suite *settings.Suite) {
 	c.setup = append(c.setup, suite.Setup...)
 	written, own := []any{suite.Options["setupFiles"], suite.Options["setupFilesAfterEnv"]}, 0
-	for _, name := range modules.Strings(written) {
+	for _, name := range workspace.Strings(written) {
 		if strings.Contains(name, jestDOM) {
 			c.loadsJestDOM = suite.File
 		} else if strings.IndexAny(name, ".<") == 0 && !strings.Contains(name, "node_modules") {
@@ -143,7 +144,7 @@ func (c *runnerConfig) readSetup(suite *settings.Suite) {
 	c.setupUnknown = c.setupUnknown || own > len(suite.Setup) || suite.Runner == jest && isComputed(suite.Options["projects"])
 	c.setupUnknown = c.setupUnknown || isComputed(suite.Options) || isComputed(written)
 	c.thresholdsUnknown = c.thresholdsUnknown || isComputed(suite.Options)
-	environment := strings.Join(modules.Strings([]any{suite.Options["environment"], suite.Options["testEnvironment"]}), " ")
+	environment := strings.Join(workspace.Strings([]any{suite.Options["environment"], suite.Options["testEnvironment"]}), " ")
 	if c.domSetup == "" && len(suite.Setup) > 0 && strings.Contains(environment, "dom") {
 		c.domSetup = suite.Setup[len(suite.Setup)-1]
 	}

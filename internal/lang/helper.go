@@ -6,7 +6,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/syntax"
 	"github.com/testvet/testvet/internal/base/source"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Reader turns the files of one language into unlinked models.
@@ -31,11 +31,11 @@ type helperKey string
 
 // Helper returns a file that tests depend on, or nil if there is none or it cannot be read.
 // It is kept for the run, so ask only for the files that support tests.
-func (r Reader) Helper(files *outside.View, path string) *model.File {
+func (r Reader) Helper(files *workspace.View, path string) *model.File {
 	if !files.IsFile(path) {
 		return nil
 	}
-	return outside.Share(files, helperKey(path), func(files *outside.View) (file *model.File) {
+	return workspace.Share(files, helperKey(path), func(files *workspace.View) (file *model.File) {
 		src, err := files.Read(path)
 		if err == nil {
 			file, err = r.Read(src)

@@ -7,7 +7,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/syntax"
 	"github.com/testvet/testvet/internal/base/source"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Parser is treesitter.Parse. Frontends are handed it, so that they and the rules build without cgo.
@@ -29,12 +29,12 @@ type Frontend interface {
 	Handles(path string) bool
 	// Classify judges a path by the runners' conventions and settings. named is set for a path that
 	// the user gave, or one under a folder that the user gave other than the root.
-	Classify(files *outside.View, path string, named bool) Verdict
+	Classify(files *workspace.View, path string, named bool) Verdict
 	// Sniff reports whether a Maybe file that starts with head is worth parsing.
 	Sniff(head string) bool
 	// Load lowers a test file and gives it its Dialect. It returns nil for generated code.
 	// An error names the cause and the next step, but not the file.
-	Load(files *outside.View, src *source.File) (*model.File, error)
+	Load(files *workspace.View, src *source.File) (*model.File, error)
 }
 
 // IsGenerated reports whether a file's opening comments say that a tool wrote it.

@@ -20,8 +20,8 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/testvet/testvet/internal/base/source"
-	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/report"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/treesitter"
 )
 
@@ -51,7 +51,7 @@ func lintAll(b *testing.B, roots []string, options Options) (testFiles []string)
 			b.Fatal(err)
 		}
 		for _, file := range result.Files {
-			if file.IsTest && slices.Contains(modules.Extensions, filepath.Ext(file.Path)) {
+			if file.IsTest && slices.Contains(workspace.ScriptExtensions, filepath.Ext(file.Path)) {
 				testFiles = append(testFiles, filepath.Join(options.Root, file.Path))
 			}
 		}

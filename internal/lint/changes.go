@@ -10,7 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/gitrepo"
 	"github.com/testvet/testvet/internal/base/source"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // dataExtensions are those of the settings and snapshots that an analysis reads besides code.
@@ -49,7 +49,7 @@ func (l *Linter) before(ctx context.Context) (*oldRevision, error) {
 func (old *oldRevision) affects(file *FileResult) bool {
 	changed := old.linter.options.Overlay
 	return changed[file.Path] != nil ||
-		slices.ContainsFunc(file.asked(), func(question outside.Question) bool { return changed[question.Path] != nil })
+		slices.ContainsFunc(file.asked(), func(question workspace.Question) bool { return changed[question.Path] != nil })
 }
 
 type oldPlace struct {
@@ -78,7 +78,7 @@ func (old *oldRevision) dropFrom(file *FileResult) int {
 func (old *oldRevision) places(path string) map[oldPlace]bool {
 	places := map[oldPlace]bool{}
 	if src, err := old.linter.read(path); err == nil {
-		for _, found := range old.linter.analyze(old.linter.Project.Tree.View(), src).Findings {
+		for _, found := range old.linter.analyze(old.linter.Project.Tree.Record(), src).Findings {
 			places[oldPlace{found.Rule, found.Location.File, found.Location.Start.Line}] = true
 		}
 	}

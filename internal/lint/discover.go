@@ -14,7 +14,7 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // target is a file that may be a test.
@@ -44,7 +44,7 @@ func (l *Linter) discover(ctx context.Context, paths []string) (found discovery,
 			found.targets = append(found.targets, target{name, true, true})
 			continue
 		}
-		files, notices := l.Listing.Files(ctx, name)
+		files, notices := l.Project.Tree.Files(ctx, name)
 		for _, file := range files {
 			found.targets = append(found.targets, target{path: file, named: name != "."})
 		}
@@ -85,7 +85,7 @@ func within(folder, file string) bool {
 }
 
 // classify returns lang.Maybe only for a file whose first lines make it worth parsing.
-func (l *Linter) classify(files *outside.View, at target) lang.Verdict {
+func (l *Linter) classify(files *workspace.View, at target) lang.Verdict {
 	settings := l.options.Config
 	if settings.Exclude.Match(at.path) {
 		return lang.NotTest

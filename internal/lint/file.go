@@ -13,7 +13,7 @@ import (
 	"github.com/testvet/testvet/internal/lang/golang/driver"
 	"github.com/testvet/testvet/internal/lang/project"
 	"github.com/testvet/testvet/internal/lint/cache"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // FileResult is what the analysis of one file gave.
@@ -23,18 +23,18 @@ type FileResult struct {
 	Tests    int
 	Findings []finding.Finding // sorted; some may be in another file, such as a stored snapshot
 	Notices  []finding.Notice
-	Counts   map[string]int     // the rules' tallies; nil if the result came from the cache
-	Asked    []outside.Question // what the result rests on besides the file; set by Linter.File only
+	Counts   map[string]int       // the rules' tallies; nil if the result came from the cache
+	Asked    []workspace.Question // what the result rests on besides the file; set by Linter.File only
 	// These count the findings that were hidden.
 	Ignored, Baselined, Unchanged int
 
-	asked       func() []outside.Question // as Asked, and worked out only when needed
+	asked       func() []workspace.Question // as Asked, and worked out only when needed
 	parsed      bool
 	hiddenRules []string // those with a finding that is hidden as unchanged
 }
 
 // lintTarget returns nil for most files that are not tests.
-func (l *Linter) lintTarget(files *outside.View, at target, kept *cache.Cache) (result *FileResult) {
+func (l *Linter) lintTarget(files *workspace.View, at target, kept *cache.Cache) (result *FileResult) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = failed(at.path, fmt.Errorf("its analysis crashed (%v); this is a bug in testvet, so report it with the file", cause))
@@ -60,16 +60,16 @@ func failed(path string, cause error) *FileResult {
 	return &FileResult{Path: path, Notices: []finding.Notice{{File: path, Message: "not analysed: " + cause.Error()}}}
 }
 
-func (l *Linter) analyzeOrRecall(files *outside.View, src *source.File, kept *cache.Cache) *FileResult {
+func (l *Linter) analyzeOrRecall(files *workspace.View, src *source.File, kept *cache.Cache) *FileResult {
 	if kept == nil {
 		return l.analyze(files, src)
 	}
-	digest := outside.Digest(src.Text)
+	digest := workspace.Digest(src.Text)
 	if hit, ok := kept.Get(src.Path, digest); ok {
 		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true,
-			asked: func() []outside.Question { return kept.Asked(src.Path) }}
+			asked: func() []workspace.Question { return kept.Asked(src.Path) }}
 	}
-	files = l.Project.Tree.View() // the verdict is never cached, so what it asked stays off the record
+	files = l.Project.Tree.Record() // the verdict is never cached, so what it asked stays off the record
 	result := l.analyze(files, src)
 	if len(result.Notices) == 0 { // a notice can come from the moment, as a timeout does
 		kept.Put(src.Path, digest, files.Questions(),
@@ -79,7 +79,7 @@ func (l *Linter) analyzeOrRecall(files *outside.View, src *source.File, kept *ca
 }
 
 // analyze runs the rules on one text, and applies its ignore comments.
-func (l *Linter) analyze(files *outside.View, src *source.File) *FileResult {
+func (l *Linter) analyze(files *workspace.View, src *source.File) *FileResult {
 	file, err := l.Project.Load(files, src)
 	if err != nil {
 		return failed(src.Path, err)
@@ -117,7 +117,7 @@ func (l *Linter) runRules(file *model.File, enabled []rule.Enabled) (rule.Result
 	return rule.Run(file, enabled, l.selection.Compat()), nil
 }
 
-func setFingerprints(findings []finding.Finding, files *outside.View, src *source.File) {
+func setFingerprints(findings []finding.Finding, files *workspace.View, src *source.File) {
 	for len(findings) > 0 {
 		text, end := src, 1
 		path := findings[0].Location.File

@@ -50,7 +50,7 @@ func NotFixed(path string, cause error) finding.Notice {
 // fixable analyses each round's text afresh, and leaves out what the first result hid.
 func (l *Linter) fixable(shown *FileResult, original *source.File) fix.Analyze {
 	return func(src *source.File) ([]finding.Finding, bool) {
-		now := l.analyze(l.Project.Tree.View(), src)
+		now := l.analyze(l.Project.Tree.Record(), src)
 		l.applyBaseline(now)
 		// Once lines have moved, nothing tells a rule's old findings from its new ones.
 		now.drop(func(found *finding.Finding) bool {

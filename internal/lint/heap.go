@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 	"sync"
 
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // heapFloor is added to the live heap that the collector paces itself by.
@@ -41,7 +41,7 @@ func newHeapWatch() *heapWatch {
 }
 
 // afterFile is safe for concurrent use. A heap that is large already may grow by half, instead of doubling.
-func (w *heapWatch) afterFile(tree *outside.Tree) {
+func (w *heapWatch) afterFile(tree *workspace.Tree) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if live := liveHeap(); w.isFull(live) {
@@ -51,7 +51,7 @@ func (w *heapWatch) afterFile(tree *outside.Tree) {
 	}
 }
 
-func (w *heapWatch) stop(tree *outside.Tree) {
+func (w *heapWatch) stop(tree *workspace.Tree) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.tightened {

@@ -23,7 +23,6 @@ import (
 	"github.com/testvet/testvet/internal/lang/project"
 	"github.com/testvet/testvet/internal/lint/baseline"
 	"github.com/testvet/testvet/internal/lint/cache"
-	"github.com/testvet/testvet/internal/workspace/listing"
 )
 
 // Options are all optional but Root. Paths are slash-separated and relative to Root.
@@ -51,7 +50,6 @@ type Options struct {
 // Linter is one look at a project: make a new one after files have changed. It is safe for concurrent use.
 type Linter struct {
 	Project *project.Project
-	Listing *listing.Listing
 
 	options   Options
 	selection *config.Selection
@@ -71,14 +69,11 @@ func New(options Options) (*Linter, error) {
 }
 
 func newLinter(options Options, selection *config.Selection) *Linter {
-	l := &Linter{
+	return &Linter{
 		Project:   project.New(options.Root, project.Options{Overlay: options.Overlay, Helpers: link.Helpers(options.Config.Helpers)}),
-		Listing:   listing.New(options.Root),
 		options:   options,
 		selection: selection,
 	}
-	l.Listing.OnFolder = l.Project.Tree.Learn
-	return l
 }
 
 // Result is a run's report, and what it is made of.
@@ -132,7 +127,7 @@ func (l *Linter) lintAll(ctx context.Context, targets []target, kept *cache.Cach
 		if ctx.Err() != nil {
 			return nil
 		}
-		file := l.lintTarget(l.Project.Tree.View(), *at, kept)
+		file := l.lintTarget(l.Project.Tree.Record(), *at, kept)
 		if file == nil {
 			return nil
 		}
@@ -155,7 +150,7 @@ func (l *Linter) lintAll(ctx context.Context, targets []target, kept *cache.Cach
 
 // File lints one file as Run would on finding it. It never returns nil.
 func (l *Linter) File(path string) *FileResult {
-	files := l.Project.Tree.View()
+	files := l.Project.Tree.Record()
 	result := cmp.Or(l.lintTarget(files, target{path: path}, nil), &FileResult{Path: path})
 	result.Asked = files.Questions()
 	return result

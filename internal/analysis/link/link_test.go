@@ -19,7 +19,7 @@ import (
 func load(t *testing.T, archive string, helpers link.Helpers) *model.File {
 	t.Helper()
 	p := project.New(testenv.Project(t, archive), project.Options{Helpers: helpers})
-	view := p.Tree.View()
+	view := p.Tree.Record()
 	src, err := view.Read("a.test.tsx")
 	if err != nil {
 		t.Fatal(err)

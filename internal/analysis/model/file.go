@@ -10,7 +10,7 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/syntax"
 	"github.com/testvet/testvet/internal/base/source"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Lang names a frontend.
@@ -49,7 +49,7 @@ type File struct {
 	// Linking fills the rest.
 	Resolver
 	Dialect *Dialect
-	Outside *outside.View
+	Outside *workspace.View
 	Tests   []*Block
 	Events  []*Event     // in the order of evaluation
 	Asserts []*Assertion // in source order

@@ -11,7 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/gdscript/apis"
 	"github.com/testvet/testvet/internal/lang/gdscript/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 type frontend struct{ reader lang.Reader }
@@ -24,7 +24,7 @@ func New(parse lang.Parser) lang.Frontend {
 func (frontend) Handles(file string) bool { return strings.EqualFold(path.Ext(file), ".gd") }
 
 // Classify reads a script in a test folder, since its first test may come after the head that Sniff sees.
-func (frontend) Classify(files *outside.View, file string, named bool) lang.Verdict {
+func (frontend) Classify(files *workspace.View, file string, named bool) lang.Verdict {
 	if !named && slices.Contains(strings.Split(path.Dir(file), "/"), "addons") {
 		return lang.NotTest
 	}
@@ -39,7 +39,7 @@ func (frontend) Classify(files *outside.View, file string, named bool) lang.Verd
 
 // testFolder returns the outermost folder of tests that holds a file, or "".
 func testFolder(file string) string {
-	for _, folder := range slices.Backward(outside.Upwards(path.Dir(file))) {
+	for _, folder := range slices.Backward(workspace.Upwards(path.Dir(file))) {
 		if name := strings.ToLower(path.Base(folder)); name == "test" || name == "tests" {
 			return folder
 		}
@@ -58,7 +58,7 @@ func (frontend) Sniff(head string) bool {
 	return false
 }
 
-func (f frontend) Load(files *outside.View, src *source.File) (*model.File, error) {
+func (f frontend) Load(files *workspace.View, src *source.File) (*model.File, error) {
 	if lang.IsGenerated(src.Text) {
 		return nil, nil
 	}

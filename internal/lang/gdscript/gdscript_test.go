@@ -12,12 +12,12 @@ import (
 	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/gdscript"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/rules"
 	"github.com/testvet/testvet/treesitter"
 )
 
-func load(t *testing.T, files *outside.View, text string) *model.File {
+func load(t *testing.T, files *workspace.View, text string) *model.File {
 	t.Helper()
 	file, err := gdscript.New(treesitter.Parse).Load(files, &source.File{Path: "game/test/test_a.gd", Text: text})
 	if err != nil || file == nil {
@@ -28,17 +28,17 @@ func load(t *testing.T, files *outside.View, text string) *model.File {
 	return file
 }
 
-func noFiles(tb testing.TB) *outside.View { return outside.NewTree(tb.TempDir(), nil).View() }
+func noFiles(tb testing.TB) *workspace.View { return workspace.NewTree(tb.TempDir(), nil).Record() }
 
 func TestClassify(t *testing.T) {
-	files := outside.NewTree(testenv.Project(t, `
+	files := workspace.NewTree(testenv.Project(t, `
 -- Tests/late.gd --
 `+strings.Repeat("# preamble\n", 1000)+`func test_a(): pass
 -- Tests/helper.gd --
 func make(): pass
 -- addons/map/test/test_map.gd --
 func test_a(): pass
-`), nil).View()
+`), nil).Record()
 	for _, c := range []struct {
 		path  string
 		named bool
@@ -89,7 +89,7 @@ func test_last(): pass
 }
 
 func TestTheRunnerIsFoundThroughBaseScripts(t *testing.T) {
-	files := outside.NewTree(testenv.Project(t, `
+	files := workspace.NewTree(testenv.Project(t, `
 -- game/project.godot --
 -- game/test/base.gd --
 class_name Arena
@@ -98,7 +98,7 @@ extends "../shared/root.gd"
 extends GdUnitTestSuite
 -- game/test/loop.gd --
 extends "loop.gd"
-`), nil).View()
+`), nil).Record()
 	for base, want := range map[string]string{`"res://test/base.gd"`: "gdunit4", "Arena": "gdunit4", "GutTest": "gut", `"loop.gd"`: ""} {
 		if got := load(t, files, "extends "+base+"\nfunc test_a(): unknown()").Dialect.Runner; got != want {
 			t.Errorf("extends %s: got %q", base, got)

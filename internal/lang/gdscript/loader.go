@@ -10,12 +10,12 @@ import (
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/gdscript/apis"
 	"github.com/testvet/testvet/internal/lang/gdscript/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // loader finds the scripts that support one test file. The game's own are never parsed.
 type loader struct {
-	files  *outside.View
+	files  *workspace.View
 	reader lang.Reader
 	test   *model.File
 }
@@ -76,7 +76,7 @@ func (l *loader) resolve(from, target string) string {
 	if !isAbsolute {
 		return path.Join(path.Dir(from), target)
 	}
-	for _, folder := range outside.Upwards(path.Dir(from)) {
+	for _, folder := range workspace.Upwards(path.Dir(from)) {
 		if l.files.IsFile(path.Join(folder, "project.godot")) {
 			return path.Join(folder, inProject)
 		}
@@ -106,7 +106,7 @@ func (l *loader) runner() string {
 // isRunnersProject reports whether the test belongs to GUT or gdUnit4, and not to a game that has a copy of one.
 func (l *loader) isRunnersProject() bool {
 	project := l.resolve(l.test.Path(), "res://project.godot")
-	return strings.Contains(l.test.Path(), "addons/gdUnit4/") || outside.Share(l.files, projectKey(project), func(files *outside.View) bool {
+	return strings.Contains(l.test.Path(), "addons/gdUnit4/") || workspace.Share(l.files, projectKey(project), func(files *workspace.View) bool {
 		src, err := files.Read(project)
 		return err == nil && strings.Contains(strings.ToLower(src.Text), `config/name="gut"`)
 	})
@@ -126,9 +126,9 @@ type scripts struct {
 // foldName makes TestWorld and test_world meet.
 func foldName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
-func scriptsUnder(files *outside.View, root string) scripts {
+func scriptsUnder(files *workspace.View, root string) scripts {
 	const maxFolders = 2000 // ends a loop of symbolic links
-	return outside.Share(files, scriptsKey(root), func(files *outside.View) scripts {
+	return workspace.Share(files, scriptsKey(root), func(files *workspace.View) scripts {
 		found := scripts{byStem: map[string]string{}}
 		for i, folders := 0, []string{root}; i < min(len(folders), maxFolders); i++ {
 			for _, entry := range files.List(folders[i]) {
@@ -144,8 +144,8 @@ func scriptsUnder(files *outside.View, root string) scripts {
 	})
 }
 
-func className(files *outside.View, file string) string {
-	return outside.Share(files, classNameKey(file), func(files *outside.View) string {
+func className(files *workspace.View, file string) string {
+	return workspace.Share(files, classNameKey(file), func(files *workspace.View) string {
 		src, err := files.Read(file)
 		if err != nil {
 			return ""

@@ -11,7 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/link"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang/golang"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // BenchmarkLoad sets lowering and linking beside go/parser alone, on the tests under
@@ -45,9 +45,9 @@ func BenchmarkLoad(b *testing.B) {
 	b.Run("model", func(b *testing.B) {
 		b.SetBytes(int64(size))
 		for b.Loop() {
-			tree := outside.NewTree(root, nil)
+			tree := workspace.NewTree(root, nil)
 			for _, src := range tests {
-				if file, _ := (golang.Frontend{}).Load(tree.View(), src); file != nil {
+				if file, _ := (golang.Frontend{}).Load(tree.Record(), src); file != nil {
 					link.File(file, link.Helpers{})
 				}
 			}

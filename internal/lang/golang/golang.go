@@ -12,7 +12,7 @@ import (
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 	"github.com/testvet/testvet/internal/lang/golang/packages"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Frontend reads what `go test` runs, whatever the build tags.
@@ -22,7 +22,7 @@ type Frontend struct{}
 func (Frontend) Handles(file string) bool { return strings.HasSuffix(file, ".go") }
 
 // Classify implements lang.Frontend. It passes over the folders that the go command does.
-func (Frontend) Classify(_ *outside.View, file string, named bool) lang.Verdict {
+func (Frontend) Classify(_ *workspace.View, file string, named bool) lang.Verdict {
 	if !strings.HasSuffix(file, "_test.go") || !packages.IsSource(path.Base(file)) {
 		return lang.NotTest
 	}
@@ -38,12 +38,12 @@ func (Frontend) Classify(_ *outside.View, file string, named bool) lang.Verdict 
 func (Frontend) Sniff(string) bool { return false }
 
 // Load implements lang.Frontend.
-func (Frontend) Load(files *outside.View, src *source.File) (*model.File, error) {
+func (Frontend) Load(files *workspace.View, src *source.File) (*model.File, error) {
 	return Load(files, lower.Parse(src)), nil
 }
 
 // Load lowers a parsed test file and gives it its Dialect. It returns nil for generated code.
-func Load(files *outside.View, unit lower.Unit) *model.File {
+func Load(files *workspace.View, unit lower.Unit) *model.File {
 	if isGenerated(unit) {
 		return nil
 	}

@@ -16,14 +16,14 @@ import (
 	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/rules"
 )
 
 func load(t *testing.T, root, text string) *model.File {
 	t.Helper()
 	src := &source.File{Path: "a_test.go", Text: text}
-	view := outside.NewTree(root, map[string]*source.File{src.Path: src}).View()
+	view := workspace.NewTree(root, map[string]*source.File{src.Path: src}).Record()
 	file, err := golang.Frontend{}.Load(view, src)
 	if err != nil {
 		t.Fatal(err)

@@ -8,18 +8,18 @@ import (
 	"github.com/testvet/testvet/internal/lang/golang/apis"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 	"github.com/testvet/testvet/internal/lang/golang/packages"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // names resolves package-level names for one test file, and for the helpers that it reaches.
 type names struct {
-	files  *outside.View
+	files  *workspace.View
 	file   *model.File
 	folder string
 	module packages.Module
 }
 
-func newNames(files *outside.View, file *model.File) *names {
+func newNames(files *workspace.View, file *model.File) *names {
 	folder := path.Dir(file.Path())
 	return &names{files: files, file: file, folder: folder, module: packages.ModuleOf(files, folder)}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/lang/js/apis"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 func attachDialect(file *model.File, loader *modules.Loader) {
@@ -75,10 +75,10 @@ func runnerOf(file *model.File, loader *modules.Loader, suites []*settings.Suite
 	if strings.Contains(file.Path(), ".cy.") || strings.Contains("/"+file.Path(), "/cypress/") {
 		return settings.Cypress
 	}
-	for _, folder := range outside.Upwards(path.Dir(file.Path())) {
-		manifest := modules.ManifestIn(loader.Files, folder)
+	for _, folder := range workspace.Upwards(path.Dir(file.Path())) {
+		manifest := loader.Files.ManifestIn(folder)
 		for _, runner := range []string{settings.Vitest, settings.Jest, "react-scripts", "mocha"} {
-			if _, ok := manifest.Dependency(runner); ok {
+			if manifest.Declares(runner) != "" {
 				return strings.Replace(runner, "react-scripts", settings.Jest, 1)
 			}
 		}
@@ -136,7 +136,7 @@ func applyOptions(dialect *model.Dialect, options map[string]any) {
 }
 
 // conventionalSetup finds the file that Create React App loads without being told.
-func conventionalSetup(files *outside.View, test string) []string {
+func conventionalSetup(files *workspace.View, test string) []string {
 	if before, _, ok := strings.Cut("/"+test, "/src/"); ok {
 		if setup := modules.Probe(files, path.Join(".", before, "src/setupTests")); setup != "" {
 			return []string{setup}

@@ -11,7 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 type frontend struct{ parse lang.Parser }
@@ -20,10 +20,10 @@ type frontend struct{ parse lang.Parser }
 func New(parse lang.Parser) lang.Frontend { return frontend{parse} }
 
 func (frontend) Handles(file string) bool {
-	return slices.Contains(modules.Extensions, strings.ToLower(path.Ext(file)))
+	return slices.Contains(workspace.ScriptExtensions, strings.ToLower(path.Ext(file)))
 }
 
-func (f frontend) Classify(files *outside.View, file string, _ bool) lang.Verdict {
+func (f frontend) Classify(files *workspace.View, file string, _ bool) lang.Verdict {
 	name := strings.ToLower(path.Base(file))
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	switch {
@@ -47,7 +47,7 @@ func (f frontend) Classify(files *outside.View, file string, _ bool) lang.Verdic
 }
 
 // declaresTestsLate reports whether a file's first sign of a test comes after the head that Sniff is given.
-func (f frontend) declaresTestsLate(files *outside.View, file string) bool {
+func (f frontend) declaresTestsLate(files *workspace.View, file string) bool {
 	src, err := files.Read(file)
 	return err == nil && len(src.Text) > source.HeadSize && !f.Sniff(src.Text[:source.HeadSize]) && f.Sniff(src.Text)
 }
@@ -96,7 +96,7 @@ func declaresTest(line string) bool {
 	return false
 }
 
-func (f frontend) Load(files *outside.View, src *source.File) (*model.File, error) {
+func (f frontend) Load(files *workspace.View, src *source.File) (*model.File, error) {
 	if lang.IsGenerated(src.Text) {
 		return nil, nil
 	}

@@ -6,18 +6,18 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // usesClockMock reports whether Symfony's bridge is there to fake the clock of the group "time-sensitive".
-func (s *settings) usesClockMock() bool {
-	return slices.ContainsFunc(slices.Concat(s.Bootstraps, s.Listeners), func(element classElement) bool {
-		return strings.Contains(element.Class, `Symfony\Bridge\PhpUnit\`)
+func usesClockMock(s *workspace.PHPUnit) bool {
+	return slices.ContainsFunc(s.Extensions, func(class string) bool {
+		return strings.Contains(class, `Symfony\Bridge\PhpUnit\`)
 	})
 }
 
 // runsOnClockMock reports whether a base class or trait lends its tests to a class of that group beside it.
-func runsOnClockMock(file *model.File, files *outside.View) bool {
+func runsOnClockMock(file *model.File, files *workspace.View) bool {
 	folder, name := path.Dir(file.Path()), strings.TrimSuffix(path.Base(file.Path()), ".php")
 	if text := file.Source.Text; !strings.Contains(text, "abstract class "+name) && !strings.Contains(text, "trait "+name) {
 		return false

@@ -8,10 +8,11 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/apis"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 func newDialect(file *model.File, l *loader) *model.Dialect {
-	runner, settings := runnerOf(file), runnerSettings(l.files, path.Dir(file.Path()))
+	runner, settings := runnerOf(file), l.files.PHPUnitAround(path.Dir(file.Path()))
 	dialect := &model.Dialect{
 		Runner:            runner,
 		API:               apis.API,
@@ -21,15 +22,15 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		Import:            l.member,
 		Advice:            apis.Advice(runner),
 		DemandsAssertions: runner != apis.PhpSpec,
-		AllowsUnchecked:   settings.allowsUnchecked(file.Path()),
+		AllowsUnchecked:   allowsUnchecked(settings, file.Path()),
 		RejectsDuplicates: true,
-		TestsRunner:       slices.ContainsFunc(l.packages, (*composerPackage).isRunner),
+		TestsRunner:       slices.ContainsFunc(l.packages, isRunner),
 		Setup:             setupFiles(file, runner, settings, l),
-		Settings:          settings.restores(),
-		SharedProcess:     !isOn(settings.ProcessIsolation),
+		Settings:          restores(settings),
+		SharedProcess:     !settings.ProcessIsolation.On(),
 	}
 	addExtensions(dialect, file, settings, l)
-	if isOn(settings.FailOnRisky) && !dialect.AllowsUnchecked {
+	if settings.FailOnRisky.On() && !dialect.AllowsUnchecked {
 		countAssertions(file)
 	}
 	var testCase *model.Value
@@ -42,13 +43,13 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		}
 		return setupFunction(dialect.Setup, file, symbol)
 	}
-	if slices.ContainsFunc(l.packages, (*composerPackage).usesLaravel) && !extendsPHPUnit(file) {
+	if slices.ContainsFunc(l.packages, usesLaravel) && !extendsPHPUnit(file) {
 		dialect.Settings = append(dialect.Settings, apis.LaravelResets())
 	}
 	if slices.ContainsFunc(dialect.Setup, loadsWordPress) && !extendsPHPUnit(file) {
 		dialect.Settings = append(dialect.Settings, apis.WordPressResets())
 	}
-	if settings.usesClockMock() && runsOnClockMock(file, l.files) {
+	if usesClockMock(settings) && runsOnClockMock(file, l.files) {
 		dialect.Settings = append(dialect.Settings, &model.API{Effects: model.FakeClock, Covers: []string{"*"}})
 	}
 	return dialect
@@ -82,8 +83,8 @@ func extendsPHPUnit(file *model.File) bool {
 }
 
 // allowsUnchecked reports whether PHPUnit is told not to mind a test without assertions, or does not run the file by itself.
-func (s *settings) allowsUnchecked(file string) bool {
-	return s.StrictAboutAssertions != "" && !isOn(s.StrictAboutAssertions) || len(s.Suites) > 0 && !s.lists(file)
+func allowsUnchecked(s *workspace.PHPUnit, file string) bool {
+	return s.StrictAboutAssertions != "" && !s.StrictAboutAssertions.On() || len(s.Suites) > 0 && s.SuiteOf(file) == nil
 }
 
 // countAssertions marks the tests that assert only on some paths, which PHPUnit then fails on the others for being risky.
@@ -105,19 +106,27 @@ func countAssertions(file *model.File) {
 }
 
 // restores returns what PHPUnit puts back after each test.
-func (s *settings) restores() []*model.API {
+func restores(s *workspace.PHPUnit) []*model.API {
 	var keys []string
-	if isOn(s.ProcessIsolation) {
+	if s.ProcessIsolation.On() {
 		keys = append(keys, "*")
 	}
-	if isOn(s.BackupGlobals) {
+	if s.BackupGlobals.On() {
 		keys = append(keys, apis.Superglobals()...)
 	}
-	if isOn(s.BackupStaticProperties) || isOn(s.BackupStaticAttributes) {
+	if s.BackupStaticProperties.On() || s.BackupStaticAttributes.On() {
 		keys = append(keys, apis.StaticProperties)
 	}
 	if keys == nil {
 		return nil
 	}
 	return []*model.API{{Effects: model.Restore, Covers: keys}}
+}
+
+func usesLaravel(p *workspace.Composer) bool {
+	return p.Name != "laravel/framework" && (p.Needs("laravel/framework") || p.Needs("orchestra/testbench"))
+}
+
+func isRunner(p *workspace.Composer) bool {
+	return slices.Contains([]string{"phpunit/phpunit", "pestphp/pest", "codeception/codeception", "symfony/phpunit-bridge", "brianium/paratest"}, p.Name)
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/apis"
 	"github.com/testvet/testvet/internal/lang/php/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // loader finds the classes that support one test file. Product code is never parsed.
 type loader struct {
-	files    *outside.View
+	files    *workspace.View
 	reader   lang.Reader
-	packages []*composerPackage
+	packages []*workspace.Composer
 	classes  map[string]*model.Value
 }
 
@@ -58,9 +58,9 @@ func (l *loader) candidates(from *model.File, class string) iter.Seq[string] {
 	isCase := strings.HasSuffix(class, "TestCase") || strings.HasSuffix(class, "Test")
 	return func(yield func(string) bool) {
 		for _, p := range l.packages {
-			for _, namespace := range p.namespaces {
-				file := namespace.fileOf(class)
-				if file != "" && (namespace.forTests || isCase || inTestFolder(file)) && !strings.Contains(class, `\Factories\`) && !yield(file) {
+			for _, namespace := range p.Namespaces {
+				file := namespace.FileOf(class)
+				if file != "" && (namespace.ForTests || isCase || inTestFolder(file)) && !strings.Contains(class, `\Factories\`) && !yield(file) {
 					return
 				}
 			}
@@ -70,7 +70,7 @@ func (l *loader) candidates(from *model.File, class string) iter.Seq[string] {
 		if isCase {
 			beside = append(beside, "_support", "Support", "includes")
 		}
-		for _, folder := range outside.Upwards(path.Dir(from.Path())) {
+		for _, folder := range workspace.Upwards(path.Dir(from.Path())) {
 			for _, below := range beside {
 				if file := path.Join(folder, below, lower.ShortName(class)+".php"); (isCase || inTestFolder(file)) && l.files.IsFile(file) && !yield(file) {
 					return

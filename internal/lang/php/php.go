@@ -10,7 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 type frontend struct{ reader lang.Reader }
@@ -22,18 +22,18 @@ func New(parse lang.Parser) lang.Frontend {
 
 func (frontend) Handles(file string) bool { return strings.EqualFold(path.Ext(file), ".php") }
 
-func (frontend) Classify(files *outside.View, file string, named bool) lang.Verdict {
+func (frontend) Classify(files *workspace.View, file string, named bool) lang.Verdict {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	isNamedAsTest := strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Cest") || strings.HasSuffix(stem, "Cept")
-	settings := runnerSettings(files, path.Dir(file))
-	isListed := settings.lists(file)
+	settings := files.PHPUnitAround(path.Dir(file))
+	isListed := settings.SuiteOf(file) != nil
 	// The input of an end-to-end test may bring settings of its own.
-	isInput := !isListed && settings.isEndToEndFixture(file) ||
-		settings.folder != "." && runnerSettings(files, path.Dir(settings.folder)).isEndToEndFixture(file)
+	isInput := !isListed && isEndToEndFixture(settings, file) ||
+		settings.Folder != "." && isEndToEndFixture(files.PHPUnitAround(path.Dir(settings.Folder)), file)
 	switch {
 	case strings.HasSuffix(stem, ".blade"):
 		return lang.NotTest
-	case isListed && isNamedAsTest && !isFixture(path.Join(settings.folder, "phpunit.xml")) && !isInput:
+	case isListed && isNamedAsTest && !isFixture(path.Join(settings.Folder, "phpunit.xml")) && !isInput:
 		return lang.IsTest
 	case strings.HasSuffix(stem, "Spec") && inFolder(file, "spec", "specs"):
 		return lang.Maybe
@@ -48,6 +48,18 @@ func (frontend) Classify(files *outside.View, file string, named bool) lang.Verd
 		return lang.Maybe
 	}
 	return lang.NotTest
+}
+
+// isEndToEndFixture reports whether a file lies among .phpt tests, which run PHP files as their input.
+func isEndToEndFixture(s *workspace.PHPUnit, file string) bool {
+	for _, suite := range s.Suites {
+		for _, directory := range suite.Directories {
+			if directory.Suffix == ".phpt" && s.Holds(file, directory.Path) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isFixture(file string) bool {
@@ -80,7 +92,7 @@ func (frontend) Sniff(head string) bool {
 	return false
 }
 
-func (f frontend) Load(files *outside.View, src *source.File) (*model.File, error) {
+func (f frontend) Load(files *workspace.View, src *source.File) (*model.File, error) {
 	if lang.IsGenerated(src.Text) {
 		return nil, nil
 	}
@@ -88,6 +100,6 @@ func (f frontend) Load(files *outside.View, src *source.File) (*model.File, erro
 	if err != nil {
 		return nil, err
 	}
-	file.Dialect = newDialect(file, &loader{files: files, reader: f.reader, packages: packagesAround(files, path.Dir(src.Path))})
+	file.Dialect = newDialect(file, &loader{files: files, reader: f.reader, packages: files.Composers(path.Dir(src.Path))})
 	return file, nil
 }

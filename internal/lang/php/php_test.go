@@ -12,12 +12,12 @@ import (
 	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/rules"
 	"github.com/testvet/testvet/treesitter"
 )
 
-func load(t *testing.T, files *outside.View, text string) *model.File {
+func load(t *testing.T, files *workspace.View, text string) *model.File {
 	t.Helper()
 	file, err := php.New(treesitter.Parse).Load(files, &source.File{Path: "tests/ATest.php", Text: text})
 	if err != nil || file == nil {
@@ -28,10 +28,10 @@ func load(t *testing.T, files *outside.View, text string) *model.File {
 	return file
 }
 
-func noFiles(tb testing.TB) *outside.View { return outside.NewTree(tb.TempDir(), nil).View() }
+func noFiles(tb testing.TB) *workspace.View { return workspace.NewTree(tb.TempDir(), nil).Record() }
 
 func TestClassify(t *testing.T) {
-	files := outside.NewTree(testenv.Project(t, `
+	files := workspace.NewTree(testenv.Project(t, `
 -- phpunit.xml --
 <phpunit><testsuites><testsuite name="all">
   <directory>./modules/*/checks</directory>
@@ -39,7 +39,7 @@ func TestClassify(t *testing.T) {
   <directory suffix=".phpt">tests/cli</directory>
   <exclude>modules/old</exclude>
 </testsuite></testsuites></phpunit>
-`), nil).View()
+`), nil).Record()
 	for path, want := range map[string]lang.Verdict{
 		"tests/Unit/CartTest.php":           lang.IsTest,
 		"Tests/Acceptance/CartCest.php":     lang.IsTest,
@@ -110,7 +110,7 @@ func TestConstantsAreEvaluated(t *testing.T) {
 }
 
 func TestBrokenSettingsGiveANotice(t *testing.T) {
-	files := outside.NewTree(testenv.Project(t, "-- composer.json --\n{\n-- phpunit.xml --\n<phpunit>\n"), nil).View()
+	files := workspace.NewTree(testenv.Project(t, "-- composer.json --\n{\n-- phpunit.xml --\n<phpunit>\n"), nil).Record()
 	load(t, files, "<?php")
 	for name, advice := range map[string]string{"composer.json": "composer validate", "phpunit.xml": "fix the XML"} {
 		if got := files.Problems()[name]; !strings.Contains(got, advice) {

@@ -8,11 +8,11 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/php/apis"
 	"github.com/testvet/testvet/internal/lang/php/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // setupFiles returns the files that run before a test file, with the test code that they or it include.
-func setupFiles(file *model.File, runner string, s *settings, l *loader) (files []*model.File) {
+func setupFiles(file *model.File, runner string, s *workspace.PHPUnit, l *loader) (files []*model.File) {
 	add := func(paths []string) {
 		for _, path := range paths {
 			if setup := l.reader.Helper(l.files, path); setup != nil && path != file.Path() && !slices.Contains(files, setup) {
@@ -45,17 +45,17 @@ func includedPaths(file *model.File) (paths []string) {
 }
 
 // setupPaths returns the files that may run before a test file. Not all of them exist.
-func setupPaths(file *model.File, runner string, s *settings, l *loader) (paths []string) {
+func setupPaths(file *model.File, runner string, s *workspace.PHPUnit, l *loader) (paths []string) {
 	for _, p := range l.packages {
-		paths = append(paths, p.testFiles...)
+		paths = append(paths, p.TestFiles...)
 	}
-	if bootstrap := s.path(s.Bootstrap); s.Bootstrap != "" && !inFolder(bootstrap, "vendor") {
+	if bootstrap := s.Path(s.Bootstrap); s.Bootstrap != "" && !inFolder(bootstrap, "vendor") {
 		paths = append(paths, bootstrap)
 	}
 	if runner != apis.Pest {
 		return paths
 	}
-	for _, folder := range outside.Upwards(path.Dir(file.Path())) {
+	for _, folder := range workspace.Upwards(path.Dir(file.Path())) {
 		if l.files.IsFile(path.Join(folder, "Pest.php")) {
 			paths = append(paths, path.Join(folder, "Pest.php"), path.Join(folder, "Helpers.php"))
 			for _, entry := range l.files.List(path.Join(folder, "Helpers")) {
@@ -69,9 +69,9 @@ func setupPaths(file *model.File, runner string, s *settings, l *loader) (paths 
 }
 
 // addExtensions adds the hooks of the project's extensions to PHPUnit, and of the subscribers that they make.
-func addExtensions(dialect *model.Dialect, file *model.File, s *settings, l *loader) {
-	for _, element := range slices.Concat(s.Bootstraps, s.Extensions, s.Listeners) {
-		extension := l.class(file, strings.TrimPrefix(element.Class, `\`))
+func addExtensions(dialect *model.Dialect, file *model.File, s *workspace.PHPUnit, l *loader) {
+	for _, class := range s.Extensions {
+		extension := l.class(file, class)
 		if extension == nil {
 			continue
 		}

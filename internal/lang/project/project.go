@@ -11,7 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Options are the user's additions to what is on disk.
@@ -22,14 +22,14 @@ type Options struct {
 
 // Project is one run's view of the files under a root. It is safe for concurrent use.
 type Project struct {
-	Tree      *outside.Tree
+	Tree      *workspace.Tree
 	frontends []lang.Frontend
 	helpers   link.Helpers
 }
 
 // New opens the project at root. It reads nothing until it is asked.
 func New(root string, options Options) *Project {
-	return &Project{Tree: outside.NewTree(root, options.Overlay), frontends: frontends(), helpers: options.Helpers}
+	return &Project{Tree: workspace.NewTree(root, options.Overlay), frontends: frontends(), helpers: options.Helpers}
 }
 
 func (p *Project) frontend(path string) lang.Frontend {
@@ -45,7 +45,7 @@ func (p *Project) frontend(path string) lang.Frontend {
 func (p *Project) Handles(path string) bool { return p.frontend(path) != nil }
 
 // Classify judges a file by its path. For a lang.Maybe, ask Sniff. See lang.Frontend for named.
-func (p *Project) Classify(files *outside.View, path string, named bool) lang.Verdict {
+func (p *Project) Classify(files *workspace.View, path string, named bool) lang.Verdict {
 	if frontend := p.frontend(path); frontend != nil {
 		return frontend.Classify(files, path, named)
 	}
@@ -62,7 +62,7 @@ func (p *Project) Sniff(path, head string) bool {
 // Load parses and links a file, and records in files what else that took. It returns nil for
 // generated code and for a language that testvet does not read. An error, which can be a
 // parser's timeout, names the cause and the next step but not the file.
-func (p *Project) Load(files *outside.View, src *source.File) (file *model.File, err error) {
+func (p *Project) Load(files *workspace.View, src *source.File) (file *model.File, err error) {
 	frontend := p.frontend(src.Path)
 	if frontend == nil {
 		return nil, nil

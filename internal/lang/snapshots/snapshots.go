@@ -10,7 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/snapshot/snapfile"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 type frontend struct{}
@@ -22,7 +22,7 @@ func (frontend) Handles(file string) bool {
 	return slices.Contains([]string{".snap", ".txt", ".json", ".yml", ".html", ".xml"}, path.Ext(file))
 }
 
-func (frontend) Classify(files *outside.View, file string, _ bool) lang.Verdict {
+func (frontend) Classify(files *workspace.View, file string, _ bool) lang.Verdict {
 	if owner, _, ok := snapfile.Owner(file); ok && !files.IsFile(owner) {
 		return lang.IsTest
 	}
@@ -31,7 +31,7 @@ func (frontend) Classify(files *outside.View, file string, _ bool) lang.Verdict 
 
 func (frontend) Sniff(string) bool { return false }
 
-func (frontend) Load(_ *outside.View, src *source.File) (*model.File, error) {
+func (frontend) Load(_ *workspace.View, src *source.File) (*model.File, error) {
 	file := model.NewBuilder(src, model.Snapshots, nil).Finish()
 	file.Dialect = &model.Dialect{API: func(model.Symbol) *model.API { return nil }}
 	return file, nil

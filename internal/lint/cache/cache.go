@@ -10,7 +10,7 @@ import (
 
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/source"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Result is what is kept of one file.
@@ -22,15 +22,15 @@ type Result struct {
 }
 
 type entry struct {
-	digest outside.Answer
+	digest workspace.Answer
 	facts  []*fact
 	result Result
 }
 
 // fact is a question with the answer that it got. Entries share it, so it is checked once.
 type fact struct {
-	question outside.Question
-	answer   outside.Answer
+	question workspace.Question
+	answer   workspace.Answer
 	holds    atomic.Bool
 }
 
@@ -38,27 +38,27 @@ type fact struct {
 // It is only ever a shortcut: whatever cannot be read or written is done without.
 type Cache struct {
 	file   string
-	tree   *outside.Tree
+	tree   *workspace.Tree
 	stored map[string]*entry // as loaded; never changed
 
 	mu    sync.Mutex
 	added map[string]*entry
-	facts map[outside.Question]*fact
+	facts map[workspace.Question]*fact
 }
 
 // Open loads the results that were saved in folder under a key, which names the project and
 // all settings. Questions are put to tree.
-func Open(folder string, tree *outside.Tree, key ...string) *Cache {
-	c := &Cache{file: fileFor(folder, key), tree: tree, added: map[string]*entry{}, facts: map[outside.Question]*fact{}}
+func Open(folder string, tree *workspace.Tree, key ...string) *Cache {
+	c := &Cache{file: fileFor(folder, key), tree: tree, added: map[string]*entry{}, facts: map[workspace.Question]*fact{}}
 	if data, err := source.ReadBytes(c.file, maxFolderSize); err == nil {
 		c.stored = decode(data)
 	}
 	return c
 }
 
-// Get returns a file's result if it still holds for the text with this outside.Digest.
+// Get returns a file's result if it still holds for the text with this workspace.Digest.
 // The caller must not change it.
-func (c *Cache) Get(path string, digest outside.Answer) (Result, bool) {
+func (c *Cache) Get(path string, digest workspace.Answer) (Result, bool) {
 	stored := c.stored[path]
 	if stored == nil || stored.digest != digest {
 		return Result{}, false
@@ -75,7 +75,7 @@ func (c *Cache) Get(path string, digest outside.Answer) (Result, bool) {
 }
 
 // Asked returns the questions that a result from Get rests on.
-func (c *Cache) Asked(path string) (asked []outside.Question) {
+func (c *Cache) Asked(path string) (asked []workspace.Question) {
 	for _, f := range c.stored[path].facts {
 		asked = append(asked, f.question)
 	}
@@ -83,7 +83,7 @@ func (c *Cache) Asked(path string) (asked []outside.Question) {
 }
 
 // Put adds a file's result, with the questions that it rests on.
-func (c *Cache) Put(path string, digest outside.Answer, asked []outside.Question, result Result) {
+func (c *Cache) Put(path string, digest workspace.Answer, asked []workspace.Question, result Result) {
 	added := &entry{digest, make([]*fact, len(asked)), result}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // fill gives every field under value a value of its own, so that a field that is added to
@@ -63,16 +63,16 @@ func write(t *testing.T, path, text string) {
 }
 
 func TestResultHoldsUntilAnInputChanges(t *testing.T) {
-	asked := []outside.Question{{Path: "helper.ts"}, {Path: "missing.ts"}, {Path: "lib", Folder: true}}
+	asked := []workspace.Question{{Path: "helper.ts"}, {Path: "missing.ts"}, {Path: "lib", Folder: true}}
 	for name, c := range map[string]struct {
 		edit   string
-		digest outside.Answer
+		digest workspace.Answer
 		key    string
 		hit    bool
 	}{
 		"nothing":          {hit: true},
 		"an unasked file":  {edit: "other.ts", hit: true},
-		"the content":      {digest: outside.Answer{1}},
+		"the content":      {digest: workspace.Answer{1}},
 		"the settings":     {key: "compat"},
 		"a helper":         {edit: "helper.ts"},
 		"a missing helper": {edit: "missing.ts"},
@@ -84,15 +84,15 @@ func TestResultHoldsUntilAnInputChanges(t *testing.T) {
 			if err := os.Mkdir(filepath.Join(root, "lib"), 0o700); err != nil {
 				t.Fatal(err)
 			}
-			first := Open(folder, outside.NewTree(root, nil), "")
-			first.Put("a.test.ts", outside.Answer{}, asked, fullResult())
+			first := Open(folder, workspace.NewTree(root, nil), "")
+			first.Put("a.test.ts", workspace.Answer{}, asked, fullResult())
 			if err := first.Save(nothingGone); err != nil {
 				t.Fatal(err)
 			}
 			if c.edit != "" {
 				write(t, filepath.Join(root, c.edit), "new")
 			}
-			got, hit := Open(folder, outside.NewTree(root, nil), c.key).Get("a.test.ts", c.digest)
+			got, hit := Open(folder, workspace.NewTree(root, nil), c.key).Get("a.test.ts", c.digest)
 			if hit != c.hit {
 				t.Fatalf("hit = %v, want %v", hit, c.hit)
 			}
@@ -104,35 +104,35 @@ func TestResultHoldsUntilAnInputChanges(t *testing.T) {
 }
 
 func TestSaveKeepsOtherFilesAndDropsThoseGone(t *testing.T) {
-	folder, tree := t.TempDir(), outside.NewTree(t.TempDir(), nil)
+	folder, tree := t.TempDir(), workspace.NewTree(t.TempDir(), nil)
 	for _, path := range []string{"gone", "kept", "new"} {
 		c := Open(folder, tree)
-		c.Put(path, outside.Answer{}, nil, Result{})
+		c.Put(path, workspace.Answer{}, nil, Result{})
 		if err := c.Save(func(other string) bool { return path == "new" && other == "gone" }); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for path, want := range map[string]bool{"gone": false, "kept": true, "new": true} {
-		if _, hit := Open(folder, tree).Get(path, outside.Answer{}); hit != want {
+		if _, hit := Open(folder, tree).Get(path, workspace.Answer{}); hit != want {
 			t.Errorf("%s: hit = %v, want %v", path, hit, want)
 		}
 	}
 }
 
 func TestConcurrentRunsLeaveAWholeCache(t *testing.T) {
-	folder, tree := t.TempDir(), outside.NewTree(t.TempDir(), nil)
+	folder, tree := t.TempDir(), workspace.NewTree(t.TempDir(), nil)
 	var runs sync.WaitGroup
 	for range 8 {
 		runs.Go(func() {
 			c := Open(folder, tree)
-			c.Put("a", outside.Answer{}, nil, fullResult())
+			c.Put("a", workspace.Answer{}, nil, fullResult())
 			if err := c.Save(nothingGone); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	runs.Wait()
-	got, _ := Open(folder, tree).Get("a", outside.Answer{})
+	got, _ := Open(folder, tree).Get("a", workspace.Answer{})
 	if diff := cmp.Diff(fullResult(), got); diff != "" {
 		t.Error(diff)
 	}

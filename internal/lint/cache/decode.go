@@ -10,7 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/base/testid"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // decoder mirrors encoder. Once the data has run out or makes no sense, it yields zeros.
@@ -59,7 +59,7 @@ func (d *decoder) fact() *fact {
 	if known := d.reference(len(d.facts)); known > 0 {
 		return d.facts[known-1]
 	}
-	f := &fact{question: outside.Question{Path: d.text(), Folder: d.flag()}}
+	f := &fact{question: workspace.Question{Path: d.text(), Folder: d.flag()}}
 	copy(f.answer[:], d.bytes(len(f.answer)))
 	d.facts = append(d.facts, f)
 	return f

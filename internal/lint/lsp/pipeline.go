@@ -8,7 +8,7 @@ import (
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/lint"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // result is what the lint pipeline says about one buffer.
@@ -54,7 +54,7 @@ func (s *server) lint(doc *document) (result, error) {
 	for _, question := range file.Asked {
 		linted.consulted = append(linted.consulted, filepath.Join(root, filepath.FromSlash(question.Path)))
 	}
-	for _, folder := range outside.Upwards(path)[1:] {
+	for _, folder := range workspace.Upwards(path)[1:] {
 		for _, name := range config.FileNames() {
 			linted.consulted = append(linted.consulted, filepath.Join(root, filepath.FromSlash(folder), name))
 		}

@@ -67,7 +67,7 @@ func (x *Index) Model(file string) *model.File {
 		if len(x.models) == keptModels {
 			clear(x.models)
 		}
-		parsed, _ = x.project.Load(x.project.Tree.View(), text) // lint gives the notice
+		parsed, _ = x.project.Load(x.project.Tree.Record(), text) // lint gives the notice
 		x.models[file] = parsed
 	}
 	return parsed

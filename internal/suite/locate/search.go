@@ -8,7 +8,7 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/base/testid"
-	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/internal/workspace/listing"
 )
 
@@ -59,6 +59,6 @@ func (x *Index) readDeclarations(ctx context.Context) *declarations {
 }
 
 func isScriptTest(file string) bool {
-	isScript := slices.Contains(modules.Extensions, path.Ext(file))
+	isScript := slices.Contains(workspace.ScriptExtensions, path.Ext(file))
 	return isScript && (strings.Contains(file, "test") || strings.Contains(file, "spec") || strings.Contains(file, ".cy."))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/lang/js"
-	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 //go:embed internalmock.md
@@ -41,5 +41,5 @@ func isOwnCode(file *model.File, specifier string) bool {
 	}
 	// A path that leads nowhere is still the project's, unless it names a style sheet or an image.
 	extension := path.Ext(specifier)
-	return strings.HasPrefix(specifier, ".") && (extension == "" || slices.Contains(modules.Extensions, extension))
+	return strings.HasPrefix(specifier, ".") && (extension == "" || slices.Contains(workspace.ScriptExtensions, extension))
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/lang/js/modules"
 )
 
 //go:embed utilityclassassertion.md
@@ -55,7 +54,7 @@ func checkUtilityClassAssertion(pass *rule.Pass) {
 
 func usesUtilityFramework(file *model.File) bool {
 	return slices.ContainsFunc([]string{"tailwindcss", "unocss", "windicss", "nativewind"}, func(name string) bool {
-		_, listed := modules.Dependency(file.Outside, path.Dir(file.Path()), name)
+		_, listed := file.Outside.Dependency(path.Dir(file.Path()), name)
 		return listed
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
-	"github.com/testvet/testvet/internal/lang/js/modules"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/rules/internal/expectation"
 )
@@ -31,7 +30,7 @@ func findLibrary(file *model.File) library {
 	if imported && !slices.ContainsFunc(file.Imports, func(other *model.Value) bool { return other.Name == "expect" }) {
 		return library{installed: true, loaded: true}
 	}
-	_, listed := modules.Dependency(file.Outside, path.Dir(file.Path()), module)
+	_, listed := file.Outside.Dependency(path.Dir(file.Path()), module)
 	installed := imported || listed
 	return library{installed: installed, loaded: installed && slices.ContainsFunc(file.Asserts, func(a *model.Assertion) bool {
 		return a.Matcher == "toBeInTheDocument" || a.Matcher == "toHaveAttribute" || a.Matcher == "toHaveTextContent"

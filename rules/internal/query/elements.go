@@ -11,7 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/lang/js"
 	"github.com/testvet/testvet/internal/lang/js/aria"
 	"github.com/testvet/testvet/internal/lang/js/reach"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // element is what is kept of a JSX element that has a test id or title.
@@ -100,7 +100,7 @@ func markupOf(file *model.File, path string) markup {
 	if path == file.Path() {
 		return readMarkup(file.Source, file.Tree)
 	}
-	return outside.Share(file.Outside, markupKey(path), func(files *outside.View) markup {
+	return workspace.Share(file.Outside, markupKey(path), func(files *workspace.View) markup {
 		src, err := files.Read(path)
 		if err != nil || len(src.Text) > source.MaxCodeSize {
 			return nil

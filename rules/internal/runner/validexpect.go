@@ -11,7 +11,6 @@ import (
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/source"
-	"github.com/testvet/testvet/internal/lang/js/modules"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/rules/internal/expectation"
 	"github.com/testvet/testvet/rules/internal/promise"
@@ -145,6 +144,6 @@ func checkArguments(pass *rule.Pass, chain expectation.Chain, options *expectOpt
 
 // acceptsMessage reports whether a file that counts as Jest's may have an expect that takes a message.
 func acceptsMessage(file *model.File) bool {
-	_, extended := modules.Dependency(file.Outside, path.Dir(file.Path()), "jest-expect-message")
+	_, extended := file.Outside.Dependency(path.Dir(file.Path()), "jest-expect-message")
 	return extended || resemblesJest(file.Dialect)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/snapshot"
 	"github.com/testvet/testvet/internal/analysis/snapshot/snapfile"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 //go:embed obsolete.md
@@ -67,11 +67,11 @@ func checkOrphan(pass *rule.Pass) {
 	found.Help = "delete the file, or move it along with its test"
 }
 
-func isPHPTest(entry outside.Entry) bool { return strings.HasSuffix(entry.Name, "Test.php") }
+func isPHPTest(entry workspace.Entry) bool { return strings.HasSuffix(entry.Name, "Test.php") }
 
 // placesSnapshotsItself reports whether a configuration above a folder maps tests to other paths.
-func placesSnapshotsItself(files *outside.View, folder string) bool {
-	for _, above := range outside.Upwards(folder) {
+func placesSnapshotsItself(files *workspace.View, folder string) bool {
+	for _, above := range workspace.Upwards(folder) {
 		for _, entry := range files.List(above) {
 			if name := entry.Name; entry.Folder || name != "package.json" && !strings.HasPrefix(name, "jest.") && !strings.HasPrefix(name, "vite") {
 				continue

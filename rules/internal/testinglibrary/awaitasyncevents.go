@@ -10,7 +10,6 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/lang/js/modules"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
@@ -63,7 +62,7 @@ func followedByAwait(call *model.Value) bool {
 
 // hasSyncUserEvent reports whether the project asks for a user-event from before version 14.
 func hasSyncUserEvent(file *model.File) bool {
-	version, _ := modules.Dependency(file.Outside, path.Dir(file.Path()), tl.UserEventPackage)
+	version, _ := file.Outside.Dependency(path.Dir(file.Path()), tl.UserEventPackage)
 	major, _, _ := strings.Cut(strings.TrimLeft(version, "^~=v "), ".")
 	number, err := strconv.Atoi(major)
 	return err == nil && number < 14

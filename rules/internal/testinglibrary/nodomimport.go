@@ -9,7 +9,6 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/lang/js/modules"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/rules/internal/rewrite"
 )
@@ -70,7 +69,7 @@ func frameworkPackage(pass *rule.Pass) (name string, loaded bool) {
 		if name = "@testing-library/" + framework; framework == "marko" {
 			name = "@marko/testing-library"
 		}
-		if _, installed := modules.Dependency(pass.File.Outside, path.Dir(pass.File.Path()), name); installed || chosen != "" {
+		if _, installed := pass.File.Outside.Dependency(path.Dir(pass.File.Path()), name); installed || chosen != "" {
 			return name, false
 		}
 	}

@@ -16,14 +16,14 @@ import (
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang/golang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Load lowers and links the test files of a typed driver's pass. It reads helpers and go.mod from disk,
 // as the command line does: the drivers key their caches by a package's dependencies, so they notice a change.
 func Load(pass *analysis.Pass, helpers link.Helpers) ([]*model.File, error) {
 	var files []*model.File
-	var tree *outside.Tree
+	var tree *workspace.Tree
 	var root string
 	for _, syntax := range pass.Files {
 		name := pass.Fset.File(syntax.FileStart).Name()
@@ -36,7 +36,7 @@ func Load(pass *analysis.Pass, helpers link.Helpers) ([]*model.File, error) {
 		}
 		if tree == nil {
 			root = rootAbove(filepath.Dir(absolute))
-			tree = outside.NewTree(root, nil)
+			tree = workspace.NewTree(root, nil)
 		}
 		relative, err := filepath.Rel(root, absolute)
 		if err != nil {
@@ -46,7 +46,7 @@ func Load(pass *analysis.Pass, helpers link.Helpers) ([]*model.File, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s was not analysed: %w", name, err)
 		}
-		view := tree.View()
+		view := tree.Record()
 		if file := golang.Load(view, unit); file != nil {
 			file.Outside = view
 			link.File(file, helpers)

@@ -10,7 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Index holds the package-level names of a folder's test files, or of its other files.
@@ -63,8 +63,8 @@ type indexKey struct {
 }
 
 // IndexOf indexes the test files of a folder, or else its other Go files.
-func IndexOf(files *outside.View, folder string, tests bool) *Index {
-	return outside.Share(files, indexKey{folder, tests}, func(files *outside.View) *Index {
+func IndexOf(files *workspace.View, folder string, tests bool) *Index {
+	return workspace.Share(files, indexKey{folder, tests}, func(files *workspace.View) *Index {
 		index := &Index{names: map[qualified]*Declaration{}, setup: map[string][]*Declaration{}}
 		for _, entry := range files.List(folder) {
 			if entry.Folder || !IsSource(entry.Name) || strings.HasSuffix(entry.Name, "_test.go") != tests {
@@ -137,9 +137,9 @@ type declarationKey struct {
 }
 
 // Lower returns a file that holds just the declaration, or nil if it cannot be parsed.
-func (d *Declaration) Lower(files *outside.View) *model.File {
-	return outside.Share(files, declarationKey{d.file, d.span}, func(files *outside.View) *model.File {
-		header := outside.Share(files, d.file, d.file.header)
+func (d *Declaration) Lower(files *workspace.View) *model.File {
+	return workspace.Share(files, declarationKey{d.file, d.span}, func(files *workspace.View) *model.File {
+		header := workspace.Share(files, d.file, d.file.header)
 		if header.Source == nil || int(d.span.Hi) > len(header.Source.Text) || d.span.Hi-d.span.Lo > source.MaxCodeSize {
 			return nil
 		}
@@ -157,7 +157,7 @@ func (d *Declaration) Lower(files *outside.View) *model.File {
 }
 
 // header is zero if the file has gone or shrunk since it was indexed.
-func (f *indexedFile) header(files *outside.View) lower.Unit {
+func (f *indexedFile) header(files *workspace.View) lower.Unit {
 	src, err := files.Read(f.path)
 	if err != nil || int(f.headerEnd) > len(src.Text) {
 		return lower.Unit{}

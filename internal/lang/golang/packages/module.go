@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Module is what a go.mod says. It is zero for a folder outside any module.
@@ -23,8 +23,8 @@ type Module struct {
 type moduleKey string
 
 // ModuleOf returns the module that a folder belongs to.
-func ModuleOf(files *outside.View, folder string) Module {
-	return outside.Share(files, moduleKey(folder), func(files *outside.View) Module {
+func ModuleOf(files *workspace.View, folder string) Module {
+	return workspace.Share(files, moduleKey(folder), func(files *workspace.View) Module {
 		src, err := files.Read(path.Join(folder, "go.mod"))
 		switch {
 		case err == nil:

@@ -7,7 +7,7 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/js/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // installed are packages that the tables know, so that they mean the same inside their own repositories.
@@ -40,7 +40,7 @@ func (l *Loader) Import(from *model.File, specifier, name string) *model.Value {
 		key.firstAlias = l.Aliases[0].Pattern
 	}
 	// A barrel can have hundreds of `export *`, and hundreds of tests ask it for the same names.
-	return outside.Share(l.Files, key, func(files *outside.View) *model.Value {
+	return workspace.Share(l.Files, key, func(files *workspace.View) *model.Value {
 		search := exportSearch{loader: &Loader{Files: files, Parse: l.Parse, Aliases: l.Aliases}, name: name}
 		if found := search.in(key.file); found != nil || name == lower.Whole {
 			return found

@@ -8,12 +8,12 @@ import (
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/js/lower"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Loader gives one analysis the other modules of the project. It belongs to one goroutine.
 type Loader struct {
-	Files   *outside.View
+	Files   *workspace.View
 	Parse   lang.Parser
 	Aliases []Alias
 
@@ -32,7 +32,7 @@ func Lower(parse lang.Parser, src *source.File) (*model.File, error) {
 
 // Parsed returns a whole module, or nil. It is kept for the run, so ask only for the few that matter.
 func (l *Loader) Parsed(path string) *model.File {
-	return outside.Share(l.Files, parsedKey(path), func(files *outside.View) *model.File {
+	return workspace.Share(l.Files, parsedKey(path), func(files *workspace.View) *model.File {
 		src, err := files.Read(path)
 		if err != nil {
 			return nil
@@ -44,7 +44,7 @@ func (l *Loader) Parsed(path string) *model.File {
 // Helper returns as much of a module as can matter to a test, or nil: all of one that supports
 // tests, and an outline of product code.
 func (l *Loader) Helper(path string) *model.File {
-	return outside.Share(l.Files, helperKey(path), func(files *outside.View) *model.File {
+	return workspace.Share(l.Files, helperKey(path), func(files *workspace.View) *model.File {
 		src, err := files.Read(path)
 		if err != nil {
 			files.Problem(path, "tests import it, but "+err.Error())
@@ -63,7 +63,7 @@ func (l *Loader) Helper(path string) *model.File {
 	})
 }
 
-func (l *Loader) lowerOrNote(files *outside.View, src *source.File) *model.File {
+func (l *Loader) lowerOrNote(files *workspace.View, src *source.File) *model.File {
 	file, err := Lower(l.Parse, src)
 	if err != nil {
 		files.Problem(src.Path, "tests depend on it, but "+err.Error())

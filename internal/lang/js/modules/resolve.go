@@ -9,11 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
-
-// Extensions are those of JavaScript and TypeScript source, in the order that they are tried.
-var Extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"}
 
 // Alias rewrites import specifiers, as a runner's or bundler's configuration asks.
 type Alias struct {
@@ -22,7 +19,7 @@ type Alias struct {
 }
 
 // Resolve returns the source file that an import in a folder names, or "" for an installed package.
-func Resolve(files *outside.View, folder, specifier string, aliases []Alias) string {
+func Resolve(files *workspace.View, folder, specifier string, aliases []Alias) string {
 	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
 		return Probe(files, path.Join(folder, specifier))
 	}
@@ -33,7 +30,7 @@ func Resolve(files *outside.View, folder, specifier string, aliases []Alias) str
 			}
 		}
 	}
-	return outside.Share(files, bareKey{scopeOf(files, folder), specifier}, func(files *outside.View) string {
+	return workspace.Share(files, bareKey{scopeOf(files, folder), specifier}, func(files *workspace.View) string {
 		return resolveBare(files, scopeOf(files, folder), specifier)
 	})
 }
@@ -41,7 +38,7 @@ func Resolve(files *outside.View, folder, specifier string, aliases []Alias) str
 type bareKey struct{ scope, specifier string }
 
 // scopeOf returns the nearest folder with settings that bear on imports.
-func scopeOf(files *outside.View, folder string) string {
+func scopeOf(files *workspace.View, folder string) string {
 	for ; folder != "." && folder != path.Dir(folder); folder = path.Dir(folder) {
 		for _, name := range []string{"package.json", "tsconfig.json", "jsconfig.json"} {
 			if files.IsFile(folder + "/" + name) {
@@ -52,20 +49,20 @@ func scopeOf(files *outside.View, folder string) string {
 	return "."
 }
 
-func resolveBare(files *outside.View, scope, specifier string) string {
+func resolveBare(files *workspace.View, scope, specifier string) string {
 	name, subpath := splitPackage(specifier)
-	for _, folder := range outside.Upwards(scope) {
+	for _, folder := range workspace.Upwards(scope) {
 		if file := resolveByTSConfig(files, folder, specifier); file != "" {
 			return file
 		}
-		manifest := ManifestIn(files, folder)
-		if manifest != nil && specifier[0] == '#' {
+		manifest := files.ManifestIn(folder)
+		if manifest.Fault == nil && specifier[0] == '#' {
 			return firstTarget(files, folder, mapped(manifest.Fields["imports"], specifier))
 		}
-		if manifest != nil && manifest.Fields["name"] == name {
+		if manifest.Fault == nil && manifest.Fields["name"] == name {
 			return resolveInPackage(files, manifest, subpath)
 		}
-		if member := workspace(files, folder)[name]; member != nil && name != "" {
+		if member := files.Members(folder)[name]; member != nil && name != "" {
 			return resolveInPackage(files, member, subpath)
 		}
 	}
@@ -82,19 +79,19 @@ func splitPackage(specifier string) (name, subpath string) {
 	return name, "." + specifier[len(name):]
 }
 
-func resolveInPackage(files *outside.View, manifest *Manifest, subpath string) string {
+func resolveInPackage(files *workspace.View, manifest *workspace.Manifest, subpath string) string {
 	targets := mapped(manifest.Fields["exports"], subpath)
 	if subpath == "." {
 		targets = append(targets, conditionTargets(manifest.Fields["exports"])...)
 		for _, field := range []string{"source", "module", "main"} {
-			targets = append(targets, Strings(manifest.Fields[field])...)
+			targets = append(targets, workspace.Strings(manifest.Fields[field])...)
 		}
 	}
 	return firstTarget(files, manifest.Folder, append(targets, path.Join("src", subpath), subpath))
 }
 
 // firstTarget tries the source of each target that lies in a build folder, which is not read.
-func firstTarget(files *outside.View, folder string, targets []string) string {
+func firstTarget(files *workspace.View, folder string, targets []string) string {
 	for _, target := range targets {
 		target = path.Clean(target)
 		if first, rest, _ := strings.Cut(target, "/"); first == "dist" || first == "build" || first == "out" {
@@ -132,7 +129,7 @@ func mapped(table any, key string) []string {
 func conditionTargets(value any) []string {
 	conditions, ok := value.(map[string]any)
 	if !ok {
-		return Strings(value)
+		return workspace.Strings(value)
 	}
 	var targets []string
 	for _, condition := range slices.Sorted(maps.Keys(conditions)) {
@@ -144,12 +141,12 @@ func conditionTargets(value any) []string {
 }
 
 // Probe returns the source file that a path without or with its extension, or a folder, stands for.
-func Probe(files *outside.View, base string) string {
+func Probe(files *workspace.View, base string) string {
 	if strings.Contains("/"+base+"/", "/node_modules/") || strings.HasSuffix(base, ".d.ts") {
 		return ""
 	}
 	stem := base
-	if extension := path.Ext(base); slices.Contains(Extensions, extension) {
+	if extension := path.Ext(base); slices.Contains(workspace.ScriptExtensions, extension) {
 		if files.IsFile(base) {
 			return base
 		}
@@ -158,30 +155,30 @@ func Probe(files *outside.View, base string) string {
 	return cmp.Or(withExtension(files, stem), indexOf(files, base))
 }
 
-func indexOf(files *outside.View, folder string) string {
+func indexOf(files *workspace.View, folder string) string {
 	if !files.IsFolder(folder) {
 		return ""
 	}
-	if index := withExtension(files, path.Join(folder, "index")); index != "" || ManifestIn(files, folder) == nil {
+	if index := withExtension(files, path.Join(folder, "index")); index != "" || files.ManifestIn(folder).Fault != nil {
 		return index
 	}
 	return withExtension(files, path.Join(folder, "src/index"))
 }
 
-func withExtension(files *outside.View, stem string) string {
+func withExtension(files *workspace.View, stem string) string {
 	entries, name := files.List(path.Dir(stem)), path.Base(stem)+"."
-	first, _ := slices.BinarySearchFunc(entries, name, func(e outside.Entry, name string) int { return strings.Compare(e.Name, name) })
-	best := len(Extensions)
+	first, _ := slices.BinarySearchFunc(entries, name, func(e workspace.Entry, name string) int { return strings.Compare(e.Name, name) })
+	best := len(workspace.ScriptExtensions)
 	for _, entry := range entries[first:] {
 		if !strings.HasPrefix(entry.Name, name) {
 			break
 		}
-		if rank := slices.Index(Extensions, entry.Name[len(name)-1:]); rank >= 0 && !entry.Folder {
+		if rank := slices.Index(workspace.ScriptExtensions, entry.Name[len(name)-1:]); rank >= 0 && !entry.Folder {
 			best = min(best, rank)
 		}
 	}
-	if best == len(Extensions) {
+	if best == len(workspace.ScriptExtensions) {
 		return ""
 	}
-	return stem + Extensions[best]
+	return stem + workspace.ScriptExtensions[best]
 }

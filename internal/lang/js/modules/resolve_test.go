@@ -7,7 +7,7 @@ import (
 
 	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lang/js/modules"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 const monorepo = `
@@ -35,7 +35,7 @@ packages: ['apps/*', 'libs/**']
 `
 
 func TestResolve(t *testing.T) {
-	files := outside.NewTree(testenv.Project(t, monorepo), nil).View()
+	files := workspace.NewTree(testenv.Project(t, monorepo), nil).Record()
 	aliases := []modules.Alias{{Pattern: regexp.MustCompile(`^@/(.*)$`), Target: "apps/web/src/$1"}}
 	for specifier, want := range map[string]string{
 		"./db":                   "apps/web/src/db.ts",
@@ -61,7 +61,7 @@ func TestResolve(t *testing.T) {
 }
 
 func TestBrokenSettingsAreNamed(t *testing.T) {
-	files := outside.NewTree(testenv.Project(t, monorepo), nil).View()
+	files := workspace.NewTree(testenv.Project(t, monorepo), nil).Record()
 	if got := modules.Resolve(files, "apps/broken", "@org/ui", nil); got != "libs/ui/src/index.tsx" {
 		t.Errorf("got %q", got)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // pathSettings are the options of a tsconfig.json that map imports, with those that it inherits.
@@ -17,8 +17,8 @@ type pathSettings struct {
 
 type tsconfigKey string
 
-func resolveByTSConfig(files *outside.View, folder, specifier string) string {
-	all := outside.Share(files, tsconfigKey(folder), func(files *outside.View) []pathSettings { return settingsIn(files, folder) })
+func resolveByTSConfig(files *workspace.View, folder, specifier string) string {
+	all := workspace.Share(files, tsconfigKey(folder), func(files *workspace.View) []pathSettings { return settingsIn(files, folder) })
 	for _, settings := range all {
 		base := settings.baseURL
 		if base == "" {
@@ -39,7 +39,7 @@ func resolveByTSConfig(files *outside.View, folder, specifier string) string {
 }
 
 // settingsIn reads every tsconfig of a folder, since tests often have their own beside the main one.
-func settingsIn(files *outside.View, folder string) []pathSettings {
+func settingsIn(files *workspace.View, folder string) []pathSettings {
 	var all []pathSettings
 	for _, entry := range files.List(folder) {
 		isConfig := strings.HasPrefix(entry.Name, "tsconfig.") || entry.Name == "jsconfig.json"
@@ -57,13 +57,13 @@ func settingsIn(files *outside.View, folder string) []pathSettings {
 	return all
 }
 
-func (s *pathSettings) read(files *outside.View, file string, seen map[string]bool) {
+func (s *pathSettings) read(files *workspace.View, file string, seen map[string]bool) {
 	if seen[file] {
 		return
 	}
 	seen[file] = true
-	config, folder := ReadJSON(files, file), path.Dir(file)
-	for _, parent := range Strings(config["extends"]) {
+	config, folder := files.JSON(file), path.Dir(file)
+	for _, parent := range workspace.Strings(config["extends"]) {
 		s.read(files, parentConfig(files, folder, parent), seen)
 	}
 	options, _ := config["compilerOptions"].(map[string]any)
@@ -75,12 +75,12 @@ func (s *pathSettings) read(files *outside.View, file string, seen map[string]bo
 	}
 }
 
-func parentConfig(files *outside.View, folder, specifier string) string {
+func parentConfig(files *workspace.View, folder, specifier string) string {
 	file := path.Join(folder, specifier)
 	if !strings.HasPrefix(specifier, ".") {
 		name, subpath := splitPackage(specifier)
-		for _, root := range outside.Upwards(folder) {
-			if member := workspace(files, root)[name]; member != nil {
+		for _, root := range workspace.Upwards(folder) {
+			if member := files.Members(root)[name]; member != nil {
 				file = path.Join(member.Folder, subpath)
 			}
 		}

@@ -13,12 +13,12 @@ import (
 	"github.com/testvet/testvet/internal/lang/js/lower"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Graph is the project's imports as one goroutine sees them. Parse reads only runners' configurations.
 type Graph struct {
-	Files *outside.View
+	Files *workspace.View
 	Parse lang.Parser
 }
 
@@ -45,8 +45,8 @@ type module struct {
 
 type moduleKey string
 
-func load(files *outside.View, path string) *module {
-	return outside.Share(files, moduleKey(path), func(files *outside.View) *module {
+func load(files *workspace.View, path string) *module {
+	return workspace.Share(files, moduleKey(path), func(files *workspace.View) *module {
 		src, err := files.Read(path)
 		if err != nil || len(src.Text) > source.MaxCodeSize {
 			return &module{}
@@ -108,7 +108,7 @@ type starsKey string
 
 // behindStars maps each name that a module passes on with `export *` to the module that exports it.
 func (g Graph) behindStars(path string) map[string]string {
-	return outside.Share(g.Files, starsKey(path), func(files *outside.View) map[string]string {
+	return workspace.Share(g.Files, starsKey(path), func(files *workspace.View) map[string]string {
 		owners, seen := map[string]string{}, map[string]bool{path: true}
 		for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
 			m := load(files, queue[0])
@@ -133,7 +133,7 @@ type importsKey string
 // a name on stands for the module that declares it, so that one import does not reach everything.
 // The caller must not change the result.
 func (g Graph) Imports(path string) []string {
-	return outside.Share(g.Files, importsKey(path), func(files *outside.View) []string { return Graph{files, g.Parse}.imports(path) })
+	return workspace.Share(g.Files, importsKey(path), func(files *workspace.View) []string { return Graph{files, g.Parse}.imports(path) })
 }
 
 func (g Graph) imports(path string) []string {

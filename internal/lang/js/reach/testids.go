@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // IsTestIDAttribute reports whether an attribute is one that teams use for test ids.
@@ -69,7 +69,7 @@ type everywhereKey struct{}
 // AllWithTestIDs returns, for each test id, the project's JSX files that spell it. It serves
 // end-to-end tests, which import nothing of what they see.
 func (g Graph) AllWithTestIDs() map[string][]string {
-	return outside.Share(g.Files, everywhereKey{}, func(files *outside.View) map[string][]string {
+	return workspace.Share(g.Files, everywhereKey{}, func(files *workspace.View) map[string][]string {
 		var sources []string
 		for folders, listed := []string{"."}, 0; len(folders) > 0; folders = folders[1:] {
 			if listed++; listed+len(sources) > largestSearch {
@@ -99,7 +99,7 @@ func (g Graph) AllWithTestIDs() map[string][]string {
 	})
 }
 
-func isProduct(entry outside.Entry) bool {
+func isProduct(entry workspace.Entry) bool {
 	if entry.Folder {
 		return !strings.HasPrefix(entry.Name, ".") && !strings.HasPrefix(entry.Name, "__") &&
 			!slices.Contains([]string{"node_modules", "vendor", "dist", "build", "out", "coverage", "target", "public"}, entry.Name)

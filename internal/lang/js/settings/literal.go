@@ -10,6 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/js/lower"
 	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Computed stands for what cannot be read without running code. If it comes from an installed
@@ -30,11 +31,11 @@ const RootMark = "<root>/"
 // project's files, functions that return the settings, and wrappers such as defineConfig and mergeConfig.
 // It returns nil for a missing file.
 func Read(loader *modules.Loader, file string) any {
-	if !slices.Contains(modules.Extensions, path.Ext(file)) {
+	if !slices.Contains(workspace.ScriptExtensions, path.Ext(file)) {
 		if path.Ext(file) != ".json" && !strings.HasSuffix(file, "rc") {
 			return nil
 		}
-		if object := modules.ReadJSON(loader.Files, file); object != nil {
+		if object := loader.Files.JSON(file); object != nil {
 			return object
 		}
 		return nil
@@ -259,7 +260,7 @@ func merge(base, over any) any {
 
 // pathResult evaluates the calls with which configuration files name paths.
 func pathResult(call *model.Value, arguments []any) (string, bool) {
-	parts := modules.Strings(arguments)
+	parts := workspace.Strings(arguments)
 	if len(parts) == 0 || len(parts) != len(arguments) {
 		return "", false
 	}

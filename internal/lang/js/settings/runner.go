@@ -10,7 +10,7 @@ import (
 
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/js/modules"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // The runners whose configuration is read.
@@ -45,8 +45,8 @@ func (s *Suite) MayRun(file string) bool {
 type aroundKey string
 
 // Around returns the suites that are configured in a folder and above it, nearest first.
-func Around(files *outside.View, parse lang.Parser, folder string) []*Suite {
-	return outside.Share(files, aroundKey(folder), func(files *outside.View) []*Suite {
+func Around(files *workspace.View, parse lang.Parser, folder string) []*Suite {
+	return workspace.Share(files, aroundKey(folder), func(files *workspace.View) []*Suite {
 		own := suitesIn(&modules.Loader{Files: files, Parse: parse}, folder)
 		if folder == path.Dir(folder) {
 			return own
@@ -57,18 +57,11 @@ func Around(files *outside.View, parse lang.Parser, folder string) []*Suite {
 
 // RunnerOf returns the runner that a file of this name configures, or "".
 func RunnerOf(name string) string {
-	extension := path.Ext(name)
-	if !strings.ContainsRune("vjpc", rune(name[0])) || !slices.Contains(modules.Extensions, extension) && extension != ".json" {
-		return ""
-	}
-	words := strings.FieldsFunc(strings.TrimSuffix(name, extension), func(r rune) bool { return r == '.' || r == '-' })
-	configures := slices.Contains(words, "config") || slices.Contains(words, "workspace") || extension == ".json"
-	switch {
-	case !configures || slices.Contains(words, "test") && slices.Index(words, "test") > slices.Index(words, "config"):
-	case words[0] == Vitest, words[0] == "vite":
+	switch tool := workspace.ConfiguredTool(name); tool {
+	case Vitest, Jest, Playwright, Cypress:
+		return tool
+	case "vite":
 		return Vitest
-	case words[0] == Jest, words[0] == Playwright, words[0] == Cypress:
-		return words[0]
 	}
 	return ""
 }
@@ -83,7 +76,7 @@ func suitesIn(loader *modules.Loader, folder string) []*Suite {
 			add(runner, path.Join(folder, entry.Name), Read(loader, path.Join(folder, entry.Name)))
 		}
 	}
-	if manifest := modules.ManifestIn(loader.Files, folder); manifest != nil {
+	if manifest := loader.Files.ManifestIn(folder); manifest.Fault == nil {
 		add(Jest, path.Join(folder, "package.json"), manifest.Fields["jest"])
 		named := configsInScripts(manifest)
 		for _, file := range slices.Sorted(maps.Keys(named)) {
@@ -96,12 +89,10 @@ func suitesIn(loader *modules.Loader, folder string) []*Suite {
 }
 
 // configsInScripts returns the runner of each file that a package's scripts name with --config.
-func configsInScripts(manifest *modules.Manifest) map[string]string {
+func configsInScripts(manifest *workspace.Manifest) map[string]string {
 	named := map[string]string{}
-	scripts, _ := manifest.Fields["scripts"].(map[string]any)
-	for _, name := range slices.Sorted(maps.Keys(scripts)) {
-		script, _ := scripts[name].(string)
-		words, runner := strings.Fields(strings.ReplaceAll(script, "=", " ")), ""
+	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
+		words, runner := strings.Fields(strings.ReplaceAll(manifest.Scripts[name], "=", " ")), ""
 		for index, word := range words {
 			switch word {
 			case Vitest, Jest, Playwright, Cypress:
@@ -119,7 +110,7 @@ func configsInScripts(manifest *modules.Manifest) map[string]string {
 }
 
 // readSuites returns a configuration's projects, and then the configuration itself.
-func readSuites(files *outside.View, base Suite, config any) []*Suite {
+func readSuites(files *workspace.View, base Suite, config any) []*Suite {
 	var suites []*Suite
 	if workspace, ok := config.([]any); ok {
 		for _, project := range workspace {
@@ -170,14 +161,14 @@ func (s *Suite) pathOf(written string) string {
 }
 
 func (s *Suite) moveTo(folders ...any) {
-	for _, folder := range modules.Strings(folders) {
+	for _, folder := range workspace.Strings(folders) {
 		s.Folder = s.pathOf(folder)
 	}
 }
 
-func (s *Suite) addSetup(files *outside.View, lists ...any) {
+func (s *Suite) addSetup(files *workspace.View, lists ...any) {
 	s.Setup = slices.Clone(s.Setup)
-	for _, written := range modules.Strings(lists) {
+	for _, written := range workspace.Strings(lists) {
 		if file := cmp.Or(modules.Probe(files, s.pathOf(written)), modules.Resolve(files, s.Folder, written, s.Aliases)); file != "" {
 			s.Setup = append(s.Setup, file)
 		}
@@ -189,12 +180,12 @@ func (s *Suite) addAlias(pattern string, targets any) {
 	if err != nil {
 		return // it needs what RE2 lacks, so imports that it maps stay unresolved
 	}
-	for _, target := range modules.Strings(targets) {
+	for _, target := range workspace.Strings(targets) {
 		s.Aliases = append(slices.Clip(s.Aliases), modules.Alias{Pattern: compiled, Target: s.pathOf(target)})
 	}
 }
 
-func (s *Suite) readVitest(files *outside.View, config, test map[string]any) {
+func (s *Suite) readVitest(files *workspace.View, config, test map[string]any) {
 	s.inherit(test)
 	s.moveTo(config["root"], test["root"])
 	resolve, _ := config["resolve"].(map[string]any)
@@ -222,14 +213,14 @@ func (s *Suite) addViteAlias(find, replacement any) {
 	}
 }
 
-func (s *Suite) readJest(files *outside.View, config map[string]any) {
+func (s *Suite) readJest(files *workspace.View, config map[string]any) {
 	s.inherit(config)
 	s.moveTo(config["rootDir"])
 	mapper, _ := config["moduleNameMapper"].(map[string]any)
 	for _, pattern := range slices.Sorted(maps.Keys(mapper)) {
 		s.addAlias(pattern, mapper[pattern])
 	}
-	for _, folder := range modules.Strings([]any{config["modulePaths"], config["moduleDirectories"]}) {
+	for _, folder := range workspace.Strings([]any{config["modulePaths"], config["moduleDirectories"]}) {
 		s.addAlias("^(.+)$", folder+"/$1")
 	}
 	s.addSetup(files, config["setupFiles"], config["setupFilesAfterEnv"])
@@ -250,7 +241,7 @@ func (s *Suite) readPlaywright(config map[string]any) {
 	s.exclude.set(s, config["testIgnore"], false)
 }
 
-func readCypress(files *outside.View, base Suite, config map[string]any) []*Suite {
+func readCypress(files *workspace.View, base Suite, config map[string]any) []*Suite {
 	var suites []*Suite
 	for _, kind := range []struct{ name, specs string }{
 		{"e2e", "cypress/{e2e,integration}/**/*.{cy,spec}.*"},

@@ -10,12 +10,12 @@ import (
 	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
-	"github.com/testvet/testvet/internal/workspace/outside"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/treesitter"
 )
 
 func TestReadSeesLiteralsAndMarksTheRest(t *testing.T) {
-	files := outside.NewTree(testenv.Project(t, `
+	files := workspace.NewTree(testenv.Project(t, `
 -- base.js --
 module.exports = { test: { setupFiles: ['a.ts'], isolate: false } };
 -- app/vitest.config.ts --
@@ -26,7 +26,7 @@ import base from '../base';
 const loop = { loop };
 const own = { setupFiles: [path.resolve(__dirname, 'b' + '.ts')], retry: process.env.CI ? 2 : 0, name: /x+/ };
 export default defineConfig(() => mergeConfig(base, { test: { ...own, ...plugin.presets['strict'] } }));
-`), nil).View()
+`), nil).Record()
 	got := settings.Read(&modules.Loader{Files: files, Parse: treesitter.Parse}, "app/vitest.config.ts")
 	want := map[string]any{"test": map[string]any{
 		"setupFiles":     []any{"a.ts", settings.RootMark + "app/b.ts"},
@@ -41,7 +41,7 @@ export default defineConfig(() => mergeConfig(base, { test: { ...own, ...plugin.
 }
 
 func TestSuitesListTheirFiles(t *testing.T) {
-	files := outside.NewTree(testenv.Project(t, `
+	files := workspace.NewTree(testenv.Project(t, `
 -- package.json --
 {"jest": {"testMatch": ["<rootDir>/unit/**/?(*.)+(case|check).[jt]s?(x)"], "testPathIgnorePatterns": ["<rootDir>/unit/old/"]}}
 -- api/jest.config.json --
@@ -52,7 +52,7 @@ export default { test: { projects: [{ test: { root: './web', include: ['checks/*
 export default { testDir: './flows', projects: [{ testMatch: /\.setup\.ts/ }, { testMatch: '*.flow.ts' }] };
 -- cypress.config.js --
 module.exports = { e2e: { specPattern: 'journeys/**/*.js' } };
-`), nil).View()
+`), nil).Record()
 	for file, want := range map[string]string{
 		"unit/a/cart.check.tsx":  settings.Jest,
 		"unit/case.js":           settings.Jest,

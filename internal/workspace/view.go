@@ -1,8 +1,9 @@
-package outside
+package workspace
 
 import (
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -11,8 +12,11 @@ import (
 	"github.com/testvet/testvet/internal/base/source"
 )
 
-// View is the tree as one analysis sees it, with a record of what it asked. It belongs to one goroutine.
-// Paths are slash-separated and relative to the root; nothing outside the root exists.
+// View reads a tree's files. Paths are slash-separated and relative to the root.
+//
+// One from Tree.Record is the only way in which the analysis of a file learns about other files.
+// It records each question, so that a cached result or an editor's diagnostics can be checked later.
+// It belongs to one goroutine, and nothing outside the root exists for it.
 type View struct {
 	tree     *Tree
 	shared   *sync.Map
@@ -25,12 +29,18 @@ type View struct {
 	byKey  map[any]*sharedResult
 }
 
-// View starts an empty record.
-func (t *Tree) View() *View { return &View{tree: t, shared: t.shared.Load()} }
+// Record starts an empty record. The tree then assumes that the files do not change: make a new one when they have.
+func (t *Tree) Record() *View { return &View{tree: t, shared: t.shared.Load()} }
+
+// isLive tells the tree's own view, which asks the disk each time and keeps nothing.
+func (v *View) isLive() bool { return v.shared == nil }
 
 // Read returns a file's text. A missing file gives fs.ErrNotExist. The text is not kept: use Share
 // for what is made from it.
 func (v *View) Read(path string) (*source.File, error) {
+	if v.isLive() {
+		return source.Read(v.tree.Abs(path), path, source.MaxDataSize)
+	}
 	if v.tree.overlay[path] == nil && !v.IsFile(path) {
 		return nil, fs.ErrNotExist
 	}
@@ -43,6 +53,10 @@ func (v *View) Read(path string) (*source.File, error) {
 
 // List returns what a folder holds, sorted by name. The caller must not change it.
 func (v *View) List(path string) []Entry {
+	if v.isLive() {
+		found, _ := os.ReadDir(v.tree.Abs(path)) // what cannot be listed holds nothing
+		return v.tree.entries(path, found)
+	}
 	folder := v.listed[path]
 	if folder == nil {
 		if v.listed == nil {
@@ -67,6 +81,10 @@ func (v *View) IsFolder(folder string) bool {
 }
 
 func (v *View) find(name string) (Entry, bool) {
+	if v.isLive() {
+		info, err := os.Stat(v.tree.Abs(name))
+		return Entry{path.Base(name), err == nil && info.IsDir()}, err == nil && name != ""
+	}
 	entries := v.List(path.Dir(name))
 	index, ok := slices.BinarySearchFunc(entries, path.Base(name), func(e Entry, base string) int {
 		return strings.Compare(e.Name, base)
@@ -77,18 +95,11 @@ func (v *View) find(name string) (Entry, bool) {
 	return entries[index], true
 }
 
-// Upwards returns a folder and those above it, ending with the root.
-func Upwards(folder string) []string {
-	folders := []string{folder}
-	for folder != path.Dir(folder) {
-		folder = path.Dir(folder)
-		folders = append(folders, folder)
-	}
-	return folders
-}
-
 // Problem notes that another file could not be used, with the cause and the next step.
 func (v *View) Problem(file, message string) {
+	if v.isLive() {
+		return
+	}
 	if v.problems == nil {
 		v.problems = map[string]string{}
 	}
@@ -107,6 +118,9 @@ type sharedResult struct {
 // asks goes on the record of every view that uses the result. Give each kind of result its own
 // key type. compute may call Share, but never so that it comes back to its own key.
 func Share[Key comparable, Result any](v *View, key Key, compute func(*View) Result) Result {
+	if v.isLive() {
+		return compute(v)
+	}
 	shared := v.byKey[key]
 	if shared == nil {
 		shared = v.use(key)

@@ -1,6 +1,4 @@
-// Package outside is the one way in which the analysis of a file learns about other files.
-// It records each question, so that a cached result or an editor's diagnostics can be checked later.
-package outside
+package workspace
 
 import (
 	"crypto/sha256"
@@ -9,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/testvet/testvet/internal/base/source"
@@ -30,18 +27,6 @@ func Digest(text string) Answer {
 	return Answer(sum[:len(Answer{})])
 }
 
-// Tree is a project's files during one run. It is safe for concurrent use, and assumes that
-// the files do not change: make a new one when they have.
-type Tree struct {
-	root    string
-	overlay map[string]*source.File
-
-	files, folders sync.Map                 // path -> *subject
-	shared         atomic.Pointer[sync.Map] // key -> *sharedResult
-	numbered       atomic.Uint32
-	hasProblems    atomic.Bool
-}
-
 // subject is a file or folder that has been asked about.
 type subject struct {
 	Question
@@ -50,13 +35,6 @@ type subject struct {
 	once    sync.Once
 	answer  Answer
 	entries []Entry // of a folder, sorted by name
-}
-
-// NewTree opens the files under root. Those in overlay, an editor's buffers, win over the disk.
-func NewTree(root string, overlay map[string]*source.File) *Tree {
-	t := &Tree{root: root, overlay: overlay}
-	t.Forget()
-	return t
 }
 
 // Forget frees the shared results once the views that exist are done. Those keep seeing them, so
@@ -74,9 +52,9 @@ func (t *Tree) Answer(question Question) Answer {
 }
 
 func (t *Tree) subject(question Question) *subject {
-	known := &t.files
+	known := &t.knownFiles
 	if question.Folder {
-		known = &t.folders
+		known = &t.knownFolders
 	}
 	stored, ok := known.Load(question.Path)
 	if !ok {
@@ -92,7 +70,7 @@ func (t *Tree) load(path string) (*source.File, error) {
 	if !filepath.IsLocal(filepath.FromSlash(path)) {
 		return nil, fs.ErrNotExist
 	}
-	return source.Read(t.osPath(path), path, source.MaxDataSize)
+	return source.Read(t.Abs(path), path, source.MaxDataSize)
 }
 
 func answerFor(file *source.File, err error) Answer {
@@ -111,8 +89,8 @@ type Entry struct {
 	Folder bool
 }
 
-// Learn takes what os.ReadDir has just said of a folder, so that the tree need not ask again.
-func (t *Tree) Learn(path string, found []fs.DirEntry) {
+// learn takes what os.ReadDir has just said of a folder, so that the tree need not ask again.
+func (t *Tree) learn(path string, found []fs.DirEntry) {
 	folder := t.subject(Question{path, true})
 	folder.once.Do(func() { t.fill(folder, found) })
 }
@@ -123,7 +101,7 @@ func (t *Tree) folder(path string) *subject {
 		if !filepath.IsLocal(filepath.FromSlash(path)) {
 			return
 		}
-		if found, err := os.ReadDir(t.osPath(path)); err == nil {
+		if found, err := os.ReadDir(t.Abs(path)); err == nil {
 			t.fill(folder, found)
 		}
 	})
@@ -131,15 +109,10 @@ func (t *Tree) folder(path string) *subject {
 }
 
 func (t *Tree) fill(folder *subject, found []fs.DirEntry) {
-	folder.entries = make([]Entry, len(found))
+	folder.entries = t.entries(folder.Path, found)
 	names := make([]byte, 0, 1024)
-	for i, item := range found {
-		entry := Entry{item.Name(), item.IsDir()}
-		if item.Type()&fs.ModeSymlink != 0 {
-			target, err := os.Stat(t.osPath(folder.Path + "/" + entry.Name))
-			entry.Folder = err == nil && target.IsDir()
-		}
-		if folder.entries[i], names = entry, append(names, entry.Name...); entry.Folder {
+	for _, entry := range folder.entries {
+		if names = append(names, entry.Name...); entry.Folder {
 			names = append(names, '/')
 		}
 		names = append(names, 0)
@@ -148,4 +121,14 @@ func (t *Tree) fill(folder *subject, found []fs.DirEntry) {
 	folder.answer = Answer(sum[:len(Answer{})])
 }
 
-func (t *Tree) osPath(path string) string { return filepath.Join(t.root, filepath.FromSlash(path)) }
+func (t *Tree) entries(folder string, found []fs.DirEntry) []Entry {
+	entries := make([]Entry, len(found))
+	for i, item := range found {
+		entries[i] = Entry{item.Name(), item.IsDir()}
+		if item.Type()&fs.ModeSymlink != 0 {
+			target, err := os.Stat(t.Abs(folder + "/" + item.Name()))
+			entries[i].Folder = err == nil && target.IsDir()
+		}
+	}
+	return entries
+}

@@ -1,4 +1,4 @@
-package outside
+package workspace
 
 import (
 	"errors"
@@ -36,7 +36,7 @@ func TestEveryUserOfASharedResultInheritsItsRecord(t *testing.T) {
 	var users sync.WaitGroup
 	for range 8 {
 		users.Go(func() {
-			files := tree.View()
+			files := tree.Record()
 			text := Share(files, "outer", func(files *View) string { return Share(files, 1, inner) + Share(files, 1, inner) })
 			files.IsFile("lib/missing.ts")
 			files.IsFolder("other")
@@ -46,7 +46,7 @@ func TestEveryUserOfASharedResultInheritsItsRecord(t *testing.T) {
 		})
 	}
 	users.Wait()
-	if other := tree.View(); computed.Load() != 1 || len(other.Problems())+len(other.Questions()) > 0 {
+	if other := tree.Record(); computed.Load() != 1 || len(other.Problems())+len(other.Questions()) > 0 {
 		t.Errorf("computed %d times; another view has %v", computed.Load(), other.Problems())
 	}
 }
@@ -74,7 +74,7 @@ func TestAnswersChangeWithWhatTheyDescribeOnly(t *testing.T) {
 
 func TestTheOverlayWinsAndNothingOutsideTheRootExists(t *testing.T) {
 	root := testenv.Project(t, "-- secret.ts --\n-- project/a.ts --\nsaved")
-	files := NewTree(filepath.Join(root, "project"), map[string]*source.File{"a.ts": {Text: "unsaved"}}).View()
+	files := NewTree(filepath.Join(root, "project"), map[string]*source.File{"a.ts": {Text: "unsaved"}}).Record()
 	if text, err := files.Read("a.ts"); err != nil || text.Text != "unsaved" {
 		t.Errorf("got %v, %v", text, err)
 	}
@@ -86,9 +86,9 @@ func TestTheOverlayWinsAndNothingOutsideTheRootExists(t *testing.T) {
 func TestForgettingLeavesExistingViewsTheirResults(t *testing.T) {
 	tree, computed := NewTree(t.TempDir(), nil), 0
 	ask := func(view *View) int { return Share(view, "key", func(*View) int { computed++; return computed }) }
-	first, older := ask(tree.View()), tree.View()
+	first, older := ask(tree.Record()), tree.Record()
 	tree.Forget()
-	if old, fresh := ask(older), ask(tree.View()); old != first || fresh == first {
+	if old, fresh := ask(older), ask(tree.Record()); old != first || fresh == first {
 		t.Errorf("got %d, then %d from an older view and %d from a new one", first, old, fresh)
 	}
 }

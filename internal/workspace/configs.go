@@ -1,0 +1,51 @@
+package workspace
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// ScriptExtensions are those of JavaScript and TypeScript source, in the order that imports try them.
+var ScriptExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"}
+
+// ConfiguredTool returns the tool whose settings a file has by its name, or "": "x" for x.config.ts,
+// x.e2e.config.js, x.config.unit.mjs, x.workspace.ts and x-e2e.json, but not for x.config.test.ts.
+func ConfiguredTool(file string) string {
+	name, extension := path.Base(file), path.Ext(file)
+	if extension != ".json" && (!slices.Contains(ScriptExtensions, extension) || !strings.Contains(name, "config") && !strings.Contains(name, "workspace")) {
+		return ""
+	}
+	words := strings.FieldsFunc(strings.TrimSuffix(name, extension), func(r rune) bool { return r == '.' || r == '-' })
+	config := slices.Index(words, "config")
+	if len(words) == 0 || name[0] == '.' || slices.Index(words, "test") > config || config < 0 && extension != ".json" && !slices.Contains(words, "workspace") {
+		return ""
+	}
+	return words[0]
+}
+
+// IsMainConfig reports whether a file is named as the one that its tool finds by itself: x.config.ts.
+func IsMainConfig(file string) bool {
+	tool := ConfiguredTool(file)
+	return tool != "" && path.Base(file) == tool+".config"+path.Ext(file)
+}
+
+// Configs returns all the files in a folder that are named as a JavaScript tool's settings, sorted.
+func (v *View) Configs(folder, tool string) (files []string) {
+	for _, entry := range v.List(folder) {
+		if !entry.Folder && strings.HasPrefix(entry.Name, tool) && ConfiguredTool(entry.Name) == tool {
+			files = append(files, path.Join(folder, entry.Name))
+		}
+	}
+	return files
+}
+
+// MainConfig returns the settings that a tool finds by itself in a folder, or "". Of several, it takes the last.
+func (v *View) MainConfig(folder, tool string) string {
+	for _, file := range slices.Backward(v.Configs(folder, tool)) {
+		if IsMainConfig(file) {
+			return file
+		}
+	}
+	return ""
+}
