@@ -15,6 +15,7 @@ import (
 	"github.com/testvet/testvet/internal/audit/auditreport"
 	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/terminal"
 )
 
@@ -96,6 +97,7 @@ func (a *auditFlags) run(command *cobra.Command, args []string) error {
 	if progress.Stop(); err != nil {
 		return err
 	}
+	secret.Load(report.Root).Apply(report)
 	if err := auditreport.Save(report); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/lint/lsp"
 )
 
@@ -44,7 +45,11 @@ func Main() int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	}
-	for line := range strings.SplitSeq("testvet: "+err.Error(), "\n") {
+	message := err.Error()
+	if root, _, err := projectRoot(); err == nil {
+		message = secret.Load(root).Mask(message)
+	}
+	for line := range strings.SplitSeq("testvet: "+message, "\n") {
 		fmt.Fprintln(os.Stderr, escape.Terminal(line))
 	}
 	if errors.Is(err, lsp.ErrNoShutdown) {

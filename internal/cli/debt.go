@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/runner"
@@ -182,6 +183,7 @@ func newDebtVerifyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			secret.Load(project.root).Apply(result)
 			err = output.write(command, writers{
 				"text": func(w io.Writer) error { return debtreport.Verification(w, result) },
 				"json": func(w io.Writer) error { return report.WriteJSON(w, result.Blocker) },

@@ -14,6 +14,7 @@ import (
 	"github.com/testvet/testvet/internal/base/atomicfile"
 	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/gitrepo"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/suite/flaky"
 	"github.com/testvet/testvet/internal/suite/flaky/flakyreport"
@@ -100,6 +101,7 @@ func (f *flakyFlags) run(command *cobra.Command, arguments []string) error {
 	if err != nil {
 		return err
 	}
+	secret.Load(request.Root).Apply(analysis)
 	switch err := f.write(command, request.Root, analysis); {
 	case err != nil:
 		return err

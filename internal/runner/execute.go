@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/testvet/testvet/internal/base/process"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
@@ -90,26 +91,17 @@ func (j *Job) execute(ctx context.Context, options Options, out string, outcome 
 	said := len(report.Errors)
 	j.verify(outcome, unread, options.Timeout)
 	report.Attempts = slices.DeleteFunc(report.Attempts, func(a results.Attempt) bool { return !j.Owns(a) })
-	j.mask(outcome)
+	secrets := secret.Load(j.Root).With(slices.Concat(command.Env, command.Args)...)
+	outcome.Console = secrets.Mask(outcome.Console)
+	report.Mask(secrets)
 	j.readCoverage(call.coverage, stale, outcome)
 	if options.SaveAs == "" {
 		return nil
 	}
-	if err := j.save(options.SaveAs, append(slices.Clone(call.reports), call.coverage), stale); err != nil {
+	if err := save(secrets, options.SaveAs, append(slices.Clone(call.reports), call.coverage), stale); err != nil {
 		return err
 	}
 	return saveDoubts(options.SaveAs, outcome, report.Errors[said:])
-}
-
-// mask leaves the tests' names, by which a rerun selects them.
-func (j *Job) mask(outcome *Outcome) {
-	secrets := Secrets(j.Root, j.Dir)
-	outcome.Console = secrets.Mask(outcome.Console)
-	secrets.Apply(&outcome.Report.Errors)
-	for i := range outcome.Report.Attempts {
-		secrets.Apply(&outcome.Report.Attempts[i].Failures)
-		secrets.Apply(&outcome.Report.Attempts[i].Retries)
-	}
 }
 
 // Run starts the command for a side effect, and returns the end of what it printed.

@@ -9,17 +9,17 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // save keeps the reports, without secrets, for a later merge with those of other shards.
-func (j *Job) save(prefix string, globs []string, stale map[string]time.Time) error {
-	secrets := Secrets(j.Root, j.Dir)
+func save(secrets *secret.Masker, prefix string, globs []string, stale map[string]time.Time) error {
 	for _, glob := range globs {
 		for _, file := range writtenSince(stale, glob) {
 			data, err := os.ReadFile(file)
 			if err == nil {
-				err = atomicfile.Write(prefix+filepath.Base(file), []byte(secrets.Mask(string(data))))
+				err = atomicfile.Write(prefix+filepath.Base(file), []byte(secrets.MaskReport(string(data))))
 			}
 			if err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/workspace/listing"
 )
@@ -90,6 +91,9 @@ func (t *Tree) Text(file string) string {
 	}
 	return read.Text
 }
+
+// Settings returns the variables of an env file.
+func (t *Tree) Settings(file string) map[string]string { return secret.ParseEnv(t.Text(file)) }
 
 // Abs returns the path by which to open a file.
 func (t *Tree) Abs(file string) string { return filepath.Join(t.Root, filepath.FromSlash(file)) }

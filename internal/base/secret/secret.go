@@ -1,127 +1,139 @@
-// Package secret keeps the values of secret-looking environment variables out of what testvet writes.
+// Package secret keeps passwords, tokens and keys out of what testvet prints and stores.
 package secret
 
 import (
-	"encoding/base64"
-	"net/url"
-	"reflect"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 )
 
 const (
+	hidden = "***"
 	// A shorter value would match ordinary words and numbers.
 	minLength = 6
 	// Assertions cut long values short, so this much of a value's start is enough to know it by.
 	knownBy = 16
 )
 
-// Masker replaces secrets with "***". The zero Masker knows none.
-type Masker struct{ values []string }
-
-// New picks the secrets out of NAME=VALUE settings, such as os.Environ().
-func New(settings []string) *Masker {
-	masker := &Masker{}
-	for _, setting := range settings {
-		name, value, _ := strings.Cut(setting, "=")
-		if address, err := url.Parse(value); err == nil && address.Host != "" && address.User != nil {
-			password, _ := address.User.Password()
-			masker.add(password)
-		}
-		if IsName(name) {
-			masker.add(value)
-		}
-	}
-	slices.SortFunc(masker.values, func(a, b string) int { return len(b) - len(a) })
-	return masker
+// Masker replaces secrets with "***". It never changes, and a nil Masker masks nothing.
+type Masker struct {
+	forms []form
+	root  string
+	names string // of the project's files and folders, and the path of its root
 }
 
-// IsName reports whether a variable's name suggests a secret.
-func IsName(name string) bool {
-	words := strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return r == '_' || r == '-' || r == '.' })
-	if len(words) == 0 || name == "PWD" {
-		return false
-	}
-	switch words[len(words)-1] {
-	case "FILE", "PATH", "DIR", "SOCK", "URL", "URI", "HOST", "NAME", "USER", "USERNAME", "EMAIL", "DRIVER", "PROVIDER", "TYPE", "MODE":
-		return slices.Contains(words, "WEBHOOK")
-	}
-	return slices.ContainsFunc(words, func(word string) bool {
-		switch word {
-		case "KEY", "KEYS", "APIKEY", "PASS", "PWD", "PAT", "AUTH", "AUTHORIZATION", "DSN", "SALT", "COOKIE", "JWT", "WEBHOOK":
-			return true
-		}
-		return slices.ContainsFunc([]string{"SECRET", "TOKEN", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL"},
-			func(part string) bool { return strings.Contains(word, part) })
-	})
+// form is one spelling of a secret.
+type form struct {
+	text     string
+	isWord   bool // it may well be the name of something else, as "checkout" and "shop_2024" may
+	isInPath bool // a file or folder of the project has it in its name
 }
 
-func (m *Masker) add(value string) {
-	switch value = strings.TrimSpace(value); strings.ToLower(value) {
-	case "password", "secret", "postgres", "testing", "example", "default", "enabled", "disabled":
-		return // well-known stand-ins, which are also words in messages
-	}
-	if len(value) < minLength {
-		return
-	}
-	quoted := strconv.Quote(value)
-	markup := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;")
-	forms := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), url.PathEscape(value), markup.Replace(value), base64.StdEncoding.EncodeToString([]byte(value))}
-	for _, form := range append(forms, strings.Split(value, "\n")...) {
-		if form = strings.TrimSpace(form); len(form) >= minLength && !slices.Contains(m.values, form) {
-			m.values = append(m.values, form)
-		}
-	}
+// role says what a text is, and so what in it only looks like a secret.
+type role int
+
+const (
+	prose    role = iota
+	command       // its bare words may be files
+	identity      // a test's name, or a fixed word such as a tier
+	place         // a path or a hash
+)
+
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// Mask returns text without the secrets.
-func (m *Masker) Mask(text string) string {
-	for _, value := range m.values {
-		start := value[:min(len(value), knownBy)]
-		if !strings.Contains(text, start) {
-			continue
+// urlPassword also finds a password that was made up while the tests ran.
+var urlPassword = lazily(`(://[^\s/:@"'<>]*:)[^\s/@"'<>$][^\s/@"'<>]*@`)
+
+// Mask returns a message or a log without the secrets. Paths in it stay as they are.
+func (m *Masker) Mask(text string) string { return m.mask(text, prose) }
+
+// MaskCommand is Mask for a command line, where it also hides what With would learn from it.
+func (m *Masker) MaskCommand(line string) string { return m.With(line).mask(line, command) }
+
+func (m *Masker) mask(text string, as role) string {
+	if m == nil || as == place {
+		return text
+	}
+	var spans [][2]int
+	for _, form := range m.forms {
+		if as != identity || !form.isWord && !form.isInPath {
+			spans = form.find(text, as, spans)
 		}
+	}
+	if len(spans) > 0 {
+		slices.SortFunc(spans, func(a, b [2]int) int { return a[0] - b[0] })
 		var masked strings.Builder
-		for at := strings.Index(text, start); at >= 0; at = strings.Index(text, start) {
-			length := len(start)
-			for length < len(value) && at+length < len(text) && text[at+length] == value[length] {
-				length++
+		done := 0
+		for _, span := range spans {
+			if span[0] >= done {
+				masked.WriteString(text[done:span[0]] + hidden)
 			}
-			masked.WriteString(text[:at] + "***")
-			text = text[at+length:]
+			done = max(done, span[1])
 		}
-		text = masked.String() + text
+		text = masked.String() + text[done:]
+	}
+	if as != identity && strings.Contains(text, "://") && strings.Contains(text, "@") {
+		text = urlPassword().ReplaceAllString(text, "${1}"+hidden+"@")
 	}
 	return text
 }
 
-// Apply masks, in place, every exported string that can be reached from a pointer, except in
-// fields named File, which must go on naming their file. The data must hold no cycle.
-func (m *Masker) Apply(pointer any) {
-	if len(m.values) > 0 {
-		m.apply(reflect.ValueOf(pointer))
+func (f form) find(text string, as role, spans [][2]int) [][2]int {
+	start := f.text[:min(len(f.text), knownBy)]
+	for end := 0; ; {
+		at := strings.Index(text[end:], start)
+		if at < 0 {
+			return spans
+		}
+		at += end
+		end = at + len(start)
+		for end-at < len(f.text) && end < len(text) && text[end] == f.text[end-at] {
+			end++
+		}
+		if f.isMeant(text[:at], text[at:end], text[end:], as) {
+			spans = append(spans, [2]int{at, end})
+		}
 	}
 }
 
-func (m *Masker) apply(value reflect.Value) {
-	switch value.Kind() {
-	case reflect.String:
-		if masked := m.Mask(value.String()); value.CanSet() && masked != value.String() {
-			value.SetString(masked)
-		}
-	case reflect.Pointer:
-		m.apply(value.Elem())
-	case reflect.Slice:
-		for i := range value.Len() {
-			m.apply(value.Index(i))
-		}
-	case reflect.Struct:
-		for i := range value.NumField() {
-			if field := value.Type().Field(i); field.IsExported() && field.Name != "File" {
-				m.apply(value.Field(i))
-			}
-		}
-	default:
+var fileEnding = lazily(`^[\w./\\@-]*\.[a-z]{1,6}\b`)
+
+// isMeant tells the secret from a longer word, another address or a path that has the same letters.
+func (f form) isMeant(before, match, after string, as role) bool {
+	isCut := strings.HasPrefix(after, "…") || strings.HasPrefix(after, "...")
+	if match != f.text && !isCut && (f.isWord || strings.Contains(match, "://")) {
+		return false
 	}
+	if !f.isWord && !f.isInPath {
+		return true
+	}
+	const longestPath = 512
+	before, after = before[max(0, len(before)-longestPath):], after[:min(len(after), longestPath)]
+	token := before[strings.LastIndexAny(before, " \t\n\"'`(<[=,")+1:]
+	switch {
+	case strings.HasSuffix(before, "="), strings.HasSuffix(before, ":"), strings.HasSuffix(before, `='`), strings.HasSuffix(before, `="`):
+		return !f.isInPath || !strings.HasPrefix(after, "/")
+	case token == "-p", strings.Contains(token, "://") && !strings.HasPrefix(token, "file:"):
+		return true
+	case f.isInPath && (as == command || strings.ContainsAny(token, `/\`) || strings.HasPrefix(after, "/")):
+		return false
+	case fileEnding().MatchString(after):
+		return false
+	}
+	// Only a plain word is also the start or end of others.
+	return strings.ContainsAny(f.text, "0123456789_-.") || !endsInLetter(token) && !endsInLetter(after[:min(1, len(after))])
 }
+
+// endsInLetter does not count the letter of an escape such as \n, %3D or a colour code.
+func endsInLetter(text string) bool {
+	if text == "" {
+		return false
+	}
+	last := text[len(text)-1] | 0x20
+	return 'a' <= last && last <= 'z' && !escapeEnding().MatchString(text)
+}
+
+var escapeEnding = lazily(`(?:\\[nrt]|%[[:xdigit:]]{2}|\dm)$`)

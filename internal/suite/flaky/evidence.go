@@ -160,13 +160,7 @@ func (i *importer) read(file string) (imported, error) {
 	if len(report.Attempts) == 0 {
 		return imported{}, errors.New("it lists no test; check that the runner's filter matched")
 	}
-	for _, attempt := range report.Attempts {
-		for _, failures := range [][]results.Failure{attempt.Failures, attempt.Retries} {
-			if len(failures) > 0 {
-				failures[0].Message = i.secrets.Mask(failures[0].Message)
-			}
-		}
-	}
+	report.Mask(i.secrets)
 	return imported{warnings: report.Warnings, Run: history.Run{
 		ID: shown(i.root, file), Started: report.Started, Code: history.Code{Commit: report.Commit, Dirty: report.Dirty},
 		Tests: history.Tests(report, IsEnvironment),

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/lint"
@@ -89,7 +90,7 @@ func (r *Request) gather(ctx context.Context, all *tally) error {
 	if kept := filepath.Join(r.Root, qaFolder, "test-history"); r.Hunt == nil && isFolder(kept) {
 		folders = append([]string{kept}, folders...)
 	}
-	reports := newImporter(r.Root, runner.Secrets(r.Root))
+	reports := newImporter(r.Root, secret.Load(r.Root))
 	for _, folder := range folders {
 		if err := all.addReports(ctx, reports, folder); err != nil {
 			return err

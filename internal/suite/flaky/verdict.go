@@ -73,7 +73,7 @@ func (j *judge) count(test *Test) {
 		case failed:
 			test.CleanStreak = 0
 			run := &j.runs[c.run()]
-			if run.Hunt == "" && c.run() != lastBroken {
+			if run.Hunt == "" && !run.Forced && c.run() != lastBroken {
 				test.BuildsBroken, lastBroken = test.BuildsBroken+1, c.run()
 			}
 			if run.Seed != 0 {

@@ -7,13 +7,15 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 // A run is stored as compressed JSON lines: a header, then one line for each test file.
-const version = 1
+// Version 2 only adds fields, so one reader serves both.
+const version = 2
 
 // maxDecodedSize is room for a million tests.
 const maxDecodedSize = 128 << 20
@@ -26,7 +28,8 @@ type header struct {
 type storedFile struct {
 	File    string       `json:"file"`
 	Variant string       `json:"variant,omitempty"`
-	Passed  []string     `json:"passed,omitempty"` // at the first try, as nearly all do
+	Passed  []string     `json:"passed,omitempty"`       // at the first try, as nearly all do
+	Micros  []int64      `json:"microseconds,omitempty"` // of each in Passed
 	Others  []storedTest `json:"others,omitempty"`
 }
 
@@ -36,6 +39,8 @@ type storedTest struct {
 	Retries     int            `json:"retries,omitempty"`
 	Environment bool           `json:"environment,omitempty"`
 	Message     string         `json:"message,omitempty"`
+	Micros      int64          `json:"microseconds,omitempty"`
+	Trigger     []Condition    `json:"trigger,omitempty"`
 }
 
 func encode(w io.Writer, run *Run) error {
@@ -48,10 +53,10 @@ func encode(w io.Writer, run *Run) error {
 			file = &storedFile{File: key.File, Variant: key.Variant}
 			files[key], lines = file, append(lines, file)
 		}
-		if test.Status == results.Passed && test.Retries == 0 {
-			file.Passed = append(file.Passed, test.ID.Name)
+		if test.Status == results.Passed && test.Retries == 0 && test.Trigger == nil {
+			file.Passed, file.Micros = append(file.Passed, test.ID.Name), append(file.Micros, test.Duration.Microseconds())
 		} else {
-			file.Others = append(file.Others, storedTest{test.ID.Name, test.Status, test.Retries, test.Environment, test.Message})
+			file.Others = append(file.Others, storedTest{test.ID.Name, test.Status, test.Retries, test.Environment, test.Message, test.Duration.Microseconds(), test.Trigger})
 		}
 	}
 	compressed := gzip.NewWriter(w)
@@ -105,11 +110,17 @@ func (f *storedFile) appendTo(tests []Test) []Test {
 	if needed := len(f.Passed) + len(f.Others); cap(tests)-len(tests) < needed {
 		tests = slices.Grow(tests, max(needed, len(tests))) // append would grow a long slice by only a quarter
 	}
-	for _, name := range f.Passed {
+	for i, name := range f.Passed {
 		tests = append(tests, Test{ID: testid.ID{File: f.File, Name: name, Variant: f.Variant}, Status: results.Passed})
+		if i < len(f.Micros) {
+			tests[len(tests)-1].Duration = time.Duration(f.Micros[i]) * time.Microsecond
+		}
 	}
 	for _, t := range f.Others {
-		tests = append(tests, Test{testid.ID{File: f.File, Name: t.Name, Variant: f.Variant}, t.Status, t.Retries, t.Environment, t.Message})
+		tests = append(tests, Test{
+			testid.ID{File: f.File, Name: t.Name, Variant: f.Variant}, t.Status, t.Retries, t.Environment, t.Message,
+			time.Duration(t.Micros) * time.Microsecond, t.Trigger,
+		})
 	}
 	return tests
 }

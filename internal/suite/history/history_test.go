@@ -42,10 +42,26 @@ func TestVersion1OpensWhole(t *testing.T) {
 		Coverage: &coverage.Totals{Lines: &coverage.Ratio{Covered: 1, Total: 2, Percent: 50}}, Mutation: new(75.0),
 		Tests: []Test{
 			{ID: testid.ID{File: "e2e/gate.spec.ts", Name: "gate > opens", Variant: "chromium"}, Status: results.Passed},
-			{testid.ID{File: "e2e/gate.spec.ts", Name: "gate > <shuts>", Variant: "chromium"}, results.Failed, 1, true, "refused"},
+			{testid.ID{File: "e2e/gate.spec.ts", Name: "gate > <shuts>", Variant: "chromium"}, results.Failed, 1, true, "refused", 0, nil},
 		},
 	}
-	if diff := cmp.Diff(want, must(decode(compressed(string(must(os.ReadFile("testdata/v1.jsonl")))), true))); diff != "" {
+	opensWhole(t, "testdata/v1.jsonl", want)
+}
+
+func TestVersion2OpensWhole(t *testing.T) {
+	zone := Condition{"zone", "Asia/Tokyo"}
+	opensWhole(t, "testdata/v2.jsonl", &Run{
+		Started: start, Code: Code{Commit: "abc123"}, Hunt: "h2", Conditions: []Condition{zone, {"cpus", "1"}}, Forced: true,
+		Tests: []Test{
+			{ID: testid.ID{File: "due.test.ts", Name: "is late"}, Status: results.Passed, Duration: 1500 * time.Microsecond},
+			{ID: testid.ID{File: "due.test.ts", Name: "is today"}, Status: results.Failed, Message: "a day off", Duration: 2 * time.Second, Trigger: []Condition{zone}},
+		},
+	})
+}
+
+func opensWhole(t *testing.T, fixture string, want *Run) {
+	t.Helper()
+	if diff := cmp.Diff(want, must(decode(compressed(string(must(os.ReadFile(fixture)))), true))); diff != "" {
 		t.Errorf("the fixture: %s", diff)
 	}
 	store := Open(t.TempDir())
@@ -57,7 +73,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 
 func TestUnreadableRunsSayWhatToDo(t *testing.T) {
 	whole := compressed(string(must(os.ReadFile("testdata/v1.jsonl")))).Bytes()
-	for want, stored := range map[string]*bytes.Buffer{"upgrade": compressed(`{"version":2}`), "delete": bytes.NewBuffer(whole[:len(whole)-30])} {
+	for want, stored := range map[string]*bytes.Buffer{"upgrade": compressed(`{"version":3}`), "delete": bytes.NewBuffer(whole[:len(whole)-30])} {
 		if _, err := decode(stored, true); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -132,15 +148,16 @@ func TestCurrentCodeFollowsTheContent(t *testing.T) {
 }
 
 func TestNamesakesAreDifferentTests(t *testing.T) {
-	twice := []results.Attempt{{ID: testid.ID{Name: "opens"}}, {ID: testid.ID{Name: "opens"}}}
-	for runner, want := range map[string]string{"jest": "#2", "go": ""} {
-		if got := Tests(&results.Report{Runner: runner, Attempts: twice}, nil)[1].ID.Variant; got != want {
-			t.Errorf("%s: got the variant %q", runner, got)
+	for repeatable, want := range map[bool]string{false: "#2", true: ""} {
+		one := results.Attempt{ID: testid.ID{Name: "opens"}, Repeatable: repeatable}
+		if got := Tests(&results.Report{Attempts: []results.Attempt{one, one}}, nil)[1].ID.Variant; got != want {
+			t.Errorf("repeatable %t: got the variant %q", repeatable, got)
 		}
 	}
 }
 
 func FuzzDecode(f *testing.F) {
+	f.Add(string(must(os.ReadFile("testdata/v2.jsonl"))))
 	f.Add(string(must(os.ReadFile("testdata/v1.jsonl"))))
 	f.Fuzz(func(t *testing.T, text string) {
 		run, err := decodeLines(json.NewDecoder(strings.NewReader(text)), true)

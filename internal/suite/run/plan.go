@@ -97,7 +97,7 @@ func newSession(ctx context.Context, options Options) (*Session, error) {
 	s := &Session{Options: options, index: locate.New(options.Root), named: len(options.Tiers) > 0, offered: map[string]bool{}}
 	s.result = &Result{Tiers: []*TierResult{}, Causes: []*Cause{}, Fixes: []*AppliedFix{}, Suggestions: []string{}, Cycles: []Cycle{}, Tests: []*Test{}}
 	s.tree, _ = runner.ReadTree(ctx, options.Root) // planning gives the same notices
-	s.secrets = runner.Secrets(options.Root)
+	s.secrets = secret.Load(options.Root)
 	if !s.named {
 		s.Tiers = runner.Tiers()[:3]
 	}
@@ -122,11 +122,6 @@ func Prepare(ctx context.Context, options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	var folders []string
-	for _, job := range s.jobs {
-		folders = append(folders, job.Dir)
-	}
-	s.secrets = runner.Secrets(s.Root, folders...)
 	s.lint(ctx, filesOf(s.jobs))
 	return s, s.Choose(ctx, s.Tiers)
 }

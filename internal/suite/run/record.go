@@ -47,15 +47,17 @@ func (s *Session) recordHistory(code history.Code) {
 }
 
 func (p *part) outcomes() []history.Test {
-	var outcomes []history.Test
+	var report results.Report
+	var environment []bool
 	for _, test := range p.tests {
-		environment := test.Classification != nil && test.Classification.Type == classify.BadEnvironment
 		for _, attempt := range test.attempts {
-			outcomes = append(outcomes, history.NewTest(attempt, environment))
+			report.Attempts = append(report.Attempts, *attempt)
+			environment = append(environment, test.Classification != nil && test.Classification.Type == classify.BadEnvironment)
 		}
 	}
-	if !results.Repeats(string(p.runner)) {
-		history.NumberNamesakes(outcomes)
+	outcomes := history.Tests(&report, func(*results.Attempt) bool { return false })
+	for i := range outcomes {
+		outcomes[i].Environment = environment[i]
 	}
 	return outcomes
 }

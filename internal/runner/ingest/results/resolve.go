@@ -15,6 +15,7 @@ func resolve(report *Report, project *reportfile.Project) {
 	packages := map[string]string{}
 	for i := range report.Attempts {
 		attempt := &report.Attempts[i]
+		attempt.Repeatable = report.Runner == "go" || report.Runner == "playwright"
 		switch {
 		case report.Runner == "go":
 			if _, known := packages[attempt.Class]; !known {

@@ -4,6 +4,7 @@ package results
 import (
 	"time"
 
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/testid"
 )
 
@@ -44,9 +45,18 @@ func (r *Report) addProblems(other *Report) {
 	r.Errors, r.Warnings, r.Partial = append(r.Errors, other.Errors...), append(r.Warnings, other.Warnings...), r.Partial || other.Partial
 }
 
-// Repeats reports whether a runner's attempts with one identity are repetitions of one test. Other
-// runners let different tests share a name.
-func Repeats(runner string) bool { return runner == "go" || runner == "playwright" }
+// Mask hides secrets in what the tests said and printed. It leaves their names, by which a rerun selects them.
+func (r *Report) Mask(secrets *secret.Masker) {
+	secrets.Apply(&r.Errors)
+	secrets.Apply(&r.Warnings)
+	for i := range r.Attempts {
+		attempt := &r.Attempts[i]
+		attempt.Output, attempt.SkipReason = secrets.Mask(attempt.Output), secrets.Mask(attempt.SkipReason)
+		if len(attempt.Failures)+len(attempt.Retries) > 0 {
+			secrets.Apply(&[][]Failure{attempt.Failures, attempt.Retries})
+		}
+	}
+}
 
 // Status is how an attempt ended, after any retries.
 type Status string
@@ -79,10 +89,12 @@ type Attempt struct {
 	Phase      Phase
 	HookSuite  string // the suite whose beforeAll kept a Vitest test from running; empty for the file
 	Unfinished bool   // it started and never ended, and so has Failed
+	Repeatable bool   // other attempts with its ID are repetitions of it, not tests that share its name
 	Duration   time.Duration
 
 	Failures    []Failure // why it failed; never empty when Status is Failed
 	Retries     []Failure // one for each failed try before the last
+	Output      string    // what it printed, if it failed or was retried and the report tells
 	SkipReason  string
 	Tags        []string
 	Attachments []Attachment

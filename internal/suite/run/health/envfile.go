@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/base/secret"
 )
 
 func (p project) testEnvFile() string {
@@ -63,8 +63,10 @@ var placeholder = pattern(`(?i)^$|^<.*>$|^(?:your|my)[-_ ]|change[-_ ]?me|replac
 func fillIn(example string, ask Ask) (text string, unset []string, err error) {
 	lines := slices.Collect(strings.Lines(example))
 	for i, line := range lines {
-		name, value, ok := runner.ParseSetting(line)
-		if !ok || !placeholder().MatchString(value) {
+		var name, value string
+		for name, value = range secret.ParseEnv(line) { // a line has one at most
+		}
+		if name == "" || !placeholder().MatchString(value) {
 			continue
 		}
 		answer := ""
