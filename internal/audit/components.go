@@ -2,23 +2,18 @@ package audit
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/lang/js/reach"
 )
 
 var (
-	componentExport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:export )?(?:default )?(?:async )?(?:function|class|const) ([A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*)\b`)
-	})
-	notProduct = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\.(stories|story|test|spec|cy|d|test-d|bench|fixture)\.[^/]+$|` +
-			`(^|/)(__\w+__|\.\w+|tests?|testing|test-?[uU]tils|mocks|fixtures|stories|chromatic|demos?|examples?|e2e|cypress|templates)(/|\.\w+$)|` +
-			`^(docs|docusaurus|website|playground|benchmarks?)/`)
-	})
+	componentExport = lazy.Regexp(`^(?:export )?(?:default )?(?:async )?(?:function|class|const) ([A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*)\b`)
+	notProduct      = lazy.Regexp(`\.(stories|story|test|spec|cy|d|test-d|bench|fixture)\.[^/]+$|` +
+		`(^|/)(__\w+__|\.\w+|tests?|testing|test-?[uU]tils|mocks|fixtures|stories|chromatic|demos?|examples?|e2e|cypress|templates)(/|\.\w+$)|` +
+		`^(docs|docusaurus|website|playground|benchmarks?)/`)
 )
 
 func isScript(file string) bool {

@@ -100,7 +100,7 @@ func TestHowAFileWasSavedChangesNothing(t *testing.T) {
 		return strings.Join(all, "\n")
 	}
 	want := outcome([]byte(sleepingTest))
-	for _, encoding := range []source.Encoding{{BOM: true}, {UTF16: binary.LittleEndian, BOM: true}, {UTF16: binary.BigEndian}} {
+	for _, encoding := range []source.Encoding{{BOM: true}, {UTF16: binary.LittleEndian, BOM: true}, {UTF16: binary.BigEndian, BOM: true}} {
 		if got := outcome(encoding.Encode(strings.ReplaceAll(sleepingTest, "\n", "\r\n"))); got != want || want == "" {
 			t.Errorf("%+v: got %q, want %q", encoding, got, want)
 		}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/mod/semver"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // Manifest is a package.json. One that is missing or cannot be read is empty, but for its Fault.
@@ -105,7 +105,7 @@ func (v *View) Version(folder, name string) string {
 	return cmp.Or(v.Locked(folder, name), lowest(versions))
 }
 
-var firstVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\^~>=v ]*(\d+(?:\.\d+){0,2})`) })
+var firstVersion = lazy.Regexp(`^[\^~>=v ]*(\d+(?:\.\d+){0,2})`)
 
 // lowest returns the version with which a range starts, in three parts.
 func lowest(versions string) string {

@@ -33,8 +33,8 @@ func (v *View) Members(root string) map[string]*Manifest {
 func (v *View) MemberPatterns(root string) []string {
 	return Share(v, patternsKey(root), func(v *View) []string {
 		var pnpm struct{ Packages []string }
-		if file := path.Join(root, "pnpm-workspace.yaml"); yaml.Unmarshal([]byte(v.Text(file)+"\n"), &pnpm) != nil && strings.TrimSpace(v.Text(file)) != "" {
-			v.Problem(file, "it is not valid YAML, so imports of its packages were not followed; fix it")
+		if file, err := v.Read(path.Join(root, "pnpm-workspace.yaml")); err == nil && yaml.Unmarshal([]byte(file.Text), &pnpm) != nil {
+			v.Problem(file.Path, "it is not valid YAML, so imports of its packages were not followed; fix it")
 		}
 		listed := v.ManifestIn(root).Fields["workspaces"]
 		return slices.Concat(Strings(listed), Strings(Dig(listed, "packages")), pnpm.Packages, Strings(v.JSON(path.Join(root, "lerna.json"))["packages"]))

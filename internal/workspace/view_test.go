@@ -67,7 +67,7 @@ func TestAnswersChangeWithWhatTheyDescribeOnly(t *testing.T) {
 	}
 	learnt := NewTree(filepath.Join(root, "elsewhere"), nil)
 	entries, _ := os.ReadDir(filepath.Join(root, "lib"))
-	if learnt.Learn("lib", entries); learnt.Answer(Question{"lib", true}) != third[2] {
+	if learnt.learn("lib", entries); learnt.Answer(Question{"lib", true}) != third[2] {
 		t.Error("a folder that was learnt has another answer than one that was read")
 	}
 }

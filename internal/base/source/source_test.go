@@ -7,16 +7,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestEveryEncodingGivesTheSameText(t *testing.T) {
 	const text = "it('größe 日本 🙂', () => {})\r\n"
 	for _, encoding := range []Encoding{
 		{}, {BOM: true},
-		{UTF16: binary.LittleEndian}, {UTF16: binary.LittleEndian, BOM: true},
-		{UTF16: binary.BigEndian}, {UTF16: binary.BigEndian, BOM: true},
+		{UTF16: binary.LittleEndian, BOM: true},
+		{UTF16: binary.BigEndian, BOM: true},
 	} {
 		file, err := Decode("a.ts", encoding.Encode(text))
 		if err != nil || file.Text != text || file.Encoding != encoding {
@@ -45,7 +47,9 @@ func TestColumnsOnALongLine(t *testing.T) {
 
 func TestDecodeRefuses(t *testing.T) {
 	for saved, want := range map[string]error{
-		"\xFF\xFE\x00\x00a\x00\x00\x00":           errUTF32,
+		"\xFF\xFE\x00\x00a\x00\x00\x00":           errBinary,
+		"i\x00t\x00(\x00)\x00":                    errBinary,
+		"\x00i\x00t\x00(\x00)":                    errBinary,
 		"\xFF\xFEa\x00b":                          errBadUTF16,
 		"\xFF\xFEa\x00\x00\xD8":                   errBadUTF16,
 		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00": errBinary,
@@ -96,4 +100,27 @@ func TestReadNamesTheCause(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}
+}
+
+// BenchmarkReadAgainstReadFile reports the time of reading a small file as a multiple of that of os.ReadFile.
+func BenchmarkReadAgainstReadFile(b *testing.B) {
+	file := filepath.Join(b.TempDir(), "a.ts")
+	if err := os.WriteFile(file, make([]byte, 4<<10), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	var ours, stock []time.Duration
+	for b.Loop() {
+		start := time.Now()
+		_, ourErr := ReadBytes(file, MaxCodeSize)
+		between := time.Now()
+		_, stockErr := os.ReadFile(file)
+		ours, stock = append(ours, between.Sub(start)), append(stock, time.Since(between))
+		if err := errors.Join(ourErr, stockErr); err != nil {
+			b.Fatal(err)
+		}
+	}
+	slices.Sort(ours)
+	slices.Sort(stock)
+	b.ReportMetric(float64(ours[len(ours)/2]), "ns/read")
+	b.ReportMetric(float64(ours[len(ours)/2])/float64(stock[len(stock)/2]), "x-ReadFile")
 }

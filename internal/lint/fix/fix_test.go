@@ -160,7 +160,7 @@ func TestSaveKeepsEncodingAndMode(t *testing.T) {
 		"old // caf\xe9\n":    {},
 		"old // 日本\r\n":       {BOM: true},
 		"old // 😀 little\r\n": {BOM: true, UTF16: binary.LittleEndian},
-		"old // big endian\n": {UTF16: binary.BigEndian},
+		"old // big endian\n": {UTF16: binary.BigEndian, BOM: true},
 	} {
 		root := t.TempDir()
 		path := filepath.Join(root, "a.ts")

@@ -1,97 +1,60 @@
 package listing
 
 import (
-	"slices"
-	"strings"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/gitrepo"
 )
 
-// ignoreFile is one .gitignore, chained to those of the folders above it. Nil ignores nothing.
-type ignoreFile struct {
-	outer    *ignoreFile
-	prefix   string // its folder, with a slash; empty at the root
-	patterns []pattern
+// ignores is what git ignores in one work tree, or under a root that is in none.
+type ignores struct {
+	paths   map[string]bool // files and whole folders
+	notices []finding.Notice
 }
 
-type pattern struct {
-	glob       string
-	head, tail string // the glob's literal ends, which rule most paths out cheaply
-	negated    bool
-	folderOnly bool
-	anchored   bool // matched against the whole path, not the last name
+// enter asks git what it ignores, once a folder with a repository or a .gitignore makes that worth a process.
+func (l *Listing) enter(ctx context.Context, at *place, holds func(name string) bool) []finding.Notice {
+	top := "."
+	if holds(".git") {
+		top = at.folder
+	} else if at.ignored != nil || !holds(".gitignore") {
+		return nil
+	}
+	ask, asked := l.ignores.LoadOrStore(top, sync.OnceValue(func() ignores { return l.askGit(ctx, top) }))
+	answer := ask.(func() ignores)()
+	if at.ignored = answer.paths; asked {
+		return nil
+	}
+	return answer.notices
 }
 
-// ignoresAbove reads the patterns that reach a folder from outside it.
-func (l *Listing) ignoresAbove(folder string) *ignoreFile {
-	chain := l.readIgnores(nil, ".", ".git/info/exclude")
-	if folder == "." {
-		return chain
+func (l *Listing) askGit(ctx context.Context, top string) ignores {
+	names, err := gitrepo.Ignored(ctx, l.osPath(top))
+	answer := ignores{paths: map[string]bool{}}
+	for _, name := range names {
+		answer.paths[path.Join(top, name)] = true
 	}
-	at := "."
-	for name := range strings.SplitSeq(folder, "/") {
-		chain, at = l.readIgnores(chain, at, ".gitignore"), join(at, name)
+	if err != nil && ctx.Err() == nil {
+		answer.notices = []finding.Notice{{File: top, Message: fmt.Sprintf("git could not tell which files to ignore (%v), so all were read; install git, or exclude them", err)}}
 	}
-	return chain
+	return answer
 }
 
-func (l *Listing) readIgnores(outer *ignoreFile, folder, name string) *ignoreFile {
-	text, err := source.Read(l.osPath(join(folder, name)), name, source.MaxCodeSize)
-	if err != nil {
-		return outer // as git does; more is linted, not less
+// reach returns a folder with what a walk from the root would know of git on reaching it.
+func (l *Listing) reach(ctx context.Context, folder string) (at place, notices []finding.Notice) {
+	if parent := path.Dir(folder); parent != folder {
+		at, notices = l.reach(ctx, parent)
+		notices = append(notices, l.enter(ctx, &at, func(name string) bool {
+			_, err := os.Lstat(filepath.Join(l.osPath(parent), name))
+			return err == nil
+		})...)
 	}
-	file := &ignoreFile{outer: outer, prefix: join(folder, "")}
-	for line := range strings.Lines(text.Text) {
-		if parsed, ok := parsePattern(line); ok {
-			file.patterns = append(file.patterns, parsed)
-		}
-	}
-	return file
-}
-
-func parsePattern(line string) (parsed pattern, ok bool) {
-	line = strings.TrimRight(line, "\r\n")
-	glob := strings.TrimRight(line, " ")
-	if strings.HasSuffix(glob, `\`) && glob != line {
-		glob += " "
-	}
-	if glob == "" || glob[0] == '#' {
-		return parsed, false
-	}
-	glob, parsed.negated = strings.CutPrefix(glob, "!")
-	glob, parsed.folderOnly = strings.CutSuffix(glob, "/")
-	parsed.anchored = strings.Contains(glob, "/")
-	glob = strings.TrimPrefix(glob, "/")
-	if strings.HasSuffix(glob, "/**") {
-		glob += "/*" // what is inside the folder, not the folder
-	}
-	if !strings.Contains(glob, `\`) {
-		glob = strings.ReplaceAll(strings.ReplaceAll(glob, "{", `\{`), "}", `\}`)
-	}
-	parsed.glob, parsed.head = glob, glob
-	if first := strings.IndexAny(glob, `*?[\`); first >= 0 {
-		parsed.head = glob[:first]
-		parsed.tail = strings.TrimPrefix(glob[strings.LastIndexAny(glob, `*?]\`)+1:], "/")
-	}
-	return parsed, glob != "" && doublestar.ValidatePattern(glob)
-}
-
-// ignores lets the last matching pattern of the nearest file decide.
-func (f *ignoreFile) ignores(file string, isFolder bool) bool {
-	name := file[strings.LastIndexByte(file, '/')+1:]
-	for ; f != nil; f = f.outer {
-		for i := range slices.Backward(f.patterns) {
-			p, subject := &f.patterns[i], name
-			if p.anchored {
-				subject = file[len(f.prefix):]
-			}
-			if (isFolder || !p.folderOnly) && strings.HasPrefix(subject, p.head) && strings.HasSuffix(subject, p.tail) &&
-				doublestar.MatchUnvalidated(p.glob, subject) {
-				return !p.negated
-			}
-		}
-	}
-	return false
+	at.folder = folder
+	return at, notices
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,11 +31,12 @@ type Listing struct {
 
 	mu     sync.Mutex
 	walked map[string]found
+
+	ignores sync.Map // by the top of a work tree, a func() ignores
 }
 
 type found struct {
 	files   []string
-	ignored []string // files and folders that a .gitignore names
 	notices []finding.Notice
 }
 
@@ -54,8 +54,9 @@ func (l *Listing) Files(ctx context.Context, folder string) ([]string, []finding
 	defer l.mu.Unlock()
 	result, done := l.walked[folder]
 	if !done {
-		result = l.walk(ctx, place{folder: folder, ignores: l.ignoresAbove(folder)})
-		result.files = append(result.files, l.trackedAmong(ctx, result.ignored)...)
+		at, notices := l.reach(ctx, folder)
+		result = l.walk(ctx, at)
+		result.notices = append(result.notices, notices...)
 		slices.Sort(result.files)
 		l.walked[folder] = result
 	}
@@ -66,8 +67,8 @@ func (l *Listing) Files(ctx context.Context, folder string) ([]string, []finding
 type place struct {
 	folder   string
 	depth    int
-	ignores  *ignoreFile
-	compiled bool // inside a package's build output
+	ignored  map[string]bool // nil until git has been asked
+	compiled bool            // inside a package's build output
 }
 
 func (l *Listing) walk(ctx context.Context, at place) (result found) {
@@ -84,26 +85,21 @@ func (l *Listing) walk(ctx context.Context, at place) (result found) {
 	if at.depth > 0 && l.inGit && holds(entries, ".git") {
 		return result // a submodule or another work tree
 	}
-	if holds(entries, ".gitignore") {
-		at.ignores = l.readIgnores(at.ignores, at.folder, ".gitignore")
-	}
+	result.notices = append(result.notices, l.enter(ctx, &at, func(name string) bool { return holds(entries, name) })...)
 	var below []place
 	for _, entry := range entries {
 		name, file := entry.Name(), join(at.folder, entry.Name())
 		switch {
-		case name == ".git", entry.IsDir() && isForeignFolder(name), !entry.IsDir() && at.compiled && isCompiledFile(name):
-		case at.ignores.ignores(file, entry.IsDir()):
-			result.ignored = append(result.ignored, file)
+		case name == ".git", at.ignored[file], entry.IsDir() && isForeignFolder(name), !entry.IsDir() && at.compiled && isCompiledFile(name):
 		case entry.IsDir():
 			compiled := at.compiled || isOutputFolder(name) && holds(entries, "package.json")
-			below = append(below, place{file, at.depth + 1, at.ignores, compiled})
+			below = append(below, place{file, at.depth + 1, at.ignored, compiled})
 		case entry.Type()&fs.ModeSymlink == 0 || l.listsLink(file):
 			result.files = append(result.files, file)
 		}
 	}
 	for _, more := range l.walkEach(ctx, below) {
 		result.files = append(result.files, more.files...)
-		result.ignored = append(result.ignored, more.ignored...)
 		result.notices = append(result.notices, more.notices...)
 	}
 	return result
@@ -129,39 +125,6 @@ func (l *Listing) listsLink(link string) bool {
 	}
 	info, err := os.Stat(target)
 	return err == nil && !info.IsDir() && !strings.HasPrefix(target, l.root+string(filepath.Separator))
-}
-
-// trackedAmong returns the files that git tracks although a pattern names them or their folder.
-// Git does not ignore those: a pattern for the binary "app" also matches the package cmd/app.
-func (l *Listing) trackedAmong(ctx context.Context, ignored []string) (files []string) {
-	if !l.inGit || len(ignored) == 0 {
-		return nil
-	}
-	output, err := gitrepo.Git(ctx, l.root, "ls-files", "-z")
-	if err != nil {
-		return nil // without git, the patterns alone decide
-	}
-	tracked := slices.Compact(strings.Split(string(output), "\x00")) // sorted; a conflict repeats a path
-	for _, name := range ignored {
-		if _, exact := slices.BinarySearch(tracked, name); exact && l.isFile(name) {
-			files = append(files, name)
-		}
-		first, _ := slices.BinarySearch(tracked, name+"/")
-		for _, file := range tracked[first:] {
-			if !strings.HasPrefix(file, name+"/") {
-				break
-			}
-			if isOwnFile(path.Base(name)+file[len(name):]) && l.isFile(file) {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-func (l *Listing) isFile(file string) bool {
-	info, err := os.Lstat(l.osPath(file))
-	return err == nil && info.Mode().IsRegular()
 }
 
 func (l *Listing) osPath(file string) string { return filepath.Join(l.root, filepath.FromSlash(file)) }

@@ -1,7 +1,6 @@
 package listing
 
 import (
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -73,25 +72,22 @@ func TestAFolderThatCannotBeReadGivesANotice(t *testing.T) {
 	}
 }
 
-func TestAgreesWithGitOnRandomPatterns(t *testing.T) {
-	root := project(t, "a.ts ab.js b/a.ts b/ab.js b/a/b.ts b/a/a/ab.js a/b/a.ts a/ab.js/b ab/a ab/b/b")
-	testenv.Git(t, root, "init")
-	random := rand.New(rand.NewPCG(1, 2))
-	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	patterns := func() (text string) {
-		for range 3 {
-			text += pick("", "", "!") + pick("", "", "/", "**/") + pick("", "", "a/", "b/", "*/", "b/**/") +
-				pick("a", "b", "*.ts", "a*", "?b.js", "[ab]", "[!a]*", "**", "*", `\a.ts`) + pick("", "", "/") + "\n"
-		}
-		return text
-	}
-	for range 60 {
-		outer, inner := patterns(), patterns()
-		testenv.WriteFile(t, root, ".gitignore", outer)
-		testenv.WriteFile(t, root, "b/.gitignore", inner)
-		want := strings.Fields(testenv.Git(t, root, "ls-files", "--others", "--exclude-standard"))
-		if got, _ := New(root).Files(t.Context(), "."); !slices.Equal(got, want) {
-			t.Errorf("with %q and in b/ %q:\n got %v\nwant %v", outer, inner, got, want)
-		}
+func TestEachRepositoryUnderAPlainFolderHasItsOwnPatterns(t *testing.T) {
+	root := project(t, "one/src/a.ts one/src/a.gen.ts one/src/local.ts two/a.gen.ts two/b1.ts two/é.ts")
+	testenv.Git(t, filepath.Join(root, "one"), "init")
+	testenv.WriteFile(t, root, "one/.gitignore", "*.gen.ts\n")
+	testenv.WriteFile(t, root, "one/.git/info/exclude", "local.ts\n")
+	testenv.WriteFile(t, root, "two/.gitignore", "b[[:digit:]].ts\né.ts\n")
+	expect(t, root, ".", "one/.gitignore one/src/a.ts two/.gitignore two/a.gen.ts")
+	expect(t, root, "one/src", "one/src/a.ts")
+}
+
+func TestWithoutGitAllIsListedWithANotice(t *testing.T) {
+	root := project(t, "a/a.ts b/.gitignore")
+	testenv.WriteFile(t, root, "a/.gitignore", "*.ts")
+	t.Setenv("PATH", t.TempDir())
+	files, notices := New(root).Files(t.Context(), ".")
+	if !slices.Contains(files, "a/a.ts") || len(notices) != 1 || !strings.Contains(notices[0].Message, "install git") {
+		t.Errorf("got %v and %v", files, notices)
 	}
 }

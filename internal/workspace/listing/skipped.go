@@ -30,13 +30,3 @@ func isCompiledFile(name string) bool {
 	}
 	return strings.HasSuffix(name, ".d.ts")
 }
-
-// isOwnFile judges a relative path by its folders' names alone.
-func isOwnFile(file string) bool {
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if isForeignFolder(folder) || isOutputFolder(folder) && isCompiledFile(file) {
-			return false
-		}
-	}
-	return true
-}

@@ -5,9 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // patterns are the globs and regular expressions of one setting.
@@ -56,7 +57,7 @@ func (p *patterns) match(file string) bool {
 	return inside && slices.ContainsFunc(p.regexps, func(r *regexp.Regexp) bool { return r.MatchString("/" + file) })
 }
 
-var extendedGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[?*+@]?\([^()]*\)`) })
+var extendedGroup = lazy.Regexp(`[?*+@]?\([^()]*\)`)
 
 // plainGlob turns the groups of an extended glob, such as ?(*.)+(spec|test), into braces.
 func plainGlob(glob string) string {
