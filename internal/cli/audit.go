@@ -17,6 +17,7 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/terminal"
+	"github.com/testvet/testvet/internal/report"
 )
 
 type auditFlags struct {
@@ -93,28 +94,31 @@ func (a *auditFlags) run(command *cobra.Command, args []string) error {
 		label = "Auditing and running the tests"
 	}
 	progress := terminal.StartProgress(command.ErrOrStderr(), label, 0)
-	report, err := audit.Run(command.Context(), a.options)
+	result, err := audit.Run(command.Context(), a.options)
 	if progress.Stop(); err != nil {
 		return err
 	}
-	secret.Load(report.Root).Apply(report)
-	if err := auditreport.Save(report); err != nil {
+	secret.Load(result.Root).Apply(result)
+	if err := auditreport.Save(result); err != nil {
 		return err
 	}
-	shown := func(name string) string { return fromFolder(workingDir, auditreport.Path(report, name)) }
-	findings := auditreport.Findings(report)
-	err = a.output.write(command, writers{
-		"text": func(w io.Writer) error {
-			return auditreport.Text(w, report, auditreport.TextOptions{Learn: a.learn, ReportPath: shown(auditreport.FindingsFile)})
-		},
-		"json":  func(w io.Writer) error { return auditreport.JSON(w, report) },
-		"sarif": a.output.sarif(command, findings),
-		"html":  htmlWriter(report.Root, auditreport.Page(report, findings)),
+	shown := func(name string) string { return fromFolder(workingDir, auditreport.Path(result, name)) }
+	document := func(format string) report.Document {
+		if format == "text" {
+			return auditreport.Document(result, auditreport.Options{Learn: a.learn, ReportPath: shown(auditreport.FindingsFile)})
+		}
+		d := auditreport.Document(result, auditreport.Options{Learn: a.learn})
+		d.Body = append(d.Body, auditreport.Places(result))
+		return d
+	}
+	err = a.output.writeDocument(command, document, writers{
+		"json":  func(w io.Writer) error { return auditreport.JSON(w, result) },
+		"sarif": a.output.sarif(command, auditreport.Findings(result)),
 	})
-	if err = errors.Join(err, a.writePlan(command, report, shown(auditreport.PlanFile))); err != nil {
+	if err = errors.Join(err, a.writePlan(command, result, shown(auditreport.PlanFile))); err != nil {
 		return err
 	}
-	if a.failOn.level != finding.Off && auditreport.Worst(report) >= a.failOn.level {
+	if a.failOn.level != finding.Off && auditreport.Worst(result) >= a.failOn.level {
 		return errFindings
 	}
 	return nil
@@ -140,31 +144,31 @@ func (a *auditFlags) folder(command *cobra.Command, workingDir string, args []st
 	return dir, nil
 }
 
-func (a *auditFlags) writePlan(command *cobra.Command, report *audit.Report, path string) error {
-	if a.plan == nil && !a.offerPlan(command, report) {
+func (a *auditFlags) writePlan(command *cobra.Command, result *audit.Report, path string) error {
+	if a.plan == nil && !a.offerPlan(command, result) {
 		return nil
 	}
 	if len(a.plan) == 1 && a.plan[0] == wholePlan {
 		a.plan = nil
 	}
-	chosen, err := report.Select(a.plan)
+	chosen, err := result.Select(a.plan)
 	if err != nil {
 		return fmt.Errorf("no plan was written: %w", err)
 	}
-	if err := auditreport.SavePlan(report, chosen); err != nil {
+	if err := auditreport.SavePlan(result, chosen); err != nil {
 		return err
 	}
 	fmt.Fprintln(command.ErrOrStderr(), "Plan:", escape.Terminal(path))
 	return nil
 }
 
-func (a *auditFlags) offerPlan(command *cobra.Command, report *audit.Report) bool {
-	if len(report.Recommendations) == 0 || a.output.onStdout() != "text" || os.Getenv("CI") != "" ||
+func (a *auditFlags) offerPlan(command *cobra.Command, result *audit.Report) bool {
+	if len(result.Recommendations) == 0 || a.output.onStdout() != "text" || os.Getenv("CI") != "" ||
 		!terminal.Is(command.InOrStdin()) || !terminal.Is(command.OutOrStdout()) {
 		return false
 	}
 	question := "Write an implementation plan?"
-	if exists(auditreport.Path(report, auditreport.PlanFile)) {
+	if exists(auditreport.Path(result, auditreport.PlanFile)) {
 		question = "Replace the existing implementation plan?"
 	}
 	yes, err := terminal.NewPrompter(command.InOrStdin(), command.ErrOrStderr()).Confirm(command.Context(), question, false)

@@ -90,7 +90,7 @@ func newDebtListCommand() *cobra.Command {
 		file.Recount()
 		file.Blockers = slices.DeleteFunc(file.Blockers, func(b *debt.Blocker) bool { return !*all && !b.Is(debt.Open) })
 		return output.write(command, writers{
-			"text": func(w io.Writer) error { return debtreport.List(w, file.Blockers, file.Stats) },
+			"text": func(w io.Writer) error { return report.WriteText(w, debtreport.List(file.Blockers, file.Stats)) },
 			"json": func(w io.Writer) error { return report.WriteJSON(w, file) },
 		})
 	}
@@ -133,7 +133,9 @@ func newDebtShowCommand() *cobra.Command {
 	command := newBlockerCommand("show", "Show a blocker and the features that it blocks",
 		func(command *cobra.Command, project debtProject, blocker *debt.Blocker) error {
 			return output.write(command, writers{
-				"text": func(w io.Writer) error { return debtreport.Show(w, blocker, project.file.Skips(blocker)) },
+				"text": func(w io.Writer) error {
+					return report.WriteText(w, debtreport.Show(blocker, project.file.Skips(blocker)))
+				},
 				"json": func(w io.Writer) error { return report.WriteJSON(w, blocker) },
 			})
 		})
@@ -185,7 +187,7 @@ func newDebtVerifyCommand() *cobra.Command {
 			}
 			secret.Load(project.root).Apply(result)
 			err = output.write(command, writers{
-				"text": func(w io.Writer) error { return debtreport.Verification(w, result) },
+				"text": func(w io.Writer) error { return report.WriteText(w, debtreport.Verification(result)) },
 				"json": func(w io.Writer) error { return report.WriteJSON(w, result.Blocker) },
 			})
 			if err == nil && !result.Blocker.Is(debt.Resolved) {

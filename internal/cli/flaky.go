@@ -15,6 +15,7 @@ import (
 	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/gitrepo"
 	"github.com/testvet/testvet/internal/base/secret"
+	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/suite/flaky"
 	"github.com/testvet/testvet/internal/suite/flaky/flakyreport"
@@ -48,7 +49,7 @@ the evidence itself. It never edits a test, and exits with 0 unless --fail-on sa
   testvet flaky --runs 50 --stress --test 'takes 10% off'
   testvet flaky --runs 10 --new-from-rev origin/main --fail-on confirmed`,
 	}
-	f := &flakyFlags{output: addOutputFlags(command, "text", "json", "sarif", "html"), failOn: "never", threshold: flaky.DefaultThreshold}
+	f := &flakyFlags{output: addOutputFlags(command, "text", "json", "sarif", "html", "markdown", "github", "junit"), failOn: "never", threshold: flaky.DefaultThreshold}
 	addConfigFlag(command)
 	flags := command.Flags()
 	flags.StringArrayVar(&f.folders, "history", nil, "also read the JUnit or runner JSON reports in this `DIR`; may be repeated")
@@ -157,18 +158,21 @@ func (f *flakyFlags) hunt(command *cobra.Command, request flaky.Request, runnerA
 }
 
 func (f *flakyFlags) write(command *cobra.Command, root string, analysis *flaky.Analysis) error {
-	err := f.output.write(command, writers{
-		"text":  func(w io.Writer) error { return flakyreport.Text(w, analysis, root) },
+	d := flakyreport.Document(analysis, root)
+	err := f.output.writeDocument(command, func(string) report.Document { return d }, writers{
 		"json":  func(w io.Writer) error { return flakyreport.JSON(w, analysis) },
 		"sarif": f.output.sarif(command, flakyreport.Findings(analysis)),
-		"html":  func(w io.Writer) error { return htmlWriter(root, flakyreport.Page(analysis, root))(w) },
+		"junit": func(w io.Writer) error { return flakyreport.JUnit(w, analysis) },
+		"github": func(w io.Writer) error {
+			return errors.Join(report.GitHub(w, flakyreport.Findings(analysis)), report.WriteText(w, report.Document{Title: d.Title, Summary: d.Summary}))
+		},
 	})
 	if !f.report {
 		return err
 	}
-	today := time.Now()
-	file := filepath.Join(flaky.ReportFolder(root), "flakiness-report-"+today.Format(time.DateOnly)+".md")
-	if failed := atomicfile.Stream(file, func(w io.Writer) error { return flakyreport.Markdown(w, analysis, today) }); failed != nil {
+	d.Origin = f.output.origin(command.Context(), root)
+	file := filepath.Join(flaky.ReportFolder(root), "flakiness-report-"+d.Origin.At.Format(time.DateOnly)+".md")
+	if failed := atomicfile.Stream(file, func(w io.Writer) error { return report.WriteMarkdown(w, d) }); failed != nil {
 		return errors.Join(err, failed)
 	}
 	fmt.Fprintln(command.ErrOrStderr(), "wrote", escape.Terminal(file))

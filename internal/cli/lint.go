@@ -43,7 +43,7 @@ Exit codes: 0 clean, 1 findings at or above --fail-on, 2 it could not do the job
 // makeLint gives a command lint's flags and action. The root command has them too.
 func makeLint(command *cobra.Command) {
 	f := &lintFlags{
-		output: addOutputFlags(command, "text", "json", "sarif", "github", "gitlab", "checkstyle", "junit", "html"),
+		output: addOutputFlags(command, "text", "json", "sarif", "github", "gitlab", "checkstyle", "junit", "html", "markdown"),
 		failOn: addFailOnFlag(command),
 		preset: addPresetFlag(command),
 	}

@@ -110,7 +110,7 @@ func (j *lintJob) printFixedInput() error {
 }
 
 func (j *lintJob) printNotices(notices []finding.Notice) {
-	report.NewPrinter(j.command.ErrOrStderr(), j.options.Root).Notices(notices)
+	fmt.Fprint(j.command.ErrOrStderr(), report.AsText(report.Notices(notices)))
 }
 
 func (j *lintJob) log(format string, arguments ...any) {

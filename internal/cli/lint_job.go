@@ -14,7 +14,6 @@ import (
 	"github.com/testvet/testvet/internal/lint/baseline"
 	"github.com/testvet/testvet/internal/lint/cache"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/report/html"
 )
 
 // lintJob is one use of the command.
@@ -93,24 +92,25 @@ func (j *lintJob) report() error {
 	for path, file := range j.options.Overlay {
 		sources.Overlay[path] = file.Text
 	}
-	text := report.TextOptions{Sources: sources, Outcome: outcome, Statistics: j.statistics,
-		ShowNotes: j.notes || j.failOn.level == finding.Note || len(j.enableOnly) > 0}
+	document := func(format string) report.Document {
+		everything := format == "html" || len(j.enableOnly) > 0 // a page has filters
+		return report.Lint(result, report.LintOptions{
+			Sources: sources, Outcome: outcome, Statistics: j.statistics && format != "html", WorstFirst: format != "text",
+			ShowNotes: everything || j.notes || j.failOn.level == finding.Note,
+		})
+	}
 	nothingLinted := j.checkSomethingWasLinted()
 	result.Incomplete = nothingLinted != nil
 	if nothingLinted != nil && len(result.Notices) == 0 && len(j.output.chosen) == 0 {
 		return nothingLinted
 	}
-	err := j.output.write(j.command, writers{
-		"text":       func(w io.Writer) error { return report.Text(w, result, text) },
+	err := j.output.writeDocument(j.command, document, writers{
 		"json":       func(w io.Writer) error { return report.JSON(w, result, outcome) },
 		"sarif":      func(w io.Writer) error { return j.output.writeSARIF(j.command, w, sources, result) },
 		"github":     func(w io.Writer) error { return report.GitHub(w, result) },
 		"gitlab":     func(w io.Writer) error { return report.GitLab(w, result) },
 		"checkstyle": func(w io.Writer) error { return report.Checkstyle(w, result) },
 		"junit":      func(w io.Writer) error { return report.JUnit(w, result) },
-		"html": func(w io.Writer) error {
-			return html.Write(w, html.Page{Command: "lint", Reports: []finding.Report{result}}, sources)
-		},
 	})
 	if err = errors.Join(err, nothingLinted, j.unsaved); err != nil {
 		return err

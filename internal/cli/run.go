@@ -17,7 +17,9 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/lint/cache"
+	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/suite/flaky/flakyreport"
 	"github.com/testvet/testvet/internal/suite/history"
 	"github.com/testvet/testvet/internal/suite/run"
 	"github.com/testvet/testvet/internal/suite/run/runreport"
@@ -64,7 +66,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&f.NewFromRev, "new-from-rev", "", "list the lines changed since `REV` that no test reaches")
 	flags.StringVar(&f.SaveTo, "save-reports", "", "keep the runners' own reports in `DIR`, for --from")
 	flags.StringArrayVar(&f.from, "from", nil, "read existing `REPORT` files or folders instead of running tests")
-	f.output = addOutputFlags(command, "text", "json", "sarif", "html")
+	f.output = addOutputFlags(command, "text", "json", "sarif", "html", "markdown", "github", "junit")
 	addConfigFlag(command)
 	for _, name := range []string{"dry-run", "fix", "shard", "save-reports", "workers"} {
 		command.MarkFlagsMutuallyExclusive("from", name)
@@ -171,7 +173,7 @@ func (f *runFlags) writePlan(command *cobra.Command, session *run.Session) error
 	return f.output.write(command, writers{
 		"text":  func(w io.Writer) error { return runreport.Plan(w, plan, notices) },
 		"json":  func(w io.Writer) error { return runreport.PlanJSON(w, plan, notices) },
-		"sarif": refuse, "html": refuse,
+		"sarif": refuse, "html": refuse, "markdown": refuse, "github": refuse, "junit": refuse,
 	})
 }
 
@@ -180,11 +182,21 @@ func (f *runFlags) report(command *cobra.Command, result *run.Result) error {
 	if err != nil {
 		result.Notices = append(result.Notices, finding.Notice{File: ".", Message: fmt.Sprintf("the Markdown report is incomplete: %v", err)})
 	}
-	err = f.output.write(command, writers{
-		"text":  func(w io.Writer) error { return runreport.Text(w, f.Root, result, saved) },
-		"json":  func(w io.Writer) error { return runreport.JSON(w, result) },
-		"sarif": f.output.sarif(command, result.Reports()...),
-		"html":  htmlWithHistory(context.WithoutCancel(command.Context()), f.Root, runreport.Page(result)),
+	document := func(format string) report.Document {
+		if format == "text" {
+			return runreport.Document(result, f.Root, saved)
+		}
+		d := runreport.Document(result, f.Root, "")
+		if format == "html" {
+			d.Body = append(append(d.Body, flakyreport.History(context.WithoutCancel(command.Context()), f.Root)...), runreport.LintFindings(result))
+		}
+		return d
+	}
+	err = f.output.writeDocument(command, document, writers{
+		"json":   func(w io.Writer) error { return runreport.JSON(w, result) },
+		"sarif":  f.output.sarif(command, result.Reports()...),
+		"github": func(w io.Writer) error { return runreport.GitHub(w, result) },
+		"junit":  func(w io.Writer) error { return runreport.JUnit(w, result) },
 	})
 	switch {
 	case err != nil:
@@ -208,7 +220,7 @@ func (f *runFlags) saveMarkdown(result *run.Result) (string, error) {
 			return "", err
 		}
 	}
-	file, err := runreport.Save(f.reportFolder(), result)
+	file, err := runreport.Save(f.reportFolder(), f.Root, result)
 	if workingDir, wdErr := os.Getwd(); wdErr == nil && file != "" {
 		if relative, relErr := filepath.Rel(workingDir, file); relErr == nil {
 			return relative, err

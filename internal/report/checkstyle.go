@@ -31,7 +31,7 @@ var checkstyleSeverities = [...]string{finding.Note: "info", finding.Warning: "w
 // Checkstyle writes the XML that Jenkins and many review bots read.
 func Checkstyle(w io.Writer, report finding.Report) error {
 	log := checkstyleLog{Version: "5.0"}
-	for _, findings := range byFile(withNotices(report)) {
+	for _, findings := range grouped(withNotices(report), func(found finding.Finding) string { return found.Location.File }) {
 		file := checkstyleFile{Name: findings[0].Location.File}
 		for _, found := range findings {
 			file.Errors = append(file.Errors, checkstyleError{
@@ -47,16 +47,16 @@ func Checkstyle(w io.Writer, report finding.Report) error {
 	return writeXML(w, log)
 }
 
-// byFile groups findings, keeping the order in which the files first appear.
-func byFile(findings []finding.Finding) (groups [][]finding.Finding) {
+// grouped groups findings, keeping the order in which the files first appear.
+func grouped[T any](all []T, key func(T) string) (groups [][]T) {
 	indexes := map[string]int{}
-	for _, found := range findings {
-		index, seen := indexes[found.Location.File]
+	for _, one := range all {
+		index, seen := indexes[key(one)]
 		if !seen {
 			index = len(groups)
-			indexes[found.Location.File], groups = index, append(groups, nil)
+			indexes[key(one)], groups = index, append(groups, nil)
 		}
-		groups[index] = append(groups[index], found)
+		groups[index] = append(groups[index], one)
 	}
 	return groups
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/terminal"
 )
 
 // A line is cut to this many bytes around the start of the finding, since minified code has long ones.
@@ -19,31 +20,44 @@ const (
 	shownInAll  = 160
 )
 
-// Frame prints the first line of a location, underlined, between its neighbours.
-func (p *Printer) Frame(at finding.Location, level finding.Level) {
-	if p.last == nil || p.last.Path != at.File {
-		p.last = &source.File{Path: at.File, Text: p.sources.Text(at.File)}
+// Frames reads the files that frames show. It keeps the last, since findings come file by file.
+type Frames struct {
+	Sources Sources
+	last    *source.File
+}
+
+// File returns the file of a location, or nil if it cannot be read or has no such line.
+func (f *Frames) File(at finding.Location) *source.File {
+	if f.last == nil || f.last.Path != at.File {
+		f.last = &source.File{Path: at.File, Text: f.Sources.Text(at.File)}
 	}
-	file, number := p.last, at.Start.Line
-	if file.Text == "" || number < 1 || number > file.LineCount() {
-		return
+	if f.last.Text == "" || at.Start.Line < 1 || at.Start.Line > f.last.LineCount() {
+		return nil
+	}
+	return f.last
+}
+
+// rows returns the first line of a location, underlined, between its neighbours.
+func (f *Frames) rows(frame Frame, style terminal.Style) (rows []string) {
+	file, number := f.File(frame.At), frame.At.Start.Line
+	if file == nil {
+		return nil
 	}
 	digits := len(strconv.Itoa(number + 1))
-	row := func(label, text string) {
-		fmt.Fprintf(p.w, "  %s %s\n", p.style.Dim(fmt.Sprintf("%*s |", digits, label)), text)
-	}
+	row := func(label, text string) { rows = append(rows, style.Dim(fmt.Sprintf("%*s |", digits, label))+" "+text) }
 	neighbour := func(number int) {
 		if text := file.Slice(file.Line(number)); number >= 1 && number <= file.LineCount() && strings.TrimSpace(text) != "" {
-			row(strconv.Itoa(number), p.style.Dim(displayed(keepStart(text, shownInAll))))
+			row(strconv.Itoa(number), style.Dim(displayed(keepStart(text, shownInAll))))
 		}
 	}
-	before, marked, after := splitLine(file, at)
+	before, marked, after := splitLine(file, frame.At)
 	neighbour(number - 1)
 	row(strconv.Itoa(number), displayed(before+marked+after))
 	indent := runewidth.StringWidth(displayed(before))
 	carets := max(runewidth.StringWidth(displayed(before+marked))-indent, 1)
-	row("", strings.Repeat(" ", indent)+p.paint(level, strings.Repeat("^", carets)))
+	row("", strings.Repeat(" ", indent)+paint(style, ToneOf(frame.Level), strings.Repeat("^", carets)))
 	neighbour(number + 1)
+	return rows
 }
 
 // splitLine returns the shown part of a location's first line, in three pieces.

@@ -19,7 +19,7 @@ func GitHub(w io.Writer, report finding.Report) error {
 	for _, found := range finding.WorstFirst(withNotices(report)) {
 		properties := githubPlace(found.Location) + "title=" + githubProperty.Replace(found.Rule)
 		// The job's log shows the message alone, so it repeats the place.
-		message := strings.TrimPrefix(place(found.Location)+": "+withHelp(&found, "\n"), ": ")
+		message := strings.TrimPrefix(Place(found.Location)+": "+withHelp(&found, "\n"), ": ")
 		if _, err := fmt.Fprintf(w, "::%s %s::%s\n", githubLevels[found.Level], properties, githubMessage(message)); err != nil {
 			return err
 		}

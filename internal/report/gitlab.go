@@ -33,7 +33,7 @@ func GitLab(w io.Writer, report finding.Report) error {
 			Severity:    gitlabSeverities[found.Level],
 		}
 		if issue.Fingerprint == "" {
-			issue.Fingerprint = finding.Fingerprint(found.Rule, place(found.Location), found.Test.Key())
+			issue.Fingerprint = finding.Fingerprint(found.Rule, Place(found.Location), found.Test.Key())
 		}
 		issue.Location.Path = cmp.Or(found.Location.File, ".")
 		issue.Location.Lines.Begin = max(found.Location.Start.Line, 1)

@@ -36,6 +36,8 @@ type JUnitCase struct {
 	Time      string       `xml:"time,attr,omitempty"`
 	Failure   *JUnitDetail `xml:"failure"`
 	Skipped   *JUnitDetail `xml:"skipped"`
+
+	FlakyFailure *JUnitDetail `xml:"flakyFailure"` // of an attempt before the one that passed, as Surefire writes it
 }
 
 // JUnitDetail says why a case failed or was skipped.
@@ -48,12 +50,21 @@ type JUnitDetail struct {
 // JUnit writes a suite for each file and a failed case for each warning or error. Notes and
 // notices fail no build, so they are skipped cases.
 func JUnit(w io.Writer, report finding.Report) error {
-	log := junitLog{junitCounts: junitCounts{Name: "testvet"}}
-	for _, findings := range byFile(withNotices(report)) {
-		log.add(findings[0].Location.File, "", junitCases(findings))
+	cases := junitCases(withNotices(report))
+	if len(cases) == 0 { // Jenkins takes a report without cases for a failure
+		cases = []JUnitCase{{Name: "no findings", ClassName: "testvet"}}
 	}
-	if len(log.Suites) == 0 { // Jenkins takes a report without cases for a failure
-		log.add("testvet", "", []JUnitCase{{Name: "no findings", ClassName: "testvet"}})
+	return WriteJUnitByFile(w, cases)
+}
+
+// WriteJUnitByFile writes a suite for each class name.
+func WriteJUnitByFile(w io.Writer, cases []JUnitCase) error {
+	if len(cases) == 0 {
+		cases = []JUnitCase{{Name: "no tests", ClassName: "testvet", Skipped: &JUnitDetail{Message: "no test was run"}}}
+	}
+	log := junitLog{junitCounts: junitCounts{Name: "testvet"}}
+	for _, suite := range grouped(cases, func(test JUnitCase) string { return test.ClassName }) {
+		log.add(suite[0].ClassName, "", suite)
 	}
 	return writeXML(w, log)
 }
@@ -84,11 +95,11 @@ func junitCases(findings []finding.Finding) (cases []JUnitCase) {
 	for _, found := range findings {
 		at := found.Location
 		// GitLab merges cases of one name, so the name holds the place.
-		test := JUnitCase{Name: found.Rule + " at " + place(at), ClassName: at.File, File: at.File, Line: at.Start.Line}
+		test := JUnitCase{Name: found.Rule + " at " + Place(at), ClassName: at.File, File: at.File, Line: at.Start.Line}
 		if found.Level == finding.Note {
 			test.Skipped = &JUnitDetail{Message: withHelp(&found, "; ")}
 		} else {
-			test.Failure = &JUnitDetail{found.Message, found.Level.String(), place(at) + ": " + withHelp(&found, "\n")}
+			test.Failure = &JUnitDetail{found.Message, found.Level.String(), Place(at) + ": " + withHelp(&found, "\n")}
 		}
 		cases = append(cases, test)
 	}

@@ -1,4 +1,4 @@
-// Package report writes findings for people and for CI systems, one file for each format.
+// Package report holds the document that commands build, and writes it and findings: one file for each format.
 package report
 
 import (
@@ -85,8 +85,8 @@ func withHelp(found *finding.Finding, separator string) string {
 	return found.Message + separator + "help: " + found.Help
 }
 
-// place spells a location as editors and terminals link it.
-func place(at finding.Location) string {
+// Place spells a location as editors and terminals link it.
+func Place(at finding.Location) string {
 	text := at.File
 	if at.Start.Line > 0 {
 		text += ":" + strconv.Itoa(at.Start.Line)

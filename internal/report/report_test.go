@@ -48,9 +48,9 @@ func sample() finding.Report {
 }
 
 var formats = map[string]func(io.Writer, finding.Report) error{
-	"text.txt":       text(TextOptions{Outcome: Outcome{Ignored: 1, Baselined: 2, Unchanged: 3, Fixed: 4}}),
-	"notes.txt":      text(TextOptions{ShowNotes: true}),
-	"statistics.txt": text(TextOptions{Statistics: true}),
+	"text.txt":       text(LintOptions{Outcome: Outcome{Ignored: 1, Baselined: 2, Unchanged: 3, Fixed: 4}}),
+	"notes.txt":      text(LintOptions{ShowNotes: true}),
+	"statistics.txt": text(LintOptions{Statistics: true}),
 	"report.json":    func(w io.Writer, r finding.Report) error { return JSON(w, r, Outcome{Ignored: 1}) },
 	"github.txt":     GitHub,
 	"gitlab.json":    GitLab,
@@ -58,9 +58,9 @@ var formats = map[string]func(io.Writer, finding.Report) error{
 	"junit.xml":      JUnit,
 }
 
-func text(options TextOptions) func(io.Writer, finding.Report) error {
+func text(options LintOptions) func(io.Writer, finding.Report) error {
 	options.Sources.Overlay = map[string]string{sampleFile.Path: sampleFile.Text}
-	return func(w io.Writer, r finding.Report) error { return Text(w, r, options) }
+	return func(w io.Writer, r finding.Report) error { return WriteText(w, Lint(r, options)) }
 }
 
 func TestFormats(t *testing.T) {

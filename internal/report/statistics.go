@@ -38,25 +38,49 @@ func countByRule(findings []finding.Finding) []ruleCount {
 	})
 }
 
-func (p *Printer) statistics(findings []finding.Finding, rules []finding.Rule) {
+func ruleTable(findings []finding.Finding, rules []finding.Rule) Table {
 	summaries := map[string]string{}
 	for _, rule := range rules {
 		summaries[rule.ID] = rule.Summary
 	}
-	rows := countByRule(findings)
-	var countWidth, levelWidth, ruleWidth int
-	for _, row := range rows {
-		countWidth = max(countWidth, len(number(row.Count)))
-		levelWidth = max(levelWidth, len(row.Level))
-		ruleWidth = max(ruleWidth, len(row.Rule))
-	}
-	for _, row := range rows {
+	table := Table{Columns: []string{"Findings", "Level", "Rule", "Summary"}, Bare: true}
+	for _, row := range countByRule(findings) {
 		summary := summaries[row.Rule]
 		if row.Fixable > 0 {
 			summary += fmt.Sprintf(" (%s fixable)", number(row.Fixable))
 		}
-		line := fmt.Sprintf("  %*s  %s  %-*s  %s", countWidth, number(row.Count),
-			p.paint(row.level, fmt.Sprintf("%-*s", levelWidth, row.Level)), ruleWidth, row.Rule, p.style.Dim(summary))
-		fmt.Fprintln(p.w, strings.TrimRight(line, " "))
+		table.Add(Plain(number(row.Count)).To(Link{Rule: row.Rule}), Plain(row.Level).In(ToneOf(row.level)),
+			Code(row.Rule).To(Link{Page: row.Rule}), Prose(summary).In(Muted))
 	}
+	return table
+}
+
+// fileTable puts the files with the most errors first, then those with the most warnings.
+func fileTable(findings []finding.Finding) Table {
+	const shown = 20
+	counts := map[string][finding.Error + 1]int{}
+	for i := range findings {
+		count := counts[findings[i].Location.File]
+		count[findings[i].Level]++
+		counts[findings[i].Location.File] = count
+	}
+	files := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		x, y := counts[a], counts[b]
+		return cmp.Or(y[finding.Error]-x[finding.Error], y[finding.Warning]-x[finding.Warning], y[finding.Note]-x[finding.Note], strings.Compare(a, b))
+	})
+	table := Table{Columns: []string{"File", "Errors", "Warnings", "Notes"}}
+	var rest [finding.Error + 1]int
+	for i, file := range files {
+		if count := counts[file]; i < shown {
+			table.Add(Code(file).To(Link{File: file}), count[finding.Error], count[finding.Warning], count[finding.Note])
+			continue
+		}
+		for level := range rest {
+			rest[level] += counts[file][level]
+		}
+	}
+	if len(files) > shown {
+		table.Add(Count(len(files)-shown, "other file"), rest[finding.Error], rest[finding.Warning], rest[finding.Note])
+	}
+	return table
 }

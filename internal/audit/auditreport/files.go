@@ -10,6 +10,7 @@ import (
 
 	"github.com/testvet/testvet/internal/audit"
 	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/report"
 )
 
 // The files that people open.
@@ -20,31 +21,40 @@ const (
 
 // Save replaces the four files of every run. findings.json comes last, so that a reader who sees
 // its run identifier can count on the others.
-func Save(report *audit.Report) error {
+func Save(r *audit.Report) error {
 	for _, file := range []struct {
 		name  string
-		write func(io.Writer, *audit.Report) error
-	}{{"snapshot.md", snapshotPage}, {FindingsFile, findingsPage}, {"metadata.json", metadata}, {"findings.json", JSON}} {
-		if err := save(report, file.name, func(w io.Writer) error { return file.write(w, report) }); err != nil {
+		write func(io.Writer) error
+	}{
+		{"snapshot.md", asMarkdown(snapshotDocument(r))},
+		{FindingsFile, asMarkdown(Document(r, Options{}))},
+		{"metadata.json", func(w io.Writer) error { return metadata(w, r) }},
+		{"findings.json", func(w io.Writer) error { return JSON(w, r) }},
+	} {
+		if err := save(r, file.name, file.write); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func asMarkdown(d report.Document) func(io.Writer) error {
+	return func(w io.Writer) error { return report.WriteMarkdown(w, d) }
+}
+
 // SavePlan replaces the implementation plan.
-func SavePlan(report *audit.Report, chosen []audit.Recommendation) error {
-	return save(report, PlanFile, func(w io.Writer) error { return planPage(w, report, chosen) })
+func SavePlan(r *audit.Report, chosen []audit.Recommendation) error {
+	return save(r, PlanFile, asMarkdown(planDocument(r, chosen)))
 }
 
 // Path returns where one of the audit's files is kept.
-func Path(report *audit.Report, name string) string {
-	return filepath.Join(report.Options.Dir, filepath.FromSlash(audit.Folder), name)
+func Path(r *audit.Report, name string) string {
+	return filepath.Join(r.Options.Dir, filepath.FromSlash(audit.Folder), name)
 }
 
-func save(report *audit.Report, name string, write func(io.Writer) error) error {
-	file := Path(report, name)
-	for at := file; at != report.Options.Dir; at = filepath.Dir(at) {
+func save(r *audit.Report, name string, write func(io.Writer) error) error {
+	file := Path(r, name)
+	for at := file; at != r.Options.Dir; at = filepath.Dir(at) {
 		if info, err := os.Lstat(at); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return fmt.Errorf("%s is a symbolic link, through which the audit could overwrite another file; remove it", at)
 		}

@@ -21,8 +21,18 @@ func Worst(r *audit.Report) finding.Level {
 	return worst
 }
 
-// Findings turns each place that breaks a check into a finding of that check.
+// Findings turns each place that breaks a check into a finding of that check. A place that a
+// recommendation fixes is not listed again for a check that needs no action of its own.
 func Findings(r *audit.Report) finding.Report {
+	hasAction, isFixed := map[string]bool{}, map[finding.Location]bool{}
+	for _, recommendation := range r.Recommendations {
+		for _, action := range recommendation.Actions {
+			hasAction[action.Check.ID] = true
+			for _, found := range action.Check.Findings {
+				isFixed[found.Location] = true
+			}
+		}
+	}
 	all := finding.Report{
 		Notices: r.Notices, Files: r.Suite.Files + r.Suite.EndToEndSpecs, Tests: r.TestCount(), Category: "testvet/audit/",
 		Incomplete: r.Run != nil && r.Run.NotStarted != "",
@@ -35,6 +45,9 @@ func Findings(r *audit.Report) finding.Report {
 		all.Rules = append(all.Rules, finding.Rule{ID: check.ID, Summary: check.Expectation, Page: check.Expectation, Level: level, Confidence: finding.Medium})
 		seen := map[string]int{}
 		for _, found := range check.Findings {
+			if !hasAction[check.ID] && isFixed[found.Location] {
+				continue
+			}
 			key := found.Location.File + "\x00" + found.Fingerprint
 			seen[key]++
 			found.Rule, found.Level, found.Properties = check.ID, level, nil

@@ -1,77 +1,51 @@
 package auditreport
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/testvet/testvet/internal/audit"
 	"github.com/testvet/testvet/internal/report"
-	"github.com/testvet/testvet/internal/report/markdown"
 )
 
 const filesInPlan = 15
 
-func planPage(w io.Writer, r *audit.Report, chosen []audit.Recommendation) error {
-	var p page
-	var checklist []string
-	p.Block("# ", "Implementation plan")
-	p.provenance(r)
-	p.Table(layerTable(r))
+func planDocument(r *audit.Report, chosen []audit.Recommendation) report.Document {
+	d := newDocument(r, "Implementation plan")
+	d.Body = []report.Block{layerTable(r)}
 	if len(chosen) == 0 {
-		p.Block("", "There is nothing to do: no check fails.")
+		d.Body = append(d.Body, report.Paragraph("There is nothing to do: no check fails."))
 	}
-	for section := audit.BehaviourOverImplementation; section <= audit.CoverageAndEndToEnd; section++ {
-		started := false
+	var checklist []string
+	for part := audit.BehaviourOverImplementation; part <= audit.CoverageAndEndToEnd; part++ {
+		section := report.Section{Title: part.String()}
 		for _, recommendation := range chosen {
 			for _, action := range recommendation.Actions {
-				if action.Section != section {
-					continue
+				if action.Section == part {
+					section.Blocks = append(section.Blocks, planItem(&recommendation, &action))
+					checklist = append(checklist, action.Label+": "+action.Instruction)
 				}
-				if !started {
-					p.Block("## ", "%s", section)
-				}
-				started = true
-				p.action(&recommendation, &action)
-				checklist = append(checklist, action.Label+": "+action.Instruction)
 			}
 		}
+		d.Body = append(d.Body, section)
 	}
-	p.Block("## ", "Pull request checklist")
-	for _, item := range append(checklist, "The tests pass, and `testvet audit` shows no check worse than before") {
-		p.Line("- [ ] ", "%s", item)
-	}
-	return p.Write(w)
+	checklist = append(checklist, "The tests pass, and `testvet audit` shows no check worse than before")
+	d.Body = append(d.Body, report.Section{Title: "Pull request checklist", Blocks: []report.Block{report.List{Lines: report.Texts(report.Prose, checklist...), Tasks: true}}})
+	return d
 }
 
-func (p *page) action(recommendation *audit.Recommendation, action *audit.Action) {
-	p.Block("### ", "%s. %s", action.Label, action.Instruction)
-	p.Block("", "%s %s", recommendation.Why, recommendation.Cost)
-	p.Line("- Now: ", "%s", action.Check.Gap)
-	p.Line("- Done when: ", "%s (`%s`)", action.Check.Expectation, action.Check.ID)
-	p.Line("- Effort: ", "%s", effort(action))
-	p.Line("- ", "Files, in this order:")
-	for _, file := range first(action.Files, filesInPlan) {
-		p.Line("  - "+markdown.Span(file.Path), "%s", times(file.Count))
-	}
+func planItem(recommendation *audit.Recommendation, action *audit.Action) report.Item {
+	var fields report.Fields
+	fields.Add("Now", report.Prose, string(action.Check.Gap))
+	fields.Add("Done when", report.Prose, action.Check.Expectation+" (`"+action.Check.ID+"`)")
+	fields.Add("Effort", report.Prose, effort(action))
+	lines := files(action, filesInPlan)
 	if more := len(action.Files) - filesInPlan; more > 0 {
-		p.Line("  - ", "and %s; `testvet audit --format sarif` lists every place", report.Count(more, "other file"))
+		lines = append(lines, report.Prose("and "+report.Count(more, "other file")+"; `testvet audit --format sarif` lists every place"))
 	}
-	p.End()
-	switch example := action.Example; {
-	case example == nil:
-	case example.Before == "":
-		p.Code(example.After)
-	default:
-		p.Block("Before, at "+markdown.Span(fmt.Sprintf("%s:%d", example.Path, example.Line)), ":")
-		p.Code(example.Before)
-		p.Block("", "After:")
-		p.Code(example.After)
+	if lines != nil {
+		fields = append(fields, report.Field{Label: "Files, in this order", Lines: lines})
 	}
-}
-
-func times(count int) string {
-	if count == 1 {
-		return ""
+	blocks := []report.Block{report.Paragraph("%s %s", recommendation.Why, recommendation.Cost), fields}
+	if action.Example != nil {
+		blocks = append(blocks, example(action.Example)...)
 	}
-	return fmt.Sprintf(" (%d)", count)
+	return report.Item{Title: report.Prose(action.Label + ". " + action.Instruction), Blocks: blocks}
 }

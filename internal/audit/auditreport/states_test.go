@@ -9,6 +9,7 @@ import (
 
 	"github.com/testvet/testvet/internal/audit"
 	"github.com/testvet/testvet/internal/base/testenv"
+	reports "github.com/testvet/testvet/internal/report"
 )
 
 func javaScriptOnly(p project) {
@@ -269,10 +270,10 @@ func TestProjectTextStaysText(t *testing.T) {
 		p["src/a`<img src=x>.test.tsx"] = p["src/added.test.tsx"]
 	}))
 	var terminal strings.Builder
-	if err := Text(&terminal, report, TextOptions{Learn: true}); err != nil || strings.Contains(terminal.String(), "\x1b") {
+	if err := reports.WriteText(&terminal, Document(report, Options{Learn: true})); err != nil || strings.Contains(terminal.String(), "\x1b") {
 		t.Errorf("got %q, %v", terminal.String(), err)
 	}
-	want := "`` src/a`<img src=x>.test.tsx:7 `` ``` view.container.querySelector('``<img src=x>\\x1b[2J') ```"
+	want := "``` src/a`<img src=x>.test.tsx:7 view.container.querySelector('``<img src=x>\\x1b[2J') ```"
 	if page := savedText(t, report, FindingsFile); !strings.Contains(page, want) {
 		t.Errorf("no %s in:\n%s", want, page)
 	}

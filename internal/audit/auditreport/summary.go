@@ -1,9 +1,7 @@
 package auditreport
 
 import (
-	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/testvet/testvet/internal/audit"
@@ -57,7 +55,7 @@ func runOutcome(r *audit.Report) string {
 	case r.Run == nil:
 		return ""
 	case r.Run.NotStarted != "":
-		return "The test runner did not start: " + r.Run.NotStarted + "."
+		return "The test runner did not start: " + r.Run.NotStarted + ". The checks that needed it are degraded; the others are complete."
 	}
 	return fmt.Sprintf("Run: %s. Coverage: %s.", runCounts(r.Run), coverageOf(r.Run))
 }
@@ -80,29 +78,6 @@ func percent(part, whole int) string {
 	return fmt.Sprintf("%.0f%%", audit.Percent(part, whole))
 }
 
-func tallyCells(t audit.Tally) []string {
-	return []string{strconv.Itoa(t.Present), strconv.Itoa(t.Partial), strconv.Itoa(t.Missing), strconv.Itoa(t.Violation)}
-}
-
-func layerTable(r *audit.Report) [][]string {
-	rows := [][]string{{"Layer", "Present", "Partial", "Missing", "Violation"}}
-	for _, layer := range audit.Layers() {
-		rows = append(rows, append([]string{layer.Title}, tallyCells(r.Tally(layer.ID))...))
-	}
-	return rows
-}
-
-func packageTable(r *audit.Report) [][]string {
-	rows := [][]string{{"Package", "Runner", "Tests", "Priority 1", "Checks hold", "Violated"}}
-	for _, row := range r.Packages {
-		rows = append(rows, []string{
-			row.Dir, cmp.Or(row.Runner, "-"), strconv.Itoa(row.Suite.Tests), percent(row.Suite.QueriesOf(1), row.Suite.QueriesOf(0)),
-			fmt.Sprintf("%d of %d", row.Tally.Present, row.Tally.Graded()), strconv.Itoa(row.Tally.Violation),
-		})
-	}
-	return rows
-}
-
 // effort tells the smallest fix from the whole.
 func effort(action *audit.Action) string {
 	if len(action.Files) <= audit.FirstFiles || action.FirstEffort == action.Effort {
@@ -112,10 +87,3 @@ func effort(action *audit.Action) string {
 }
 
 func first[T any](all []T, limit int) []T { return all[:min(limit, len(all))] }
-
-func statusOf(check *audit.Check) string {
-	if check.ApplicabilityReason != "" {
-		return "not applicable"
-	}
-	return cmp.Or(string(check.Status), "not evaluated")
-}

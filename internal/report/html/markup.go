@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/report"
 )
 
 // markup writes HTML, and escapes every argument that is not a number or trusted. html/template
@@ -15,7 +18,10 @@ type markup struct {
 	w   io.Writer
 	err error
 
-	marksCode bool // backticks in messages and cells enclose code
+	frames  report.Frames
+	byLevel [finding.Error + 1]int
+	byRule  map[string]int
+	pages   map[string]finding.Rule // of the rules that found something
 }
 
 // trusted is text that we wrote ourselves.
@@ -36,24 +42,38 @@ func (m *markup) add(format string, arguments ...any) {
 	}
 }
 
-func (m *markup) prose(text string) any {
-	if m.marksCode {
-		return withCode(text)
+func (m *markup) line(line report.Line) {
+	for _, text := range line {
+		m.text(text)
 	}
-	return text
 }
 
-// withCode escapes text, and shows as code what pairs of backticks enclose.
-func withCode(text string) trusted {
-	text = html.EscapeString(visible(text))
-	if strings.Count(text, "`")%2 == 1 {
-		return trusted(text)
+func (m *markup) text(text report.Text) {
+	if link := text.Link; m.pages[link.Page].ID != "" {
+		m.add(`<a href="#rule:%s">`, link.Page)
+		defer m.add("</a>")
+	} else if m.byRule[link.Rule] > 0 || link.Rule == "" && link.File != "" {
+		m.add(`<a href="#filters" data-rule="%s" data-file="%s">`, link.Rule, link.File)
+		defer m.add("</a>")
 	}
-	parts := strings.Split(text, "`")
-	for i := 1; i < len(parts); i += 2 {
-		parts[i] = "<code>" + parts[i] + "</code>"
+	if text.Tone != "" {
+		m.add(`<span class="%s">`, text.Tone)
+		defer m.add("</span>")
 	}
-	return trusted(strings.Join(parts, ""))
+	switch text.Style {
+	case report.PlainStyle:
+		m.add("%s", text.Value)
+	case report.CodeStyle:
+		m.add("<code>%s</code>", text.Value)
+	case report.CommandStyle:
+		m.add(`<span class="command"><code>%s</code><button type="button" hidden>Copy</button></span>`, text.Value)
+	case report.BarStyle:
+		m.add(`<meter aria-hidden="true" value="%.4f"></meter> %s`, text.Share, text.Value)
+	case report.ProseStyle:
+		for i, part := range report.SplitCode(text.Value) {
+			m.add([]string{"%s", "<code>%s</code>"}[i%2], part)
+		}
+	}
 }
 
 // visible spells out the characters that would hide or reorder the text around them.

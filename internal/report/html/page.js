@@ -24,27 +24,110 @@ function offerSections() {
   }
 }
 
+function offerCopies() {
+  for (const button of all(".command button")) {
+    button.hidden = false;
+    button.addEventListener("click", async () => {
+      const code = button.previousElementSibling;
+      getSelection()?.selectAllChildren(code);
+      // A page that is served over plain HTTP has no clipboard.
+      const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
+      button.textContent = copied ? "Copied" : "Selected";
+    });
+    button.addEventListener("blur", () => (button.textContent = "Copy"));
+  }
+}
+
+/** Opens the rule's page that the address names. */
+function showTarget() {
+  const target = byId(decodeURIComponent(location.hash.slice(1)));
+  if (target?.tagName === "DETAILS") target.open = true;
+}
+
+const items = all("main > section:not(#rules) [data-item]:not(article *)").map((element) => ({ element, text: element.textContent.toLowerCase() }));
+const findings = items.filter(({ element }) => element.dataset.level);
+const files = new Set(findings.map(({ element }) => element.dataset.file));
+
+/** Hides what does not match, and returns the first thing that does. @returns {Element | undefined} */
+function applyFilters() {
+  /** @type {string} */
+  const search = byId("search").value.trim();
+  const words = search.toLowerCase().split(/\s+/);
+  const levels = all("[name=level]:checked").map((box) => box.value);
+  const rule = byId("rule")?.value;
+  const onlyFindings = Boolean(rule) || levels.length < all("[name=level]").length;
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { element, text } of items) {
+    const data = element.dataset;
+    const matches = data.level && files.has(search) ? data.file === search : words.every((word) => text.includes(word));
+    const counted = matches && levels.includes(data.level);
+    if (counted) counts.set(data.rule, (counts.get(data.rule) ?? 0) + 1);
+    element.hidden = data.level ? !counted || (Boolean(rule) && data.rule !== rule) : !matches || onlyFindings;
+  }
+  for (const option of all("#rule option:not([value=''])")) option.textContent = `${option.value} (${counts.get(option.value) ?? 0})`;
+
+  const active = onlyFindings || search !== "";
+  const shown = findings.filter(({ element }) => !element.hidden);
+  const first = (shown[0] ?? items.find(({ element }) => !element.hidden))?.element;
+  let reached = false; // what stands before the first result would push it off the screen
+  for (const section of all("main section:not(#rules)")) {
+    reached ||= section.contains(first ?? null);
+    section.hidden = active && !(reached && section.querySelector("[data-item]:not([hidden], article *)"));
+  }
+  for (const link of all("#sections a")) link.hidden = byId(link.hash.slice(1)).parentElement.hidden;
+  const count = findings.length > 0 ? `${shown.length} of ${findings.length} finding${findings.length > 1 ? "s" : ""}` : first ? "" : "Nothing matches";
+  byId("shown").value = active ? count : "";
+  byId("clear").hidden = !active;
+  enterHeatMapAt(document.querySelector("#heat tr:not([hidden]) .c"));
+  return first;
+}
+
+function showResults() {
+  const top = applyFilters()?.getBoundingClientRect().top ?? -1;
+  if (top < byId("filters").getBoundingClientRect().bottom || top > innerHeight / 2) {
+    scrollTo(0, scrollY + all("main")[0].getBoundingClientRect().top);
+  }
+}
+
+/** @param {{ rule?: string, file?: string }} wanted */
+function setFilters({ rule = "", file = "" }) {
+  byId("filters").reset();
+  byId("search").value = file;
+  if (rule) byId("rule").value = rule;
+}
+
 function offerFilters() {
-  const items = all("[data-item]").map((element) => ({ element, text: element.textContent.toLowerCase() }));
   const form = byId("filters");
   form.hidden = items.length === 0;
   form.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
-  form.addEventListener("input", () => {
-    /** @type {string[]} */
-    const words = byId("search").value.toLowerCase().split(/\s+/);
-    const levels = all("[name=level]:checked").map((box) => box.value);
-    const rule = byId("rule")?.value;
-    for (const { element, text } of items) {
-      const data = element.dataset;
-      const chosen = !data.level || (levels.includes(data.level) && (!rule || data.rule === rule));
-      element.hidden = !chosen || !words.every((word) => text.includes(word));
-    }
-    const shown = items.filter((item) => !item.element.hidden).length;
-    byId("shown").value = shown < items.length ? `${shown} of ${items.length} shown` : "";
-    enterHeatMapAt(document.querySelector("#heat tr:not([hidden]) .c"));
+  form.addEventListener("input", showResults);
+  byId("clear").addEventListener("click", () => {
+    setFilters({});
+    applyFilters();
+    byId("search").focus();
   });
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && document.activeElement !== byId("search") && !event.ctrlKey && !event.metaKey) {
+  // A link that filters is a step in the history, so that Back returns to where it was clicked.
+  for (const link of all("a[data-rule]")) {
+    link.addEventListener("click", (/** @type {Event} */ event) => {
+      event.preventDefault();
+      history.replaceState({ rule: byId("rule")?.value, file: byId("search").value }, "");
+      history.pushState({ ...link.dataset }, "", "#filters");
+      setFilters(link.dataset);
+      showResults();
+    });
+  }
+  form.addEventListener("input", () => history.state && history.replaceState(null, ""));
+  addEventListener("popstate", ({ state }) => {
+    if (state) setFilters(state);
+    applyFilters();
+  });
+  // On Back the browser fills in the form again, without an event, and as late as after "pageshow".
+  addEventListener("pageshow", () => setTimeout(applyFilters));
+  applyFilters();
+  new ResizeObserver(() => document.documentElement.style.setProperty("--bar", `${form.offsetHeight}px`)).observe(form);
+  document.addEventListener("keydown", (/** @type {any} */ event) => {
+    if (event.key === "/" && !event.target.matches("select, #search") && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       byId("search").focus();
     }
@@ -89,3 +172,6 @@ offerTheme();
 offerSections();
 offerFilters();
 offerHeatMapKeys();
+offerCopies();
+showTarget();
+addEventListener("hashchange", showTarget);

@@ -22,7 +22,7 @@ var rules = [...]finding.Rule{
 	},
 }
 
-// Findings returns the flagged tests as findings, or without history the marked risks, for SARIF and HTML.
+// Findings returns the flagged tests as findings, or without history the marked risks, for SARIF and annotations.
 func Findings(a *flaky.Analysis) finding.Report {
 	whole := finding.Report{Rules: rules[:], Tests: len(a.Tests)}
 	if a.Scan != nil {
@@ -40,15 +40,23 @@ func Findings(a *flaky.Analysis) finding.Report {
 	return whole
 }
 
-func testFinding(a *flaky.Analysis, test *flaky.Test) finding.Finding {
-	rule := rules[0]
+func ruleOf(test *flaky.Test) finding.Rule {
 	if test.Verdict == flaky.Suspect {
-		rule = rules[1]
+		return rules[1]
 	}
+	return rules[0]
+}
+
+func testFinding(a *flaky.Analysis, test *flaky.Test) finding.Finding {
+	rule := ruleOf(test)
 	lines := []string{`"` + name(test) + `" is ` + string(test.Verdict) + ": " + test.Reason}
 	for _, d := range details(a, test) {
-		if !slices.Contains([]string{"why", "next", "try", "polluter", "likely cause"}, d.label) {
-			lines = append(lines, d.label+": "+strings.Join(d.lines, "; "))
+		if !slices.Contains([]string{"why", "next", "try", "polluter", "likely cause"}, d.Label) {
+			var values []string
+			for _, line := range d.Lines {
+				values = append(values, line.Value)
+			}
+			lines = append(lines, d.Label+": "+strings.Join(values, "; "))
 		}
 	}
 	found := finding.Finding{

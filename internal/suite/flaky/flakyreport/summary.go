@@ -49,9 +49,13 @@ func summary(a *flaky.Analysis) []string {
 		}
 	}
 	var counts []string
-	for _, verdict := range []flaky.Verdict{flaky.Flaky, flaky.Suspect, flaky.Broken, flaky.Environment, flaky.Fixed, flaky.Stable} {
-		if count := len(a.With(verdict)); count > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", count, verdict))
+	byVerdict := map[string]int{}
+	for _, test := range a.Tests {
+		byVerdict[verdict(test).Value]++
+	}
+	for _, word := range []flaky.Verdict{flaky.Flaky, flaky.Suspect, flaky.Broken, flaky.Environment, flaky.Fixed, flaky.Stable, "skipped"} {
+		if count := byVerdict[string(word)]; count > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", count, word))
 		}
 	}
 	if counts == nil {

@@ -4,7 +4,6 @@ package flakyreport
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/finding"
@@ -15,7 +14,6 @@ import (
 const (
 	riskMark    = "FLAKINESS RISK"
 	stripLength = 50
-	stripLegend = ". passed, F failed, R passed on retry, E environment, s skipped; oldest first"
 	maxSeeds    = 5
 )
 
@@ -36,18 +34,27 @@ func name(test *flaky.Test) string {
 	return test.ID.Name
 }
 
-func place(at finding.Location) string {
-	if at.Start.Line == 0 {
-		return at.File
+// lineOf drops the column, which says nothing of a whole test.
+func lineOf(at finding.Location) finding.Location {
+	at.Start.Column = 0
+	return at
+}
+
+func place(at finding.Location) string { return report.Place(lineOf(at)) }
+
+// verdict does not call a test stable that has only ever been skipped.
+func verdict(test *flaky.Test) report.Text {
+	if _, judged := test.PassRate(); !judged && test.Verdict == flaky.Stable {
+		return report.Plain("skipped").In(report.Muted)
 	}
-	return at.File + ":" + strconv.Itoa(at.Start.Line)
+	return report.Plain(string(test.Verdict)).In(tones[test.Verdict])
 }
 
 // rate rounds down, so that a test that has failed never shows 100%.
 func rate(test *flaky.Test) string {
 	percent, judged := test.PassRate()
 	if !judged {
-		return "0/0"
+		return "none judged"
 	}
 	return fmt.Sprintf("%d/%d (%v%%)", test.Passed, test.Passed+test.Failed, math.Floor(percent*10+1e-9)/10)
 }
@@ -79,53 +86,33 @@ func gist(message string) string {
 	return string(text)
 }
 
-// detail is one labelled part of what is said of a test.
-type detail struct {
-	label string
-	lines []string
-	kind  textKind
-}
-
-type textKind uint8
-
-const (
-	prose  textKind = iota // ours, in which backticks mark code
-	quoted                 // it holds a test's name or message
-	code                   // to be shown in a fixed width, and copied
-)
-
-func details(a *flaky.Analysis, test *flaky.Test) []detail {
-	var all []detail
-	add := func(label string, kind textKind, lines ...string) {
-		if len(lines) > 0 && lines[0] != "" {
-			all = append(all, detail{label, lines, kind})
-		}
-	}
-	add("passed", prose, record(test))
-	add("runs", code, test.Strip(stripLength))
-	add("why", prose, test.Reason)
-	add("failures", quoted, messages(test)...)
-	add("order", quoted, test.Order)
+func details(a *flaky.Analysis, test *flaky.Test) report.Fields {
+	var all report.Fields
+	all.Add("passed", report.Prose, record(test))
+	all.Add("runs", report.Code, test.Strip(stripLength))
+	all.Add("why", report.Prose, test.Reason)
+	all.Add("failures", report.Plain, messages(test)...)
+	all.Add("order", report.Plain, test.Order)
 	if test.Polluter != nil {
-		add("polluter", quoted, test.Polluter.ID.Name+" ("+place(test.Polluter.Location)+")")
+		all.Add("polluter", report.Plain, test.Polluter.ID.Name+" ("+place(test.Polluter.Location)+")")
 	}
 	if len(test.Seeds) > 0 {
-		add("seeds", prose, "failed with "+strings.Trim(fmt.Sprint(test.Seeds[max(0, len(test.Seeds)-maxSeeds):]), "[]"))
+		all.Add("seeds", report.Prose, "failed with "+strings.Trim(fmt.Sprint(test.Seeds[max(0, len(test.Seeds)-maxSeeds):]), "[]"))
 	}
 	if test.Group > 0 {
-		add("group", prose, fmt.Sprintf("%d: fails together with %s", test.Group, report.Count(len(a.Groups[test.Group-1])-1, "other test")))
+		all.Add("group", report.Prose, fmt.Sprintf("%d: fails together with %s", test.Group, report.Count(len(a.Groups[test.Group-1])-1, "other test")))
 	}
 	for _, cause := range test.Causes {
 		lines := []string{place(cause.Location) + ": " + cause.Message + " [" + cause.Rule + "]"}
 		if cause.Help != "" {
 			lines = append(lines, "help: "+cause.Help)
 		}
-		add("likely cause", prose, lines...)
+		all.Add("likely cause", report.Prose, lines...)
 	}
-	add("reproduce", code, test.Reproduce)
+	all.Add("reproduce", report.Command, test.Reproduce)
 	advice := a.Advise(test)
-	add("next", quoted, advice.Steps...)
-	add("try", code, advice.Command)
+	all.Add("next", report.Plain, advice.Steps...)
+	all.Add("try", report.Command, advice.Command)
 	return all
 }
 
@@ -156,21 +143,4 @@ func brief(test *flaky.Test) string {
 		return record(test) + "; " + test.Reason
 	}
 	return record(test) + "; " + gist(test.Messages[0].Text)
-}
-
-const apartTitle = "Failures that are not flakiness"
-
-// apartTable has its heading as the first row.
-func apartTable(a *flaky.Analysis) [][]string {
-	rows := [][]string{{"Kind", "Test", "File", "Passed"}}
-	for _, part := range apart {
-		for _, test := range a.With(part.verdict) {
-			outcome := brief(test)
-			if test.Reproduce != "" {
-				outcome += "; reproduce: " + test.Reproduce
-			}
-			rows = append(rows, []string{part.heading, name(test), place(test.Location), outcome})
-		}
-	}
-	return rows
 }

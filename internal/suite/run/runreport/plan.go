@@ -6,9 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/suite/run"
 	"github.com/testvet/testvet/internal/suite/run/health"
@@ -16,38 +14,31 @@ import (
 
 // Plan writes what a run will do, for a person.
 func Plan(w io.Writer, plan *run.Plan, notices []finding.Notice) error {
-	style := terminal.StyleFor(w)
-	var out strings.Builder
-	section := func(title string, count int) {
-		if count > 0 {
-			fmt.Fprintln(&out, style.Bold(title))
-		}
-	}
-	section("Stack", len(plan.Stacks))
+	return report.WriteText(w, report.Document{Body: append(planBlocks(plan), report.Notices(notices))})
+}
+
+func planBlocks(plan *run.Plan) []report.Block {
+	var stacks, checks []report.Block
 	for _, stack := range plan.Stacks {
-		fmt.Fprintf(&out, "  %s\n", escape.Terminal(stackLine(stack)))
+		stacks = append(stacks, report.Line{report.Plain(stackLine(stack))})
 	}
-	section("Health", len(plan.Health))
 	for _, check := range plan.Health {
-		paint := map[health.Status]func(string) string{health.OK: style.Green, health.Problem: style.Yellow, health.Unknown: style.Dim}[check.Status]
 		line := check.Name + inFolder(check.Dir) + ": " + check.Detail
 		if check.Fix != nil && !check.Fix.NeedsYes {
 			line += "; --fix will " + check.Fix.Title
 		}
-		fmt.Fprintf(&out, "  %s %s\n", paint(fmt.Sprintf("%-7s", check.Status)), escape.Terminal(line))
+		tone := map[health.Status]report.Tone{health.OK: report.Good, health.Problem: report.Doubt, health.Unknown: report.Muted}[check.Status]
+		checks = append(checks, report.Line{report.Plain(fmt.Sprintf("%-7s ", check.Status)).In(tone), report.Prose(line)})
 	}
-	section("Tiers", len(plan.Steps))
+	var steps report.Fields
 	for _, step := range plan.Steps {
-		fmt.Fprintf(&out, "  %-11s  %s\n", step.Tier, escape.Terminal(stepLine(step)))
-		if step.Command != "" {
-			fmt.Fprintf(&out, "    %s\n", style.Dim(escape.Terminal(step.Command)))
-		}
+		steps.Add(string(step.Tier), report.Plain, stepLine(step))
+		steps.Add("", report.Command, step.Command)
 	}
-	if _, err := io.WriteString(w, out.String()); err != nil {
-		return err
+	return []report.Block{
+		report.Section{Title: "Stack", Blocks: stacks}, report.Section{Title: "Health", Blocks: checks},
+		report.Section{Title: "Tiers", Blocks: []report.Block{steps}},
 	}
-	report.NewPrinter(w, "").Notices(notices)
-	return nil
 }
 
 func inFolder(dir string) string {

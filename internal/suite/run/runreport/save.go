@@ -3,6 +3,7 @@ package runreport
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,12 +13,13 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/suite/run"
 )
 
 // Save writes the Markdown report as NN-slug/NN-slug.md in a folder, renews the folder's
 // index.md, and returns the report's path.
-func Save(folder string, result *run.Result) (string, error) {
+func Save(folder, root string, result *run.Result) (string, error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return "", err
 	}
@@ -36,7 +38,10 @@ func Save(folder string, result *run.Result) (string, error) {
 	}
 	name := fmt.Sprintf("%02d-%s", next, slug(result))
 	file := filepath.Join(folder, name, name+".md")
-	if err := atomicfile.Write(file, []byte(markdown(result))); err != nil {
+	d := Document(result, root, "")
+	d.Contents = true
+	d.Title = append(report.Line{report.Plain(result.Started.Format("2006-01-02 15:04, "))}, d.Title...) // the index quotes it
+	if err := atomicfile.Stream(file, func(w io.Writer) error { return report.WriteMarkdown(w, d) }); err != nil {
 		return "", err
 	}
 	return file, writeIndex(folder, append([]string{name}, names...))

@@ -8,14 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/suite/classify"
 	"github.com/testvet/testvet/internal/suite/run"
 )
-
-// Everything in this file is plain text, which each format escapes in its own way.
 
 func headline(result *run.Result) string {
 	line := string(result.Status)
@@ -29,6 +26,9 @@ func headline(result *run.Result) string {
 }
 
 func duration(milliseconds int64) string {
+	if milliseconds < 1000 {
+		return fmt.Sprint(milliseconds, "ms")
+	}
 	return (time.Duration(milliseconds) * time.Millisecond).Round(100 * time.Millisecond).String()
 }
 
@@ -104,23 +104,6 @@ func mutationLines(result *run.Result) []string {
 	return lines
 }
 
-func lintSummary(result *run.Result) string {
-	levels := map[finding.Level]int{}
-	for _, found := range result.Lint.Findings {
-		levels[found.Level]++
-	}
-	var counts []string
-	for level := finding.Error; level > finding.Off; level-- {
-		if levels[level] > 0 {
-			counts = append(counts, report.Count(levels[level], level.String()))
-		}
-	}
-	if len(counts) == 0 {
-		return ""
-	}
-	return strings.Join(counts, ", ") + " in these test files; `testvet lint` shows them"
-}
-
 func fixLine(fix *run.AppliedFix) string {
 	line := fix.Title
 	switch {
@@ -147,8 +130,8 @@ func verdictLine(verdict *classify.Classification) string {
 	return fmt.Sprintf("%s (%s, %s confidence)", verdict.Reason, kind, verdict.Confidence)
 }
 
-// nextSteps puts first what keeps other tests from saying anything.
-func nextSteps(result *run.Result) []string {
+// steps puts first what keeps other tests from saying anything.
+func steps(result *run.Result) []string {
 	var steps []string
 	for _, step := range []struct {
 		of   classify.Type
@@ -156,8 +139,8 @@ func nextSteps(result *run.Result) []string {
 	}{
 		{classify.BadEnvironment, "Put the environment right (%s), since those tests say nothing until then."},
 		{classify.TestInvalid, "Correct the broken tests (%s)."},
-		{classify.Prerequisite, "Mend the prerequisites (%s), then check what they blocked with `testvet debt verify`."},
-		{classify.Feature, "Mend the features (%s)."},
+		{classify.Prerequisite, "Fix the prerequisites (%s), then check what they blocked with `testvet debt verify`."},
+		{classify.Feature, "Fix the features (%s)."},
 	} {
 		causes := slices.DeleteFunc(slices.Clone(result.Causes), func(cause *run.Cause) bool { return cause.Type != step.of })
 		if len(causes) > 0 {
