@@ -41,11 +41,23 @@ func (a *Analysis) Advise(test *Test) Advice {
 	const longStreak = 20
 	commit := a.failingSince(test)
 	add(commit != "", "it has failed every run since commit %s, so look for a regression there first", commit)
-	add(test.CleanStreak >= longStreak, "it has passed its last %d runs, so it may have been mended", test.CleanStreak)
-	add(len(test.Causes) > 0, "mend the likely causes")
+	add(test.CleanStreak >= longStreak && a.changedSinceFailure(test), "it has passed its last %d runs, so it may have been fixed", test.CleanStreak)
+	add(len(test.Causes) > 0, "fix the likely causes")
 	add(test.Group > 0, "look for what group %d shares: a fixture, a service, or a test that runs before them", test.Group)
 	step, command := a.experiment(test)
 	return Advice{append(steps, step), command}
+}
+
+// changedSinceFailure reports whether the test's last run may have been of other code than its last failure.
+func (a *Analysis) changedSinceFailure(test *Test) bool {
+	last := test.cells[len(test.cells)-1].run()
+	for _, c := range slices.Backward(test.cells) {
+		if c.outcome() >= retried {
+			now := codesOf(&a.Runs[last], last)
+			return !slices.ContainsFunc(codesOf(&a.Runs[c.run()], c.run()), func(then code) bool { return slices.Contains(now, then) })
+		}
+	}
+	return false
 }
 
 // experiment chooses by the failure messages and the likely causes.
@@ -73,6 +85,9 @@ func speaksOfTime(message string) bool {
 
 func (t *Test) huntCommand(flag string) string {
 	arguments := []string{"testvet", "flaky", "--runs", "20", flag, "--test", t.ID.Name}
+	if t.ID.Name == OutsideTests {
+		arguments = arguments[:len(arguments)-2]
+	}
 	if file := t.Location.File; strings.HasPrefix(file, "-") {
 		arguments = append(arguments, "./"+file)
 	} else if file != "" {

@@ -11,11 +11,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sourcegraph/conc/stream"
 
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/secret"
+	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 	"github.com/testvet/testvet/internal/suite/history"
 )
@@ -54,7 +56,7 @@ func (t *tally) addRecorded(ctx context.Context, root string, last int) error {
 			t.startRun(*run)
 			t.addTests(run.Tests)
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			t.notice(root, store.Path(id), "left out: "+err.Error())
+			t.lose(root, store.Path(id), err)
 		}
 	})
 	t.evidence = append(t.evidence, Evidence{Recorded, history.Folder + "/history", len(t.runs) - before})
@@ -81,16 +83,30 @@ func (t *tally) addReports(ctx context.Context, reports *importer, folder string
 		return err
 	}
 	before, last := len(t.runs), ""
+	series := map[string]bool{}
+	var foreign []finding.Notice
 	err = inOrder(ctx, files, reports.read, func(file string, report imported, err error) {
 		for _, warning := range report.warnings {
 			t.notice(reports.root, file, warning)
 		}
-		if err != nil {
-			t.notice(reports.root, file, "left out: "+err.Error())
+		switch {
+		case err == nil:
+		case errors.Is(err, results.ErrDamaged):
+			t.lose(reports.root, file, err)
+			return
+		case !reportfile.HasReportName(file) && !isLog(file) && file != folder:
+			return // a screenshot, a trace
+		case errors.Is(err, results.ErrUnknownFormat) || errors.Is(err, errNoTests):
+			t.notice(reports.root, file, leftOut+err.Error())
+			foreign = append(foreign, t.notices[len(t.notices)-1])
+			return
+		default:
+			t.lose(reports.root, file, err)
 			return
 		}
+		series[seriesOf(shown(reports.root, file))] = true
 		switch sameFolder := last != "" && filepath.Dir(file) == filepath.Dir(last); {
-		case sameFolder && stem(file) == stem(last): // one run in two formats
+		case sameFolder && stem(file) == stem(last) && !slices.ContainsFunc(report.Tests, t.contradictsLastRun): // one run in two formats
 			report.Tests = slices.DeleteFunc(report.Tests, t.inLastRun)
 		case sameFolder && filepath.Dir(file) != folder && strings.EqualFold(report.Commit, t.runs[len(t.runs)-1].Commit) &&
 			!slices.ContainsFunc(report.Tests, t.inLastRun):
@@ -101,6 +117,14 @@ func (t *tally) addReports(ctx context.Context, reports *importer, folder string
 		t.addTests(report.Tests)
 		last = file
 	})
+	for _, notice := range foreign {
+		if len(series) == 0 || series[seriesOf(notice.File)] {
+			t.unread = append(t.unread, notice)
+		}
+	}
+	if len(series)+len(t.unread) == 0 {
+		t.lose(reports.root, folder, errNoReports)
+	}
 	t.evidence = append(t.evidence, Evidence{Imported, shown(reports.root, folder), len(t.runs) - before})
 	return err
 }
@@ -110,41 +134,48 @@ func (t *tally) inLastRun(result history.Test) bool {
 	return test != nil && test.cells[len(test.cells)-1].run() == len(t.runs)-1
 }
 
-func stem(file string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(file, filepath.Ext(file)), ".junit")
+// contradictsLastRun reports whether a test failed that passed in the last run.
+func (t *tally) contradictsLastRun(result history.Test) bool {
+	if result.Status != results.Failed || !t.inLastRun(result) {
+		return false
+	}
+	cells := t.byKey[result.ID.Key()].cells
+	return cells[len(cells)-1].outcome() == passed
 }
 
-// list returns the reports that no earlier folder had.
+func stem(file string) string {
+	if extension := filepath.Ext(file); strings.Trim(extension, ".0123456789") != "" { // report.xml.1 and report.xml.2 are two runs
+		file = strings.TrimSuffix(file, extension)
+	}
+	return strings.TrimSuffix(file, ".junit")
+}
+
+// seriesOf is equal for run-1.xml and run-2.xml: if one is a report, the other was meant to be.
+func seriesOf(file string) string {
+	return strings.Join(strings.FieldsFunc(file, unicode.IsDigit), "")
+}
+
+func isLog(file string) bool {
+	return slices.Contains([]string{".log", ".txt"}, strings.ToLower(filepath.Ext(file)))
+}
+
+var (
+	errNoTests   = errors.New("it lists no test; check that the runner's filter matched")
+	errNoReports = errors.New("it holds no report; unpack archives first")
+)
+
+// list returns the files that no earlier folder had.
 func (i *importer) list(t *tally, folder string) ([]string, error) {
-	target, err := filepath.EvalSymlinks(folder)
-	if err != nil {
+	if _, err := os.Stat(folder); err != nil {
 		return nil, fmt.Errorf("cannot read the history in %s: %w; name a folder of JUnit or runner JSON reports", shown(i.root, folder), errors.Unwrap(err))
 	}
-	var files []string
-	found := 0
-	err = filepath.WalkDir(target, func(file string, entry os.DirEntry, err error) error {
-		switch named := file == target; {
-		case err != nil:
-			t.notice(i.root, file, "left out: it cannot be listed; check its permissions")
-		case entry.IsDir() && !named && (entry.Name() == "node_modules" || entry.Name()[0] == '.'):
-			return fs.SkipDir
-		case !entry.IsDir() && (named || isReportName(entry.Name())):
-			if found++; !i.seen[file] {
-				i.seen[file] = true
-				files = append(files, folder+strings.TrimPrefix(file, target))
-			}
-		}
-		return nil
-	})
-	if found == 0 {
-		t.notice(i.root, folder, "it holds no report (.xml, .json, .jsonl, .ndjson, .log, .out or .txt); unpack archives first")
+	before := len(i.seen)
+	files := reportfile.List(folder, i.seen, func(file string, err error) { t.lose(i.root, file, err) })
+	if files == nil && len(i.seen) > before {
+		t.lose(i.root, folder, errNoReports)
 	}
 	slices.SortFunc(files, func(a, b string) int { return cmp.Or(naturalOrder(a, b), strings.Compare(a, b)) })
-	return files, err
-}
-
-func isReportName(name string) bool {
-	return name[0] != '.' && slices.Contains([]string{".xml", ".json", ".jsonl", ".ndjson", ".log", ".out", ".txt"}, strings.ToLower(filepath.Ext(name)))
+	return files, nil
 }
 
 type imported struct {
@@ -157,14 +188,22 @@ func (i *importer) read(file string) (imported, error) {
 	if err != nil {
 		return imported{}, err
 	}
-	if len(report.Attempts) == 0 {
-		return imported{}, errors.New("it lists no test; check that the runner's filter matched")
+	if len(report.Attempts)+len(report.Errors) == 0 {
+		return imported{}, errNoTests
 	}
 	report.Mask(i.secrets)
 	return imported{warnings: report.Warnings, Run: history.Run{
 		ID: shown(i.root, file), Started: report.Started, Code: history.Code{Commit: report.Commit, Dirty: report.Dirty},
-		Tests: history.Tests(report, IsEnvironment),
+		Tests: append(history.Tests(report, IsEnvironment), history.Errors(report.Errors)...),
 	}}, nil
+}
+
+const leftOut = "left out: "
+
+// lose notes history that is there and cannot be read.
+func (t *tally) lose(root, file string, cause error) {
+	t.notice(root, file, leftOut+cause.Error())
+	t.unread = append(t.unread, t.notices[len(t.notices)-1])
 }
 
 func (t *tally) notice(root, file, message string) {

@@ -3,6 +3,7 @@ package flaky
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,6 +45,9 @@ func Examine(ctx context.Context, request Request) (*Analysis, error) {
 		return nil, err
 	}
 	analysis := all.judge(request.Threshold)
+	if len(all.unread) > 0 && analysis.Verdict() == NoFlakiness {
+		return nil, unreadError(all.unread)
+	}
 	if request.Hunt != nil {
 		analysis.Notices = append(analysis.Notices, request.Hunt.Notices...)
 		for _, test := range analysis.Tests {
@@ -67,6 +71,19 @@ func Examine(ctx context.Context, request Request) (*Analysis, error) {
 	return analysis, nil
 }
 
+// unreadError stands in for an all-clear, since what was lost may hold the failures.
+func unreadError(unread []finding.Notice) error {
+	const most = 10
+	lines := []string{"some of the history cannot be read, and the rest shows no flakiness, so there is no verdict; replace or remove these"}
+	for _, notice := range unread[:min(len(unread), most)] {
+		lines = append(lines, notice.File+": "+strings.TrimPrefix(notice.Message, leftOut))
+	}
+	if len(unread) > most {
+		lines = append(lines, fmt.Sprintf("and %d more", len(unread)-most))
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}
+
 // Recent judges the last runs in the history of the project at root, without a look at the source.
 func Recent(ctx context.Context, root string, runs int) (*Analysis, error) {
 	all := newTally(nil)
@@ -87,7 +104,7 @@ func (r *Request) includes(index *locate.Index) func(testid.ID) bool {
 
 func (r *Request) gather(ctx context.Context, all *tally) error {
 	folders := r.Folders
-	if kept := filepath.Join(r.Root, qaFolder, "test-history"); r.Hunt == nil && isFolder(kept) {
+	if kept := filepath.Join(r.Root, qaFolder, "test-history"); r.Hunt == nil && holdsRecords(kept) {
 		folders = append([]string{kept}, folders...)
 	}
 	reports := newImporter(r.Root, secret.Load(r.Root))
@@ -142,6 +159,13 @@ func ReportFolder(root string) string {
 		return folder
 	}
 	return root
+}
+
+// holdsRecords passes over a folder that only waits for them.
+func holdsRecords(folder string) bool {
+	entries, err := os.ReadDir(folder)
+	return err != nil && isFolder(folder) ||
+		slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name()[0] != '.' && filepath.Ext(entry.Name()) != ".md" })
 }
 
 func isFolder(path string) bool {

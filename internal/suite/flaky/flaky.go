@@ -27,8 +27,14 @@ const (
 	Environment Verdict = "environment"
 	Broken      Verdict = "broken"
 	Fixed       Verdict = "fixed"
+	Skipped     Verdict = "skipped"
 	Stable      Verdict = "stable"
 )
+
+// Verdicts lists them in the order of a report.
+func Verdicts() []Verdict {
+	return []Verdict{Flaky, Suspect, Broken, Environment, Fixed, Skipped, Stable}
+}
 
 // Flagged reports whether the verdict is flakiness.
 func (v Verdict) Flagged() bool { return v == Flaky || v == Suspect }

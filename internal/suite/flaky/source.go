@@ -44,7 +44,7 @@ func (t *Test) locate(ctx context.Context, index *locate.Index) {
 	}
 	file, line := index.File(t.ID)
 	t.Location = finding.Location{File: file, Start: source.Position{Line: line}}
-	if t.Verdict == Stable {
+	if t.Verdict == Stable || t.Verdict == Skipped {
 		return
 	}
 	if _, declaration := index.Test(t.ID, 0); declaration != nil {

@@ -23,6 +23,7 @@ type tally struct {
 	byKey    map[string]*Test
 	unjudged map[string]*Message // files that failed as a whole
 	notices  []finding.Notice
+	unread   []finding.Notice // those of the notices that tell of lost history
 }
 
 // newTally returns an empty tally of the tests that include accepts, or of all if it is nil.
@@ -50,8 +51,11 @@ func (t *tally) addTests(tests []history.Test) {
 	for i := range tests {
 		result := &tests[i]
 		if result.ID.Name == "" {
-			t.addUnjudged(result)
+			t.addOutside(run, result)
 		} else if test := t.test(result.ID); test != nil {
+			if result.Retries > 0 && result.Status == results.Passed && t.runs[run].Hunt != "" {
+				result.Environment = false // it was the same for both tries
+			}
 			test.add(run, result)
 		}
 	}
@@ -65,7 +69,7 @@ func (t *tally) test(id testid.ID) *Test {
 	id = testid.ID{File: strings.Clone(id.File), Name: strings.Clone(id.Name), Variant: strings.Clone(id.Variant)}
 	if key := id.Key(); t.include == nil || t.include(id) {
 		if test = t.byKey[key]; test == nil {
-			test = &Test{ID: id, Location: finding.Location{File: id.File}}
+			test = named(id)
 			t.byKey[key] = test
 		}
 	}
@@ -74,23 +78,22 @@ func (t *tally) test(id testid.ID) *Test {
 }
 
 // addUnjudged sets aside a file that did not load: no report says when such a file passes.
-func (t *tally) addUnjudged(result *history.Test) {
-	if result.Status != results.Failed || t.include != nil && !t.include(result.ID) {
-		return
+func (t *tally) addUnjudged(file, message string) {
+	if t.unjudged[file] == nil {
+		t.unjudged[file] = &Message{}
 	}
-	if t.unjudged[result.ID.File] == nil {
-		t.unjudged[strings.Clone(result.ID.File)] = &Message{}
-	}
-	file := t.unjudged[result.ID.File]
-	file.Text, file.Count = strings.Clone(headline(result.Message)), file.Count+1
+	t.unjudged[file].Text = strings.Clone(headline(message))
+	t.unjudged[file].Count++
 }
+
+func named(id testid.ID) *Test { return &Test{ID: id, Location: finding.Location{File: id.File}} }
 
 func (t *tally) unjudgedNotices() []finding.Notice {
 	var notices []finding.Notice
 	for _, file := range slices.Sorted(maps.Keys(t.unjudged)) {
 		notices = append(notices, finding.Notice{File: file, Message: fmt.Sprintf(
 			"it failed outside any test in %d of %d runs, which the verdict leaves out (%s); `testvet run` says why",
-			t.unjudged[file].Count, len(t.runs), t.unjudged[file].Text)})
+			min(t.unjudged[file].Count, len(t.runs)), len(t.runs), t.unjudged[file].Text)})
 	}
 	return notices
 }

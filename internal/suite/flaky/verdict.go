@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // DefaultThreshold is the pass rate, in percent, below which a test is suspect.
@@ -24,11 +25,15 @@ func (t *tally) judge(threshold float64) *Analysis {
 		Tests:     slices.Collect(maps.Values(t.byKey)),
 		Notices:   append(t.notices, t.unjudgedNotices()...),
 	}
-	j := judge{runs: t.runs, codes: make([][]code, len(t.runs)), threshold: threshold}
+	j := judge{runs: t.runs, green: t.greenHunts(), codes: make([][]code, len(t.runs)), threshold: threshold}
 	for i := range t.runs {
 		j.codes[i] = codesOf(&t.runs[i], i)
 	}
 	for _, test := range analysis.Tests {
+		if test.ID.Name == OutsideTests {
+			t.completeOutside(test)
+		}
+		j.blameWithinHunts(test)
 		j.count(test)
 		test.Verdict, test.Reason = j.verdict(test)
 	}
@@ -58,7 +63,8 @@ func short(commit string) string { return commit[:min(len(commit), 7)] }
 
 type judge struct {
 	runs      []Run
-	codes     [][]code // by run
+	codes     [][]code        // by run
+	green     map[string]bool // hunts in which a run passed as a whole
 	threshold float64
 }
 
@@ -94,6 +100,12 @@ func (j *judge) verdict(test *Test) (Verdict, string) {
 	}
 	rate, _ := test.PassRate()
 	switch {
+	case j.reddenedAGreenHunt(test):
+		return Flaky, "it failed in a hunt in which other runs passed"
+	case test.Failed > 0 && slices.ContainsFunc(test.Messages, func(m Message) bool { return isDataRace(m.Text) }):
+		return Flaky, "the race detector found a data race in it"
+	case test.Passed+test.Failed+test.EnvironmentFailures == 0:
+		return Skipped, "it was only ever skipped"
 	case test.Failed == 0 && test.EnvironmentFailures > 0:
 		return Environment, "it failed only for the environment"
 	case test.Failed == 0:
@@ -111,6 +123,11 @@ func (j *judge) verdict(test *Test) (Verdict, string) {
 		return Suspect, fmt.Sprintf("it passes less than %v%% of its runs", j.threshold)
 	}
 	return Stable, ""
+}
+
+// isDataRace needs no pass as proof: without the detector, such a test passes nearly always.
+func isDataRace(message string) bool {
+	return strings.Contains(message, "race detected during execution") || strings.Contains(message, "race detected outside") || strings.Contains(message, "WARNING: DATA RACE")
 }
 
 // flipped says on which code the test both passed and failed, or "".
@@ -175,7 +192,7 @@ func (j *judge) mostlyFailsWhenCommitted(test *Test) bool {
 }
 
 func byRank(a, b *Test) int {
-	verdicts := []Verdict{Flaky, Suspect, Broken, Environment, Fixed, Stable}
+	verdicts := Verdicts()
 	order := slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
 	if a.Verdict.Flagged() && b.Verdict.Flagged() {
 		order = cmp.Or(b.BuildsBroken-a.BuildsBroken, order, b.Failed+b.PassedOnRetry-a.Failed-a.PassedOnRetry)

@@ -2,11 +2,13 @@ package flaky
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 	"github.com/testvet/testvet/internal/suite/history"
@@ -45,7 +47,13 @@ func judged(runs string) *Analysis {
 func TestVerdicts(t *testing.T) {
 	for runs, want := range map[string]Verdict{
 		". . s .":                       Stable,
-		"s s":                           Stable,
+		"s s":                           Skipped,
+		".#h E#h":                       Flaky,
+		"E#h E#h":                       Environment,
+		".#g E#h":                       Environment,
+		".#h r#h":                       Flaky,
+		"F.#h s.#h":                     Flaky,
+		"F.#h F.#h":                     Broken,
 		"F " + strings.Repeat(". ", 19): Stable,
 		"F " + strings.Repeat(". ", 18): Suspect,
 		". F . . F . . F . .":           Suspect,
@@ -130,5 +138,59 @@ func TestNaturalOrder(t *testing.T) {
 	slices.Reverse(got)
 	if slices.SortFunc(got, naturalOrder); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAFailureOutsideTheTestsCountsInAHunt(t *testing.T) {
+	outside := history.Errors([]results.Failure{{Message: "a goroutine leaked"}})
+	for hunt, want := range map[string]string{"h": ConfirmedFlaky, "": NoFlakiness} {
+		all, green := newTally(nil), []history.Test{result("opens", '.', "")}
+		all.addHunt([]history.Run{{Hunt: hunt, Tests: green}, {Hunt: hunt, Tests: slices.Concat(green, outside)}, {Hunt: hunt, Tests: green}})
+		analysis := all.judge(DefaultThreshold)
+		if first := analysis.Tests[0]; analysis.Verdict() != want || hunt != "" && (first.ID.Name != OutsideTests || first.Strip(3) != ".F.") {
+			t.Errorf("hunt %q: got %s, and %s %s", hunt, analysis.Verdict(), first.ID.Name, first.Strip(3))
+		}
+	}
+}
+
+func TestADataRaceIsFlakyThoughItAlwaysShows(t *testing.T) {
+	all := newTally(nil)
+	all.addHunt([]history.Run{{Hunt: "h", Tests: []history.Test{result("opens", 'F', "race detected during execution of test")}}})
+	if got := all.judge(DefaultThreshold).Tests[0].Verdict; got != Flaky {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAForcedFailureBreaksNoBuild(t *testing.T) {
+	all := newTally(nil)
+	all.addHunt([]history.Run{{Forced: true, Tests: []history.Test{result("opens", 'F', "")}}})
+	if got := all.judge(DefaultThreshold).Tests[0].BuildsBroken; got != 0 {
+		t.Errorf("got %d", got)
+	}
+}
+
+func TestOnlyOtherCodeMayHaveFixedATest(t *testing.T) {
+	for later, want := range map[string]bool{".#h ": false, ".#g ": true} {
+		analysis := judged("F#h .#h " + strings.Repeat(later, 25))
+		if got := analysis.Advise(analysis.Tests[0]).Steps[0]; strings.Contains(got, "may have been fixed") != want {
+			t.Errorf("after %s: got %q", later, got)
+		}
+	}
+}
+
+func TestHistoryThatCannotBeReadClearsNothing(t *testing.T) {
+	const green = `<testsuite><testcase classname="a.test.js" name="opens"/></testsuite>` + "\n"
+	for files, lost := range map[string]string{
+		"-- ci/run-1.log --\n3 examples, 1 failure\n":                            "ci/run-1.log",
+		"-- ci/run-1.xml --\n" + green + "-- ci/run-2.xml --\n502 Bad Gateway\n": "ci/run-2.xml",
+		"-- ci/run-1.xml --\n" + green + "-- ci/other.json --\n{\"testResults\n": "ci/other.json",
+		"-- ci/runs.zip --\nPK\n":                                                "ci: it holds no report",
+		"-- ci/run-1.xml --\n" + green + "-- ci/notes.txt --\nnightly\n":         "",
+	} {
+		root := testenv.Project(t, files)
+		_, err := Examine(t.Context(), Request{Root: root, Folders: []string{filepath.Join(root, "ci")}})
+		if (err == nil) != (lost == "") || err != nil && !strings.Contains(err.Error(), lost) {
+			t.Errorf("%sgot %v", files, err)
+		}
 	}
 }

@@ -63,6 +63,15 @@ func Tests(report *results.Report, isEnvironment func(*results.Attempt) bool) []
 	return tests
 }
 
+// Errors returns the failures of a run itself as tests without a file or a name.
+func Errors(failures []results.Failure) []Test {
+	var tests []Test
+	for _, failure := range failures {
+		tests = append(tests, NewTest(&results.Attempt{Status: results.Failed, Failures: []results.Failure{failure}}, false))
+	}
+	return tests
+}
+
 // NewTest reduces an attempt to what history keeps.
 func NewTest(attempt *results.Attempt, environment bool) Test {
 	test := Test{ID: attempt.ID, Status: attempt.Status, Retries: len(attempt.Retries), Environment: environment, Duration: attempt.Duration}

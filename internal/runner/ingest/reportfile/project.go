@@ -119,3 +119,12 @@ func trimFolder(file string, folders []string) (inside string, found bool) {
 	}
 	return "", false
 }
+
+// Text returns the content of a file of the project, or "".
+func (p *Project) Text(file string) string {
+	if !filepath.IsLocal(file) {
+		return ""
+	}
+	text, _ := Read(filepath.Join(p.root, file)) // one that cannot be read tells nothing
+	return text
+}

@@ -3,8 +3,11 @@
 package reportfile
 
 import (
+	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"unicode/utf8"
@@ -23,6 +26,11 @@ func Read(path string) (string, error) {
 	saved, err := source.ReadBytes(path, MaxSize)
 	if err != nil {
 		return "", err
+	}
+	if unpacked, err := gzip.NewReader(bytes.NewReader(saved)); err == nil {
+		if saved, err = io.ReadAll(io.LimitReader(unpacked, MaxSize+1)); err != nil {
+			return "", fmt.Errorf("it cannot be unpacked (%w); copy it again", err)
+		}
 	}
 	return Decode(saved)
 }

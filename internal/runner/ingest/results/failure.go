@@ -1,12 +1,14 @@
 package results
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 )
 
@@ -175,4 +177,57 @@ func (a *Attempt) retried(times int) {
 	for len(a.Retries) < min(times, maxRetries) {
 		a.Retries = append(a.Retries, said(noReason))
 	}
+}
+
+// maxOutput bounds what is kept of a test's output.
+const maxOutput = 16 << 10
+
+// printed keeps the end of what a test printed, unless it simply passed or was skipped.
+func (a *Attempt) printed(output string) {
+	if a.Status != Failed && len(a.Retries) == 0 {
+		return
+	}
+	if len(output) > maxOutput {
+		output = "[...]" + strings.ToValidUTF8(output[len(output)-maxOutput:], "")
+	}
+	a.Output = strings.Trim(strings.TrimRight(plain(output), " \t\n"), "\n")
+}
+
+// unknownStatus fails an attempt, since only a known word may pass one.
+func (a *Attempt) unknownStatus(status string, failures ...Failure) {
+	a.fail(append(failures, said("the report gives it the status "+strconv.Quote(status)+", which is not a pass"))...)
+}
+
+// foldRetries makes a failed attempt a retry of the next execution of its test. isRetry, if not
+// nil, is asked with the indexes of the two.
+func foldRetries(attempts []Attempt, isRetry func(failed, next int) bool) []Attempt {
+	open, folded := map[testid.ID][]int{}, map[int]bool{}
+	for next := range attempts {
+		attempt := &attempts[next]
+		id := testid.ID{File: attempt.Class + attempt.ID.File, Name: attempt.ID.Name}
+		if id.Name == "" || attempt.Status != Passed && attempt.Status != Failed {
+			continue
+		}
+		var retries []Failure
+		open[id] = slices.DeleteFunc(open[id], func(failed int) bool {
+			if folded[failed] = isRetry == nil || isRetry(failed, next); folded[failed] {
+				retries = append(append(retries, attempts[failed].Retries...), attempts[failed].Failures[0])
+				attempt.Output = cmp.Or(attempt.Output, attempts[failed].Output)
+			}
+			return folded[failed]
+		})
+		if retries != nil {
+			attempt.Retries = retries[:min(len(retries), maxRetries)]
+		}
+		if attempt.Status == Failed {
+			open[id] = append(open[id][:min(len(open[id]), maxRetries)], next)
+		}
+	}
+	kept := attempts[:0]
+	for i, attempt := range attempts {
+		if !folded[i] {
+			kept = append(kept, attempt)
+		}
+	}
+	return kept
 }

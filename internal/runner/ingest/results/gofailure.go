@@ -151,3 +151,17 @@ func parseGoBuildFailure(output string) Failure {
 	failure.Message = cmp.Or(dedent(message), "the package did not build")
 	return failure
 }
+
+// withoutGoFraming leaves what a test itself printed and logged.
+func withoutGoFraming(output string) string {
+	if at := goCrashStart(output); at >= 0 {
+		output = output[:at]
+	}
+	var own strings.Builder
+	for line := range strings.Lines(output) {
+		if !goFraming().MatchString(strings.TrimSuffix(line, "\n")) {
+			own.WriteString(line)
+		}
+	}
+	return own.String()
+}

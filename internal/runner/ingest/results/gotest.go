@@ -39,17 +39,18 @@ type goPackage struct {
 }
 
 type goStream struct {
-	report   *Report
-	running  map[string]*goPackage
-	builds   map[string]*strings.Builder
-	stray    strings.Builder // lines that are no events: before Go 1.24, the compiler's errors
-	damaged  bool
-	packages []*goPackage
+	report     *Report
+	running    map[string]*goPackage
+	builds     map[string]*strings.Builder
+	stray      strings.Builder // lines that are no events: before Go 1.24, the compiler's errors
+	damaged    bool
+	packages   []*goPackage
+	executions []*goPackage // of each attempt
 }
 
 func parseGoTest(text string) *Report {
 	s := goStream{
-		report:  &Report{Format: GoTestJSON, Runner: "go"},
+		report:  &Report{Format: GoTestJSON, Runner: "go", dialect: goDialect()},
 		running: map[string]*goPackage{},
 		builds:  map[string]*strings.Builder{},
 	}
@@ -58,7 +59,7 @@ func parseGoTest(text string) *Report {
 		switch isObject := strings.HasPrefix(strings.TrimSpace(line), `{"`); {
 		case isObject && json.Unmarshal([]byte(line), &event) == nil:
 			s.take(event)
-		case isObject:
+		case isObject || goEventEnd().MatchString(line):
 			s.damaged = true
 		case s.stray.Len() < maxText:
 			s.stray.WriteString(line)
@@ -66,14 +67,30 @@ func parseGoTest(text string) *Report {
 	}
 	for _, pkg := range s.packages {
 		if s.running[pkg.path] == pkg {
-			s.report.lacksTests("the package " + pkg.path + " never ended, so tests may be missing")
-			s.report.Attempts = append(s.report.Attempts, pkg.attempts(false)...)
+			s.abandon(pkg)
 		}
 	}
+	// -count repeats a test within one execution of its package; a retry starts another.
+	s.report.Attempts = foldRetries(s.report.Attempts, func(failed, next int) bool { return s.executions[failed] != s.executions[next] })
 	if s.damaged {
 		s.report.lacksTests("some of its lines are damaged and were left out")
 	}
 	return s.report
+}
+
+// goEventEnd is what is left of an event whose start was cut off.
+var goEventEnd = lazily(`^(?:.*"(?:Package|Test|Output|Elapsed)":.*|.*\\n"|[^{]*":[\d.]+)\}\s*$`)
+
+func (s *goStream) abandon(pkg *goPackage) {
+	s.report.lacksTests("the package " + pkg.path + " never ended, so tests may be missing")
+	s.add(pkg, pkg.attempts(false))
+}
+
+func (s *goStream) add(pkg *goPackage, attempts []Attempt) {
+	s.report.Attempts = append(s.report.Attempts, attempts...)
+	s.executions = append(s.executions, slices.Repeat([]*goPackage{pkg}, len(attempts))...)
+	delete(s.running, pkg.path)
+	pkg.tests, pkg.current = nil, nil
 }
 
 func (s *goStream) take(event goEvent) {
@@ -90,6 +107,10 @@ func (s *goStream) take(event goEvent) {
 		return
 	}
 	pkg := s.running[event.Package]
+	if pkg != nil && event.Action == "start" && len(pkg.tests) > 0 {
+		s.abandon(pkg)
+		pkg = nil
+	}
 	if pkg == nil {
 		pkg = &goPackage{path: event.Package, current: map[string]*goTest{}}
 		s.running[event.Package], s.packages = pkg, append(s.packages, pkg)
@@ -122,7 +143,7 @@ func (p *goPackage) take(event goEvent) {
 
 func (s *goStream) end(pkg *goPackage, event goEvent) {
 	attempts := pkg.attempts(event.Action != "fail")
-	if event.Action == "fail" && !slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Status == Failed }) {
+	if event.Action == "fail" && !slices.ContainsFunc(attempts, hasFailed) {
 		crash, _ := pkg.crash()
 		output := cmp.Or(crash, pkg.output.String())
 		if build := s.builds[event.FailedBuild]; build != nil {
@@ -131,11 +152,13 @@ func (s *goStream) end(pkg *goPackage, event goEvent) {
 			output = goBuildOutput(s.stray.String(), pkg.path) + output
 		}
 		attempts = append(attempts, failedGoPackage(pkg.path, output, len(attempts) > 0))
+	} else if _, after, found := strings.Cut("\n"+pkg.output.String(), "\nFAIL\n"); found && complaint().MatchString(withoutGoFraming(after)) {
+		attempts = append(attempts, failedGoPackage(pkg.path, after, true)) // TestMain spoke after the tests had ended
 	}
-	s.report.Attempts = append(s.report.Attempts, attempts...)
-	delete(s.running, pkg.path)
-	pkg.tests, pkg.current = nil, nil
+	s.add(pkg, attempts)
 }
+
+var complaint = lazily(`(?i)\b(?:fail|error|fatal|panic|(?:go)?leak|unexpected|cannot|could not|unable)`)
 
 // goBuildOutput picks one package's part of what the go command wrote to standard error.
 func goBuildOutput(all, importPath string) string {
@@ -168,9 +191,31 @@ func (p *goPackage) attempts(passed bool) []Attempt {
 				attempt.Failures[0].Message = strings.TrimSuffix(neverEnded+"; its last output:\n"+attempt.Failures[0].Message, "; its last output:\n"+noReason)
 			}
 		}
+		if attempt.Status == Failed {
+			attempt.printed(withoutGoFraming(test.output.String()))
+		}
 		attempts = append(attempts, attempt)
 	}
+	blameFinishedTest(attempts, crash)
 	return dropGoParents(attempts)
+}
+
+var lateGoroutine = lazily(`(?m)^panic: \w+ (?:in goroutine|called) after (\S+) has completed`)
+
+// blameFinishedTest fails the test whose goroutine outlived it, in place of those that happened to be running.
+func blameFinishedTest(attempts []Attempt, crash string) {
+	late := lateGoroutine().FindStringSubmatch(crash)
+	for culprit := len(attempts) - 1; late != nil && culprit >= 0; culprit-- {
+		if attempt := &attempts[culprit]; attempt.ID.Name == late[1] && !attempt.Unfinished {
+			attempt.fail(append(attempt.Failures, parseGoFailure(crash[goCrashStart(crash):], late[1]))...)
+			for i := range attempts {
+				if bystander := &attempts[i]; bystander.Unfinished {
+					bystander.Status, bystander.Unfinished, bystander.Failures, bystander.Output = Blocked, false, nil, ""
+				}
+			}
+			return
+		}
+	}
 }
 
 // crash returns the panic that ended the binary, and whether a test was blamed for it.

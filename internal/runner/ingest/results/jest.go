@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 type jestReport struct {
 	StartTime                 float64
 	WasInterrupted            bool
+	NumFailedTests            int
 	NumRuntimeErrorTestSuites *int // only Jest writes it
 	TestResults               []jestFile
 }
@@ -39,7 +41,7 @@ const (
 func (j *jestReport) read() *Report {
 	report := &Report{Format: JestJSON, Runner: "jest"}
 	if j.NumRuntimeErrorTestSuites == nil {
-		report.Runner = "vitest"
+		report.Runner, report.Terse = "vitest", true
 	}
 	if j.StartTime > 0 {
 		report.Started = time.UnixMilli(int64(j.StartTime)).UTC()
@@ -48,8 +50,9 @@ func (j *jestReport) read() *Report {
 		report.lacksTests("the run was interrupted, so tests are missing")
 	}
 	for _, file := range j.TestResults {
-		report.Attempts = append(report.Attempts, file.attempts(report.Runner == "vitest")...)
+		report.Attempts = append(report.Attempts, file.attempts(report.Terse)...)
 	}
+	report.claimFailures(j.NumFailedTests+*cmp.Or(j.NumRuntimeErrorTestSuites, new(0)), "its header")
 	return report
 }
 
@@ -60,7 +63,14 @@ func (f *jestFile) attempts(isVitest bool) []Attempt {
 	}
 	anyFailed := slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Status == Failed })
 	switch {
-	case f.Status != "failed" || anyFailed:
+	case f.Status != "failed":
+		return attempts
+	case anyFailed:
+		if _, own, found := strings.Cut(f.Message, "Test suite failed to run"); found {
+			return append(attempts, wholeFile(f.Name, Teardown, parseFailure(own)))
+		} else if isVitest && f.Message != "" && !strings.Contains(f.Message, "●") { // Jest repeats the tests' failures here
+			return append(attempts, wholeFile(f.Name, Teardown, parseFailure(f.Message)))
+		}
 		return attempts
 	case f.Message == "" && isVitest:
 		return append(attempts, wholeFile(f.Name, Setup, said(vitestHidesHookError)))
@@ -88,8 +98,10 @@ func (t *jestTest) attempt(file string) Attempt {
 		attempt.Retries = failures
 	case todo:
 		attempt.Status, attempt.SkipReason = Skipped, todo
-	default:
+	case "skipped", "skip", "pending", "disabled", "focused":
 		attempt.Status = Skipped
+	default:
+		attempt.unknownStatus(t.Status, failures...)
 	}
 	for _, raw := range t.RetryReasons {
 		var reason string

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,19 +20,23 @@ type junitCase struct {
 }
 
 type junitWalk struct {
-	report *Report
-	cases  []junitCase
-	file   string // Cypress names the file on an empty first suite only
+	report       *Report
+	cases        []junitCase
+	file         string // Cypress names the file on an empty first suite only
+	namesGo      bool
+	emptyClasses []Attempt
 }
 
-func parseJUnit(text string) (*Report, error) {
+func parseJUnit(text string, lacksStart bool) (*Report, error) {
 	document, err := reportfile.ParseXML(text)
 	root := cmp.Or(document.Child("testsuites"), document.Child("testsuite"))
-	if err != nil && (root == nil || !errors.Is(err, reportfile.ErrCutShort)) {
-		return nil, err
-	}
-	if root == nil {
+	switch {
+	case root == nil && len(document.Children) > 0 && !strings.HasPrefix("testsuites", document.Children[0].Name):
 		return nil, ErrUnknownFormat
+	case root == nil:
+		return nil, cmp.Or(err, reportfile.ErrCutShort)
+	case err != nil && !errors.Is(err, reportfile.ErrCutShort):
+		return nil, err
 	}
 	walk := junitWalk{report: &Report{Format: JUnit}}
 	walk.suite(document, "")
@@ -39,16 +44,23 @@ func parseJUnit(text string) (*Report, error) {
 	if err != nil {
 		report.lacksTests("it ends in the middle, so tests are missing")
 	}
+	if lacksStart {
+		report.lacksTests("its start is cut off, so tests are missing")
+	}
 	if claimed := max(root.Int("tests"), root.Child("testsuite").Int("tests")); claimed > 0 && len(walk.cases) == 0 {
 		report.lacksTests(fmt.Sprintf("its header counts %d tests, but it lists none", claimed))
 	}
-	report.Runner = cmp.Or(report.Runner, junitRunner(root, walk.cases))
-	report.Attempts = make([]Attempt, 0, len(walk.cases))
+	report.Runner, report.dialect = junitDialect(root, walk.cases, walk.namesGo)
+	if len(walk.cases) == 0 && isPlaywrightRoot(root) {
+		report.WhyEmpty = "only Playwright's JSON report says why"
+	}
 	addJUnitCases(report, walk.cases)
+	report.Attempts = append(report.Attempts, walk.emptyClasses...)
 	return report, nil
 }
 
-func (w *junitWalk) suite(suite *reportfile.Element, file string) {
+// suite reports whether anything in it shows a failed try.
+func (w *junitWalk) suite(suite *reportfile.Element, file string) (showsFailure bool) {
 	if at, found := suite.Lookup("timestamp"); found {
 		w.report.startedBy(parseTime(at))
 	}
@@ -59,19 +71,54 @@ func (w *junitWalk) suite(suite *reportfile.Element, file string) {
 	for _, child := range suite.Children {
 		switch child.Name {
 		case "testsuite", "testsuites":
-			w.suite(child, file)
+			showsFailure = w.suite(child, file) || showsFailure
 		case "testcase":
-			if child.Closed {
-				w.cases = append(w.cases, junitCase{child, suite, cmp.Or(file, w.file)})
+			if c := (junitCase{child, suite, cmp.Or(file, w.file)}); child.Closed {
+				w.cases, showsFailure = append(w.cases, c), showsFailure || c.showsFailure()
 			}
 		case "properties":
 			for _, property := range child.Children {
 				w.property(property.Attr("name"), strings.TrimSpace(cmp.Or(property.Attr("value"), property.Text())))
 			}
 		case "error", "failure":
-			w.report.Errors = append(w.report.Errors, junitFailure(child))
+			w.report.Errors, showsFailure = append(w.report.Errors, junitFailure(child)), true
 		}
 	}
+	switch claimed := suite.Int("failures") + suite.Int("errors"); {
+	case showsFailure || !suite.Closed:
+	case claimed > 0:
+		failure := unlisted(claimed, strings.TrimSpace("the suite "+suite.Attr("name")))
+		if output := strings.TrimSpace(suite.Child("system-err").Text()); output != "" {
+			failure = parseFailure(failure.Message + "\n" + output)
+		}
+		w.report.Errors, showsFailure = append(w.report.Errors, failure), true
+	case len(suite.Children) == 0 && path.Ext(suite.Attr("file")) == ".php" && suite.Int("skipped") == 0:
+		class := wholeFile(file, Setup, said(emptyClass))
+		class.Class, class.Guessed = suite.Attr("name"), true
+		w.emptyClasses = append(w.emptyClasses, class)
+	}
+	return showsFailure
+}
+
+// emptyClass explains the only trace that such an error leaves in the report of PHPUnit 10 and later.
+const emptyClass = "none of the class's tests ran, as when setUpBeforeClass fails; only PHPUnit's own output says why"
+
+func (c junitCase) showsFailure() bool {
+	return c.status() == Failed || slices.ContainsFunc(c.Children, func(child *reportfile.Element) bool {
+		name := strings.ToLower(child.Name)
+		return strings.HasSuffix(name, "failure") || strings.HasSuffix(name, "error") || name == "rerun"
+	})
+}
+
+// status reads the attribute that some writers add. A word that is not known to pass fails.
+func (c junitCase) status() Status {
+	switch strings.ToLower(strings.TrimSpace(c.Attr("status"))) {
+	case "", "pass", "passed", "passing", "ok", "success", "succeeded", "successful", "run", "completed", "flaky", "risky", "no asserts":
+		return Passed
+	case "skip", "skipped", "pending", "notrun", "not run", "disabled", "ignored", "todo", "incomplete", "untested", "deferred":
+		return Skipped
+	}
+	return Failed
 }
 
 func (w *junitWalk) property(name, value string) {
@@ -87,7 +134,7 @@ func (w *junitWalk) property(name, value string) {
 	case "dirty":
 		w.report.Dirty = strings.EqualFold(value, "true") || strings.EqualFold(value, "yes") || value == "1"
 	case "goversion":
-		w.report.Runner = "go"
+		w.namesGo = true
 	}
 }
 
@@ -114,13 +161,21 @@ func (c junitCase) attempt() Attempt {
 		}
 	}
 	switch status := strings.ToLower(c.Attr("status")); {
+	case c.Child("skipped").Attr("type") == todo: // node:test runs it, and does not mind if it fails
+		attempt.SkipReason = todo
 	case failures != nil || status == "fail" || status == "failed":
 		attempt.fail(failures...)
 	case status == "unfinished":
 		attempt.Unfinished = true
 		attempt.fail(said(neverEnded))
-	case status == "skipped" || status == "pending" || status == "notrun" || status == "disabled":
+	case c.status() == Failed && attempt.Status != Skipped:
+		attempt.unknownStatus(status)
+	case c.status() == Skipped:
 		attempt.Status = Skipped
+	}
+	if attempt.Status == Failed || attempt.Retries != nil {
+		output := strings.TrimSpace(c.Child("system-out").Text()) + "\n" + strings.TrimSpace(c.Child("system-err").Text())
+		attempt.printed(attachment().ReplaceAllString(output, ""))
 	}
 	return attempt
 }

@@ -9,43 +9,47 @@ import (
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 )
 
-// junitRunner tells from a report's habits which runner wrote it.
-func junitRunner(root *reportfile.Element, cases []junitCase) string {
-	name, named := root.Lookup("name")
-	switch name {
-	case "vitest tests":
-		return "vitest"
-	case "jest tests":
-		return "jest"
-	case "Mocha Tests":
-		return "mocha"
-	case "GutTests":
-		return "gut"
+// junitDialect tells from a report's habits which runner wrote it, and how to read it.
+func junitDialect(root *reportfile.Element, cases []junitCase, namesGo bool) (string, dialect) {
+	first := junitCase{}
+	if len(cases) > 0 {
+		first = cases[0]
 	}
-	if _, hasID := root.Lookup("id"); hasID && named && name == "" {
-		return "playwright"
-	}
-	if len(cases) == 0 {
-		return ""
-	}
-	first := cases[0]
+	name, suite := root.Attr("name"), first.suite.Attr("name")
 	_, hasPackage := first.suite.Lookup("package")
 	switch {
+	case name == "vitest tests":
+		return "vitest", dialect{addCases: addCasesAndHooks}
+	case name == "jest tests":
+		return "jest", dialect{addCases: addPlainCases}
+	case name == "GutTests":
+		return "gut", dialect{addCases: addPlainCases}
+	case isPlaywrightRoot(root) && !namesGo:
+		return "playwright", dialect{addCases: addPlaywrightCases, repeatable: true}
 	case hasPackage && strings.HasPrefix(name, "report_"):
-		return "gdunit4"
-	case first.suite.Attr("name") == "pytest":
-		return "pytest"
+		return "gdunit4", dialect{addCases: addGdUnitCases}
+	case strings.HasPrefix(suite, "pytest") && !isSourceFile(suite):
+		return "pytest", dialect{addCases: addPlainCases, findFile: findPythonModule}
 	case strings.Contains(first.Attr("file"), ".php::") || strings.Contains(first.Attr("file"), ")::"):
-		return "pest"
+		return "pest", dialect{addCases: addClassCases, findFile: findPHPClass}
 	case strings.HasSuffix(cmp.Or(first.Attr("file"), first.file), ".php"):
-		return "phpunit"
-	case root.Child("testsuite").Attr("name") == "Root Suite":
-		return "mocha"
-	case strings.HasPrefix(first.Attr("name"), "Test") && strings.Contains(first.suite.Attr("name"), "/") &&
-		!isSourceFile(first.suite.Attr("name")) && first.file == "" && strings.HasSuffix(first.suite.Attr("name"), first.Attr("classname")):
-		return "go"
+		return "phpunit", dialect{addCases: addClassCases}
+	case name == "Mocha Tests" || root.Child("testsuite").Attr("name") == "Root Suite":
+		return "mocha", mochaDialect()
+	case namesGo || strings.HasPrefix(first.Attr("name"), "Test") && strings.Contains(suite, "/") &&
+		!isSourceFile(suite) && first.file == "" && strings.HasSuffix(suite, first.Attr("classname")):
+		return "go", goDialect()
 	}
-	return ""
+	return "", dialect{addCases: addCasesAndHooks}
+}
+
+func goDialect() dialect    { return dialect{addCases: addGoCases, byPackage: true, repeatable: true} }
+func mochaDialect() dialect { return dialect{addCases: addMochaCases, inBrowser: "cypress"} }
+
+func isPlaywrightRoot(root *reportfile.Element) bool {
+	_, hasID := root.Lookup("id")
+	name, named := root.Lookup("name")
+	return hasID && named && name == ""
 }
 
 // addJUnitCases reads the cases suite by suite, since a hook's failure shows in its neighbours.
@@ -55,46 +59,63 @@ func addJUnitCases(report *Report, cases []junitCase) {
 		for end < len(cases) && cases[end].suite == cases[0].suite {
 			end++
 		}
-		addJUnitSuite(report, cases[:end])
+		report.dialect.addCases(report, cases[:end])
 		cases = cases[end:]
 	}
 }
 
-func addJUnitSuite(report *Report, cases []junitCase) {
-	if report.Runner == "go" {
-		report.Attempts = append(report.Attempts, goJUnitSuite(cases)...)
-		return
+func addPlainCases(report *Report, cases []junitCase) {
+	for _, c := range cases {
+		report.Attempts = append(report.Attempts, c.attempt())
 	}
+}
+
+func addMochaCases(report *Report, cases []junitCase) {
+	for _, c := range cases {
+		report.addMocha(c.attempt())
+	}
+}
+
+func addCasesAndHooks(report *Report, cases []junitCase) {
 	start := len(report.Attempts)
 	for _, c := range cases {
+		if attempt := c.attempt(); attempt.Status != Failed || !takeVitestHook(report.Attempts[start:], &attempt) {
+			report.Attempts = append(report.Attempts, attempt)
+		}
+	}
+}
+
+func addClassCases(report *Report, cases []junitCase) {
+	addPlainCases(report, cases)
+	blockAfterClassSetup(report.Attempts[len(report.Attempts)-len(cases):])
+}
+
+func addPlaywrightCases(report *Report, cases []junitCase) {
+	for _, c := range cases {
 		attempt := c.attempt()
-		switch report.Runner {
-		case "mocha":
-			report.addMocha(attempt)
-			continue
-		case "vitest", "":
-			if attempt.Status == Failed && takeVitestHook(report.Attempts[start:], &attempt) {
-				continue
-			}
-		case "playwright":
-			attempt.ID.Variant = c.suite.Attr("hostname")
-			if attempt.Status == Failed {
-				attempt.Phase = playwrightPhase(&attempt)
-			} else if attempt.Status == Skipped && !c.hasSkipAnnotation() {
-				attempt.Status = Blocked
-			}
-		case "gdunit4":
-			attempt.ID.File = path.Join(strings.TrimPrefix(c.suite.Attr("package"), "res://"), c.suite.Attr("name")+".gd")
-			attempt.ID.Name, attempt.Titles = c.Attr("name"), []string{c.Attr("name")}
-			if c.Attr("flaky") == "true" && attempt.Status == Passed {
-				attempt.retried(1)
-			}
+		attempt.ID.Variant = c.suite.Attr("hostname")
+		if attempt.Status == Failed {
+			attempt.Phase = playwrightPhase(&attempt)
+		} else if attempt.Status == Skipped && !c.hasSkipAnnotation() {
+			attempt.Status = Blocked
 		}
 		report.Attempts = append(report.Attempts, attempt)
 	}
-	if report.Runner == "phpunit" || report.Runner == "pest" {
-		blockAfterClassSetup(report.Attempts[start:])
+}
+
+// addGdUnitCases knows that a script cannot have two functions of one name, so a second case is a retry.
+func addGdUnitCases(report *Report, cases []junitCase) {
+	var attempts []Attempt
+	for _, c := range cases {
+		attempt := c.attempt()
+		attempt.ID.File = path.Join(strings.TrimPrefix(c.suite.Attr("package"), "res://"), c.suite.Attr("name")+".gd")
+		attempt.ID.Name, attempt.Titles = c.Attr("name"), []string{c.Attr("name")}
+		if c.Attr("flaky") == "true" && attempt.Status == Passed {
+			attempt.retried(1)
+		}
+		attempts = append(attempts, attempt)
 	}
+	report.Attempts = append(report.Attempts, foldRetries(attempts, nil)...)
 }
 
 // hasSkipAnnotation tells a test that was skipped on purpose from one that Playwright did not get to.
@@ -154,31 +175,58 @@ func blockAfterClassSetup(class []Attempt) {
 	}
 }
 
-// goJUnitSuite reads one package as gotestsum and go-junit-report write it.
-func goJUnitSuite(cases []junitCase) []Attempt {
+// addGoCases reads one package as gotestsum and go-junit-report write it.
+func addGoCases(report *Report, cases []junitCase) {
 	importPath := cases[0].suite.Attr("name")
 	var attempts []Attempt
-	packageOutput := ""
+	packageOutput, crash := "", ""
 	for _, c := range cases {
 		attempt := goAttempt(importPath, c.Attr("name"))
 		attempt.Duration = parseSeconds(c.Attr("time"))
 		problem, skipped := cmp.Or(c.Child("failure"), c.Child("error")), c.Child("skipped")
-		switch output := problem.Text(); {
+		output := problem.Text()
+		if goCrashStart(output) >= 0 {
+			crash = output
+		}
+		switch {
 		case problem != nil && (c.Attr("classname") == "" || strings.HasPrefix(c.Attr("name"), "[")):
 			packageOutput = output + " " + strings.TrimPrefix(c.Attr("name"), "TestMain")
 			continue
-		case problem != nil && goCrashStart(packageOutput) >= 0 && !strings.Contains(output, "--- FAIL"):
+		case problem != nil && crash != "" && !strings.Contains(output, "--- FAIL"):
 			attempt.Unfinished = true
-			attempt.fail(parseGoFailure(packageOutput, attempt.ID.Name))
+			attempt.fail(parseGoFailure(crash, attempt.ID.Name))
 		case problem != nil:
 			attempt.fail(parseGoFailure(output, attempt.ID.Name))
 		case skipped != nil:
 			attempt.Status, attempt.SkipReason = Skipped, parseGoFailure(skipped.Attr("message"), "").Message
+		case c.status() == Failed:
+			attempt.unknownStatus(c.Attr("status"))
 		}
+		attempt.printed(withoutGoFraming(output))
 		attempts = append(attempts, attempt)
 	}
-	if packageOutput != "" && !slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Status == Failed }) {
+	blameFinishedTest(attempts, crash)
+	if packageOutput != "" && !slices.ContainsFunc(attempts, hasFailed) {
 		attempts = append(attempts, failedGoPackage(importPath, packageOutput, len(attempts) > 0))
 	}
-	return dropGoParents(attempts)
+	wasRetried := goRetried(attempts)
+	attempts = dropGoParents(attempts)
+	report.Attempts = append(report.Attempts, foldRetries(attempts, func(failed, _ int) bool { return wasRetried(attempts[failed].ID.Name) })...)
+}
+
+// goRetried tells gotestsum's reruns, which end at the first pass, from -count, which also repeats the tests that pass.
+func goRetried(attempts []Attempt) func(name string) bool {
+	executions, passes := map[string]int{}, map[string]int{}
+	for _, attempt := range attempts {
+		if executions[attempt.ID.Name]++; attempt.Status == Passed {
+			passes[attempt.ID.Name]++
+		}
+	}
+	isCount := false
+	for name, times := range executions {
+		if !strings.Contains(name, "/") && passes[name] > 1 && passes[name] == times {
+			isCount = true
+		}
+	}
+	return func(name string) bool { return !isCount && passes[name] <= 1 }
 }

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,6 +31,7 @@ func Merge(primary, secondary *Report) {
 			primary.Attempts = append(primary.Attempts, other)
 		}
 	}
+	primary.Terse = false
 	primary.addProblems(secondary)
 }
 
@@ -45,6 +47,7 @@ func printableKey(attempt Attempt) string {
 }
 
 func (a *Attempt) complete(other Attempt) {
+	a.Output = cmp.Or(a.Output, other.Output)
 	if other.Status != Failed || a.Status == Passed || a.SkipReason == todo {
 		return
 	}

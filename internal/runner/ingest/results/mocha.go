@@ -45,7 +45,7 @@ func (m *mochaReport) isMocha(start string) bool {
 }
 
 func (m *mochaReport) read() *Report {
-	report := &Report{Format: MochaJSON, Runner: "mocha"}
+	report := &Report{Format: MochaJSON, Runner: "mocha", dialect: mochaDialect()}
 	add := func(tests []mochaTest, state string) {
 		for _, test := range tests {
 			test.State = state
@@ -99,8 +99,10 @@ func (t *mochaTest) attempt(file string, suites []string) Attempt {
 		attempt.fail(parseFailure(cmp.Or(t.Err.Stack, t.Err.Estack, t.Err.Message, noReason)))
 	case t.Skipped:
 		attempt.Status = Blocked
-	case t.State != "passed":
+	case t.State == "" || t.State == "pending" || t.State == "skipped":
 		attempt.Status = Skipped
+	case t.State != "passed":
+		attempt.unknownStatus(t.State)
 	}
 	return attempt
 }

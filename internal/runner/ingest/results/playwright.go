@@ -37,11 +37,12 @@ type playwrightTest struct {
 }
 
 type playwrightResult struct {
-	Status      string
-	Duration    float64
-	Errors      []playwrightError
-	Steps       []playwrightStep
-	Attachments []Attachment
+	Status         string
+	Duration       float64
+	Errors         []playwrightError
+	Steps          []playwrightStep
+	Attachments    []Attachment
+	Stdout, Stderr []struct{ Text string }
 }
 
 type playwrightStep struct {
@@ -64,7 +65,7 @@ var (
 )
 
 func (p *playwrightReport) read() *Report {
-	report := &Report{Format: PlaywrightJSON, Runner: "playwright"}
+	report := &Report{Format: PlaywrightJSON, Runner: "playwright", dialect: dialect{repeatable: true}}
 	report.Commit = cmp.Or(p.Config.Metadata.GitCommit.Hash, p.Config.Metadata.CI.CommitHash)
 	for _, file := range p.Suites {
 		p.readSuite(report, file, file.File, nil)
@@ -100,12 +101,16 @@ func (p *playwrightReport) readSuite(report *Report, suite playwrightSuite, file
 
 func (t *playwrightTest) conclude(attempt *Attempt) {
 	var tries [][]Failure
+	var output strings.Builder
 	for _, result := range t.Results {
 		attempt.Duration += milliseconds(result.Duration)
 		if result.Status == t.ExpectedStatus || result.Status == "skipped" || result.Status == "interrupted" {
 			continue
 		}
 		tries = append(tries, result.failures())
+		for _, chunk := range slices.Concat(result.Stdout, result.Stderr) {
+			output.WriteString(chunk.Text)
+		}
 		for _, attachment := range result.Attachments {
 			if attachment.Path != "" {
 				attempt.Attachments = append(attempt.Attachments, attachment)
@@ -129,10 +134,13 @@ func (t *playwrightTest) conclude(attempt *Attempt) {
 				attempt.SkipReason = note.Description
 			}
 		}
+	case t.Status != "expected" && t.Status != "flaky":
+		attempt.unknownStatus(t.Status)
 	}
 	for _, failures := range tries {
 		attempt.Retries = append(attempt.Retries, failures[0])
 	}
+	attempt.printed(output.String())
 }
 
 func playwrightPhase(attempt *Attempt) Phase {

@@ -17,8 +17,11 @@ type Options struct {
 }
 
 // ErrUnknownFormat means that a file is no test report at all, rather than a damaged one.
-var ErrUnknownFormat = errors.New("it is not JUnit XML, nor the JSON of Vitest, Jest, Playwright, Mocha, Cypress or `go test -json`; " +
+var ErrUnknownFormat = errors.New("it is not JUnit XML, nor the JSON of Vitest, Jest, Playwright, Mocha, Cypress or `go test -json`, nor a log of GUT or gdUnit4; " +
 	"have the runner write one of these")
+
+// ErrDamaged is among the causes of an error if the file's content shows that it was a test report.
+var ErrDamaged = errors.New("it is a damaged report")
 
 // Read reads the report at path. Its errors name the file, the cause and the next step.
 func Read(path string, options Options) (*Report, error) {
@@ -57,11 +60,37 @@ func (r *Reader) Read(path string) (*Report, error) {
 
 func (r *Reader) parse(text string) (*Report, error) {
 	report, err := parseAny(text)
+	if err != nil && showsAReport(text) {
+		err = damaged{err}
+	}
 	if err != nil {
 		return nil, err
 	}
 	resolve(report, r.project)
 	return report, nil
+}
+
+type damaged struct{ cause error }
+
+func (d damaged) Is(target error) bool { return target == ErrDamaged }
+
+func (d damaged) Error() string {
+	if errors.Is(d.cause, ErrUnknownFormat) {
+		return "it is only a part of a report; copy it again, or have the runner write to a file of its own"
+	}
+	return d.cause.Error()
+}
+
+var reportWords = lazily(`</?test(?:case|suites?)[\s>]|"testResults(?:":|\s*\z)|"(?:numTotalTest\w*|assertionResults|ancestorTitles|failureMessages|expectedStatus|fullTitle)": ?|"Action":"\w+","Package"`)
+
+// showsAReport looks for the words of one, unless they are only quoted in a whole document of another kind.
+func showsAReport(text string) bool {
+	text = strings.TrimSpace(text)
+	head := strings.ToLower(text[:min(len(text), 1024)])
+	if strings.HasPrefix("<testsuites", head) || strings.HasPrefix("<?xml", head) {
+		return true
+	}
+	return !strings.Contains(head, "<html") && reportWords().MatchString(text) && !json.Valid([]byte(text))
 }
 
 // maxFalseStarts bounds the lines before a report that look like its start, such as logged objects.
@@ -77,7 +106,7 @@ func parseAny(text string) (*Report, error) {
 		var err error
 		switch {
 		case strings.HasPrefix(rest, "<?xml") || strings.HasPrefix(rest, "<testsuite") || strings.HasPrefix(rest, "<!"):
-			return parseJUnit(text[start:])
+			return parseJUnit(text[start:], endsOthers(text[:start]))
 		case isGoEvent(rest):
 			return parseGoTest(text), nil
 		case strings.HasPrefix(rest, "{") && (starts == 0 || len(rest) == len(line)):
@@ -95,12 +124,23 @@ func parseAny(text string) (*Report, error) {
 			break
 		}
 	}
+	if report := parseGodotLog(text); report != nil && errors.Is(firstError, ErrUnknownFormat) {
+		return report, nil
+	}
+	if at := strings.Index(text, "<testsuite"); at >= 0 && starts == 0 && showsAReport(text) { // after a banner on its line
+		return parseJUnit(text[at:], endsOthers(text[:at]))
+	}
 	if errors.Is(firstError, ErrUnknownFormat) && phpCrash().MatchString(text) {
 		if failure := parseFailure(text); len(failure.Stack) > 0 {
 			return &Report{Runner: "phpunit", Attempts: []Attempt{wholeFile(failure.Stack[0].File, Load, failure)}}, nil
 		}
 	}
 	return nil, firstError
+}
+
+// endsOthers reports whether what precedes the first whole suite is the rest of earlier ones.
+func endsOthers(before string) bool {
+	return strings.Contains(before, "</test") || strings.Contains(before, "<testcase")
 }
 
 // phpCrash is all that PHPUnit leaves when a file does not parse.
@@ -111,7 +151,11 @@ type jsonReport struct {
 	jestReport
 	playwrightReport
 	mochaReport
-	Stats struct{ StartTime, Start string }
+	Stats struct {
+		StartTime, Start     string
+		Failures, Unexpected int
+	}
+	TotalFailed int
 }
 
 func parseJSON(text string) (*Report, error) {
@@ -135,6 +179,7 @@ func parseJSON(text string) (*Report, error) {
 		}
 		return nil, ErrUnknownFormat
 	}
+	report.claimFailures(all.Stats.Failures+all.Stats.Unexpected+all.TotalFailed, "its header")
 	if mismatch, found := errors.AsType[*json.UnmarshalTypeError](err); found {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("its field %s holds an unexpected %s, which was left out", mismatch.Field, mismatch.Value))
 	}

@@ -15,22 +15,23 @@ func resolve(report *Report, project *reportfile.Project) {
 	packages := map[string]string{}
 	for i := range report.Attempts {
 		attempt := &report.Attempts[i]
-		attempt.Repeatable = report.Runner == "go" || report.Runner == "playwright"
+		attempt.Repeatable = report.dialect.repeatable
 		switch {
-		case report.Runner == "go":
+		case report.dialect.byPackage:
 			if _, known := packages[attempt.Class]; !known {
 				packages[attempt.Class] = project.GoPath(attempt.Class)
 			}
 			attempt.ID.File = packages[attempt.Class]
-		case report.Runner == "pytest" && attempt.ID.File == "":
-			findPythonModule(attempt, project)
-		case report.Runner == "pest" && path.Ext(attempt.ID.File) != ".php":
-			attempt.ID.File = findPHPClass(attempt.Class, project)
+		case report.dialect.findFile != nil && (!isSourceFile(attempt.ID.File)):
+			attempt.ID.File = report.dialect.findFile(attempt, project)
 		default:
 			attempt.ID.File = paths.File(attempt.ID.File)
 		}
+		if attempt.Guessed && skipsItself().MatchString(project.Text(attempt.ID.File)) {
+			attempt.Status, attempt.Failures, attempt.Phase = Skipped, nil, ""
+		}
 		for _, failure := range slices.Concat(attempt.Failures, attempt.Retries) {
-			if report.Runner != "go" {
+			if !report.dialect.byPackage {
 				resolveStack(failure.Stack, attempt.ID.File, paths)
 				continue
 			}
@@ -45,10 +46,12 @@ func resolve(report *Report, project *reportfile.Project) {
 	for _, failure := range report.Errors {
 		resolveStack(failure.Stack, "", paths)
 	}
-	if report.Runner == "mocha" && slices.ContainsFunc(report.Attempts, isCypress) {
-		report.Runner = "cypress"
+	if report.dialect.inBrowser != "" && slices.ContainsFunc(report.Attempts, isCypress) {
+		report.Runner = report.dialect.inBrowser
 	}
 }
+
+var skipsItself = lazily(`markTestSkipped|#\[[\w\\]*Requires|@requires`)
 
 func isCypress(attempt Attempt) bool {
 	return strings.Contains(attempt.ID.File, ".cy.") || strings.Contains("/"+attempt.ID.File, "/cypress/")
@@ -103,20 +106,24 @@ func resolveGoStack(stack []Frame, attempt *Attempt, project *reportfile.Project
 }
 
 // findPythonModule splits a class such as tests.test_cart.TestTotal into a file and what lies in it.
-func findPythonModule(attempt *Attempt, project *reportfile.Project) {
+func findPythonModule(attempt *Attempt, project *reportfile.Project) string {
+	if len(attempt.Titles) == 0 {
+		return ""
+	}
 	parts := strings.Split(attempt.Class, ".")
 	for end := len(parts); end > 0 && end > len(parts)-4; end-- {
 		if file, found := project.Find(strings.Join(parts[:end], "/") + ".py"); found {
 			attempt.Titles = append(parts[end:], attempt.Titles[len(attempt.Titles)-1])
-			attempt.ID.File, attempt.ID.Name = file, strings.Join(attempt.Titles, "::")
-			return
+			attempt.ID.Name = strings.Join(attempt.Titles, "::")
+			return file
 		}
 	}
+	return ""
 }
 
 // findPHPClass serves a PHPUnit class that Pest ran: in place of its file, Pest gives its name in prose.
-func findPHPClass(class string, project *reportfile.Project) string {
-	for file := strings.ReplaceAll(class, `\`, "/") + ".php"; file != ""; _, file, _ = strings.Cut(file, "/") {
+func findPHPClass(attempt *Attempt, project *reportfile.Project) string {
+	for file := strings.ReplaceAll(attempt.Class, `\`, "/") + ".php"; file != ""; _, file, _ = strings.Cut(file, "/") {
 		if found, exists := project.Find(file); exists {
 			return found
 		}

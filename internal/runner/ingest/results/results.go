@@ -2,10 +2,13 @@
 package results
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/testid"
+	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 )
 
 // Format names a kind of report.
@@ -18,12 +21,13 @@ const (
 	PlaywrightJSON Format = "playwright-json"
 	MochaJSON      Format = "mocha-json" // Cypress writes it too
 	GoTestJSON     Format = "go-test-json"
+	GodotLog       Format = "godot-log" // what GUT or gdUnit4 printed
 )
 
 // Report is what one runner process said. All its text is free of terminal colour codes.
 type Report struct {
 	Format   Format
-	Runner   string    // "vitest", "jest", "playwright", "go", "phpunit", "mocha", "gut"...; empty if the report does not tell
+	Runner   string    // "vitest", "jest", "playwright", "go", "phpunit", "mocha", "gut"...; a label, empty if the report does not tell
 	Attempts []Attempt // in the report's order; a repeated test has one for each repetition
 	Errors   []Failure // failures of the run itself, such as a web server that did not start
 	Warnings []string  // reasons to distrust the report, such as being cut short
@@ -31,7 +35,35 @@ type Report struct {
 	Started  time.Time // zero if the report does not tell
 	Commit   string    // empty if the report does not tell
 	Dirty    bool      // the report says that the tree differed from Commit
+	// Terse says that causes and the errors of hooks are only in the JUnit report of the same process.
+	Terse bool
+	// WhyEmpty is what to do about a report without tests, if its format hides the reason.
+	WhyEmpty string
+
+	dialect dialect
 }
+
+// dialect is how one writer's reports must be read. The zero value is a report like any other.
+type dialect struct {
+	byPackage  bool // a test's Class is a Go import path, and its frames are Go's
+	repeatable bool
+	findFile   func(*Attempt, *reportfile.Project) string // where a report gives no usable path
+	addCases   func(*Report, []junitCase)                 // those of one JUnit suite
+	inBrowser  string                                     // the runner's name, if its files are Cypress specs
+}
+
+// claimFailures keeps a report from passing whose own count has failures that it does not list.
+func (r *Report) claimFailures(count int, counter string) {
+	if count > 0 && len(r.Errors) == 0 && !slices.ContainsFunc(r.Attempts, hasFailed) {
+		r.Errors = append(r.Errors, unlisted(count, counter))
+	}
+}
+
+func unlisted(count int, counter string) Failure {
+	return said(fmt.Sprintf("%s counts %d as failed, but the report does not say which; read the runner's own output", counter, count))
+}
+
+func hasFailed(attempt Attempt) bool { return attempt.Status == Failed }
 
 func (r *Report) lacksTests(why string) { r.Partial, r.Warnings = true, append(r.Warnings, why) }
 
@@ -89,6 +121,7 @@ type Attempt struct {
 	Phase      Phase
 	HookSuite  string // the suite whose beforeAll kept a Vitest test from running; empty for the file
 	Unfinished bool   // it started and never ended, and so has Failed
+	Guessed    bool   // the report has only a trace of it, which may be of a failure or of a skip
 	Repeatable bool   // other attempts with its ID are repetitions of it, not tests that share its name
 	Duration   time.Duration
 

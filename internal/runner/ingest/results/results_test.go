@@ -54,6 +54,9 @@ func describe(report *Report) string {
 		fmt.Fprintf(&out, "%s:%d %q [%s] %s\n", a.ID.File, a.Line, a.ID.Name, a.ID.Variant, strings.Join(strings.Fields(state), " "))
 		failures("failure", a.Failures)
 		failures("retry", a.Retries)
+		if a.Output != "" {
+			fmt.Fprintf(&out, "  output %q\n", a.Output)
+		}
 		for _, attachment := range a.Attachments {
 			fmt.Fprintln(&out, "  attachment", attachment.Path)
 		}
@@ -184,5 +187,42 @@ func TestMergeKnowsANameThatXMLCannotHold(t *testing.T) {
 	Merge(report, &Report{Attempts: []Attempt{fromXML}})
 	if len(report.Attempts) != 1 || report.Attempts[0].Failures[0].Message != "with its cause" {
 		t.Errorf("got %s", describe(report))
+	}
+}
+
+func TestSettleAddsWhatOnlyTheConsoleTells(t *testing.T) {
+	const class = `<testsuite name="LockTest" file="tests/LockTest.php"/>`
+	for _, test := range []struct {
+		failed        bool
+		console, want string
+	}{
+		{false, "", `tests/LockTest.php:0 "" [] skipped`},
+		{true, "There was 1 error:\n\n1) LockTest\nException: no key\n\ntests/LockTest.php:4\n\nERRORS!", `failed setup` + "\n" + `  failure "Exception: no key" tests/LockTest.php:4`},
+		{true, "There was 1 PHPUnit error:\n\n1) LockTest::testTurns\nThe data provider is invalid\n\n--", `tests/LockTest.php:0 "testTurns" [] failed setup`},
+		{true, "⎯⎯ Unhandled Rejection ⎯⎯\nError: adrift\n ❯ e2e/gate.spec.ts:2:1\n⎯⎯⎯\n1 failed", `error "Unhandled Rejection\nError: adrift" e2e/gate.spec.ts:2`},
+	} {
+		options := testRoot(t)
+		report, err := Parse([]byte(class), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if report.Settle(test.failed, test.console, options); !strings.Contains(describe(report), test.want) || len(report.Attempts) != 1 {
+			t.Errorf("missing %s in:\n%s", test.want, describe(report))
+		}
+	}
+}
+
+func TestNoPartOfARedReportPasses(t *testing.T) {
+	options := testRoot(t)
+	for _, whole := range []string{
+		`<?xml version="1.0"?>` + "\n" + `<testsuites><testsuite name="a"><testcase name="x"><failure/></testcase></testsuite>` + "\n" + `<testsuite name="b"><testcase name="y"/></testsuite></testsuites>`,
+		`{"numTotalTests":2,"testResults":[{"name":"a","assertionResults":[{"title":"x","status":"failed"},{"ancestorTitles":[],"title":"y","status":"passed"}]}]}`,
+	} {
+		lost := strings.Index(whole, "fail") + 1
+		for _, part := range []string{whole[:1], whole[:4], whole[:22], whole[:lost], whole[lost:]} {
+			if report, err := Parse([]byte(part), options); errors.Is(err, ErrUnknownFormat) || err == nil && !report.Partial {
+				t.Errorf("%s: got %v, %v", part, report, err)
+			}
+		}
 	}
 }

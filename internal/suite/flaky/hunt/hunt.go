@@ -129,7 +129,7 @@ func wasExecuted(test history.Test) bool {
 
 func (h *hunter) whyNothingRan(run history.Run) string {
 	for _, test := range run.Tests {
-		if test.Status == results.Failed {
+		if test.Status == results.Failed && test.ID.File != "" {
 			return test.ID.File + " failed outside any test; `testvet run` says more\n" + test.Message
 		}
 	}
@@ -149,6 +149,7 @@ func (h *hunter) once(ctx context.Context, seed int64) history.Run {
 		for _, problem := range report.Errors {
 			h.problems = append(h.problems, problem.Message)
 		}
+		run.Tests = append(run.Tests, history.Errors(report.Errors)...)
 		for i, test := range history.Tests(report, flaky.IsEnvironment) {
 			if attempt := report.Attempts[i]; attempt.ID.Name == "" || t.wants(attempt) {
 				run.Tests = append(run.Tests, test)
