@@ -89,6 +89,9 @@ func (j *Job) execute(ctx context.Context, options Options, out string, outcome 
 		j.addUnloadedScripts(outcome)
 	}
 	said := len(report.Errors)
+	if unread == nil {
+		report.Settle(result.ExitCode != 0, outcome.Console, where)
+	}
 	j.verify(outcome, unread, options.Timeout)
 	report.Attempts = slices.DeleteFunc(report.Attempts, func(a results.Attempt) bool { return !j.Owns(a) })
 	secrets := secret.Load(j.Root).With(slices.Concat(command.Env, command.Args)...)

@@ -23,12 +23,15 @@ func (s *Session) describe(p *part) {
 		s.explain(test, failure, "", nil)
 		p.tests = append(p.tests, test)
 	}
+	repeated := map[testid.ID]*Test{}
 	for at := 0; at < len(p.attempts); at++ {
 		if behind := behindOneHook(p, at); len(behind) > 0 {
 			p.tests = append(p.tests, s.describeSuite(p, behind)...)
 			at += len(behind) - 1
-		} else {
-			p.tests = append(p.tests, s.describeAttempt(p, &p.attempts[at]))
+		} else if attempt := &p.attempts[at]; repeated[attempt.ID] != nil {
+			repeated[attempt.ID].repeat(s.describeAttempt(p, attempt))
+		} else if p.tests = append(p.tests, s.describeAttempt(p, attempt)); attempt.Repeatable && attempt.ID.Name != "" {
+			repeated[attempt.ID] = p.tests[len(p.tests)-1]
 		}
 	}
 	p.tests = append(p.tests, s.absentTests(p)...)
@@ -37,10 +40,25 @@ func (s *Session) describe(p *part) {
 	slices.SortStableFunc(p.tests, func(a, b *Test) int { return strings.Compare(a.File, b.File) })
 }
 
+// repeat adds another execution of the test, and shows the worse of the two.
+func (t *Test) repeat(other *Test) {
+	attempts := append(t.attempts, other.attempts...)
+	if cmp.Or(severity(other.Status)-severity(t.Status), other.Retries-t.Retries) > 0 {
+		*t = *other
+	}
+	t.attempts, t.Repetitions = attempts, len(attempts)
+}
+
+// severity is 0 for no status.
+func severity(status results.Status) int {
+	return 1 + slices.Index([]results.Status{results.Skipped, results.Blocked, results.Passed, results.Failed}, status)
+}
+
 func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 	test := &Test{
 		Name: attempt.ID.Name, Variant: attempt.ID.Variant, Tier: p.tier, Runner: p.runner, Status: attempt.Status,
-		DurationMS: attempt.Duration.Milliseconds(), Retries: len(attempt.Retries), attempts: []*results.Attempt{attempt},
+		DurationMS: attempt.Duration.Milliseconds(), Retries: len(attempt.Retries), Output: attempt.Output,
+		attempts: []*results.Attempt{attempt},
 	}
 	id := attempt.ID
 	failures := slices.Concat(attempt.Failures, attempt.Retries)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,6 +16,7 @@ import (
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/mutation"
+	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 	"github.com/testvet/testvet/internal/suite/history"
 )
@@ -25,7 +25,7 @@ import (
 type input struct {
 	file string // relative to the root if it lies there
 	*results.Report
-	keys      map[string]bool
+	keys      map[string]results.Status
 	completed bool
 }
 
@@ -41,7 +41,7 @@ func FromReports(ctx context.Context, options Options, paths []string) (*Result,
 		return nil, err
 	}
 	for _, in := range inputs {
-		if in.Runner == string(runner.Vitest) && in.Format != results.JUnit && !in.completed && slices.ContainsFunc(in.Attempts, hasFailed) {
+		if in.Terse && slices.ContainsFunc(in.Attempts, hasFailed) {
 			s.notice(in.file, "Vitest's JSON leaves out causes and the errors of beforeAll; give its JUnit report too")
 		}
 	}
@@ -91,29 +91,32 @@ func (s *Session) codeOf(ctx context.Context, inputs []*input) history.Code {
 func (s *Session) readAll(ctx context.Context, paths []string) ([]*input, error) {
 	var inputs []*input
 	reader := results.NewReader(results.Options{Root: s.Root})
+	// The other reports still count, and the run cannot pass.
+	lose := func(file string, err error) {
+		problem := results.Failure{Message: fmt.Sprintf("cannot read the report %s: %v", s.shown(file), err)}
+		inputs = append(inputs, &input{file: s.shown(file), Report: &results.Report{Errors: []results.Failure{problem}}})
+	}
+	seen := map[string]bool{}
 	for _, named := range paths {
-		err := filepath.WalkDir(named, func(file string, entry fs.DirEntry, err error) error {
-			if err != nil {
-				return fmt.Errorf("cannot read %s: %w; check the path, and that the tests ran", file, errors.Unwrap(err))
+		if _, err := os.Stat(named); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w; check the path, and that the tests ran", named, errors.Unwrap(err))
+		}
+		for _, file := range reportfile.List(named, seen, lose) {
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
 			}
-			if entry.IsDir() || file != named && !mayBeReport(file) {
-				return nil
-			}
-			in, err := s.readOne(ctx, reader, file)
-			if errors.Is(err, results.ErrUnknownFormat) && file != named {
-				s.notice(in.file, "it was passed over, since it is no report of tests, coverage or mutation")
-				return nil
-			}
-			if err != nil { // the other reports still count, and the run cannot pass
-				in.Report = &results.Report{Errors: []results.Failure{{Message: fmt.Sprintf("cannot read the report %s: %v", in.file, err)}}}
-			}
-			if in.Report != nil {
+			switch in, err := s.readOne(ctx, reader, file); {
+			case err == nil && in.Report != nil:
 				inputs = join(inputs, in)
+			case err == nil:
+			case file == named || errors.Is(err, results.ErrDamaged):
+				lose(file, err)
+			case !reportfile.HasReportName(file): // a screenshot, a trace or a log
+			case errors.Is(err, results.ErrUnknownFormat):
+				s.notice(in.file, "it was passed over, since it is no report of tests, coverage or mutation")
+			default:
+				lose(file, err)
 			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
 		}
 	}
 	if len(inputs) == 0 && s.readCoverage == nil && s.result.Mutation == nil {
@@ -122,17 +125,17 @@ func (s *Session) readAll(ctx context.Context, paths []string) ([]*input, error)
 	return append(inputs, missingShards(s.readFiles)...), nil
 }
 
-func mayBeReport(file string) bool {
-	extensions := []string{".xml", ".json", ".jsonl", ".ndjson", ".info", ".lcov", ".out", ".cov", ".coverprofile"}
-	return slices.Contains(extensions, strings.ToLower(filepath.Ext(file)))
+// shown spells a path relative to the root if it lies there.
+func (s *Session) shown(file string) string {
+	if relative, err := filepath.Rel(s.Root, file); err == nil && filepath.IsLocal(relative) {
+		file = relative
+	}
+	return filepath.ToSlash(file)
 }
 
 // readOne returns an input without a Report for coverage and mutation, which it adds to the session.
 func (s *Session) readOne(ctx context.Context, reader *results.Reader, file string) (*input, error) {
-	in := &input{file: filepath.ToSlash(file), keys: map[string]bool{}}
-	if relative, err := filepath.Rel(s.Root, file); err == nil && filepath.IsLocal(relative) {
-		in.file = filepath.ToSlash(relative)
-	}
+	in := &input{file: s.shown(file), keys: map[string]results.Status{}}
 	s.readFiles = append(s.readFiles, in.file)
 	var err error
 	if in.Report, err = reader.Read(file); err == nil {
@@ -141,12 +144,17 @@ func (s *Session) readOne(ctx context.Context, reader *results.Reader, file stri
 			if id.File == "" {
 				id.File = s.index.Search(ctx, id.Name)
 			}
-			in.keys[id.Key()] = true
+			if key := id.Key(); in.keys[key] != results.Failed {
+				in.keys[key] = in.Attempts[i].Status
+			}
 		}
 		for _, warning := range in.Warnings {
 			s.notice(in.file, "%s", warning)
 		}
 		return in, nil
+	}
+	if errors.Is(err, results.ErrDamaged) {
+		return in, err
 	}
 	profile, coverageErr := coverage.Read(file, s.Root, "")
 	if coverageErr == nil {
@@ -169,24 +177,41 @@ func (s *Session) readOne(ctx context.Context, reader *results.Reader, file stri
 // join lets a JUnit report and a JSON report of one process complete each other.
 func join(inputs []*input, next *input) []*input {
 	for _, earlier := range inputs {
-		if earlier.completed || earlier.Format == "" || next.Format == "" || (earlier.Format == results.JUnit) == (next.Format == results.JUnit) {
-			continue
-		}
-		if withoutExtension(earlier.file) != withoutExtension(next.file) && (len(next.Attempts) == 0 || !earlier.keys[next.Attempts[0].ID.Key()]) {
-			continue
-		}
-		earlier.completed = true
+		asJSON, asXML := earlier, next
 		if earlier.Format == results.JUnit {
-			earlier.Report, next.Report = next.Report, earlier.Report
+			asJSON, asXML = next, earlier
 		}
-		if next.Runner == string(runner.Vitest) || next.Runner == "" { // elsewhere the JSON has it all
-			earlier.Runner = cmp.Or(next.Runner, earlier.Runner)
-			results.Merge(earlier.Report, next.Report)
+		if earlier.completed || asJSON.Format == "" || asJSON.Format == results.JUnit || asXML.Format != results.JUnit || !ofOneProcess(asJSON, asXML) {
+			continue
 		}
+		if asJSON.Terse { // elsewhere the JSON has it all
+			results.Merge(asJSON.Report, asXML.Report)
+		}
+		earlier.Report, earlier.completed = asJSON.Report, true
 		return inputs
 	}
 	return append(inputs, next)
 }
+
+// ofOneProcess goes by the tests, since two runners' reports may share a name, and holds only
+// if no failure would be lost.
+func ofOneProcess(asJSON, asXML *input) bool {
+	sameName := withoutExtension(asJSON.file) == withoutExtension(asXML.file)
+	if len(asXML.Attempts) == 0 {
+		return sameName && len(asXML.Errors) == 0 && (len(asJSON.Errors) > 0 || !slices.ContainsFunc(asJSON.Attempts, hasName))
+	}
+	isShared := func(attempt results.Attempt) bool { return asJSON.keys[attempt.ID.Key()] != "" }
+	if !isShared(asXML.Attempts[0]) && (!sameName || !slices.ContainsFunc(asXML.Attempts, isShared)) {
+		return false
+	}
+	isLost := func(attempt results.Attempt) bool {
+		status := asJSON.keys[attempt.ID.Key()]
+		return hasFailed(attempt) && (status == results.Passed || status != results.Failed && !asJSON.Terse)
+	}
+	return (asJSON.Terse || len(asXML.Errors) == 0) && !slices.ContainsFunc(asXML.Attempts, isLost)
+}
+
+func hasName(attempt results.Attempt) bool { return attempt.ID.Name != "" }
 
 func withoutExtension(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
 
@@ -214,12 +239,11 @@ func missingShards(files []string) []*input {
 // and as failed if any says so.
 func (s *Session) sortIntoParts(inputs []*input) {
 	worst := map[string]*input{}
-	severity := map[string]int{}
+	ranks := map[string]int{}
 	for _, in := range inputs {
 		for _, attempt := range in.Attempts {
-			rank := 1 + slices.Index([]results.Status{results.Skipped, results.Blocked, results.Passed, results.Failed}, attempt.Status)
-			if key := attempt.ID.Key(); rank > severity[key] {
-				worst[key], severity[key] = in, rank
+			if key, rank := attempt.ID.Key(), 2*severity(attempt.Status)+min(len(attempt.Retries), 1); rank > ranks[key] {
+				worst[key], ranks[key] = in, rank
 			}
 		}
 	}
@@ -243,10 +267,7 @@ func (s *Session) sortIntoParts(inputs []*input) {
 			}
 		}
 		if len(in.Errors) == 0 && (len(in.Attempts) == 0 || !executed && len(inputs) == 1) {
-			advice := "check the filters of the run that wrote it"
-			if in.Runner == string(runner.Playwright) && in.Format == results.JUnit {
-				advice = "only Playwright's JSON report says why"
-			}
+			advice := cmp.Or(in.WhyEmpty, "check the filters of the run that wrote it")
 			in.Errors = []results.Failure{{Message: in.file + " holds no test that was executed; " + advice}}
 		}
 		if len(in.Errors) > 0 {

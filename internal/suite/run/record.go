@@ -52,7 +52,7 @@ func (p *part) outcomes() []history.Test {
 	for _, test := range p.tests {
 		for _, attempt := range test.attempts {
 			report.Attempts = append(report.Attempts, *attempt)
-			environment = append(environment, test.Classification != nil && test.Classification.Type == classify.BadEnvironment)
+			environment = append(environment, len(attempt.Failures)+len(attempt.Retries) > 0 && test.Classification != nil && test.Classification.Type == classify.BadEnvironment)
 		}
 	}
 	outcomes := history.Tests(&report, func(*results.Attempt) bool { return false })

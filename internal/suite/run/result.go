@@ -97,8 +97,10 @@ type Test struct {
 	Line           int                      `json:"line"` // where it failed in File, else where it is declared; 0 if unknown
 	DurationMS     int64                    `json:"durationMs"`
 	Retries        int                      `json:"retries,omitempty"`
+	Repetitions    int                      `json:"repetitions,omitempty"` // if the runner repeated it; its status is then the worst
 	Message        string                   `json:"message,omitempty"`
-	Classification *classify.Classification `json:"classification"` // of its failure, or of the first if it passed on a retry
+	Output         string                   `json:"output,omitempty"` // what it printed, if it failed or was retried
+	Classification *classify.Classification `json:"classification"`   // of its failure, or of the first if it passed on a retry
 	Attachments    []Attachment             `json:"attachments,omitempty"`
 	Findings       []StaticFinding          `json:"findings,omitempty"`
 	Reproduce      string                   `json:"reproduce,omitempty"`

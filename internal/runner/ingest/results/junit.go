@@ -44,7 +44,7 @@ func parseJUnit(text string, lacksStart bool) (*Report, error) {
 	if err != nil {
 		report.lacksTests("it ends in the middle, so tests are missing")
 	}
-	if lacksStart {
+	if lacksStart || document.Child("testsuites") == nil && strings.HasSuffix(strings.TrimSpace(text), "</testsuites>") {
 		report.lacksTests("its start is cut off, so tests are missing")
 	}
 	if claimed := max(root.Int("tests"), root.Child("testsuite").Int("tests")); claimed > 0 && len(walk.cases) == 0 {
