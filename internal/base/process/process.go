@@ -9,6 +9,8 @@ import (
 	"io"
 	"io/fs"
 	"os/exec"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -17,10 +19,13 @@ type Command struct {
 	Args           []string
 	Dir            string
 	Env            []string // NAME=VALUE, added to our own environment
+	Unset          []string // names, taken out of it
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer     // nil discards
 	Timeout        time.Duration // 0 means none
 	Grace          time.Duration // between the interrupt and the kill; 0 kills at once
+	// Outlast lets what the program leaves running go on after a normal exit, until this context ends.
+	Outlast context.Context
 }
 
 // Result says how a program ended.
@@ -47,7 +52,10 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	}
 	program := exec.Command(command.Args[0], command.Args[1:]...)
 	program.Dir = command.Dir
-	program.Env = append(program.Environ(), command.Env...)
+	program.Env = append(slices.DeleteFunc(program.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(command.Unset, name)
+	}), command.Env...)
 	program.Stdin, program.Stdout, program.Stderr = command.Stdin, command.Stdout, command.Stderr
 	program.WaitDelay = outputDelay
 
@@ -56,7 +64,6 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot start %s: %w; check that it is installed and executable", command.Args[0], cause(err))
 	}
-	defer group.release()
 
 	exited := make(chan struct{})
 	go func() {
@@ -82,7 +89,12 @@ func Run(ctx context.Context, command Command) (Result, error) {
 		case <-time.After(command.Grace):
 		}
 	}
-	group.kill()
+	if command.Outlast != nil && !result.TimedOut && !result.Interrupted {
+		context.AfterFunc(command.Outlast, func() { group.kill(); group.release() })
+	} else {
+		defer group.release()
+		group.kill()
+	}
 	_ = program.Process.Kill() // it may have left the group; an error means that it has ended
 	<-exited
 	result.ExitCode = program.ProcessState.ExitCode()
