@@ -38,3 +38,48 @@ test('a list of two is not null', () => {
   render(<Order />);
   expect(screen.queryAllByText('Lamp')).not.toBeNull();
 });
+
+test('fails: a default is not an inline style', () => {
+  render(<Order />);
+  expect(screen.getByRole('form').style.display).toBe('block');
+});
+
+test('fails: a part of a class name is there', () => {
+  render(<Order />);
+  expect(screen.getByRole('link').className).not.toContain('active');
+});
+
+test('fails: an expected value is undefined', () => {
+  render(<Order />);
+  const links = {};
+  expect(screen.getByRole('link').getAttribute('href')).toBe(links.terms);
+});
+
+test('fails: an element was there before it left', () => {
+  const { unmount } = render(<Order />);
+  const terms = screen.queryByText('Terms');
+  unmount();
+  expect(terms).toBeNull();
+});
+
+test('MathML has attributes', () => {
+  render(<math><mn mathsize="2em">7</mn></math>);
+  expect(screen.getByText('7').getAttribute('mathsize')).toBe('2em');
+});
+
+test('a radio button has a value', () => {
+  render(<input type="radio" value="express" readOnly />);
+  expect(screen.getByRole('radio')).toHaveAttribute('value', 'express');
+});
+
+test('an option is checked by hand', () => {
+  render(<div role="tab" aria-checked="true" />);
+  expect(screen.getByRole('tab')).toHaveAttribute('aria-checked', 'true');
+});
+
+test('a pattern needs its g flag elsewhere', () => {
+  render(<Order />);
+  const terms = /Terms/g;
+  screen.queryAllByText(terms);
+  expect([...'Terms'.matchAll(terms)]).toHaveLength(1);
+});

@@ -133,3 +133,12 @@ func (d Demand) normal() Demand {
 	}
 	return d
 }
+
+// ExpectsNoMore reports whether an assertion says that something is absent, or has happened only so often.
+func (a *Assertion) ExpectsNoMore() bool {
+	if len(a.Expected) == 0 || a.Relation != Equal {
+		return a.Negated || a.Relation == Length || a.Relation == OtherRelation && len(a.Expected) == 1 && a.Expected[0].Is(Number)
+	}
+	expected := a.Expected[0]
+	return a.Negated || expected.Is(Null) || expected.Is(Number) || expected.Is(Bool) && expected.Num == 0 || expected.Is(List) && len(expected.Args) == 0
+}

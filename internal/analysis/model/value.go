@@ -118,6 +118,14 @@ func (v *Value) CalleeName() string {
 	return ""
 }
 
+// Next returns the call that is written to be evaluated after this call, or nil.
+func (v *Value) Next() *Value {
+	if calls := v.File().Calls(); int(v.Num)+1 < len(calls) {
+		return calls[int(v.Num)+1]
+	}
+	return nil
+}
+
 // CalledBy returns the call whose callee is v, or nil.
 func (v *Value) CalledBy() *Value {
 	if v != nil && v.Parent.Is(Call) && v.Parent.X == v {

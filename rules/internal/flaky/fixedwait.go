@@ -9,7 +9,6 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
 //go:embed fixedwait.md
@@ -24,7 +23,6 @@ var fixedWait = &rule.Rule{
 	Presets:    rule.Recommended | rule.Compat,
 	Langs:      rule.EveryLang,
 	Aliases:    []string{"playwright/no-wait-for-timeout", "cypress/no-unnecessary-waiting"},
-	Fixable:    true,
 	Check:      checkFixedWait,
 }
 
@@ -180,7 +178,7 @@ func reportWait(pass *rule.Pass, sleep *model.Event) *finding.Finding {
 	if sleep.Measured {
 		found.Wait = sleep.Amount
 	}
-	found.Help, found.Fix = waitHelp(pass, sleep), rewrite.Sleep(pass, sleep)
+	found.Help = waitHelp(pass, sleep)
 	relateSite(found, sleep, "the wait is here")
 	return found
 }
@@ -195,8 +193,6 @@ func waitHelp(pass *rule.Pass, sleep *model.Event) string {
 	case slices.ContainsFunc(next, checksAbsence) && fakeClock != "":
 		return "the next check is that nothing happened, which polling would pass at once: move time on with " + fakeClock +
 			", or first wait for a later sign with " + instead
-	case slices.ContainsFunc(next, func(check *model.Event) bool { return check.Has(model.Retries) }):
-		return "the next check already retries, so try deleting the wait; otherwise use " + instead
 	}
 	return "wait for the condition with " + instead
 }

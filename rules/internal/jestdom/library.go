@@ -19,20 +19,22 @@ type library struct {
 	foreign   bool // its elements are not the DOM's, and its matchers of the same names are another library's
 	installed bool
 	loaded    bool // they are shown to be registered for this file, which a safe fix needs
+	math      bool // the file shows MathML, which they throw on
 }
 
 func findLibrary(file *model.File) library {
 	if runner := file.Dialect.Runner; runner == "playwright" || runner == "cypress" || slices.ContainsFunc(file.Imports, isReactNative) {
 		return library{foreign: true}
 	}
+	math := strings.Contains(file.Source.Text, "<math")
 	imported := importsLibrary(file) || slices.ContainsFunc(file.Dialect.Setup, importsLibrary)
 	// The import extends the runner's expect, and may not reach that of the package with this name.
 	if imported && !slices.ContainsFunc(file.Imports, func(other *model.Value) bool { return other.Name == "expect" }) {
-		return library{installed: true, loaded: true}
+		return library{installed: true, loaded: true, math: math}
 	}
 	_, listed := file.Outside.Dependency(path.Dir(file.Path()), module)
 	installed := imported || listed
-	return library{installed: installed, loaded: installed && slices.ContainsFunc(file.Asserts, func(a *model.Assertion) bool {
+	return library{installed: installed, math: math, loaded: installed && slices.ContainsFunc(file.Asserts, func(a *model.Assertion) bool {
 		return a.Matcher == "toBeInTheDocument" || a.Matcher == "toHaveAttribute" || a.Matcher == "toHaveTextContent"
 	})}
 }

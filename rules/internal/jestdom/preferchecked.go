@@ -20,5 +20,5 @@ var preferChecked = &rule.Rule{
 	Presets:    rule.Compat,
 	Langs:      []model.Lang{model.JS},
 	Fixable:    true,
-	Check:      state{property: "checked", aria: "aria-checked", on: "toBeChecked", mixed: "toBePartiallyChecked"}.check,
+	Check:      state{property: "checked", aria: "aria-checked", on: "toBeChecked", mixed: "toBePartiallyChecked", roles: checkableRoles}.check,
 }

@@ -24,7 +24,10 @@ var preferEnabledDisabled = &rule.Rule{
 }
 
 func checkPreferEnabledDisabled(pass *rule.Pass) {
-	disabled := state{property: "disabled", on: "toBeDisabled", off: "toBeEnabled"}
+	disabled := state{
+		property: "disabled", on: "toBeDisabled", off: "toBeEnabled",
+		roles: []string{"button", "textbox", "searchbox", "checkbox", "radio", "combobox", "spinbutton"},
+	}
 	disabled.check(pass)
 	for chain := range chains(pass) {
 		if chain.Not && (chain.Matcher == disabled.on || chain.Matcher == disabled.off) {

@@ -41,8 +41,9 @@ func checkPreferFocus(pass *rule.Pass) {
 		// A missing element passes not.toBe, but makes toHaveFocus throw.
 		query := nodeOf(pass, element).Query
 		exists := query.Kind == tl.Query && query.Variant != tl.Maybe && !query.All
+		inPage := query.Via == tl.Screen || query.Via == tl.Rendered // a frame has an active element of its own
 		// A query that now runs before the focus is read must not wait.
-		same := chain.Matcher == "toBe" && (exists || !chain.Not) && !element.Is(model.Await)
+		same := chain.Matcher == "toBe" && inPage && (exists || !chain.Not) && !element.Is(model.Await)
 		better{element: element, not: chain.Not, matcher: "toHaveFocus", fix: safeIf(same)}.
 			report(pass, chain, chain.Focus(), "a failed comparison with `document.activeElement` prints two whole DOM trees")
 	}

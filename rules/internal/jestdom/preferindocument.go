@@ -46,8 +46,12 @@ func checkPreferInDocument(pass *rule.Pass) {
 		}
 		// What screen has just found is in the document; an element kept in a variable may have left it.
 		fresh := chain.Subject == query.Value && query.Via == tl.Screen && query.Variant != tl.Find
-		same := fresh && chain.Matcher != "toHaveLength" && (chain.Matcher != "toBeDefined" || query.Variant == tl.Get)
-		better{element: chain.Subject, not: !present, matcher: "toBeInTheDocument", fix: safeIf(same)}.
+		fix := safeIf(fresh && (chain.Matcher != "toBeDefined" || query.Variant == tl.Get))
+		// A select has a length of its own, and an element that was found earlier may have left since.
+		if chain.Matcher == "toHaveLength" || !present && (chain.Matcher == "toBeDefined" || query.Next() != chain.Start) {
+			fix = noFix
+		}
+		better{element: chain.Subject, not: !present, matcher: "toBeInTheDocument", fix: fix}.
 			report(pass, chain, chain.MatcherSpan(), "`"+chain.Matcher+"` does not say that the test is about an element's presence")
 	}
 }

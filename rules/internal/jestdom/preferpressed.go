@@ -19,5 +19,5 @@ var preferPressed = &rule.Rule{
 	Confidence: finding.High,
 	Langs:      []model.Lang{model.JS},
 	Fixable:    true,
-	Check:      state{aria: "aria-pressed", on: "toBePressed", mixed: "toBePartiallyPressed"}.check,
+	Check:      state{aria: "aria-pressed", on: "toBePressed", mixed: "toBePartiallyPressed", roles: []string{"button"}, since: "6.7"}.check,
 }

@@ -20,5 +20,8 @@ var preferRequired = &rule.Rule{
 	Presets:    rule.Compat,
 	Langs:      []model.Lang{model.JS},
 	Fixable:    true,
-	Check:      state{property: "required", aria: "aria-required", on: "toBeRequired"}.check,
+	Check: state{
+		property: "required", aria: "aria-required", on: "toBeRequired",
+		roles: []string{"textbox", "searchbox", "checkbox", "radio", "combobox", "listbox", "radiogroup", "spinbutton"},
+	}.check,
 }

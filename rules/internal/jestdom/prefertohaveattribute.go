@@ -53,14 +53,19 @@ func translateAttribute(chain expectation.Chain, reader string, instead *better)
 	case chain.Compares():
 		// toHaveAttribute takes undefined to mean any value, and null to be a value.
 		instead.args += ", " + rewrite.Argument(expected)
-		instead.fix = safeIf(expected.Is(model.String) || expected.Is(model.Template))
+		if text := expected.File().Origin(expected).Value; text.Is(model.String) || text.Is(model.Template) {
+			instead.fix = safeIf(text == expected)
+		}
 	case expected != nil && (chain.Matcher == "toContain" || chain.Matcher == "toMatch"):
 		isRegexp, asymmetric := expected.Node().Kind() == "regex", "stringContaining"
 		if isRegexp || chain.Matcher == "toMatch" && !expected.Is(model.String) {
 			asymmetric = "stringMatching"
 		}
 		instead.args += ", expect." + asymmetric + "(" + rewrite.Argument(expected) + ")"
-		instead.fix = safeIf(!chain.Not && (isRegexp && chain.Matcher == "toMatch" || expected.Is(model.String)) && chain.Start.X.Source() == "expect")
+		// Negated, it would pass for a missing attribute. An expect of another name has no expect beside it.
+		if !chain.Not && chain.Start.X.Base().Name == "expect" {
+			instead.fix = safeIf(isRegexp && chain.Matcher == "toMatch" || expected.Is(model.String))
+		}
 	default:
 		return false
 	}

@@ -86,7 +86,8 @@ func classNameCheck(pass *rule.Pass, chain expectation.Chain) better {
 	if exact {
 		instead.args += ", { exact: true }"
 	}
-	if !expected.Is(model.Call) && !isEmptyString(expected) {
+	// To lack a whole name is less than to lack a part of one.
+	if !expected.Is(model.Call) && !isEmptyString(expected) && (exact || !chain.Not) {
 		instead.fix = unsafeFix
 	}
 	return instead

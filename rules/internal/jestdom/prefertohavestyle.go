@@ -2,13 +2,12 @@ package jestdom
 
 import (
 	_ "embed"
-	"slices"
-	"strings"
+	"regexp"
+	"sync"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
 //go:embed prefertohavestyle.md
@@ -33,10 +32,7 @@ func checkPreferToHaveStyle(pass *rule.Pass) {
 		instead := better{not: chain.Not, matcher: "toHaveStyle"}
 		switch {
 		case named(chain) == "style" && chain.Matcher == "toHaveAttribute" && chain.Arg(1) != nil && (!pass.Compat || !chain.Not):
-			instead.element, instead.args = subject, rewrite.Argument(chain.Arg(1))
-			if computesAsWritten("", chain.Arg(1)) {
-				instead.fix = unsafeFix
-			}
+			instead.element = subject
 			instead.report(pass, chain, expected.Span, message)
 		case chain.Matcher == "toContain" || chain.Matcher == "toHaveProperty":
 			if instead.element = ownerOf(subject, "style"); mayBeNode(pass, instead.element) {
@@ -55,13 +51,10 @@ func checkPreferToHaveStyle(pass *rule.Pass) {
 	}
 }
 
-// computesAsWritten rules out colours, which compute to rgb(), and the empty value, which toHaveStyle ignores.
+var plainLength = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?[0-9.]*[1-9][0-9.]*(px|%)$`) })
+
+// computesAsWritten accepts a value that only a style can give. A keyword or zero may be the element's default,
+// a colour computes to rgb(), and toHaveStyle ignores what it cannot parse.
 func computesAsWritten(property string, value *model.Value) bool {
-	if !value.Is(model.String) || value.Name == "" {
-		return false
-	}
-	text := strings.ToLower(property + " " + value.Name)
-	return !slices.ContainsFunc([]string{"color", "background", "border", "outline", "shadow", "fill", "stroke"}, func(coloured string) bool {
-		return strings.Contains(text, coloured)
-	})
+	return value.Is(model.String) && (plainLength().MatchString(value.Name) || property == "display" && value.Name == "none")
 }

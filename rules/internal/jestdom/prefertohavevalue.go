@@ -2,6 +2,7 @@ package jestdom
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -43,10 +44,15 @@ func checkPreferToHaveValue(pass *rule.Pass) {
 		default:
 			continue
 		}
+		query := nodeOf(pass, element).Query
+		if isCheckable(query) {
+			continue
+		}
 		instead := better{element: element, not: chain.Not, matcher: "toHaveValue", args: rewrite.Argument(expected)}
 		// toHaveValue gives a number for a number input, and null for an empty one.
 		isText := expected.Is(model.String) && strings.ContainsFunc(expected.Name, unicode.IsLetter)
-		if name == "value" && (isText || hasTextValue(nodeOf(pass, element).Query)) {
+		takesText := hasTextValue(query) || isText && (roleOf(query) == "combobox" || query.By == "PlaceholderText")
+		if text := pass.File.Origin(expected).Value; name == "value" && takesText && (text.Is(model.String) || text.Is(model.Template)) {
 			instead.fix = unsafeFix
 		}
 		instead.report(pass, chain, chain.Focus(), "`"+name+"` is checked by hand, where `toHaveValue` reads the control's current value")
@@ -55,9 +61,7 @@ func checkPreferToHaveValue(pass *rule.Pass) {
 
 // hasTextValue reports whether a query shows that its element is no checkbox or radio button, which toHaveValue refuses.
 func hasTextValue(query tl.Call) bool {
-	if query.By != "Role" || len(query.QueryArgs()) == 0 {
-		return false
-	}
-	role := query.QueryArgs()[0]
-	return role.Is(model.String) && (role.Name == "textbox" || role.Name == "searchbox")
+	return roleOf(query) == "textbox" || roleOf(query) == "searchbox"
 }
+
+func isCheckable(query tl.Call) bool { return slices.Contains(checkableRoles, roleOf(query)) }

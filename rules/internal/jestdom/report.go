@@ -46,8 +46,12 @@ func (b better) report(pass *rule.Pass, chain expectation.Chain, span source.Spa
 		found.Help = "assert `" + call + "` on the element"
 	}
 	available, node := rule.Shared(pass, findLibrary), nodeOf(pass, b.element)
+	accepted := isHTML(node.Query) || b.not && b.matcher == "toBeInTheDocument"
 	if takesNode := chain.Matcher == "toHaveAttribute" || chain.Matcher == "toBeDisabled" || chain.Matcher == "toBeEnabled"; takesNode {
-		node, available.loaded = tl.Node{Is: true, Certain: true}, true
+		node, available.loaded, accepted = tl.Node{Is: true, Certain: true}, true, true
+	}
+	if !accepted && available.math {
+		return
 	}
 	if b.fix == noFix || !node.Is || !available.installed || rewrite.HasComment(pass.File, chain.End.Span) {
 		return
@@ -56,5 +60,6 @@ func (b better) report(pass *rule.Pass, chain expectation.Chain, span source.Spa
 	if b.element != chain.Subject {
 		edits = append(edits, pass.Edit(rewrite.Operand(chain.Subject).Span(), rewrite.Argument(b.element)))
 	}
-	found.Fix = &finding.Fix{Title: "Use " + b.matcher, Edits: edits, Safe: b.fix == safeFix && node.Certain && available.loaded}
+	safe := b.fix == safeFix && node.Certain && accepted && available.loaded && rewrite.FailsUnseen(chain.End)
+	found.Fix = &finding.Fix{Title: "Use " + b.matcher, Edits: edits, Safe: safe}
 }

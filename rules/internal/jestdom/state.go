@@ -1,25 +1,41 @@
 package jestdom
 
 import (
+	"path"
+	"slices"
+
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/rules/internal/expectation"
 )
 
 // state is an on-or-off state of an element that has a matcher of its own.
 type state struct {
-	property, aria string // either may be ""
-	on, off, mixed string // the matchers; without off, on is negated
+	property, aria string   // either may be ""
+	on, off, mixed string   // the matchers; without off, on is negated
+	roles          []string // those that the matchers know; on any other element they always fail, or always pass
+	since          string   // the version of jest-dom that brought the matchers, if a recent one did
 }
 
+var checkableRoles = []string{"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"}
+
 func (s state) check(pass *rule.Pass) {
+	folder := path.Dir(pass.File.Path())
+	if s.since != "" && modules.Provides(pass.File.Outside, folder, module, "") && !modules.Provides(pass.File.Outside, folder, module, s.since) {
+		return
+	}
 	for chain := range chains(pass) {
 		if name := named(chain); name != "" && (name == s.property || name == s.aria) && isQueried(pass, chain.Subject) {
 			span := chain.MatcherSpan()
 			if chain.Not {
 				span = chain.Focus()
 			}
-			s.fromName(chain, name).report(pass, chain, span, "`"+chain.Matcher+"` checks how `"+name+"` is written, not the element's state")
+			instead, query := s.fromName(chain, name), nodeOf(pass, chain.Subject).Query
+			if !slices.Contains(s.roles, roleOf(query)) && (name == s.aria || !findsField(query)) {
+				instead.fix = noFix
+			}
+			instead.report(pass, chain, span, "`"+chain.Matcher+"` checks how `"+name+"` is written, not the element's state")
 		}
 		wanted, boolean := chain.Truth()
 		if element := ownerOf(chain.Subject, s.property); element != nil && boolean && (!pass.Compat || !chain.Not) && isQueried(pass, element) {

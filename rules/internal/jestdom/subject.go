@@ -50,3 +50,22 @@ func named(chain expectation.Chain) string {
 }
 
 func isEmptyString(v *model.Value) bool { return v.Is(model.String) && v.Name == "" }
+
+// roleOf returns the role that a query asks for, or "".
+func roleOf(query tl.Call) string {
+	if query.By != "Role" || len(query.QueryArgs()) == 0 || !query.QueryArgs()[0].Is(model.String) {
+		return ""
+	}
+	return query.QueryArgs()[0].Name
+}
+
+// findsField reports whether a query is of a kind that finds form controls.
+func findsField(query tl.Call) bool {
+	return query.By == "LabelText" || query.By == "PlaceholderText" || query.By == "DisplayValue"
+}
+
+// isHTML reports whether a query shows that its element is HTML's or SVG's. The matchers throw on any other, such as MathML's.
+func isHTML(query tl.Call) bool {
+	role := roleOf(query)
+	return role != "" && role != "math" && role != "generic" || query.By == "PlaceholderText" || query.By == "DisplayValue" || query.By == "AltText"
+}

@@ -162,7 +162,7 @@ func (r reader) matcherFor(chain expectation.Chain, read *model.Value) string {
 		return cmp.Or(r.off, "not."+r.on) + "()"
 	}
 	expected, matcher := chain.Arg(0), r.equal
-	if expected == nil || expected.Is(model.Null) || expected.Is(model.Bool) || len(read.Args) < r.arity {
+	if expected == nil || expected.Is(model.Null) || expected.Is(model.Bool) || len(read.Args) < r.arity || !r.accepts(expected) {
 		return ""
 	}
 	if matchesPattern := chain.Matcher == "toMatch" && expected.Node().Kind() == "regex" && r.before == ""; !chain.Compares() && !matchesPattern {
@@ -176,11 +176,36 @@ func (r reader) matcherFor(chain expectation.Chain, read *model.Value) string {
 	return not + matcher + "(" + r.before + rewrite.Argument(expected) + r.after + ")"
 }
 
+// accepts rules out what a web-first matcher throws on: an asymmetric matcher, or a number in place of text.
+func (r reader) accepts(expected *model.Value) bool {
+	for part := range expected.Parts() {
+		if part.Receiver().Base() != nil && part.Receiver().Base().Name == "expect" {
+			return false
+		}
+	}
+	return !expected.Is(model.Number) || r.equal == "toHaveCount"
+}
+
+// takesOptions reports whether a read has more arguments than a selector and its own, which a fix would drop.
+func (r reader) takesOptions(file *model.File, read *model.Value) bool {
+	switch len(read.Args) - r.arity {
+	case 0:
+		return slices.ContainsFunc(read.Args, func(arg *model.Value) bool { return arg.Is(model.Spread) })
+	case 1:
+		selector := read.Arg(0)
+		return selector.Is(model.Spread) || !onPage(file, read) && !selector.Is(model.String) && !selector.Is(model.Template) ||
+			strings.HasPrefix(file.Origin(read.X).Symbol.Name, "Locator.") || read.Args[r.arity].Is(model.Record)
+	}
+	return true
+}
+
 func webFirstFix(pass *rule.Pass, chain expectation.Chain, read *model.Value, method reader, matcher string) *finding.Fix {
 	receiver := read.Receiver()
 	isHandle := receiver.Is(model.Await) || receiver.LastWrite().Value.Is(model.Await) && !onPageVariable(receiver)
-	hasOptions := slices.ContainsFunc(read.Args, func(arg *model.Value) bool { return arg.Is(model.Record) })
-	if chain.Subject != read.Parent || isHandle || hasOptions || rewrite.HasComment(pass.File, chain.End.Span) {
+	if each := receiver.LastWrite().At; each != nil && each.Name == model.Each {
+		isHandle = each.Arg(0).Unawaited().CalleeName() != "all"
+	}
+	if chain.Subject != read.Parent || isHandle || method.takesOptions(pass.File, read) || rewrite.HasComment(pass.File, chain.End.Span) {
 		return nil
 	}
 	locator := rewrite.Operand(receiver).Text()

@@ -74,7 +74,7 @@ func makeAsync(pass *rule.Pass, function *model.Block) (edits []finding.Edit, ok
 	switch {
 	case IsAsync(function):
 		return nil, true
-	case function.Role != model.Test && !function.Role.IsHook(), TakesDone(function), node.Field("return_type").Exists():
+	case function.Role != model.Test && !function.Role.IsHook(), TakesDone(function), node.Field("return_type").Exists(), node.Child("*").Exists():
 		return nil, false
 	}
 	return []finding.Edit{insert(pass, node.Span().Lo, "async ")}, true
@@ -92,8 +92,18 @@ func TakesDone(function *model.Block) bool {
 	return last.Name == "done" || slices.ContainsFunc(last.Reads, func(read *model.Value) bool { return read.CalledBy() != nil })
 }
 
-// DropAwait returns the edit that removes the keyword of an Await value.
-func DropAwait(pass *rule.Pass, await *model.Value) finding.Edit {
+// RemoveAwait returns the fix that removes the keyword of an Await value. The lost turn is a short wait,
+// so there is no fix before a check that would pass if it came too early.
+func RemoveAwait(pass *rule.Pass, await *model.Value) *finding.Fix {
+	if slices.ContainsFunc(await.In.Owner().Asserts(), func(check *model.Assertion) bool {
+		return await.Before(check.Call) && check.ExpectsNoMore()
+	}) {
+		return nil
+	}
+	return Unsafe("Remove await", dropAwait(pass, await))
+}
+
+func dropAwait(pass *rule.Pass, await *model.Value) finding.Edit {
 	text := await.Source()
 	operand := strings.TrimLeft(strings.TrimPrefix(text, "await"), " \t\r\n")
 	keyword := source.Span{Lo: await.Span.Lo, Hi: await.Span.Hi - uint32(len(operand))}

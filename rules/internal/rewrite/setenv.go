@@ -45,6 +45,9 @@ func setenvEdit(pass *rule.Pass, call *model.Value) (finding.Edit, bool) {
 		test.Inherits(model.Parallel) || lead != "_ = " && (lead != "" || call.Parent != nil) {
 		return finding.Edit{}, false
 	}
+	if pass.File.Origin(test.Params[0].Type).Symbol.Module != "testing" { // Ginkgo's context has no Setenv
+		return finding.Edit{}, false
+	}
 	return pass.Edit(source.Span{Lo: call.Span.Lo - uint32(len(lead)), Hi: call.X.Span.Hi}, test.Params[0].Name+".Setenv"), true
 }
 

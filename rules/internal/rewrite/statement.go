@@ -28,6 +28,9 @@ func Statement(v *model.Value) syntax.Node {
 
 // Alone returns the statement that consists of v, awaited or not.
 func Alone(v *model.Value) syntax.Node {
+	if v == nil {
+		return syntax.Node{}
+	}
 	if v.Parent.Is(model.Await) {
 		v = v.Parent
 	}

@@ -116,8 +116,23 @@ func reportUncalled(pass *rule.Pass, chain expectation.Chain) {
 		return
 	}
 	found := pass.Reportf(chain.MatcherSpan(), "`%s` is never called, so it checks nothing", chain.Matcher)
+	if !takesNoArgument(chain.Matcher) {
+		found.Help = "call it, with what you expect"
+		return
+	}
 	found.Help = "add the parentheses"
 	found.Fix = rewrite.Unsafe("Call the matcher", pass.Edit(source.Span{Lo: chain.End.Span.Hi, Hi: chain.End.Span.Hi}, "()"))
+}
+
+func takesNoArgument(matcher string) bool {
+	switch matcher {
+	case "toBeTruthy", "toBeFalsy", "toBeNull", "toBeUndefined", "toBeDefined", "toBeNaN", "toThrow", "toThrowError",
+		"toHaveBeenCalled", "toBeCalled", "toHaveBeenCalledOnce", "toHaveReturned", "toBeInTheDocument", "toBeEmptyDOMElement",
+		"toBeVisible", "toBeHidden", "toBeAttached", "toBeEnabled", "toBeDisabled", "toBeChecked", "toBeRequired", "toBeValid",
+		"toBeInvalid", "toBeEmpty", "toBeEditable", "toBeFocused", "toHaveFocus", "toBeOK":
+		return true
+	}
+	return false
 }
 
 func reportUnawaited(pass *rule.Pass, chain expectation.Chain, alwaysAwait bool) {

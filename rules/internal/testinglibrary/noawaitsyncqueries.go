@@ -37,8 +37,9 @@ func checkNoAwaitSyncQueries(pass *rule.Pass) {
 			found.Help = "remove `await`, or retry the assertion with `waitFor`"
 		}
 		if awaited && !query.Presumed() {
-			found.Fix = rewrite.Unsafe("Remove await", rewrite.DropAwait(pass, query.Parent))
-			found.Fix.Safe = endsTest(query.Value)
+			if found.Fix = rewrite.RemoveAwait(pass, query.Parent); found.Fix != nil {
+				found.Fix.Safe = endsTest(query.Value)
+			}
 		}
 	}
 }

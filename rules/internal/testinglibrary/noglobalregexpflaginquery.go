@@ -2,6 +2,7 @@ package testinglibrary
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -58,5 +59,15 @@ func reportGlobalFlag(pass *rule.Pass, query tl.Call, matcher *model.Value) {
 	}
 	found := pass.Reportf(matcher.Span, "the `g` flag makes the expression remember its last match, so `%s` can miss an element", query.Method)
 	found.Help = "remove the flag"
+	if matcher.Is(model.Ref) && slices.ContainsFunc(matcher.Var.Reads, func(use *model.Value) bool { return !isQueryArgument(pass, use) }) {
+		return // matchAll and replaceAll throw without the flag
+	}
 	found.Fix = rewrite.Unsafe("Remove the g flag", pass.Edit(flags.Span(), strings.ReplaceAll(flags.Text(), "g", "")))
+}
+
+func isQueryArgument(pass *rule.Pass, v *model.Value) bool {
+	if v.Parent.Is(model.Field) {
+		v = v.Parent.Parent
+	}
+	return decode(pass, v.PassedTo()).Kind == tl.Query
 }

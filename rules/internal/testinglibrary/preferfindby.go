@@ -98,6 +98,10 @@ func findByFix(pass *rule.Pass, wait, query tl.Call) *finding.Fix {
 	if fix == nil || len(query.Args) == 0 || len(query.Args) > 2 || asserted && rewrite.Alone(wait.Value).Kind() == "" {
 		return nil
 	}
+	// After a spread, the place of the options is not known.
+	if len(wait.Args) > 1 && slices.ContainsFunc(query.Args, func(arg *model.Value) bool { return arg.Is(model.Spread) }) {
+		return nil
+	}
 	head, tail := source.Span{Lo: wait.Span.Lo, Hi: body.Span.Lo}, source.Span{Lo: body.Span.Hi, Hi: wait.Span.Hi}
 	if rewrite.HasComment(pass.File, head) || rewrite.HasComment(pass.File, tail) || rewrite.Operand(body) != body.Node() {
 		return nil
@@ -113,6 +117,7 @@ func findByFix(pass *rule.Pass, wait, query tl.Call) *finding.Fix {
 	unimport, tidy := rewrite.Release(pass, wait.X)
 	fix = rewrite.Unsafe(fix.Title, slices.Concat(fix.Edits, unimport, []finding.Edit{pass.Edit(head, ""), pass.Edit(tail, "")})...)
 	fix.Safe = tidy && !asserted && query.Variant == tl.Get && query.BuiltIn() && isConstant(query.X) &&
+		wait.Parent.Is(model.Await) && rewrite.FailsUnseen(wait.Value) &&
 		!slices.ContainsFunc(query.Args, func(arg *model.Value) bool { return !isConstant(arg) })
 	return fix
 }

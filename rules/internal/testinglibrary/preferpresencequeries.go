@@ -3,12 +3,14 @@ package testinglibrary
 import (
 	"cmp"
 	_ "embed"
+	"slices"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/rules/internal/expectation"
+	"github.com/testvet/testvet/rules/internal/rewrite"
 )
 
 //go:embed preferpresencequeries.md
@@ -42,7 +44,10 @@ func checkPreferPresenceQueries(pass *rule.Pass) {
 		switch {
 		case query.Variant == tl.Get && aboutPresence && !present && options.Absence:
 			found := pass.Reportf(query.X.NameSpan(), "`%s` throws when nothing matches, so this assertion of absence cannot pass", query.Method)
-			found.Help, found.Fix = "use `"+query.As(tl.Maybe)+"`", rename(pass, tl.Maybe, query)
+			found.Help = "use `" + query.As(tl.Maybe) + "`"
+			if !query.All && chain.Matcher != "toBeDefined" { // an empty list is not null, and null is defined
+				found.Fix = rename(pass, tl.Maybe, query)
+			}
 		case query.Variant != tl.Maybe || !options.Presence:
 		case uses(pass).Of(query.PassedTo()).Kind == tl.Within:
 			found := pass.Reportf(query.X.NameSpan(), "`within` needs an element, and `%s` gives it `null` without saying what was missing", query.Method)
@@ -56,7 +61,8 @@ func checkPreferPresenceQueries(pass *rule.Pass) {
 	// The uses of one destructured query are fixed together, so that its name is not left unused.
 	for _, group := range groupQueries(safe, func(query tl.Call) *model.Value { return cmp.Or(query.X.Var.Only(), query.Value) }) {
 		if fix := rename(pass, tl.Get, group.queries...); fix != nil {
-			fix.Safe = group.queries[0].BuiltIn() // a custom query need not have the other variant
+			// A custom query need not have the other variant.
+			fix.Safe = group.queries[0].BuiltIn() && !slices.ContainsFunc(group.queries, func(query tl.Call) bool { return !rewrite.FailsUnseen(query.Value) })
 			for _, found := range group.findings {
 				found.Fix = fix
 			}

@@ -35,6 +35,23 @@ func checkNoImportNodeTest(pass *rule.Pass) {
 			continue
 		}
 		found := pass.Reportf(module.Focus(), "Vitest does not see the tests and hooks that `node:test` declares")
-		found.Help, found.Fix = "import them from `vitest`", rewrite.Module(pass, module, "vitest")
+		found.Help = "import them from `vitest`"
+		if worksInVitest(pass.File, module) {
+			found.Fix = rewrite.Module(pass, module, "vitest")
+		}
 	}
+}
+
+// worksInVitest reports whether Vitest has every name that is imported, and no test uses Node's own context.
+func worksInVitest(file *model.File, module *model.Value) bool {
+	clause := module.Node().Parent().Child("import_clause")
+	if clause.First().Kind() != "named_imports" {
+		return false
+	}
+	for imported := range clause.First().Children() {
+		if !slices.Contains([]string{"test", "it", "describe", "suite", "beforeEach", "afterEach"}, imported.First().Text()) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(file.Tests, func(test *model.Block) bool { return len(test.Params) > 0 })
 }

@@ -26,7 +26,7 @@ it('follows CommonJS', async () => {
 it('words the advice by what follows', async () => {
   await rest(); // want "nothing happened.*vi.useFakeTimers"
   expect(desk.remind).not.toHaveBeenCalled();
-  await rest(); // want "already retries"
+  await rest(); // want "wait for the condition"
   await vi.waitFor(() => expect(desk.open).toBe(true));
 });
 
