@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"go/types"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -106,6 +107,11 @@ func TestOutputFieldsAreKept(t *testing.T) {
 	t.Setenv("CI", "true") // only there do reports count as those of the commit
 	project := exampleProject(t)
 	copyFolder(t, "../../testdata/manual", project)
+	// Without this await, the flaky test has a cause that has a fix.
+	flaky := project + "/src/Booking.test.tsx"
+	if err := os.WriteFile(flaky, []byte(strings.Replace(readText(t, flaky), "await userEvent", "userEvent", 1)), 0o644); err != nil {
+		t.Fatal(err)
+	}
 	var offered []string
 	for _, command := range [][]string{
 		{"lint"}, {"rules"}, {"audit"}, {"debt", "list"},

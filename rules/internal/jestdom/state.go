@@ -6,7 +6,7 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
-	"github.com/testvet/testvet/internal/lang/js/modules"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/rules/internal/expectation"
 )
 
@@ -21,9 +21,10 @@ type state struct {
 var checkableRoles = []string{"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"}
 
 func (s state) check(pass *rule.Pass) {
-	folder := path.Dir(pass.File.Path())
-	if s.since != "" && modules.Provides(pass.File.Outside, folder, module, "") && !modules.Provides(pass.File.Outside, folder, module, s.since) {
-		return
+	if s.since != "" {
+		if version := pass.File.Outside.Version(path.Dir(pass.File.Path()), module); version != "" && !workspace.AtLeast(version, s.since) {
+			return
+		}
 	}
 	for chain := range chains(pass) {
 		if name := named(chain); name != "" && (name == s.property || name == s.aria) && isQueried(pass, chain.Subject) {
