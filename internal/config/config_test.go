@@ -169,9 +169,9 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 		t.Fatal(err)
 	}
 	compiled := compiler.MustCompile("schema.json")
-	uncommented := regexp.MustCompile(`(?m)^# `).ReplaceAllString(Template(false), "")
+	uncommented := regexp.MustCompile(`(?m)^# `).ReplaceAllString(Template(), "")
 	for text, valid := range map[string]bool{
-		version1(t): true, Template(true): true, uncommented: true,
+		version1(t): true, SchemaComment + "\n" + Template(): true, uncommented: true,
 		"rules: {testing-library/no-node-access: [warn, {allowContainerFirstChild: true}]}": true,
 		"rule: {}": false, "rules: {flaky/fixed-wiat: error}": false, "rules: {snapshot/too-large: {max-lines: many}}": false,
 	} {

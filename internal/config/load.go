@@ -61,6 +61,12 @@ func Load(root, file string) (*Config, error) {
 	return parse(text)
 }
 
+// Check returns the mistakes in the text of a config.
+func Check(text string) error {
+	_, err := parse(&source.File{Path: FileName, Text: text})
+	return err
+}
+
 func parse(file *source.File) (*Config, error) {
 	config := &Config{File: file.Path, Text: file.Text}
 	d := &decoder{file: file.Path, folder: ".", budget: maxNodes}

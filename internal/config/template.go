@@ -12,9 +12,4 @@ const SchemaComment = "# yaml-language-server: $schema=./" + SchemaFileName
 var template string
 
 // Template returns a config that changes nothing, with examples in comments.
-func Template(withSchema bool) string {
-	if withSchema {
-		return SchemaComment + "\n" + template
-	}
-	return template
-}
+func Template() string { return template }

@@ -13,7 +13,7 @@ const ownMarker = "testvet:"
 // commentMarks may stand before a directive on a comment's line.
 const commentMarks = "/*# \t"
 
-// readOwn reads `testvet:ignore ID[,ID] reason` and `testvet:ignore-file`, on any line of a comment.
+// readOwn reads `testvet:ignore ID[,ID] reason` and its kin, on any line of a comment.
 func (c *Comments) readOwn(at comment) {
 	offset := at.span.Lo
 	for line := range strings.Lines(c.file.Slice(at.span)) {
@@ -21,17 +21,29 @@ func (c *Comments) readOwn(at comment) {
 		rest, isOurs := strings.CutPrefix(strings.TrimLeft(line, commentMarks), ownMarker)
 		rest = strings.TrimLeft(rest, " ")
 		verb := rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || r == '-' }))]
-		scope := c.statementScope(at)
-		switch verb = strings.ToLower(verb); {
-		case !isOurs:
+		if !isOurs {
 			continue
-		case verb == "ignore-file":
+		}
+		names := ruleNames(rest[len(verb):], offset)
+		var scope directive
+		switch strings.ToLower(verb) {
+		case "ignore":
+			scope = c.statementScope(at)
+		case "ignore-line":
+			scope = c.lineScope(at)
+		case "ignore-next-line":
+			scope = c.nextLineScope(at, true)
+		case "ignore-file":
 			scope = directive{last: lastLine}
-		case verb != "ignore" && verb != "ignore-next-line" && verb != "ignore-line":
+		case "ignore-start":
+			scope = directive{first: c.file.LineOf(at.span.Lo), last: lastLine}
+		case "ignore-end":
+			c.endRanges(names, c.file.LineOf(at.span.Lo))
+			continue
+		default:
 			continue
 		}
 		scope.ours = true
-		names := ruleNames(rest[len(verb):], offset)
 		if len(names) == 0 {
 			scope.at = at.span
 			c.add(scope, "")
@@ -91,14 +103,9 @@ func (c *Comments) readESLint(at comment) {
 	var scope directive
 	switch strings.Replace(verb, "oxlint", "eslint", 1) {
 	case "eslint-disable-line":
-		scope = directive{first: line, last: line, overlap: true}
+		scope = c.lineScope(at)
 	case "eslint-disable-next-line":
-		next := c.file.LineOf(at.span.Hi-1) + 1
-		scope = directive{first: next, last: next, overlap: true}
-		if len(names) > 0 && c.file.LineOf(at.statement.Lo) == next {
-			// ESLint reports a chain of calls at its start, and testvet at the call.
-			scope.last = c.file.LineOf(at.headEnd)
-		}
+		scope = c.nextLineScope(at, len(names) > 0)
 	case "eslint-disable":
 		if scope = (directive{first: line, last: lastLine}); at.header {
 			scope.first = 0
@@ -135,6 +142,16 @@ func (c *Comments) enable(names []string, line int) {
 	}
 }
 
+// endRanges ends what `testvet:ignore-start` began for these rules, or for all if none is named.
+func (c *Comments) endRanges(names []source.Span, line int) {
+	for _, d := range c.directives {
+		named := slices.ContainsFunc(names, func(name source.Span) bool { return strings.EqualFold(c.file.Slice(name), d.name) })
+		if d.ours && d.first > 0 && d.last == lastLine && (named || len(names) == 0) {
+			d.last = line
+		}
+	}
+}
+
 // switchedOff reads `a/b: "off", c/d: ["error", ...]`.
 func switchedOff(settings string) (names []string) {
 	for setting := range strings.SplitSeq(settings, ",") {
@@ -146,11 +163,26 @@ func switchedOff(settings string) (names []string) {
 	return names
 }
 
+func (c *Comments) lineScope(at comment) directive {
+	line := c.file.LineOf(at.span.Lo)
+	return directive{first: line, last: line, overlap: true}
+}
+
+// nextLineScope may take in a whole chain of calls, which ESLint reports at its start and testvet at the call.
+func (c *Comments) nextLineScope(at comment, wholeChain bool) directive {
+	next := c.file.LineOf(at.span.Hi-1) + 1
+	scope := directive{first: next, last: next, overlap: true}
+	if wholeChain && c.file.LineOf(at.statement.Lo) == next {
+		scope.last = max(next, c.file.LineOf(at.headEnd))
+	}
+	return scope
+}
+
 // statementScope is a trailing comment's own line, or else the statement below.
 func (c *Comments) statementScope(at comment) directive {
 	line := c.file.LineOf(at.span.Lo)
 	if at.trailing {
-		return directive{first: line, last: line, overlap: true}
+		return c.lineScope(at)
 	}
 	after := c.file.Text[at.span.Hi:max(c.file.Line(c.file.LineOf(at.span.Hi)).Hi, at.span.Hi)]
 	if after = strings.TrimSpace(after); after != "" && after != "}" || at.statement.Hi == 0 {
