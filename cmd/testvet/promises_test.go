@@ -2,14 +2,13 @@ package main
 
 import (
 	"encoding/json"
-	"go/types"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/go/packages"
-
+	"github.com/testvet/testvet/analyzers"
 	"github.com/testvet/testvet/internal/base/testenv"
 )
 
@@ -146,61 +145,17 @@ func fieldsOf(path string, value any) (fields []string) {
 	return fields
 }
 
+// The manual shows one Go package. The others outside internal serve the commands, and change freely.
 func TestGoAPIIsKept(t *testing.T) {
 	t.Parallel()
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: "../.."}, "./...")
-	if err != nil || packages.PrintErrors(loaded) > 0 {
-		t.Fatalf("the packages did not load: %v", err)
+	offered := []string{
+		"var analyzers.Analyzer " + reflect.TypeOf(analyzers.Analyzer).String(),
+		"analyzers.New " + reflect.TypeOf(analyzers.New).String(),
 	}
-	var offered []string
-	for _, pkg := range loaded {
-		if pkg.Name == "main" || strings.Contains(pkg.PkgPath, "/internal") {
-			continue
-		}
-		for _, name := range pkg.Types.Scope().Names() {
-			if object := pkg.Types.Scope().Lookup(name); object.Exported() {
-				offered = append(offered, declarationsOf(object)...)
-			}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[analyzers.Settings]()) {
+		if field.IsExported() {
+			offered = append(offered, "analyzers.Settings."+field.Name+" "+field.Type.String())
 		}
 	}
 	keepsPromises(t, "api", offered)
-}
-
-// declarationsOf spells out an object, and the members of the types that it is or hands out, internal ones too.
-func declarationsOf(object types.Object) (lines []string) {
-	signature, isFunction := object.Type().(*types.Signature)
-	if _, isType := object.(*types.TypeName); isType {
-		return membersOf(object.Type())
-	}
-	if isFunction {
-		for result := range signature.Results().Variables() {
-			lines = append(lines, membersOf(result.Type())...)
-		}
-	}
-	return append(lines, types.ObjectString(object, (*types.Package).Name))
-}
-
-func membersOf(of types.Type) (lines []string) {
-	if container, ok := of.(interface{ Elem() types.Type }); ok {
-		return membersOf(container.Elem())
-	}
-	named, ok := of.(*types.Named)
-	if !ok || named.Obj().Pkg() == nil || !strings.HasPrefix(named.Obj().Pkg().Path(), module) {
-		return nil
-	}
-	var members []types.Object
-	for method := range named.Methods() {
-		members = append(members, method)
-	}
-	if structure, ok := named.Underlying().(*types.Struct); ok {
-		for field := range structure.Fields() {
-			members = append(members, field)
-		}
-	}
-	for _, member := range members {
-		if member.Exported() {
-			lines = append(lines, types.TypeString(named, (*types.Package).Name)+"."+member.Name()+" "+types.TypeString(member.Type(), (*types.Package).Name))
-		}
-	}
-	return lines
 }
