@@ -47,4 +47,11 @@ npm_install() {
   cp "$1/package.json" "$tree/.installed"
 }
 
-export -f apt_install conda_install npm_install
+# needs_shared PATH ends a check that cannot score without ../shared/PATH. In CI that is a failure.
+needs_shared() {
+  [ ! -e "../shared/$1" ] || return 0
+  echo "not scored: ../shared/$1 is absent" >&2
+  [ "${CI:-}" = true ] && exit 1 || exit 0
+}
+
+export -f needs_shared apt_install conda_install npm_install

@@ -1,9 +1,6 @@
 # Validates the golden SARIF logs, and what the binary writes for the rules' fixtures, against the OASIS schema.
 schema=$PWD/../shared/sarif-schema-2.1.0.json
-if [ ! -f "$schema" ]; then
-  echo "passed over: needs ../shared/sarif-schema-2.1.0.json"
-  exit 0
-fi
+needs_shared sarif-schema-2.1.0.json
 logs=$(mktemp -d)
 trap 'rm -rf "$logs"' EXIT
 "$TESTVET" lint --preset all --fail-on never --format sarif --output "$logs/fixtures.sarif" testdata/rules
