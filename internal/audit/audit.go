@@ -7,12 +7,14 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/testvet/testvet/internal/audit/stack"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/gitrepo"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Run audits a folder. It writes nothing there.
@@ -35,7 +37,7 @@ func Run(ctx context.Context, options Options) (report *Report, err error) {
 		defer func() { err = errors.Join(err, remove()) }()
 	}
 	report.Graph, report.Notices = readGraph(root, report.Dir) // it is seldom committed
-	g := &gatherer{report: report, root: tree, home: root, graded: map[*stack.Package]*tools{}, owners: map[string]*stack.Package{}}
+	g := &gatherer{report: report, root: tree, home: root, graded: map[*workspace.Package]*tools{}, owners: map[string]*workspace.Package{}}
 	s, err := g.gather(ctx)
 	if err != nil {
 		return nil, err
@@ -60,14 +62,26 @@ func (r *Report) fill(s *subject, g *gatherer) {
 			most, r.Runner = part.suite.Tests, &Tool{p.runner, Text(p.version())}
 		}
 		if len(s.packages) > 1 {
-			r.Packages = append(r.Packages, PackageRow{p.Dir, p.runner, part.suite, tally(part.publishAll(part.grade()), "")})
+			r.Packages = append(r.Packages, PackageRow{p.Folder, p.runner, part.suite, tally(part.publishAll(part.grade()), "")})
 		}
 	}
 	if len(s.packages) == 0 {
 		r.NotApplicable = reasonNoProject
 	}
-	r.Notices = append(r.Notices, g.repository.Notices...)
+	problems := g.stack.Files.Problems()
+	for _, file := range slices.Sorted(maps.Keys(problems)) {
+		r.notice(finding.Notice{File: file, Message: problems[file]})
+	}
 	r.Finished = time.Now()
+}
+
+// notice adds those that are new.
+func (r *Report) notice(notices ...finding.Notice) {
+	for _, notice := range notices {
+		if !slices.Contains(r.Notices, notice) {
+			r.Notices = append(r.Notices, notice)
+		}
+	}
 }
 
 func (s *subject) publishAll(results []graded) []Check {
@@ -85,9 +99,9 @@ func rootOf(dir, workingDir string) string {
 	if inGit {
 		return root
 	}
-	root = stack.Top(dir)
+	root = workspace.Top(dir)
 	if below, err := filepath.Rel(workingDir, root); err == nil && filepath.IsLocal(below) {
-		if _, err := os.Stat(filepath.Join(workingDir, "package.json")); err == nil {
+		if workspace.NewTree(workingDir, nil).IsFile("package.json") {
 			return workingDir
 		}
 	}

@@ -12,8 +12,8 @@ type definition struct {
 	remedy  string // what to do, as an instruction
 	theme   *theme
 	section Section
-	impact  float64 // what mending it gains, from 1 to 10
-	minutes float64 // to mend one place
+	impact  float64 // what fixing it gains, from 1 to 10
+	minutes float64 // to fix one place
 }
 
 type need uint8
@@ -22,9 +22,10 @@ const (
 	needsRunner need = 1 << iota
 	needsTests
 	needsReact
-	needsDOM     // tests that render something
-	needsLibrary // it is about the packages of Testing Library
-	needsRun     // its evidence comes partly from --with-run, when that is given
+	needsDOM       // tests that render something
+	needsLibrary   // it is about the packages of Testing Library
+	needsUnitTests // a package that tests with Playwright or Cypress alone can do without
+	needsRun       // its evidence comes partly from --with-run, when that is given
 )
 
 // The lint rules on which checks rest.
@@ -36,6 +37,10 @@ const (
 	ruleWhole       = "snapshot/whole-component"
 	ruleTooMany     = "snapshot/too-many"
 	rulePriority    = "query/priority"
+	ruleRole        = "query/redundant-role"
+	ruleSelector    = "testing-library/no-node-access"
+	ruleCrowdedWait = "testing-library/no-wait-for-multiple-assertions"
+	ruleEmptyWait   = "testing-library/no-wait-for-empty-callback"
 	ruleTitle       = "design/implementation-name"
 	ruleUtility     = "design/utility-class-assertion"
 	ruleMock        = "design/internal-mock"
@@ -63,7 +68,7 @@ func catalog() []definition {
 func toolingChecks() []definition {
 	const companion = needsDOM | needsLibrary
 	return []definition{{
-		id: "single-test-runner", class: "tooling-gap", holds: "Exactly one of Vitest and Jest is installed.",
+		id: "single-test-runner", class: "tooling-gap", holds: "Exactly one of Vitest and Jest is installed.", needs: needsUnitTests,
 		grade: eachPackage(singleRunner), remedy: "Settle on one of Vitest and Jest",
 		theme: &foundations, section: Tooling, impact: 9, minutes: 120,
 	}, {
@@ -129,7 +134,7 @@ func queryChecks() []definition {
 		theme: &queries, section: QueryMigrations, impact: 2.5, minutes: 2,
 	}, {
 		id: "no-redundant-aria-roles", class: "brittle-assertion", holds: "No test asserts a `role` attribute that the element has by nature.", needs: source,
-		grade: none("redundant role assertion", countRedundantRole), remedy: "Drop assertions on `role`: the query by role proves it",
+		grade: none("redundant role assertion", ruleRole), remedy: "Drop assertions on `role`: the query by role proves it",
 		theme: &conventions, section: QueryMigrations, impact: 1, minutes: 1,
 	}}
 }
@@ -142,7 +147,7 @@ func interactionChecks() []definition {
 		theme: &interactions, section: AsyncPatterns, impact: 7, minutes: 1.5,
 	}, {
 		id: "find-by-for-appearance", class: "async-misuse", holds: "No `waitFor` wraps a lone `getBy*`.", needs: source,
-		grade: none("`waitFor` around a lone query", ruleFindBy, countLoneQuery), remedy: "Replace `waitFor` around a query with `await findBy*`",
+		grade: none("`waitFor` around a lone query", ruleFindBy), remedy: "Replace `waitFor` around a query with `await findBy*`",
 		theme: &waiting, section: AsyncPatterns, impact: 2, minutes: 0.5,
 	}, {
 		id: "query-by-for-absence-only", class: "weak-assertion", holds: "`queryBy*` asserts absence only.", needs: source,
@@ -150,11 +155,11 @@ func interactionChecks() []definition {
 		theme: &assertions, section: AsyncPatterns, impact: 3, minutes: 0.3,
 	}, {
 		id: "wait-for-single-assertion", class: "async-misuse", holds: "A `waitFor` callback holds one assertion.", needs: source,
-		grade: none("`waitFor` with several assertions", countCrowdedWait), remedy: "Wait for one assertion and make the others after it",
+		grade: none("`waitFor` with several assertions", ruleCrowdedWait), remedy: "Wait for one assertion and make the others after it",
 		theme: &waiting, section: AsyncPatterns, impact: 2, minutes: 1,
 	}, {
 		id: "wait-for-not-empty", class: "async-misuse", holds: "No `waitFor` callback is empty.", needs: source,
-		grade: none("empty `waitFor`", countEmptyWait), remedy: "Give each empty `waitFor` the assertion that it waits for",
+		grade: none("empty `waitFor`", ruleEmptyWait), remedy: "Give each empty `waitFor` the assertion that it waits for",
 		theme: &waiting, section: AsyncPatterns, impact: 6, minutes: 4,
 	}, {
 		id: "wait-for-no-side-effects", class: "async-misuse", holds: "A `waitFor` callback fires no events and changes no state.", needs: source,

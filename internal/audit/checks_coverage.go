@@ -19,7 +19,7 @@ func coverageThresholds(s *subject) verdict {
 
 func packageThresholds(s *subject, p *tools) verdict {
 	config := p.config
-	file, figures := cmp.Or(config.file, p.Manifest()), make([]string, len(coverageMeasures))
+	file, figures := cmp.Or(config.file, p.File), make([]string, len(coverageMeasures))
 	for i, measure := range coverageMeasures {
 		figures[i] = measure + ": <today's>"
 		if s.run != nil && s.run.Coverage != nil && s.run.Coverage.measures()[i] != nil {
@@ -72,13 +72,13 @@ func coverageInCI(_ *subject, p *tools) verdict {
 	case len(ci.Unread) > 0:
 		return unreadable("`%s` could not be read.", ci.Unread[0])
 	case ci.Tests == "" && len(ci.Workflows) > 0 && p.isWrapped():
-		return unreadable("The build scripts of `%s` may run the tests in CI.", p.runnerOwner.Manifest())
+		return unreadable("The build scripts of `%s` may run the tests in CI.", p.runnerOwner.File)
 	case ci.Tests != "":
 		return lacks(Missing, ci.Tests, "`%s` runs the tests without coverage.", ci.Tests).adding(snippet)
 	case len(ci.Workflows) > 0:
-		return lacks(Missing, ci.Main(), "No workflow was seen to run the tests of `%s`.", p.Manifest()).adding(snippet)
+		return lacks(Missing, ci.Main(), "No workflow was seen to run the tests of `%s`.", p.File).adding(snippet)
 	}
-	return lacks(Missing, p.Manifest(), "There is no CI workflow.").adding(snippet)
+	return lacks(Missing, p.File, "There is no CI workflow.").adding(snippet)
 }
 
 func (c *Coverage) measures() [len(coverageMeasures)]*float64 {

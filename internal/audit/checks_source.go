@@ -56,9 +56,11 @@ func (s *subject) share(good, all int, least float64, others []finding.Finding) 
 	if short < 1e-9 {
 		return verdict{status: Present}
 	}
-	v := verdict{status: Violation, places: worstFirst(others)}
-	v.toMend = int(math.Ceil(least*float64(all)/100-1e-9)) - good
-	v.reach = min(short/100, float64(v.toMend)/float64(max(1, s.suite.Tests))) // a share of a handful says little about a large suite
+	// A line in a helper counts for each use, and is still one place to fix.
+	v := verdict{status: Violation, places: slices.CompactFunc(worstFirst(others), func(a, b finding.Finding) bool { return a.Location == b.Location })}
+	v.toFix = int(math.Ceil(least*float64(all)/100-1e-9)) - good
+	v.reach = min(short/100, float64(v.toFix)/float64(max(1, s.suite.Tests))) // a share of a handful says little about a large suite
+	v.toFix = min(v.toFix, len(v.places))
 	if short <= nearMiss {
 		v.status = Partial
 	}
@@ -127,8 +129,8 @@ func (s *subject) withNamedQueries(v verdict) verdict {
 }
 
 func noQuerySelector(s *subject) verdict {
-	v := s.occurrences("`querySelector` call", s.found[countSelector])
-	if unseen := len(s.found[countUnseenElement]); unseen > 0 && unseen == len(v.places) {
+	v := s.occurrences("`querySelector` call", s.found[ruleSelector])
+	if len(v.places) > 0 && !slices.ContainsFunc(v.places, func(found finding.Finding) bool { return found.Level != finding.Note }) {
 		v.status, v.unavoidable, v.remedy = Partial, true, "Leave them, or read `document.head` directly"
 		v.evidence = append(v.evidence, "Each reads an element such as `meta`, which no query can reach.")
 	}
@@ -158,7 +160,7 @@ func userEventPreferred(s *subject) verdict {
 }
 
 func snapshotsBounded(s *subject) verdict {
-	bloated := s.all(ruleTooLarge, ruleWhole, ruleTooMany, countCrowdedFile)
+	bloated := s.all(ruleTooLarge, ruleWhole, ruleTooMany)
 	if apart := s.found[countFileSnapshot]; len(bloated) == 0 && len(apart) > 0 {
 		v := s.occurrences("`toMatchFileSnapshot`", apart)
 		v.status, v.degraded, v.reason = Partial, true, "snapshot-files-not-measured"
@@ -178,8 +180,7 @@ func snapshotsBounded(s *subject) verdict {
 	return v.stating("Of %s: %s.", counted(s.suite.Snapshots, "snapshot"), listed(
 		part{s.suite.Oversized, fmt.Sprintf("%d over %d lines", s.suite.Oversized, s.options.Thresholds.SnapshotLines)},
 		part{len(s.found[ruleWhole]), fmt.Sprintf("%d of a whole component", len(s.found[ruleWhole]))},
-		part{len(s.found[ruleTooMany]), counted(len(s.found[ruleTooMany]), "test with too many")},
-		part{len(s.found[countCrowdedFile]), counted(len(s.found[countCrowdedFile]), "file with too many")}))
+		part{len(s.found[ruleTooMany]), fmt.Sprintf("too many in %s", counted(len(byFile(s.found[ruleTooMany])), "file"))}))
 }
 
 func noFlakyPatterns(s *subject) verdict {

@@ -60,7 +60,7 @@ func holds(format string, arguments ...any) verdict {
 	return verdict{status: Present, evidence: []string{fmt.Sprintf(format, arguments...)}}
 }
 
-// lacks is the verdict on a gap that is mended in a configuration file.
+// lacks is the verdict on a gap that is fixed in a configuration file.
 func lacks(status Text, file, format string, arguments ...any) verdict {
 	v := verdict{status: status, reach: 1}.stating(format, arguments...)
 	top := source.Position{Line: 1, Column: 1}
@@ -91,7 +91,7 @@ func unreadable(format string, arguments ...any) verdict {
 func singleRunner(_ *subject, p *tools) verdict {
 	switch {
 	case p.runner == "":
-		v := lacks(Missing, p.Manifest(), "`%s` has neither Vitest nor Jest.", p.Manifest()).adding(p.Installer() + " vitest jsdom")
+		v := lacks(Missing, p.File, "`%s` has neither Vitest nor Jest.", p.File).adding(p.installer() + " vitest jsdom")
 		v.remedy = "Install Vitest"
 		if _, other := p.Sees("mocha", "jasmine", "karma", "ava", "tap", "uvu"); other != "" && p.testFiles > 0 {
 			v.remedy = fmt.Sprintf("Move the tests from `%s` to Vitest", other)
@@ -99,26 +99,26 @@ func singleRunner(_ *subject, p *tools) verdict {
 		}
 		return v
 	case p.isWrapped():
-		return holds("A dependency of `%s` brings in %s.", p.runnerOwner.Manifest(), p.runner)
+		return holds("A dependency of `%s` brings in %s.", p.runnerOwner.File, p.runner)
 	case p.bothRunners:
-		return lacks(Violation, p.runnerOwner.Manifest(), "`%s` lists both Vitest and Jest; %s was audited.", p.runnerOwner.Manifest(), p.runner)
+		return lacks(Violation, p.runnerOwner.File, "`%s` lists both Vitest and Jest; %s was audited.", p.runnerOwner.File, p.runner)
 	}
-	return holds("`%s` lists %s only.", p.runnerOwner.Manifest(), p.runner)
+	return holds("`%s` lists %s only.", p.runnerOwner.File, p.runner)
 }
 
 func installed(names ...string) func(*subject, *tools) verdict {
 	return func(_ *subject, p *tools) verdict {
 		if owner, name := p.Sees(names...); owner != nil {
-			return holds("`%s` lists `%s`.", owner.Manifest(), name)
+			return holds("`%s` lists `%s`.", owner.File, name)
 		}
 		// Packages that share a runner share its development dependencies too.
-		manifest := cmp.Or(p.runnerOwner, p.Package).Manifest()
-		v := lacks(Missing, manifest, "`%s` does not list `%s`.", manifest, names[0]).adding(p.Installer() + " " + names[0])
+		manifest := cmp.Or(p.runnerOwner, p.Package).File
+		v := lacks(Missing, manifest, "`%s` does not list `%s`.", manifest, names[0]).adding(p.installer() + " " + names[0])
 		if p.runnerOwner == p.Package || !p.usesQueries {
 			return v
 		}
 		if lender := p.Sibling(names...); lender != nil {
-			v = lacks(Partial, manifest, "`%s` does not list `%s`; the tests get it only because `%s` does.", manifest, names[0], lender.Manifest()).adding(v.snippet)
+			v = lacks(Partial, manifest, "`%s` does not list `%s`; the tests get it only because `%s` does.", manifest, names[0], lender.File).adding(v.snippet)
 			v.remedy = fmt.Sprintf("Declare `%s`, which only another package brings in", names[0])
 			return v.minor()
 		}
@@ -141,12 +141,12 @@ func linted(family string) func(*subject, *tools) verdict {
 			return holds("testvet runs the %s rules, by `%s`.", family, by)
 		}
 		plugin, module := p.plugin(family), "eslint-plugin-"+family
-		file, snippet := cmp.Or(plugin.Config, p.Manifest()), lintSnippet(family, plugin)
+		file, snippet := cmp.Or(plugin.Config, p.File), lintSnippet(family, plugin)
 		switch {
 		case plugin.Installed && plugin.EnabledIn != "":
 			return holds("`%s` enables `%s`.", plugin.EnabledIn, module)
 		case plugin.EnabledIn != "":
-			return lacks(Partial, p.Manifest(), "`%s` enables `%s`, which is not a dependency.", plugin.EnabledIn, module).adding(p.Installer() + " " + module)
+			return lacks(Partial, p.File, "`%s` enables `%s`, which is not a dependency.", plugin.EnabledIn, module).adding(p.installer() + " " + module)
 		case len(plugin.Unread) > 0:
 			return unreadable("`%s` may enable `%s`, but could not be read.", plugin.Unread[0], module)
 		case plugin.Installed:
@@ -187,12 +187,12 @@ func jestDOMInSetup(s *subject, p *tools) verdict {
 	case config.setupUnknown:
 		return unreadable("The setup files that `%s` names could not all be read.", config.file)
 	case p.importsJestDOM:
-		return lacks(Partial, cmp.Or(config.file, p.Manifest()), "Tests import jest-dom one by one; no setup file does.").adding(snippet)
+		return lacks(Partial, cmp.Or(config.file, p.File), "Tests import jest-dom one by one; no setup file does.").adding(snippet)
 	case len(config.setup) > 0:
 		file := cmp.Or(config.domSetup, config.setup[len(config.setup)-1]) // Jest's first ones run before there is an expect
 		return lacks(Missing, file, "`%s` does not import jest-dom.", file).adding(snippet)
 	}
-	return lacks(Missing, cmp.Or(config.file, p.Manifest()), "%s has no setup file in `%s`.", p.runner, cmp.Or(config.file, p.Manifest())).adding(snippet)
+	return lacks(Missing, cmp.Or(config.file, p.File), "%s has no setup file in `%s`.", p.runner, cmp.Or(config.file, p.File)).adding(snippet)
 }
 
 func endToEndFramework(s *subject) verdict {
@@ -200,7 +200,7 @@ func endToEndFramework(s *subject) verdict {
 		return holds("%s is installed.", s.endToEnd)
 	}
 	p := s.tested()[0]
-	return s.besideOuterSuite(lacks(Missing, p.Manifest(), "Neither Playwright nor Cypress is installed.").adding(p.Installer() + " @playwright/test"))
+	return s.besideOuterSuite(lacks(Missing, p.File, "Neither Playwright nor Cypress is installed.").adding(p.installer() + " @playwright/test"))
 }
 
 // besideOuterSuite withholds advice where the end-to-end tests of a package may be next door.
@@ -214,7 +214,7 @@ func (s *subject) besideOuterSuite(v verdict) verdict {
 
 func endToEndSpecs(s *subject) verdict {
 	if s.suite.EndToEndSpecs == 0 {
-		return s.besideOuterSuite(lacks(Missing, s.tested()[0].Manifest(), "There is no end-to-end spec.").
+		return s.besideOuterSuite(lacks(Missing, s.tested()[0].File, "There is no end-to-end spec.").
 			adding("test('the home page loads', async ({ page }) => {\n  await page.goto('/')\n  await expect(page.getByRole('main')).toBeVisible()\n})"))
 	}
 	v := holds("%s, such as `%s`.", counted(s.suite.EndToEndSpecs, "end-to-end spec"), s.specs[0])

@@ -71,15 +71,15 @@ func outline(rule string) string {
 		return "expect(<element>).toHaveAttribute('aria-<state>', 'true')"
 	case countFireEvent:
 		return "await userEvent.<click, type, keyboard or pointer>(…)"
-	case ruleFixedWait:
+	case ruleFixedWait, ruleEmptyWait:
 		return "await waitFor(() => expect(<what the wait was for>).toBe(…))"
 	case ruleLeakedState:
 		return "afterEach(() => { <restore it> })"
 	case ruleSharedState:
 		return "beforeEach(() => { <make it anew> })"
-	case ruleWhole, countSelector, countQuery + "Text", countQuery + "LabelText", countQuery + "PlaceholderText", countQuery + "DisplayValue":
+	case ruleWhole, ruleSelector, countQuery + "Text", countQuery + "LabelText", countQuery + "PlaceholderText", countQuery + "DisplayValue":
 		return "expect(screen.getByRole('<its role>', { name: '<its label>' })).toBeVisible()"
-	case ruleTooLarge, ruleTooMany, countCrowdedFile, countSnapshot, countFileSnapshot:
+	case ruleTooLarge, ruleTooMany, countSnapshot, countFileSnapshot:
 		return "expect(<result>).toMatchObject({ <the fields that this test is about> })"
 	}
 	return ""

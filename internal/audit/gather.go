@@ -28,10 +28,10 @@ type gatherer struct {
 	config     *config.Config
 	linter     *lint.Linter
 	files      *workspace.View
-	repository *stack.Repository
-	sources    []string // the files under the audited folder
-	graded     map[*stack.Package]*tools
-	owners     map[string]*stack.Package // by file
+	tree       *workspace.Tree
+	stack      *stack.Stack
+	graded     map[*workspace.Package]*tools
+	owners     map[string]*workspace.Package // by file
 }
 
 func (g *gatherer) gather(ctx context.Context) (*subject, error) {
@@ -53,9 +53,9 @@ func (g *gatherer) gather(ctx context.Context) (*subject, error) {
 		s.packages = rest
 	}
 	for _, p := range s.packages {
-		p.read(g.repository)
+		p.read(g.tree)
 	}
-	s.endToEnd, s.outerSuite = findEndToEnd(g.repository, g.report.Dir), endToEndOutside(g.repository, g.report.Dir)
+	s.endToEnd, s.outerSuite = findEndToEnd(g.stack.Packages, g.report.Dir), endToEndOutside(g.tree, g.report.Dir)
 	g.findComponents(s)
 	if s.options.WithRun {
 		g.runTests(ctx, s)
@@ -75,20 +75,18 @@ func (g *gatherer) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	all, notices := g.linter.Project.Tree.Files(ctx, ".")
-	if g.sources, _ = g.linter.Project.Tree.Files(ctx, dir); dir != "." { // the folder may be one that the listing skips
-		all = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all, g.sources))))
-	}
-	g.report.Notices = append(g.report.Notices, notices...)
-	g.files, g.repository = g.linter.Project.Tree.Record(), stack.Open(g.root, all)
-	own := g.repository.PackageAt(dir)
+	g.tree = g.linter.Project.Tree
+	g.report.notice(g.tree.Scan(ctx, ".")...)
+	g.report.notice(g.tree.Scan(ctx, dir)...) // the folder may be one that the listing skips
+	g.files, g.stack = g.tree.Record(), stack.Open(g.tree)
+	own := g.stack.Packages.At(dir)
 	switch {
 	case own != nil && own.Fault != nil:
-		return fmt.Errorf("%s: %w", own.Manifest(), own.Fault)
+		return fmt.Errorf("%s: %w", own.File, own.Fault)
 	case own == nil:
 		hint := "run the audit in a JavaScript project, or name its folder"
-		if below := g.repository.PackagesUnder(dir); len(below) > 0 {
-			hint = "name a package's folder, such as " + below[0].Dir
+		if below := g.stack.Packages.Under(dir); len(below) > 0 {
+			hint = "name a package's folder, such as " + below[0].Folder
 		} else if g.root != g.home {
 			hint = "--worktree sees only what is committed"
 		}
@@ -102,7 +100,8 @@ func lintRules(options Options) []rule.Enabled {
 	settings := map[string]string{
 		ruleTooLarge: fmt.Sprintf(`{"max-lines": %d}`, options.Thresholds.SnapshotLines),
 		rulePresence: `{"absence": false}`, ruleExplicit: `{"includeFindQueries": false}`,
-		ruleFixedWait: "", ruleLeakedState: "", ruleSharedState: "", ruleWhole: "", ruleTooMany: "", rulePriority: "", ruleTitle: "",
+		ruleSelector: `{"only": ["querySelector", "querySelectorAll"]}`, ruleCrowdedWait: `{"anySubject": true}`, ruleTooMany: `{"max-in-file": 10}`,
+		ruleFixedWait: "", ruleLeakedState: "", ruleSharedState: "", ruleWhole: "", ruleRole: "", ruleEmptyWait: "", rulePriority: "", ruleTitle: "",
 		ruleUtility: "", ruleMock: "", ruleScreen: "", ruleViewName: "", ruleFindBy: "", ruleSideEffects: "", ruleAct: "", ruleCleanup: "",
 	}
 	enabled := []rule.Enabled{{Rule: counting()}}
@@ -134,11 +133,7 @@ func (g *gatherer) take(s *subject, result *lint.FileResult) {
 		}
 		return
 	}
-	for _, notice := range result.Notices {
-		if !slices.Contains(g.report.Notices, notice) {
-			g.report.Notices = append(g.report.Notices, notice)
-		}
-	}
+	g.report.notice(result.Notices...)
 	if len(result.Notices) > 0 {
 		s.unread = append(s.unread, result.Path)
 	}
@@ -154,7 +149,9 @@ func (g *gatherer) take(s *subject, result *lint.FileResult) {
 			s.found[found.Rule] = append(s.found[found.Rule], found)
 		}
 	}
-	if p != nil && !file.endToEnd {
+	if p != nil && file.endToEnd {
+		p.hasSpecs = true
+	} else if p != nil {
 		p.testFiles, p.testvetFile = p.testFiles+1, file.path
 		p.importsJestDOM = p.importsJestDOM || result.Counts[countJestDOM] > 0
 		p.usesQueries = p.usesQueries || result.Counts[countLibrary] > 0
@@ -173,10 +170,10 @@ func (g *gatherer) findComponents(s *subject) {
 		tests = append(tests, file.path)
 	}
 	slices.Sort(tests)
-	sources := slices.DeleteFunc(slices.Clone(g.sources), func(file string) bool {
+	sources := slices.DeleteFunc(slices.Clone(g.tree.Under(g.report.Dir)), func(file string) bool {
 		return !isScript(file) || !slices.Contains(s.packages, g.graded[g.owner(file)]) || g.config.Exclude.Match(file)
 	})
-	inPackage := func(file string) string { return strings.TrimPrefix(file, g.owner(file).Dir+"/") }
+	inPackage := func(file string) string { return strings.TrimPrefix(file, g.owner(file).Folder+"/") }
 	s.components = findComponents(reach.Graph{Files: g.files, Parse: treesitter.Parse}, sources, tests, inPackage)
 	if graph := g.report.Graph; graph != nil {
 		for i := range s.components {
@@ -187,8 +184,8 @@ func (g *gatherer) findComponents(s *subject) {
 
 func (g *gatherer) runTests(ctx context.Context, s *subject) {
 	if g.root != g.home {
-		for _, p := range g.repository.PackagesUnder(".") {
-			lendModules(g.home, g.root, p.Dir)
+		for _, p := range g.stack.Packages.Under(".") {
+			lendModules(g.home, g.root, p.Folder)
 		}
 	}
 	var notices []finding.Notice

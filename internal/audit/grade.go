@@ -19,8 +19,8 @@ type verdict struct {
 	gap      string
 	remedy   string // in place of the check's own
 	hint     string
-	places   []finding.Finding // in the order in which to mend them
-	toMend   int               // how many of them must change, if not all
+	places   []finding.Finding // in the order in which to fix them
+	toFix    int               // how many of them must change, if not all
 	reach    float64           // how much of the suite the gap touches, from 0 to 1
 	snippet  string            // for a gap in configuration, what to add
 
@@ -55,6 +55,8 @@ func (s *subject) grade() []graded {
 			check.inapplicable = "dom-tests-not-detected"
 		case needs&needsLibrary != 0 && s.inBrowserMode():
 			check.inapplicable = "vitest-browser-mode"
+		case needs&(needsUnitTests|needsLibrary|needsRunner) != 0 && s.tested()[0].isEndToEndOnly():
+			check.inapplicable = "end-to-end-tests-only"
 		case !s.options.selects(check.definition):
 			check.reason = "excluded-by-filter"
 		case needs&needsRunner != 0 && !s.any(func(p *tools) bool { return p.runner != "" }):

@@ -25,7 +25,7 @@ type Action struct {
 	Check       *Check
 	Section     Section
 	Instruction string
-	Files       []FileCount // in the order in which to mend them
+	Files       []FileCount // in the order in which to fix them
 	FirstEffort string      // for the first FirstFiles
 	Effort      string      // until the check holds
 	Example     *Example
@@ -97,7 +97,7 @@ func (s *subject) action(result *graded, check *Check) Action {
 		}
 		action.Files[index[file]].Count++
 	}
-	places := max(1, cmp.Or(result.toMend, len(result.places)))
+	places := max(1, cmp.Or(result.toFix, len(result.places)))
 	first := max(1, min(places, Total(action.Files[:min(FirstFiles, len(action.Files))])))
 	action.FirstEffort, action.Effort = effort(result.minutes*float64(first)), effort(result.minutes*float64(places))
 	// A gap in a quarter of the files counts in full; a smaller one by the root of its share.

@@ -18,7 +18,7 @@ type Report struct {
 	Target            Target
 	NotApplicable     string // the reason, if nothing was graded
 	Runner            *Tool
-	ComponentLibrary  string
+	ComponentLibrary  string // what renders components in tests
 	EndToEnd          string
 	Graph             *Graph
 	Run               *TestRun

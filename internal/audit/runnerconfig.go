@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
-	"github.com/testvet/testvet/internal/audit/stack"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
 	"github.com/testvet/testvet/internal/workspace"
@@ -39,19 +38,21 @@ func configRank(file string) int {
 }
 
 // configFile returns the nearest file that configures a runner for the package.
-func (p *tools) configFile(repository *stack.Repository, runner string) string {
+func (p *tools) configFile(runner string) string {
 	for at := p.Package; at != nil; at = at.Parent {
-		best := at.ScriptConfig(runner)
-		for _, file := range repository.Starting(path.Join(at.Dir, runner)) {
-			if path.Dir(file) == at.Dir && settings.RunnerOf(path.Base(file)) == runner && configRank(file) > configRank(best) {
+		files := p.loader.Files
+		scripted := slices.Concat(at.ScriptConfigs("test", runner), at.ScriptConfigs("test:unit", runner))
+		best := ""
+		for _, file := range slices.Concat(scripted, []string{files.MainConfig(at.Folder, runner)}, files.Configs(at.Folder, runner)) {
+			if files.IsFile(file) && configRank(file) > configRank(best) {
 				best = file
 			}
 		}
 		if configRank(best) == 2 {
 			return best
 		}
-		for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, at.Dir) {
-			if suite.Runner == runner && path.Dir(suite.File) == at.Dir && configRank(suite.File) == 2 && len(suite.Options) > 0 {
+		for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, at.Folder) {
+			if suite.Runner == runner && path.Dir(suite.File) == at.Folder && configRank(suite.File) == 2 && len(suite.Options) > 0 {
 				return suite.File // package.json, or Vite's configuration with a test section
 			}
 		}
@@ -62,10 +63,10 @@ func (p *tools) configFile(repository *stack.Repository, runner string) string {
 	return ""
 }
 
-func (p *tools) readRunnerConfig(repository *stack.Repository) runnerConfig {
-	c := runnerConfig{file: p.configFile(repository, p.runner)}
+func (p *tools) readRunnerConfig() runnerConfig {
+	c := runnerConfig{file: p.configFile(p.runner)}
 	if p.isWrapped() {
-		c.file = cmp.Or(c.file, p.runnerOwner.Manifest())
+		c.file = cmp.Or(c.file, p.runnerOwner.File)
 	}
 	dir, read := path.Dir(c.file), false
 	for _, suite := range settings.Around(p.loader.Files, p.loader.Parse, dir) {
@@ -85,7 +86,7 @@ func (p *tools) readRunnerConfig(repository *stack.Repository) runnerConfig {
 	if c.file != "" && (!read || p.isWrapped() || p.isOpaque(c.file)) {
 		c.setupUnknown, c.thresholdsUnknown = true, true
 	}
-	if setup := modules.Probe(p.loader.Files, path.Join(p.Dir, "src/setupTests")); setup != "" && p.runnerOwner.Declares("react-scripts") != "" {
+	if setup := modules.Probe(p.loader.Files, path.Join(p.Folder, "src/setupTests")); setup != "" && p.runnerOwner.Declares("react-scripts") != "" {
 		c.setup = append(c.setup, setup) // Create React App loads it unasked
 	}
 	seen := map[string]bool{}

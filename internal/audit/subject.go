@@ -1,11 +1,12 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/testvet/testvet/internal/audit/stack"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // subject is all that the checks look at: one package, or several together.
@@ -31,7 +32,7 @@ type testFile struct {
 }
 
 // only narrows the subject to one of its packages.
-func (s *subject) only(p *tools, owner func(file string) *stack.Package) *subject {
+func (s *subject) only(p *tools, owner func(file string) *workspace.Package) *subject {
 	foreign := func(file string) bool { return owner(file) != p.Package }
 	part := *s
 	part.packages, part.found = []*tools{p}, map[string][]finding.Finding{}
@@ -40,7 +41,7 @@ func (s *subject) only(p *tools, owner func(file string) *stack.Package) *subjec
 	part.unread = slices.DeleteFunc(slices.Clone(s.unread), foreign)
 	for kind, found := range s.found {
 		for i := range found {
-			if !foreign(found[i].Location.File) {
+			if !foreign(cmp.Or(found[i].Test.File, found[i].Location.File)) { // a helper may be in another package
 				part.found[kind] = append(part.found[kind], found[i])
 			}
 		}
@@ -51,11 +52,14 @@ func (s *subject) only(p *tools, owner func(file string) *stack.Package) *subjec
 
 func (s *subject) any(holds func(*tools) bool) bool { return slices.ContainsFunc(s.packages, holds) }
 
-// tested returns the packages whose tooling is graded: those with tests, the most first, or all if none has any.
+// tested returns the packages whose tooling is graded: those with tests, the most first. If none has any,
+// it is those that would need a runner for them.
 func (s *subject) tested() []*tools {
-	if with := slices.DeleteFunc(slices.Clone(s.packages), func(p *tools) bool { return p.testFiles == 0 }); len(with) > 0 {
-		slices.SortStableFunc(with, func(a, b *tools) int { return b.testFiles - a.testFiles })
-		return with
+	for _, isLeftOut := range []func(*tools) bool{func(p *tools) bool { return p.testFiles == 0 }, (*tools).isEndToEndOnly} {
+		if rest := slices.DeleteFunc(slices.Clone(s.packages), isLeftOut); len(rest) > 0 {
+			slices.SortStableFunc(rest, func(a, b *tools) int { return b.testFiles - a.testFiles })
+			return rest
+		}
 	}
 	return s.packages
 }

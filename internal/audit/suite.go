@@ -78,7 +78,7 @@ func (s *subject) describe() Suite {
 	suite := Suite{
 		Queries:    ladder(),
 		UserEvents: len(s.found[countUserEvent]), FireEvents: len(s.found[countFireEvent]),
-		TestIDs: byFile(s.found[countQuery+"TestId"]), Selectors: byFile(s.found[countSelector]),
+		TestIDs: byFile(s.found[countQuery+"TestId"]), Selectors: byFile(s.found[ruleSelector]),
 		FixedWaits: len(s.found[ruleFixedWait]), OrderingDependent: len(s.found[ruleLeakedState]), SharedState: len(s.found[ruleSharedState]),
 		Components: len(s.components), EndToEndSpecs: len(s.specs),
 	}

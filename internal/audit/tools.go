@@ -11,6 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 	"github.com/testvet/testvet/internal/lang/js/settings"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 const (
@@ -26,59 +27,69 @@ var (
 
 // tools is a package with what its configuration says.
 type tools struct {
-	*stack.Package
+	*workspace.Package
 	runner      string
-	runnerOwner *stack.Package // which lists it
+	runnerOwner *workspace.Package // which lists it
 	bothRunners bool
 	config      runnerConfig
 	ci          stack.CI
 
 	testFiles int // without end-to-end specs
 
-	importsJestDOM, usesQueries, firesEvents bool
+	importsJestDOM, usesQueries, firesEvents, hasSpecs bool
 
+	stack       *stack.Stack
 	loader      *modules.Loader
 	testvet     *config.Config
 	testvetFile string // a test file, or else the manifest, to ask the configuration about
 }
 
-func (p *tools) usesReact() bool {
-	owner, _ := p.Sees(reactPackages...)
+// has reports whether the package, or one around it, lists one of some dependencies.
+func (p *tools) has(names ...string) bool {
+	owner, _ := p.Sees(names...)
 	return owner != nil
 }
 
+func (p *tools) usesReact() bool { return p.has(reactPackages...) }
+
 func (p *tools) rendersDOM() bool {
-	owner, _ := p.Sees("@testing-library/dom", "@testing-library/vue", "@testing-library/svelte", "@testing-library/angular")
-	return owner != nil || p.usesReact() || p.usesQueries
+	return p.usesQueries || p.usesReact() || p.has("@testing-library/dom", "@testing-library/vue", "@testing-library/svelte", "@testing-library/angular")
 }
 
+// isEndToEndOnly reports whether Playwright or Cypress is all that the package tests with.
+func (p *tools) isEndToEndOnly() bool {
+	return p.testFiles == 0 && p.runnerOwner != p.Package && (p.hasSpecs || p.runner == "" && p.Declares("@playwright/test", "cypress") != "")
+}
+
+func (p *tools) installer() string { return p.stack.Files.Installer(p.Folder) }
+
 // read fills in the runner. The nearest manifest that lists one decides.
-func (p *tools) read(repository *stack.Repository) {
+func (p *tools) read(tree *workspace.Tree) {
 	p.runnerOwner, _ = p.Sees(slices.Concat(runnerNames[vitest], runnerNames[jest])...)
 	if p.runnerOwner != nil {
 		hasVitest, hasJest := p.runnerOwner.Declares(runnerNames[vitest]...) != "", p.runnerOwner.Declares(runnerNames[jest]...) != ""
 		p.bothRunners, p.runner = hasVitest && hasJest, vitest
-		if !hasVitest || hasJest && configRank(p.configFile(repository, jest)) > configRank(p.configFile(repository, vitest)) {
+		if !hasVitest || hasJest && configRank(p.configFile(jest)) > configRank(p.configFile(vitest)) {
 			p.runner = jest
 		}
 	} else {
-		p.runnerOwner, p.runner = p.wrappedRunner(repository)
+		p.runnerOwner, p.runner = p.wrappedRunner()
 	}
 	if p.runner != "" {
-		p.config = p.readRunnerConfig(repository)
+		p.config = p.readRunnerConfig()
 	}
-	p.ci = p.CI(stack.Runner{
+	p.ci = p.stack.CI(p.Package, stack.Runner{
 		AlwaysCovers: p.config.alwaysCovers,
-		Standalone:   stack.Within(p.config.file, p.Dir) && !p.config.isProject && len(repository.Starting("vitest.workspace.")) == 0,
+		Standalone:   workspace.Within(p.config.file, p.Folder) && !p.config.isProject && len(tree.Starting("vitest.workspace.")) == 0,
 	})
 }
 
 // wrappedRunner finds a runner that only a package of build scripts lists: one that is configured
 // and locked, or the Jest of scripts that are known to run it.
-func (p *tools) wrappedRunner(repository *stack.Repository) (*stack.Package, string) {
+func (p *tools) wrappedRunner() (*workspace.Package, string) {
 	for _, runner := range []string{vitest, jest} {
-		if file := p.configFile(repository, runner); file != "" && p.Version(runner) != "" {
-			return repository.PackageAt(path.Dir(file)), runner
+		if file := p.configFile(runner); file != "" && p.stack.Files.Locked(p.Folder, runner) != "" {
+			return p.stack.Packages.At(path.Dir(file)), runner
 		}
 	}
 	if owner, _ := p.Sees("tsdx", "dts-cli", "kcd-scripts", "razzle", "@backstage/cli"); owner != nil {
@@ -93,11 +104,11 @@ func (p *tools) version() string {
 	if p.runner == vitest && p.runnerOwner.Declares(vitest) == "" && !p.isWrapped() {
 		return "" // a wrapper's version is not the runner's
 	}
-	return p.Version(p.runner)
+	return p.stack.Files.Locked(p.Folder, p.runner)
 }
 
 func (p *tools) plugin(family string) stack.Plugin {
-	return p.LintPlugin(family, func(from, specifier string) (string, bool) {
+	return p.stack.LintPlugin(p.Package, family, func(from, specifier string) (string, bool) {
 		file := p.loader.Resolve(from, specifier)
 		return file, file != ""
 	})
@@ -114,9 +125,9 @@ func (p *tools) testvetRuns(family string) string {
 }
 
 // findEndToEnd looks for a framework in the packages under a folder and in those around it.
-func findEndToEnd(repository *stack.Repository, dir string) string {
-	for _, p := range append(repository.PackagesUnder(dir), repository.PackageAt(dir)) {
-		if _, name := p.Sees("@playwright/test", "cypress", "playwright"); name != "" && !isSample(p.Dir, dir) {
+func findEndToEnd(packages workspace.Packages, dir string) string {
+	for _, p := range append(packages.Under(dir), packages.At(dir)) {
+		if _, name := p.Sees("@playwright/test", "cypress", "playwright"); name != "" && !isSample(p.Folder, dir) {
 			return strings.Replace(name, "@playwright/test", settings.Playwright, 1)
 		}
 	}
@@ -124,27 +135,23 @@ func findEndToEnd(repository *stack.Repository, dir string) string {
 }
 
 // endToEndOutside returns the configuration of an end-to-end suite beside or above a folder, or "".
-func endToEndOutside(repository *stack.Repository, dir string) string {
-	for _, file := range repository.Starting("") {
-		name := path.Base(file)
-		if (strings.HasPrefix(name, "playwright.config.") || strings.HasPrefix(name, "cypress.config.")) && !stack.Within(file, dir) && !isSample(path.Dir(file), ".") {
+func endToEndOutside(tree *workspace.Tree, dir string) string {
+	for _, file := range tree.Named("playwright.config.*", "cypress.config.*") {
+		if !workspace.Within(file, dir) && !isSample(path.Dir(file), ".") {
 			return file
 		}
 	}
 	return ""
 }
 
+// componentLibrary names the packages with which tests render components.
 func componentLibrary(packages []*tools) string {
-	var found []string
-	for _, library := range []struct{ name, prefix string }{
-		{"MUI", "@mui/material"}, {"Material-UI", "@material-ui/core"}, {"Ant Design", "antd"}, {"Chakra UI", "@chakra-ui/react"},
-		{"Mantine", "@mantine/core"}, {"Radix UI", "@radix-ui/"}, {"Radix UI", "radix-ui"}, {"Headless UI", "@headlessui/react"},
-		{"Base UI", "@base-ui"}, {"React Aria", "react-aria"}, {"React Bootstrap", "react-bootstrap"}, {"Fluent UI", "@fluentui/"},
-		{"Blueprint", "@blueprintjs/core"}, {"PrimeReact", "primereact"}, {"Semantic UI", "semantic-ui-react"}, {"Carbon", "@carbon/react"},
-	} {
-		if !slices.Contains(found, library.name) && slices.ContainsFunc(packages, func(p *tools) bool { return p.DeclaresPrefix(library.prefix) }) {
-			found = append(found, library.name)
-		}
+	libraries := []string{
+		"@testing-library/react", "@testing-library/preact", "@testing-library/react-native", "@testing-library/vue", "@testing-library/svelte",
+		"@testing-library/angular", "vitest-browser-react", "vitest-browser-vue", "vitest-browser-svelte", "@playwright/experimental-ct-react",
+		"@cypress/react", "enzyme", "react-test-renderer", "@vue/test-utils",
 	}
-	return strings.Join(found, ", ")
+	return strings.Join(slices.DeleteFunc(libraries, func(library string) bool {
+		return !slices.ContainsFunc(packages, func(p *tools) bool { return p.has(library) })
+	}), ", ")
 }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/testvet/testvet/internal/workspace/shell"
 )
 
 // ScriptExtensions are those of JavaScript and TypeScript source, in the order that imports try them.
@@ -48,4 +50,25 @@ func (v *View) MainConfig(folder, tool string) string {
 		}
 	}
 	return ""
+}
+
+// ScriptConfigs returns the files that one of the package's scripts gives a tool with --config.
+func (m *Manifest) ScriptConfigs(script, tool string) (files []string) {
+	if !strings.Contains(m.Scripts[script], tool) || !strings.Contains(m.Scripts[script], "-c") {
+		return nil // lint need not parse it
+	}
+	commands, _ := shell.Commands(m.Scripts[script]) // what no shell can read starts no tool
+	for _, command := range commands {
+		start := slices.IndexFunc(command.Words, func(word string) bool { return strings.TrimSuffix(path.Base(word), ".js") == tool })
+		for i := start; start >= 0 && i < len(command.Words); i++ {
+			flag, file, joined := strings.Cut(command.Words[i], "=")
+			if !joined && i+1 < len(command.Words) {
+				file = command.Words[i+1]
+			}
+			if file != "" && (flag == "--config" || flag == "-c" || flag == "--config-file") {
+				files = append(files, path.Join(m.Folder, file))
+			}
+		}
+	}
+	return files
 }

@@ -50,9 +50,6 @@ func (v *View) ManifestIn(folder string) *Manifest {
 // Needs reports whether installing the package brings another.
 func (m *Manifest) Needs(name string) bool { return m.Dependencies[name]+m.DevDependencies[name] != "" }
 
-// Ranges returns the version range of each dependency of any kind.
-func (m *Manifest) Ranges() map[string]string { return m.ranges }
-
 // Declares returns the first of some packages that is a dependency of any kind, or "".
 func (m *Manifest) Declares(names ...string) string {
 	for _, name := range names {

@@ -21,7 +21,7 @@ func snapshot(r *audit.Report) []report.Block {
 	}
 	suite, table := &r.Suite, report.Table{Columns: []string{"Measure", "Value"}}
 	table.Add("Test runner", runnerName(r))
-	table.Add("Component library", cmp.Or(r.ComponentLibrary, "none"))
+	table.Add("Component testing library", cmp.Or(r.ComponentLibrary, "none"))
 	table.Add("End-to-end framework", cmp.Or(r.EndToEnd, "none")+", "+report.Count(suite.EndToEndSpecs, "spec"))
 	table.Add("Test files", suite.Files)
 	table.Add("Tests declared", suite.Tests)

@@ -1,6 +1,7 @@
 package auditreport
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +43,7 @@ func withRun(o *audit.Options) { o.WithRun = true }
 
 func TestStates(t *testing.T) {
 	type want = map[string]string // by check: its status, quality and reason
+	const onlyEndToEnd = "not applicable complete end-to-end-tests-only"
 	const notDetected = "not applicable complete typescript-react-project-not-detected"
 	for name, test := range map[string]struct {
 		changes []change
@@ -148,6 +150,14 @@ func TestStates(t *testing.T) {
 			nil, want{"jest-dom-loaded-in-setup": "missing complete", "coverage-thresholds-configured": "partial complete"}},
 		"a preset built on an unknown one": {[]change{jestWithPreset("module.exports = { ...require('acme') }")},
 			nil, want{"coverage-thresholds-configured": "not evaluated degraded configuration-not-readable"}},
+		"only Playwright": {[]change{noRunner, remove("src/order.test.tsx", "vitest.config.ts"), uninstall("@testing-library/react")}, nil, want{
+			"single-test-runner": onlyEndToEnd, "react-testing-library-installed": onlyEndToEnd, "coverage-enforced-in-ci": onlyEndToEnd,
+			"critical-path-end-to-end": "present complete", "no-flaky-patterns": "present complete",
+		}},
+		"coverage in a comment": {[]change{replace("package.json", " --coverage", " # TODO: add --coverage")}, nil, want{"coverage-enforced-in-ci": "partial complete"}},
+		"many snapshots in one file": {[]change{put("src/many.test.ts", strings.Repeat("test('a', () => expect(sum(1)).toMatchSnapshot())\n", 11))}, nil, want{
+			"snapshots-bounded": "violation complete",
+		}},
 		"the runner does not start": {nil, options(withRun), want{
 			"coverage-thresholds-configured": "partial degraded test-runner-did-not-start", "no-query-selector": "present complete",
 		}},
@@ -167,6 +177,34 @@ func TestStates(t *testing.T) {
 }
 
 func options(all ...func(*audit.Options)) []func(*audit.Options) { return all }
+
+func TestHelpersCountForEachUseAndAreOnePlaceToFix(t *testing.T) {
+	report := run(t, healthy(t, put("src/page.ts", imports+`
+		const field = () => screen.getByTestId('dish')
+		export const press = (times) => { [1].forEach(() => fireEvent.click(field())); if (times) press(times - 1) }
+		export const unused = () => screen.getByTitle('x')
+		export class Menu { open(view) { return userEvent.click(view.getByAltText('menu')) } }`),
+		put("src/order.test.tsx", imports+`import { Menu, press } from './page'
+		const price = () => screen.getByText('3')
+		const setUp = () => ({ total: () => screen.getByLabelText('Total') })
+		test('orders', async () => {
+			const { total } = setUp()
+			press(); press(); press(); price(); price(); total()
+			await new Menu().open(render(<Order />))
+		})`)))
+	got := map[string]int{"user": report.Suite.UserEvents, "fire": report.Suite.FireEvents}
+	for _, rung := range report.Suite.Queries {
+		if rung.Count > 0 {
+			got[rung.By] = rung.Count
+		}
+	}
+	if want := map[string]int{"user": 1, "fire": 3, "TestId": 3, "Text": 2, "LabelText": 1, "AltText": 1}; !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if samples := checkOf(t, report, "test-id-queries-rare").Samples; len(samples) != 1 || samples[0].Path != "src/page.ts" {
+		t.Errorf("got %v", samples)
+	}
+}
 
 func TestMonorepo(t *testing.T) {
 	root := healthy(t, besideSibling(doing(byEvent)), put("apps/api/package.json", `{"name": "api"}`), put("apps/api/a.test.ts", "test('a', () => {})"))

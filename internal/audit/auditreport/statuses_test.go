@@ -105,7 +105,7 @@ func TestEveryCheckHoldsForTheHealthyProject(t *testing.T) {
 			t.Errorf("%s has no fixture that breaks it", check.ID)
 		}
 	}
-	if len(report.Recommendations) > 0 || *report.Runner != (audit.Tool{Name: "vitest", Version: "4.1.2"}) || report.ComponentLibrary != "MUI" {
+	if len(report.Recommendations) > 0 || *report.Runner != (audit.Tool{Name: "vitest", Version: "4.1.2"}) || report.ComponentLibrary != "@testing-library/react" {
 		t.Errorf("got %v, %v and %q", report.Recommendations, report.Runner, report.ComponentLibrary)
 	}
 }

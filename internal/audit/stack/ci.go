@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // command is one simple command that a CI job runs, directly or through scripts.
@@ -30,13 +32,13 @@ type CI struct {
 	Unread    []string
 }
 
-func (r *Repository) workflows() []string {
+func (s *Stack) workflows() []string {
 	var found []string
 	for _, prefix := range []string{
 		".github/workflows/", ".github/actions/", ".gitea/workflows/", ".forgejo/workflows/", ".gitlab-ci", ".gitlab/ci/", ".circleci/",
 		".buildkite/", ".travis", "azure-pipelines", "bitbucket-pipelines", ".drone", ".woodpecker",
 	} {
-		for _, file := range r.Starting(prefix) {
+		for _, file := range s.tree.Starting(prefix) {
 			if extension := path.Ext(file); extension == ".yml" || extension == ".yaml" {
 				found = append(found, file)
 			}
@@ -45,33 +47,23 @@ func (r *Repository) workflows() []string {
 	return found
 }
 
-func (r *Repository) readYAML(file string) (map[string]any, bool) {
-	text, ok := r.Read(file)
-	var data map[string]any
-	if ok && yaml.Unmarshal([]byte(text), &data) != nil {
-		r.notice(file, "it is not valid YAML, so what it runs is unknown; check its syntax")
-		return nil, false
+func (s *Stack) readYAML(file string) (data map[string]any) {
+	if text, ok := s.read(file); ok && yaml.Unmarshal([]byte(text), &data) != nil {
+		s.Files.Problem(file, "it is not valid YAML, so what it runs is unknown; check its syntax")
+		return nil
 	}
-	return data, ok
-}
-
-func (r *Repository) readWorkflows() {
-	for _, file := range r.workflows() {
-		if data, ok := r.readYAML(file); ok {
-			r.readSteps(data, command{workflow: file, dir: "."})
-		}
-	}
+	return data
 }
 
 // readSteps relies on what CI systems share: commands are under a few well-known keys.
-func (r *Repository) readSteps(data any, in command) {
+func (s *Stack) readSteps(data any, in command) {
 	if list, ok := data.([]any); ok {
 		for _, item := range list {
-			r.readSteps(item, in)
+			s.readSteps(item, in)
 		}
 	}
 	fields, _ := data.(map[string]any)
-	for _, dir := range []any{dig(fields, "defaults", "run", "working-directory"), fields["working-directory"], fields["workingDirectory"]} {
+	for _, dir := range []any{workspace.Dig(fields, "defaults", "run", "working-directory"), fields["working-directory"], fields["workingDirectory"]} {
 		if dir, ok := dir.(string); ok && !strings.Contains(dir, "$") {
 			in.dir = path.Clean(dir)
 		}
@@ -79,31 +71,10 @@ func (r *Repository) readSteps(data any, in command) {
 	in.tolerated = in.tolerated || fields["continue-on-error"] == true || fields["allow_failure"] == true || fields["continueOnError"] == true
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if slices.Contains([]string{"run", "script", "command", "commands", "bash", "uses", "test-script", "args"}, key) {
-			newShell(r).run(script(fields[key]), in)
+			step{s, map[string]bool{}}.run(strings.Join(workspace.Strings(fields[key]), "\n"), in)
 		}
-		r.readSteps(fields[key], in)
+		s.readSteps(fields[key], in)
 	}
-}
-
-func script(data any) string {
-	list, isList := data.([]any)
-	if !isList {
-		text, _ := data.(string)
-		return text
-	}
-	lines := make([]string, len(list))
-	for i, item := range list {
-		lines[i] = script(item)
-	}
-	return strings.Join(lines, "\n")
-}
-
-func dig(data any, keys ...string) any {
-	for _, key := range keys {
-		fields, _ := data.(map[string]any)
-		data = fields[key]
-	}
-	return data
 }
 
 // Runner is what a package's runner configuration means for the commands in CI.
@@ -112,25 +83,24 @@ type Runner struct {
 	Standalone   bool // no configuration further up lists it as a project
 }
 
-// CI reports how the workflows run the package's tests.
-func (p *Package) CI(runner Runner) CI {
-	r := p.repository
-	ci := CI{Workflows: r.workflows(), Unread: r.Starting("Jenkinsfile")}
-	for _, notice := range r.Notices {
-		if slices.Contains(ci.Workflows, notice.File) {
-			ci.Unread = append(slices.Clip(ci.Unread), notice.File)
+// CI reports how the workflows run a package's tests.
+func (s *Stack) CI(p *workspace.Package, runner Runner) CI {
+	ci, problems := CI{Workflows: s.workflows(), Unread: s.tree.Starting("Jenkinsfile")}, s.Files.Problems()
+	for _, workflow := range ci.Workflows {
+		if problems[workflow] != "" {
+			ci.Unread = append(ci.Unread, workflow)
 		}
 	}
 	// Beside a run of its own, a run further up is that of another package.
-	apart := runner.Standalone && slices.ContainsFunc(r.commands, func(run command) bool { return run.dir == p.Dir && runsTests(run.words) })
+	apart := runner.Standalone && slices.ContainsFunc(s.commands, func(run command) bool { return run.dir == p.Folder && runsTests(run.words) })
 	uploads := false
-	for _, run := range r.commands {
+	for _, run := range s.commands {
 		line := strings.Join(run.words, " ")
 		uploads = uploads || strings.Contains(line, "codecov")
 		if runsLint(run.words) {
 			ci.Lints = run.workflow
 		}
-		if !Within(p.Dir, run.dir) || apart && run.dir != p.Dir || !runsTests(run.words) {
+		if !workspace.Within(p.Folder, run.dir) || apart && run.dir != p.Folder || !runsTests(run.words) {
 			continue
 		}
 		ci.Tests = cmp.Or(ci.Tests, run.workflow)
@@ -140,7 +110,7 @@ func (p *Package) CI(runner Runner) CI {
 		}
 	}
 	if uploads && ci.Coverage != "" {
-		ci.Codecov = r.codecovGate()
+		ci.Codecov = s.codecovGate()
 	}
 	return ci
 }
@@ -187,12 +157,12 @@ func covers(words []string, always bool) bool {
 	return always
 }
 
-func (r *Repository) codecovGate() string {
+func (s *Stack) codecovGate() string {
 	for _, file := range []string{"codecov.yml", ".codecov.yml", "codecov.yaml", ".codecov.yaml", ".github/codecov.yml"} {
-		data, _ := r.readYAML(file)
-		statuses, _ := dig(data, "coverage", "status", "project").(map[string]any)
+		data := s.readYAML(file)
+		statuses, _ := workspace.Dig(data, "coverage", "status", "project").(map[string]any)
 		for _, status := range statuses {
-			if dig(status, "target") != nil && dig(status, "informational") != true {
+			if workspace.Dig(status, "target") != nil && workspace.Dig(status, "informational") != true {
 				return file
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/testvet/testvet/internal/analysis/syntax"
+	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/treesitter"
 )
 
@@ -26,20 +27,20 @@ type Resolver func(from, specifier string) (file string, ok bool)
 
 // LintPlugin looks for a plugin, named without "eslint-plugin-", in flat and legacy ESLint
 // configuration and in oxlint's, which loads the same plugins.
-func (p *Package) LintPlugin(name string, resolve Resolver) Plugin {
-	search := pluginSearch{repository: p.repository, name: name, resolve: resolve, seen: map[string]bool{}}
+func (s *Stack) LintPlugin(p *workspace.Package, name string, resolve Resolver) Plugin {
+	search := pluginSearch{stack: s, name: name, resolve: resolve, seen: map[string]bool{}}
 	for at := p; at != nil; at = at.Parent {
-		flat := p.repository.Starting(path.Join(at.Dir, "eslint.config."))
-		configs := slices.Concat(flat, p.repository.Starting(path.Join(at.Dir, ".eslintrc")))
-		if len(at.manifest.ESLintConfig) > 0 {
-			configs = append(configs, at.Manifest())
+		flat := s.tree.Starting(path.Join(at.Folder, "eslint.config."))
+		configs := slices.Concat(flat, s.tree.Starting(path.Join(at.Folder, ".eslintrc")))
+		if at.Fields["eslintConfig"] != nil {
+			configs = append(configs, at.File)
 		}
 		if search.Config == "" && len(configs) > 0 {
 			search.Config, search.Legacy = configs[0], len(flat) == 0
 		}
-		configs = slices.Concat(configs, p.repository.Starting(path.Join(at.Dir, ".oxlintrc")), p.repository.Starting(path.Join(at.Dir, "oxlint.config.")))
+		configs = slices.Concat(configs, s.tree.Starting(path.Join(at.Folder, ".oxlintrc")), s.tree.Starting(path.Join(at.Folder, "oxlint.config.")))
 		if at.Declares("vite-plus") != "" { // it takes oxlint's settings from there
-			configs = append(configs, p.repository.Starting(path.Join(at.Dir, "vite.config."))...)
+			configs = append(configs, s.tree.Starting(path.Join(at.Folder, "vite.config."))...)
 		}
 		for _, config := range configs {
 			search.file(config)
@@ -50,22 +51,28 @@ func (p *Package) LintPlugin(name string, resolve Resolver) Plugin {
 	}
 	owner, _ := p.Sees("eslint-plugin-" + name)
 	if owner == nil && search.EnabledIn != "" {
-		owner, _ = p.repository.PackageAt(path.Dir(search.EnabledIn)).Sees("eslint-plugin-" + name)
+		owner, _ = s.Packages.At(path.Dir(search.EnabledIn)).Sees("eslint-plugin-" + name)
 	}
-	if owner == nil && len(search.Unread) > 0 && p.lockLacks("eslint-plugin-"+name) {
+	if owner == nil && len(search.Unread) > 0 && s.lockLacks(p, "eslint-plugin-"+name) {
 		search.Unread = nil // no configuration can enable what is not installed
 	}
 	search.Installed = search.Installed || owner != nil
 	return search.Plugin
 }
 
+// lockLacks reports whether a package has a lock file in text, and that never mentions a dependency.
+func (s *Stack) lockLacks(p *workspace.Package, name string) bool {
+	lock := s.Files.Text(s.Files.LockFile(p.Folder))
+	return lock != "" && !strings.Contains(lock, name)
+}
+
 type pluginSearch struct {
 	Plugin
-	repository *Repository
-	name       string
-	resolve    Resolver
-	seen       map[string]bool
-	isRoot     bool
+	stack   *Stack
+	name    string
+	resolve Resolver
+	seen    map[string]bool
+	isRoot  bool
 }
 
 func (s *pluginSearch) file(file string) {
@@ -122,7 +129,7 @@ func (s *pluginSearch) literal(file string, node syntax.Node, text string) {
 }
 
 func (s *pluginSearch) sharedConfig(from, name string) (string, bool) {
-	if beside := path.Join(path.Dir(from), name); strings.HasPrefix(name, ".") && s.repository.Has(beside) {
+	if beside := path.Join(path.Dir(from), name); strings.HasPrefix(name, ".") && s.stack.Files.IsFile(beside) {
 		return beside, true
 	}
 	for _, specifier := range []string{name, "eslint-config-" + name, name + "/eslint-config"} {
@@ -148,14 +155,15 @@ func isKnownConfig(name string) bool {
 
 // parse reads data files as JavaScript too, so that one search serves all.
 func (s *pluginSearch) parse(file string) *syntax.Tree {
-	text, ok := s.repository.Read(file)
+	text, ok := s.stack.read(file)
 	if !ok {
 		return nil
 	}
 	as := file
 	switch extension := path.Ext(file); {
 	case path.Base(file) == "package.json":
-		as, text = "data.js", "("+string(s.repository.PackageAt(path.Dir(file)).manifest.ESLintConfig)+")"
+		section, _ := json.Marshal(s.stack.Files.Manifest(file).Fields["eslintConfig"]) // it was decoded from JSON
+		as, text = "data.js", "("+string(section)+")"
 	case strings.HasSuffix(extension, "js") || strings.HasSuffix(extension, "ts"):
 	case strings.HasPrefix(extension, ".json") || strings.IndexAny(strings.TrimSpace(text), "{/") == 0:
 		as, text = "data.js", "("+text+"\n)"
@@ -169,7 +177,7 @@ func (s *pluginSearch) parse(file string) *syntax.Tree {
 	}
 	tree, err := treesitter.Parse(as, text)
 	if err != nil || len(tree.Errors) > 0 {
-		s.repository.notice(file, "it cannot be parsed, so its lint rules are unknown; check its syntax")
+		s.stack.Files.Problem(file, "it cannot be parsed, so its lint rules are unknown; check its syntax")
 		return nil
 	}
 	return tree

@@ -26,11 +26,11 @@ var implementationName = &rule.Rule{
 // onChange are a component's interface, and so are not internal.
 var namesInternals = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		identifier = "[`'\"]?(_|[a-np-z][a-z]+|o[a-mo-z][a-z]*)[A-Z]\\w*"
+		identifier = "[`'\"]?\\b(_|[a-np-z][a-z]+|o[a-mo-z][a-z]*)[A-Z]\\w*"
 		calling    = `\b([Cc]alls?|[Ii]nvokes?|[Tt]riggers?|[Rr]uns?) (the )?` + identifier
-		called     = identifier + "[`'\"()]* (is|was|should be|gets) (called|invoked)"
+		called     = identifier + "[`'\"()]* (is|was|should be|gets) (called|invoked)\\b"
 		flag       = `\b[Ss]ets? (is|has|show)[A-Z]\w* to\b|\b[Dd]ispatch(es)? [A-Z]+_[A-Z_]+\b`
-		state      = `\b([Ss]ets?|[Uu]pdates?) (the |its )?((internal|local|component) state\b|state( to| when|$))|\b(internal state|private (method|field)|setState|useState|useEffect|componentDid\w+)\b`
+		state      = `\b([Ss]ets?|[Uu]pdates?) (the |its )?((internal|local|component) state\b|state( to\b| when\b|$))|\b(internal state|private (method|field)|setState|useState|useEffect|componentDid\w+)\b`
 	)
 	return regexp.MustCompile(calling + "|" + called + "|" + state + "|" + flag)
 })

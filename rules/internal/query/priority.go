@@ -14,7 +14,7 @@ import (
 )
 
 // Rules is the family.
-var Rules = []*rule.Rule{priority}
+var Rules = []*rule.Rule{priority, redundantRole}
 
 //go:embed priority.md
 var priorityPage string

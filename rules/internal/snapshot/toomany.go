@@ -25,11 +25,13 @@ var tooMany = &rule.Rule{
 }
 
 type tooManyOptions struct {
-	Max int `yaml:"max" json:"max" doc:"The most snapshots that one test may take."`
+	Max       int `yaml:"max" json:"max" doc:"The most snapshots that one test may take."`
+	MaxInFile int `yaml:"max-in-file" json:"max-in-file" doc:"The most snapshots that may be stored for one test file; 0 for no limit."`
 }
 
 func checkTooMany(pass *rule.Pass) {
 	limit, set := rule.Options[tooManyOptions](pass).Max, rule.Shared(pass, snapshot.Of)
+	checkTooManyInFile(pass, set, rule.Options[tooManyOptions](pass).MaxInFile)
 	all, apart := map[*model.Block]int{}, map[*model.Block]int{}
 	for _, taken := range set.Taken {
 		if all[taken.Test]++; !taken.Inline() {
@@ -51,6 +53,24 @@ func checkTooMany(pass *rule.Pass) {
 		if apart[test] <= limit {
 			found.Level = finding.Note // inline ones are at least read together with their test
 		}
+	}
+}
+
+func checkTooManyInFile(pass *rule.Pass, set *snapshot.Set, limit int) {
+	count := 0
+	for _, stored := range set.Stored {
+		if !stored.Obsolete {
+			count++
+		}
+	}
+	for _, taken := range set.Taken {
+		if len(set.Stored) == 0 && !taken.Inline() { // none has been stored yet
+			count++
+		}
+	}
+	if limit > 0 && count > limit && len(pass.File.Tests) > 0 {
+		found := pass.Reportf(pass.File.Tests[0].NameSpan, "this file stores %d snapshots; with more than %d, reviewers approve them unread", count, limit)
+		found.Help = "assert what each test is about, and keep snapshots for the few results that are too long for that"
 	}
 }
 

@@ -2,11 +2,14 @@ package testinglibrary
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
+	"github.com/testvet/testvet/internal/lang/js/aria"
 	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 	"github.com/testvet/testvet/rules/internal/expectation"
 )
@@ -27,28 +30,53 @@ var noNodeAccess = &rule.Rule{
 }
 
 type nodeAccessOptions struct {
-	AllowContainerFirstChild bool `yaml:"allow-container-first-child" json:"allowContainerFirstChild" doc:"Accept container.firstChild."`
+	AllowContainerFirstChild bool     `yaml:"allow-container-first-child" json:"allowContainerFirstChild" doc:"Accept container.firstChild."`
+	Only                     []string `yaml:"only" json:"only" doc:"Report only these properties and methods, such as querySelector."`
 }
 
 func checkNoNodeAccess(pass *rule.Pass) {
-	if !uses(pass).Used {
+	if !uses(pass).Used && (pass.Compat || len(uses(pass).Presumed) == 0) {
 		return
 	}
-	allowFirstChild := rule.Options[nodeAccessOptions](pass).AllowContainerFirstChild
+	options := rule.Options[nodeAccessOptions](pass)
 	for _, member := range pass.File.Members {
 		switch {
+		case len(options.Only) > 0 && !slices.Contains(options.Only, member.Name):
 		case isNativeAction(pass, member):
 			found := pass.Reportf(member.NameSpan(), "the DOM's own `%s()` skips the events that a user's action sends", member.Name)
 			found.Help = "act through user-event"
 		case !isTraversal(pass, member), !pass.Compat && reportedElsewhere(pass, member):
-		case allowFirstChild && member.Name == "firstChild" && uses(pass).IsRendered(member.X, ".container"):
+		case options.AllowContainerFirstChild && member.Name == "firstChild" && uses(pass).IsRendered(member.X, ".container"):
 		default:
 			found := pass.Reportf(member.NameSpan(), "`%s` ties the test to the structure of the DOM, which users cannot see", member.Name)
 			found.Help = "find the element with a query, narrowed by `within` if need be"
 			if member.Name == "activeElement" {
 				found.Help = "assert `toHaveFocus()` on an element from a query"
+			} else if call := member.CalledBy(); strings.HasPrefix(member.Name, "querySelector") && call.Arg(0) != nil && !pass.Compat {
+				adviseOnSelector(found, call, pass.File.Text(call.Args[0]))
 			}
 		}
+	}
+}
+
+var (
+	unseenElement = lazy.Regexp(`^(head|meta|link|title|base|script|style)($|[ \[.#:>])`)
+	explicitRole  = lazy.Regexp(`^\[role=["']?([a-z]+)["']?\]$`)
+)
+
+// adviseOnSelector names the query that finds the same, where the selector tells.
+func adviseOnSelector(found *finding.Finding, call *model.Value, selector string) {
+	role, scope := aria.NativeRole(selector), "within("+call.Receiver().Label()+")"
+	if match := explicitRole().FindStringSubmatch(selector); match != nil {
+		role = match[1]
+	}
+	if slices.Contains([]string{"container", "baseElement", "document", "body"}, call.Receiver().Name) {
+		scope = "screen"
+	}
+	if unseenElement().MatchString(selector) {
+		found.Level, found.Help = finding.Note, "leave it if the test is about this element, which no query reaches"
+	} else if role != "" && !call.Receiver().Is(model.Call) {
+		found.Help = "write `" + scope + ".get" + strings.TrimPrefix(call.CalleeName(), "querySelector") + "ByRole('" + role + "')`"
 	}
 }
 

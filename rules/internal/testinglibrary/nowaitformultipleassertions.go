@@ -23,14 +23,29 @@ var noWaitForMultipleAssertions = &rule.Rule{
 	Confidence: finding.High,
 	Presets:    rule.Compat,
 	Langs:      []model.Lang{model.JS},
+	Options:    func() any { return &multipleAssertionsOptions{} },
 	Fixable:    true,
 	Check:      checkNoWaitForMultipleAssertions,
+}
+
+type multipleAssertionsOptions struct {
+	AnySubject bool `yaml:"any-subject" json:"anySubject" doc:"Report each callback with several assertions, whatever their subjects."`
 }
 
 func checkNoWaitForMultipleAssertions(pass *rule.Pass) {
 	for wait := range calls(pass, tl.WaitFor) {
 		body := callback(wait)
 		if body == nil {
+			continue
+		}
+		if rule.Options[multipleAssertionsOptions](pass).AnySubject {
+			if asserts := body.Asserts(); len(asserts) > 1 {
+				found := pass.Reportf(wait.Focus(), "this `waitFor` holds %d assertions, so a wrong value in a later one fails only after the timeout", len(asserts))
+				found.Help = "wait for one assertion, and make the others after it"
+				if asserts[1].Call.In == body {
+					found.Fix = moveRestAfter(pass, asserts[1].Call, wait)
+				}
+			}
 			continue
 		}
 		seen, first := map[string]bool{}, true

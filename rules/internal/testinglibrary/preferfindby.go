@@ -40,7 +40,11 @@ func checkPreferFindBy(pass *rule.Pass) {
 			found.Help = "remove `waitFor`; to wait for a state, keep it and use `" + inner.As(tl.Get) + "` inside"
 			continue
 		}
-		query := awaitedPresence(pass, wait)
+		query, lone := awaitedPresence(pass, wait), loneQuery(pass, body)
+		isLone := (lone.Variant == tl.Get || lone.Variant == tl.Maybe) && lone.Via != tl.Imported && !pass.Compat
+		if isLone {
+			query = lone
+		}
 		if query.Kind != tl.Query {
 			continue
 		}
@@ -51,8 +55,19 @@ func checkPreferFindBy(pass *rule.Pass) {
 		}
 		found := pass.Reportf(wait.Focus(), message, query.Method, query.As(tl.Find))
 		found.Help = "write `await " + strings.TrimSuffix(query.X.Source(), query.X.Name) + query.As(tl.Find) + "(...)`"
-		found.Fix = findByFix(pass, wait, query)
+		if !isLone {
+			found.Fix = findByFix(pass, wait, query)
+		}
 	}
+}
+
+// loneQuery returns the query that is all there is between a callback's braces. Upstream sees only a callback without them.
+func loneQuery(pass *rule.Pass, callback *model.Block) tl.Call {
+	body := callback.Value.Node().Field("body")
+	if body.Kind() != "statement_block" || len(callback.Calls) != 1 || len(callback.Assigns) > 0 || callback.Calls[0].In != callback || body.First().Next().Exists() {
+		return tl.Call{}
+	}
+	return decode(pass, callback.Calls[0])
 }
 
 // awaitedPresence returns the query whose element is all that a waitFor waits for, or the zero Call.

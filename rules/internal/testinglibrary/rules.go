@@ -8,6 +8,7 @@ var Rules = []*rule.Rule{
 	awaitAsyncEvents, awaitAsyncQueries, awaitAsyncUtils, noAwaitSyncEvents, noAwaitSyncQueries,
 	noContainer, noDebuggingUtils, noDomImport, noGlobalRegexpFlagInQuery, noManualCleanup, noNodeAccess,
 	noPromiseInFireEvent, noRenderInLifecycle, noTestIDQueries, noUnnecessaryAct,
+	noWaitForEmptyCallback,
 	noWaitForMultipleAssertions, noWaitForSideEffects, noWaitForSnapshot,
 	preferExplicitAssert, preferFindBy, preferImplicitAssert, preferPresenceQueries,
 	preferQueryByDisappearance, preferQueryMatchers, preferScreenQueries, preferUserEvent,

@@ -92,17 +92,9 @@ func suitesIn(loader *modules.Loader, folder string) []*Suite {
 func configsInScripts(manifest *workspace.Manifest) map[string]string {
 	named := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
-		words, runner := strings.Fields(strings.ReplaceAll(manifest.Scripts[name], "=", " ")), ""
-		for index, word := range words {
-			switch word {
-			case Vitest, Jest, Playwright, Cypress:
-				runner = word
-			case "&&", "||", ";":
-				runner = ""
-			case "--config", "-c", "--config-file":
-				if runner != "" && index+1 < len(words) {
-					named[path.Join(manifest.Folder, strings.Trim(words[index+1], `"'`))] = runner
-				}
+		for _, runner := range []string{Vitest, Jest, Playwright, Cypress} {
+			for _, file := range manifest.ScriptConfigs(name, runner) {
+				named[file] = runner
 			}
 		}
 	}

@@ -42,6 +42,14 @@ func Decode(file *model.File) *Uses {
 	return uses
 }
 
+// ClassifyAny is Classify, with the presumed queries.
+func ClassifyAny(file *model.File, call *model.Value) Call {
+	if decoded := Classify(file, call); decoded.Kind != None {
+		return decoded
+	}
+	return presume(file, call)
+}
+
 func presume(file *model.File, call *model.Value) Call {
 	query := Call{Value: call, Kind: Query, Via: Unknown, Method: call.CalleeName()}
 	if !query.readQueryName() || !query.BuiltIn() || file.Dialect.Runner == "playwright" || file.Dialect.Runner == "cypress" {

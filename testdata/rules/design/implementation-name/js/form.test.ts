@@ -3,3 +3,7 @@ it('updates the local state', () => {}); // want "speaks of internals"
 it('calls onSubmit with the title', () => {});
 it('sets the state of the loan to overdue in the report', () => {});
 it('calls the next reader in the queue', () => {});
+it('saveDraft is called on blur', () => {}); // want "saveDraft is called"
+it('onStateChange is called on blur', () => {});
+it('`onOpenChange` should be called once', () => {});
+it('updates state together with the total', () => {});

@@ -1,0 +1,1 @@
+max-in-file: 2

@@ -1,0 +1,1 @@
+any-subject: true
