@@ -56,11 +56,16 @@ func (s *subject) share(good, all int, least float64, others []finding.Finding) 
 	if short < 1e-9 {
 		return verdict{status: Present}
 	}
-	// A line in a helper counts for each use, and is still one place to fix.
-	v := verdict{status: Violation, places: slices.CompactFunc(worstFirst(others), func(a, b finding.Finding) bool { return a.Location == b.Location })}
-	v.toFix = int(math.Ceil(least*float64(all)/100-1e-9)) - good
-	v.reach = min(short/100, float64(v.toFix)/float64(max(1, s.suite.Tests))) // a share of a handful says little about a large suite
-	v.toFix = min(v.toFix, len(v.places))
+	v, uses := verdict{status: Violation}, int(math.Ceil(least*float64(all)/100-1e-9))-good
+	for i, use := range worstFirst(others) {
+		if len(v.places) == 0 || v.places[len(v.places)-1].Location != use.Location { // a line in a helper has many uses
+			v.places = append(v.places, use)
+		}
+		if i < uses {
+			v.toFix = len(v.places)
+		}
+	}
+	v.reach = min(short/100, float64(uses)/float64(max(1, s.suite.Tests))) // a share of a handful says little about a large suite
 	if short <= nearMiss {
 		v.status = Partial
 	}

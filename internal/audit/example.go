@@ -38,7 +38,9 @@ func (s *subject) example(result *graded) *Example {
 	if lines := strings.Split(example.Before, "\n"); len(lines) > longestExample {
 		example.Before = strings.Join(lines[:longestExample], "\n") + "\n…"
 	}
-	example.After = strings.TrimSpace("// " + cmp.Or(place.Help, result.instruction()) + "\n" + outline(place.Rule))
+	if example.After = "// " + cmp.Or(place.Help, result.instruction()); !strings.HasPrefix(place.Help, "write `") {
+		example.After = strings.TrimSpace(example.After + "\n" + outline(place.Rule))
+	}
 	return example
 }
 

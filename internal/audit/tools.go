@@ -58,7 +58,7 @@ func (p *tools) rendersDOM() bool {
 
 // isEndToEndOnly reports whether Playwright or Cypress is all that the package tests with.
 func (p *tools) isEndToEndOnly() bool {
-	return p.testFiles == 0 && p.runnerOwner != p.Package && (p.hasSpecs || p.runner == "" && p.Declares("@playwright/test", "cypress") != "")
+	return p.testFiles == 0 && p.runnerOwner != p.Package && (p.hasSpecs || p.runner == "" && p.has("@playwright/test", "cypress"))
 }
 
 func (p *tools) installer() string { return p.stack.Files.Installer(p.Folder) }

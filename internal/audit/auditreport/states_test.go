@@ -154,6 +154,10 @@ func TestStates(t *testing.T) {
 			"single-test-runner": onlyEndToEnd, "react-testing-library-installed": onlyEndToEnd, "coverage-enforced-in-ci": onlyEndToEnd,
 			"critical-path-end-to-end": "present complete", "no-flaky-patterns": "present complete",
 		}},
+		"a library that only a Playwright package next door tests": {[]change{
+			noRunner, remove("src/order.test.tsx", "vitest.config.ts"), put("lib/package.json", `{"name": "lib", "dependencies": {"react": "*"}}`),
+			put("lib/src/menu.tsx", "export const Menu = () => <ul />"),
+		}, nil, want{"single-test-runner": onlyEndToEnd}},
 		"coverage in a comment": {[]change{replace("package.json", " --coverage", " # TODO: add --coverage")}, nil, want{"coverage-enforced-in-ci": "partial complete"}},
 		"many snapshots in one file": {[]change{put("src/many.test.ts", strings.Repeat("test('a', () => expect(sum(1)).toMatchSnapshot())\n", 11))}, nil, want{
 			"snapshots-bounded": "violation complete",
