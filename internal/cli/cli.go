@@ -2,18 +2,16 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/process"
 	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/lint/lsp"
 )
@@ -32,12 +30,10 @@ var releaseVersion string
 
 // Main runs the command that the process's arguments name, and returns the exit code.
 func Main() int {
-	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
-		endings = append(endings, syscall.SIGHUP)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), endings...)
-	defer stop()
+	ctx := process.OnSignals(func(cause error) {
+		fmt.Fprintln(os.Stderr, "testvet:", cause)
+		os.Exit(exitTrouble)
+	})
 	err := newRootCommand().ExecuteContext(ctx)
 	switch {
 	case err == nil:

@@ -207,7 +207,7 @@ describe('shelf', () => {
 		{"unknown", 99, 0},
 	} {
 		got := 0
-		if test := file.Locate(c.name, c.line); test != nil {
+		if test := file.Locator().Locate(c.name, c.line); test != nil {
 			got = file.Source.LineOf(test.Extent().Lo)
 		}
 		if got != c.want {

@@ -2,42 +2,85 @@ package model
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/testvet/testvet/internal/base/testid"
 )
 
-// Locate finds the declaration of a test that a runner reported, by line if that is inside one,
-// else by name: exactly, as a pattern, or as the longest declared prefix. A tie gives nil.
-func (f *File) Locate(name string, line int) *Block {
-	if line > 0 && line <= f.Source.LineCount() {
-		if test := f.testOver(f.Source.Line(line)); test != nil {
+// Locator finds the declarations of the tests that a runner reported for one file.
+type Locator struct {
+	file    *File
+	byName  map[string][]*Block // by the name that they are declared with, up to the first placeholder
+	lengths []int               // of those keys
+	exact   map[string]*Block   // nil if several have the name
+}
+
+// Locator indexes the file's tests.
+func (f *File) Locator() *Locator {
+	l := &Locator{file: f, byName: map[string][]*Block{}, exact: map[string]*Block{}}
+	for _, test := range f.Tests {
+		for _, declared := range declaredNames(test) {
+			if other, taken := l.exact[declared]; taken && other != test {
+				l.exact[declared] = nil
+			} else if declared != "" {
+				l.exact[declared] = test
+			}
+			head, _, _ := strings.Cut(declared, Unknown)
+			l.byName[head], l.lengths = append(l.byName[head], test), append(l.lengths, len(head))
+		}
+	}
+	slices.Sort(l.lengths)
+	l.lengths = slices.Compact(l.lengths)
+	return l
+}
+
+// Locate goes by line if that is inside a test, else by name: exactly, as a pattern, or as the
+// longest declared prefix. A tie gives nil.
+func (l *Locator) Locate(name string, line int) *Block {
+	if text := l.file.Source; line > 0 && line <= text.LineCount() {
+		if test := l.file.testOver(text.Line(line)); test != nil {
 			return test
 		}
 	}
-	var best *Block
-	bestScore, reported := 0, looseName(name)
-	for _, test := range f.Tests {
-		switch score := matchScore(test, reported); {
-		case score > bestScore:
-			best, bestScore = test, score
-		case score == bestScore:
-			best = nil
+	reported := looseName(name)
+	best, isExact := l.exact[reported]
+	if isExact {
+		return best
+	}
+	bestScore, scored := 0, map[*Block]bool{}
+	for rest := reported; rest != ""; _, rest, _ = strings.Cut(rest, " ") {
+		fitting, _ := slices.BinarySearch(l.lengths, len(rest)+1)
+		for _, length := range l.lengths[:fitting] {
+			for _, test := range l.byName[rest[:length]] {
+				if scored[test] {
+					continue
+				}
+				scored[test] = true
+				if score := matchScore(test, reported); score > bestScore {
+					best, bestScore = test, score
+				} else if score == bestScore {
+					best = nil
+				}
+			}
 		}
 	}
 	return best
 }
 
+// declaredNames has two, since some runners leave the class out of a test's name.
+func declaredNames(test *Block) []string {
+	titles := test.Patterns()
+	return slices.Compact([]string{looseName(strings.Join(titles, " ")), looseName(titles[len(titles)-1])})
+}
+
 func matchScore(test *Block, reported string) int {
-	const exact, pattern = 2 << 20, 1 << 20
-	titles, best := test.Patterns(), 0
-	// Some runners leave the class out of a test's name.
-	for _, declared := range []string{looseName(strings.Join(titles, " ")), looseName(titles[len(titles)-1])} {
+	const pattern = 1 << 20
+	best := 0
+	for _, declared := range declaredNames(test) {
 		switch {
 		case declared == "":
-		case declared == reported:
-			best = max(best, exact+len(declared))
 		case strings.Contains(declared, Unknown) && MatchesPattern(declared, reported):
 			best = max(best, pattern+len(declared))
 		case MatchesPattern(declared+" "+Unknown, reported), MatchesPattern(Unknown+" "+declared, reported):

@@ -59,6 +59,9 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	program.Stdin, program.Stdout, program.Stderr = command.Stdin, command.Stdout, command.Stderr
 	program.WaitDelay = outputDelay
 
+	end := endingOf(ctx)
+	end.programs.RLock()
+	defer end.programs.RUnlock()
 	started := time.Now()
 	group, err := startGroup(program)
 	if err != nil {
@@ -82,11 +85,17 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	case <-ctx.Done():
 		result.Interrupted = true
 	}
-	if (result.TimedOut || result.Interrupted) && command.Grace > 0 {
-		group.interrupt()
-		select {
-		case <-exited:
-		case <-time.After(command.Grace):
+	if result.TimedOut || result.Interrupted {
+		strays := descendants(program.Process.Pid)
+		if command.Grace > 0 {
+			group.interrupt()
+			if !await(exited, command.Grace, end.terminated) {
+				await(exited, terminationGrace, nil)
+			}
+		}
+		for _, stray := range strays {
+			_ = stray.Kill() // an error means that it has ended
+			_ = stray.Release()
 		}
 	}
 	if command.Outlast != nil && !result.TimedOut && !result.Interrupted {
@@ -100,6 +109,17 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	result.ExitCode = program.ProcessState.ExitCode()
 	result.Duration = time.Since(started)
 	return result, nil
+}
+
+// await returns once a program has exited or a time has passed, and false if it was hurried before that.
+func await(exited <-chan struct{}, limit time.Duration, hurried <-chan struct{}) bool {
+	select {
+	case <-exited:
+	case <-time.After(limit):
+	case <-hurried:
+		return false
+	}
+	return true
 }
 
 // cause drops the program's name from an error, since the caller's message has it.

@@ -5,10 +5,13 @@ package process
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -100,5 +103,27 @@ func TestMissingProgramIsNamed(t *testing.T) {
 	_, err := Run(t.Context(), Command{Args: []string{"no-such-program"}})
 	if err == nil || !strings.HasPrefix(err.Error(), "cannot start no-such-program: executable file not found") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTerminationEndsWhatTakesItsTime(t *testing.T) {
+	script := `trap '' INT; echo ready; sleep 300`
+	if _, err := exec.LookPath("setsid"); err == nil && runtime.GOOS == "linux" {
+		script = `trap '' INT; setsid sh -c 'echo ready; sleep 300' & sleep 300`
+	}
+	signals, aborted := make(chan os.Signal, 1), make(chan error, 1)
+	ctx := endOn(signals, func(err error) { aborted <- err })
+	read, write := pipe(t)
+	ready := make(chan struct{})
+	go func() {
+		_, _ = read.ReadString('\n')
+		close(ready)
+		signals <- syscall.SIGTERM
+	}()
+	result, err := Run(ctx, Command{Args: shell(script), Stdout: write, Grace: time.Hour})
+	<-ready
+	rest(t, read, write)
+	if cause := <-aborted; err != nil || !result.Interrupted || !errors.Is(cause, ErrTerminated) {
+		t.Errorf("got %+v, %v and %v", result, err, cause)
 	}
 }

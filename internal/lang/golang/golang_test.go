@@ -88,7 +88,7 @@ func (fakeDB) TestConnection() {}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if test := file.Locate("TestCartSuite/TestAdds", 0); test == nil || test.Name != "TestAdds" {
+	if test := file.Locator().Locate("TestCartSuite/TestAdds", 0); test == nil || test.Name != "TestAdds" {
 		t.Errorf("a suite's test is located at %+v", test)
 	}
 }

@@ -53,7 +53,7 @@ func (s *server) serve(ctx context.Context, editor io.ReadWriteCloser, diskTicks
 	s.documents = map[string]*document{}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	input := lingering{jsonrpc2.NewBufferedStream(editor, jsonrpc2.VSCodeObjectCodec{}), make(chan error, 1), ctx.Done()}
+	input := lingering{jsonrpc2.NewBufferedStream(editor, framing{}), make(chan error, 1), ctx.Done()}
 	s.conn = jsonrpc2.NewConn(ctx, input, messages)
 	defer s.conn.Close()
 	var inputErr error
@@ -77,7 +77,7 @@ func (s *server) serve(ctx context.Context, editor io.ReadWriteCloser, diskTicks
 	case s.exited || errors.Is(inputErr, io.EOF):
 		return ErrNoShutdown
 	}
-	return fmt.Errorf("the editor's message is not valid in the Language Server Protocol (%w); see `testvet lsp --help`", inputErr)
+	return fmt.Errorf("cannot read the editor's messages (%w); see `testvet lsp --help`", inputErr)
 }
 
 // answer drops write errors: they mean that the editor has gone, which ends the loop.

@@ -290,7 +290,7 @@ func TestAnswersAllThatCameBeforeTheInputEnded(t *testing.T) {
 	for last, want := range map[string]string{
 		framed(`{"jsonrpc":"2.0","id":2,"method":"shutdown"}`): "<nil>",
 		"":             ErrNoShutdown.Error(),
-		framed("{tea"): "is not valid",
+		framed("{tea"): ErrNoShutdown.Error(),
 	} {
 		var out strings.Builder
 		err := Serve(t.Context(), strings.NewReader(initialize+last), &out, Options{})
@@ -338,5 +338,24 @@ func TestAnOldFileKeepsItsStamp(t *testing.T) {
 	}
 	if stampAll([]string{path}, written)[path] == stampOf(path) {
 		t.Error("a file written during the lint is not read again")
+	}
+}
+
+func TestABadMessageGetsAnErrorAndTheServerGoesOn(t *testing.T) {
+	framed := func(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }
+	for bad, want := range map[string]string{
+		framed(`{"id":`):                    `{"error":{"code":-32700`,
+		framed(""):                          `{"error":{"code":-32700`,
+		"Content-Length: many\r\n\r\n{}":    `{"error":{"code":-32700`,
+		framed(`[]`):                        `{"error":{"code":-32600`,
+		framed(`null`):                      `"id":null`,
+		framed(`{"id":7,"method":3}`):       `"id":7`,
+		framed(`{"id":[],"method":"exit"}`): `{"error":{"code":-32600`,
+	} {
+		var out strings.Builder
+		in := framed(`{"id":1,"method":"initialize","params":{}}`) + bad + framed(`{"id":2,"method":"shutdown"}`)
+		if err := Serve(t.Context(), strings.NewReader(in), &out, Options{}); err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("%q: got %v and %s", bad, err, &out)
+		}
 	}
 }

@@ -64,7 +64,7 @@ type Classification struct {
 	SuggestedFix Fix                `json:"suggestedFix"`
 
 	Line           int    `json:"-"` // the innermost failing line of the test's own file, or 0
-	Cause          string `json:"-"` // equal for failures that one change would mend
+	Cause          string `json:"-"` // equal for failures that one change would fix
 	Blocker        string `json:"-"` // the prerequisite that failed, whether or not the environment is to blame
 	Story, Feature string `json:"-"` // from the test's doc comment
 }

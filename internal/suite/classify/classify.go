@@ -159,11 +159,11 @@ func (e *evidence) judgePrerequisite(verdict *Classification, blocker prerequisi
 	case e.testIsBroken() != "":
 		verdict.SuggestedFix = Fix{"correct the setup code first", changeTest}
 	case blocker.name == loginName:
-		verdict.SuggestedFix = Fix{"mend the login first; if the login page changed on purpose, update the steps that use it", changeApplication}
+		verdict.SuggestedFix = Fix{"fix the login first; if the login page changed on purpose, update the steps that use it", changeApplication}
 	case e.thrownByApplication() || e.selector() != "":
-		verdict.SuggestedFix = Fix{"mend what this step depends on first, then run the test again", changeApplication}
+		verdict.SuggestedFix = Fix{"fix what this step depends on first, then run the test again", changeApplication}
 	default:
-		verdict.SuggestedFix = Fix{"mend the setup first, then run the test again", changeTest}
+		verdict.SuggestedFix = Fix{"fix the setup first, then run the test again", changeTest}
 	}
 }
 
@@ -177,10 +177,10 @@ func (e *evidence) judgeFeature(verdict *Classification, marked marker) {
 		verdict.SuggestedFix = Fix{"find what never finishes; raise the time limit only if the work is really that slow", changeApplication}
 	case e.thrownByApplication():
 		verdict.Reason = "the application's own code raised the error"
-		verdict.SuggestedFix = Fix{fmt.Sprintf("mend the error at %s:%d", top.File, top.Line), changeApplication}
+		verdict.SuggestedFix = Fix{fmt.Sprintf("fix the error at %s:%d", top.File, top.Line), changeApplication}
 	case snapshotWords().MatchString(verdict.Error + e.code(top)):
 		verdict.Reason = "the output differs from the stored snapshot, or none is stored"
-		verdict.SuggestedFix = Fix{"mend the output; if it is meant, update the snapshot with the runner itself", changeApplication}
+		verdict.SuggestedFix = Fix{"fix the output; if it is meant, update the snapshot with the runner itself", changeApplication}
 	case verdict.Diagnosis == Assertion || isAssertion(e.Failure):
 		verdict.Reason = "an assertion about the feature failed"
 		verdict.SuggestedFix = Fix{"make the application do what the assertion says; change the test only if the requirement changed", changeApplication}

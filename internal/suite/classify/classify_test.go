@@ -102,6 +102,24 @@ test('opens the refunds', async ({ page }) => {
   await expect(page.getByText('Limits')).toBeVisible()
 })
 
+test('saves the address', async ({ page }) => {
+  const answer = await page.goto('/home')
+  expect(answer.status()).toBe(200) // ~answer
+  await page.getByRole('link', { name: 'Profile' }).click() // ~link
+  await page.getByText('Save').click() // ~saves
+  await page.getByRole('link', { name: 'Receipt' }).click() // ~linkAfter
+  await expect(page.getByText('Saved')).toBeVisible()
+})
+
+test('has a link to the profile', async ({ page }) => {
+  await page.getByRole('link', { name: 'Profile' }).click() // ~aboutLink
+  await expect(page.getByText('Name')).toBeVisible()
+})
+
+test('lets five through before it throttles', async ({ request }) => {
+  expect((await request.get('/')).status()).toBe(200) // ~aboutLimit
+})
+
 test('opens', async ({ page }) => {
   await page.goto('/billing') // ~goto
   await page.goto(process.env.BANK_URL) // ~gotoVariable
@@ -297,6 +315,14 @@ func TestClassify(t *testing.T) {
 		{"page.goto: net::ERR_TOO_MANY_REDIRECTS", "goto", Prerequisite, "navigation /billing"},
 		{"page.goto: net::ERR_CONNECTION_REFUSED", "goto", BadEnvironment, "service"},
 		{"page.goto: url: expected string, got undefined", "gotoVariable", BadEnvironment, "BANK_URL"},
+		{"page.goto: net::ERR_HTTP_RESPONSE_CODE_FAILURE", "goto", Prerequisite, "navigation /billing"},
+		{"Error: expect(received).toBe(expected)\nExpected: 200\nReceived: 404", "answer", Prerequisite, "navigation /home"},
+		{"Error: expect(received).toBe(expected)\nExpected: 200\nReceived: 503", "answer", BadEnvironment, "busy service"},
+		{"Error: expect(received).toBe(expected)\nExpected: 200\nReceived: 429", "aboutLimit", Feature, "billing"},
+		{timeout + "\nCall log:\n - waiting for getByRole('link')", "link", Prerequisite, "navigation getByRole('link')"},
+		{timeout + "\nCall log:\n - waiting for getByText('Save')", "saves", Feature, "billing"},
+		{timeout + "\nCall log:\n - waiting for getByRole('link')", "linkAfter", Feature, "billing"},
+		{timeout + "\nCall log:\n - waiting for getByRole('link')", "aboutLink", Feature, "billing"},
 		{failed, "loginText", Feature, "billing"},
 		{failed, "markedStep", Prerequisite, "basket"},
 		{failed, "markedHook markedStep", Feature, "refunds"},

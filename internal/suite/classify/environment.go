@@ -3,7 +3,9 @@ package classify
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
@@ -12,14 +14,20 @@ import (
 // Environment reports whether the environment explains a failure, judged by its message alone.
 // The kind is empty for one that no command can cure.
 func Environment(failure results.Failure) (Kind, bool) {
-	if found, _ := findSymptom(failure, ""); found != nil {
+	if found, _ := findSymptom(failure, func() string { return "" }); found != nil {
 		return found.kind, true
 	}
 	return "", false
 }
 
 func (e *evidence) judgeEnvironment(verdict *Classification) bool {
-	found, line := findSymptom(e.Failure, e.inventedWords())
+	found, line := findSymptom(e.Failure, sync.OnceValue(e.inventedWords))
+	if found == nil && e.gotBusyStatus() {
+		found, line = &symptoms[slices.IndexFunc(symptoms, func(s symptom) bool { return s.component == busyService })], verdict.Error
+	}
+	if found != nil && found.component == busyService && busySubject().MatchString(e.Name+"\n"+e.File+"\n"+e.codeInReach()) {
+		found, line = nil, ""
+	}
 	name := variableName().FindString(line)
 	if found == nil || found.component == missingVariable {
 		if unset := e.unsetVariable(); unset != "" {
@@ -52,6 +60,18 @@ func (e *evidence) judgeEnvironment(verdict *Classification) bool {
 		verdict.Cause = verdict.Component // each test misses its own table, or says so in its own words
 	}
 	return true
+}
+
+var (
+	busyStatus = pattern(`\b(?:503|429)\b`)
+	statusWord = pattern(`(?i)status|assertOk|assertSuccessful|\.Code\b`)
+	// busySubject marks a test that provokes, fakes or expects such an answer.
+	busySubject = pattern(`(?i)(?:^|[^\w.])(?:503|429)\b|rate[ _-]?limit|throttl|too[ _]?many[ _]?requests|service[ _]?unavailable|maintenance`)
+)
+
+// gotBusyStatus reports whether an assertion about an HTTP status saw 503 or 429.
+func (e *evidence) gotBusyStatus() bool {
+	return isAssertion(e.Failure) && statusWord().MatchString(e.testCode()+e.headline()) && busyStatus().MatchString(observed(e.message, true))
 }
 
 func (e *evidence) judgeUninstalled(verdict *Classification) bool {
@@ -89,7 +109,7 @@ func (e *evidence) inventedWords() string {
 }
 
 // findSymptom also returns the line that shows it. It passes over words that stand in code.
-func findSymptom(failure results.Failure, code string) (*symptom, string) {
+func findSymptom(failure results.Failure, code func() string) (*symptom, string) {
 	asserted := isAssertion(failure)
 	text := observed(failure.Message, asserted)
 	for i := range symptoms {
@@ -104,7 +124,7 @@ func findSymptom(failure results.Failure, code string) (*symptom, string) {
 				if nth > 0 && asserted && assertionWords().MatchString(failure.Message) && !strings.Contains(text[at[1]:], "\nFailed asserting") {
 					continue
 				}
-				if candidate.component == missingVariable || candidate.component == dependencies || !strings.Contains(code, text[at[0]:at[1]]) {
+				if candidate.component == missingVariable || candidate.component == dependencies || !strings.Contains(code(), text[at[0]:at[1]]) {
 					return candidate, lineAround(text, at[0])
 				}
 			}
@@ -119,7 +139,7 @@ var (
 	unexpectedError = pattern(`Received unexpected error|promise rejected .* instead of resolving|Received promise rejected|to not throw an error but|\.not\.toThrow\w*\(\)|(?i:(?:want|expected) (?:nil|<nil>|no error))|wantErr`)
 	expectedLine    = pattern(`(?m)^\s*(?:Expected(?: \w+)?\s*:|expected\s*:|want\s*:|Locator:|-).*$|\AExpecting(?s:.*?)(?:\bbut\b|\z)`)
 	expectedValue   = pattern(`(?m)(?:\b(?:want|wanted)\b|[,;] expected\b| to (?:be|equal|deeply equal|strictly equal|include|contain|match|throw|have)\b|` +
-		` (?:is identical to|matches expected|contains|does not contain|with (?:the text|a name))\b|(?i:^expected (?:error )?["'])| == ).*?(\b(?:got|but)\b|$)`)
+		` (?:is identical to|matches expected|contains|does not contain|with (?:the text|a name))\b|(?i:^expected (?:error )?["']|\bexpected (?:\w+ ){1,3}\[?\d{3}\b)|[eE]xpected \d{3}(?: [A-Z"]|,)| == ).*?(\b(?:got|but)\b|$)`)
 )
 
 func isAssertion(failure results.Failure) bool {

@@ -27,6 +27,7 @@ type Case struct {
 	OfRunner    bool         // the runner itself failed, not a test or a file
 	File, Name  string       // of the test; the name is empty for a whole file
 	Declaration *model.Block // nil if the test was not found in its file
+	Page        string       // what the browser showed at the failure, if the runner saved that as text
 	Sources     Sources
 }
 

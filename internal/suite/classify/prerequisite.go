@@ -39,7 +39,7 @@ func (e *evidence) prerequisite(marked marker) prerequisite {
 		}
 		return prerequisite{name, marked.reason(), marked.confidence()}
 	}
-	hook := e.failedHook()
+	hook, way := e.failedHook(), e.failedNavigation()
 	switch {
 	case hook != "" && login:
 		return prerequisite{loginName, "logging in failed in " + hook, finding.High}
@@ -50,6 +50,8 @@ func (e *evidence) prerequisite(marked marker) prerequisite {
 		return prerequisite{loginName, "logging in failed, which this test only needs", finding.High}
 	case login && !e.isAboutLogin():
 		return prerequisite{loginName, "a step of logging in failed, which this test only needs", finding.Medium}
+	case !login && way.name != "":
+		return way
 	case !login && e.checksLater():
 		return e.preparingStep()
 	}

@@ -17,6 +17,7 @@ const Schema = "database schema"
 
 const (
 	missingVariable = "environment variable"
+	busyService     = "busy service"
 	dependencies    = "dependencies"
 )
 
@@ -26,7 +27,8 @@ const variable = `\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`
 // The first that fits decides: a browser that fails to start over a lock is a process conflict.
 var symptoms = []symptom{
 	{ProcessConflict, Configuration, "lock", pattern(`SingletonLock|ProcessSingleton|requestSingleInstanceLock|SQLITE_BUSY\b|\bEBUSY\b|text file busy`),
-		pattern(`(?i)another (?:instance|process)\b.{0,40}\b(?:running|using|holds)|being used by another process|database is locked|user data directory is already in use|(?:unable|failed) to acquire (?:the )?lock`),
+		pattern(`(?i)another (?:instance|process)\b.{0,40}\b(?:running|using|holds)|being used by another process|database is locked|user data directory is already in use|(?:unable|failed) to acquire (?:the )?lock|` +
+			`\b(?:app|application|instance|electron|browser|program|\w+\.exe)\b.{0,20} already running|(?:single|second)[ -]instance (?:lock|detected|is|was)|lock ?file\b.{0,80}\b(?:exists|is held|in use)|\.lock\W+(?:file )?(?:already )?exists`),
 		"close the other instance that holds the lock, or give the tests a data folder of their own"},
 	{ZombieProcess, Configuration, "leftover process", pattern(`<defunct>|\bESRCH\b`),
 		pattern(`(?i)\b(?:zombie|orphaned|leftover|stale) (?:\w+ )?(?:process|pid ?file)|server is already running|pid ?file (?:already )?exists|process .{0,30}is still running`),
@@ -37,7 +39,8 @@ var symptoms = []symptom{
 	{NativeAppBootstrap, Configuration, "browser or application", pattern(
 		`browserType\.launch\w*:|[eE]lectron\.launch:|Failed to launch the browser|Process failed to launch|Missing X server|cannot open display|` +
 			`error while loading shared libraries|NODE_MODULE_VERSION|Could not locate the bindings file|Electron failed to install|` +
-			`session not created|Invalid path to Chromedriver|Cypress (?:failed to start|binary is missing|executable not found)|No version of Cypress is installed`), nil,
+			`session not created|Invalid path to Chromedriver|Cypress (?:failed to start|binary is missing|executable not found)|No version of Cypress is installed`),
+		pattern(`(?i)\b(?:app|application|browser|electron|chrom\w+|firefox|process) (?:launch (?:failed|timed out)|failed to (?:launch|start))|\blaunch failed|(?:failed|unable) to launch\b|could not launch\b`),
 		"install the browser or application with its system libraries (for Playwright: `playwright install --with-deps`); on a server, give it a display with xvfb-run"},
 	{ExternalService, Configuration, "service", pattern(
 		`\bE(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)\b(?: \S+[.:]\w+)?|connect ETIMEDOUT|` +
@@ -48,9 +51,14 @@ var symptoms = []symptom{
 			`UnknownHostException|Can't connect to (?:local )?MySQL server|Temporary failure in name resolution`),
 		pattern(`(?i)connection refused|could not resolve host|no such host|name or service not known|could not connect to server|actively refused|TypeError: fetch failed`),
 		"start the service that the test connects to, or point the test at one that is running"},
+	{ExternalService, Configuration, busyService, pattern(
+		`(?i)\b503\W{1,3}Service (?:Temporarily )?Unavailable|\b429\W{1,3}Too Many Requests|\b(?:HTTP(?:/[\d.]+| ?error)?|status(?:[ _]?code)?(?: of)?|respon(?:se|ded with)(?: code)?)"?[ :=(]{1,3}(?:503|429)\b`),
+		pattern(`(?i)service (?:is )?(?:temporarily )?unavailable|too many requests|rate[ _-]?limit(?:ed\b|\w*[ _](?:\w+ )?(?:exceeded|reached|hit)|Error|Exceeded)|(?:exceeded|hit) (?:\w+ ){0,3}rate limit|^(?:\w*Error: )?(?:503|429)\b`),
+		"wait until the service takes requests again, or give the tests a stand-in for it"},
 	{FileSystem, Configuration, "file system", pattern(
 		`\bE(?:ACCES|PERM|NOSPC|MFILE|NFILE|ROFS|DQUOT)\b|(?i:no space left on device|too many open files|read-only file system|disk quota exceeded)|` +
-			`\b(?:open|mkdir|stat|remove|unlinkat|rename|chmod|fork/exec) \S+: permission denied|(?:open stream|mkdir\(\)|\[Errno 13\]):? Permission denied`), nil,
+			`\b(?:open|mkdir|stat|remove|unlinkat|rename|chmod|fork/exec) \S+: permission denied|(?:open stream|mkdir\(\)|\[Errno 13\]):? Permission denied`),
+		pattern(`(?i)\b(?:file|directory|folder|resource)\b.{0,80} is locked|\blocked by another|resource busy or locked|sharing violation|(?:could not|cannot|unable to|failed to) lock (?:the )?(?:\w+ )?file`),
 		"check the path's permissions, the free disk space and the limit on open files"},
 	{"", ORMClient, "generated database client", pattern(`@prisma/client did not initialize|\.prisma/client|prisma generate|generated/prisma`), nil,
 		"generate the client with `prisma generate`, which --fix does"},

@@ -23,6 +23,7 @@ type Index struct {
 	root     string
 	project  *project.Project
 	models   map[string]*model.File
+	locators map[*model.File]*model.Locator
 	sources  map[string]*source.File
 	packages map[string]map[string]place // a Go package's folder -> its functions
 	declared *declarations               // nil until a search needs it
@@ -37,7 +38,8 @@ type place struct {
 func New(root string) *Index {
 	return &Index{
 		root: root, project: project.New(root, project.Options{}),
-		models: map[string]*model.File{}, sources: map[string]*source.File{}, packages: map[string]map[string]place{},
+		locators: map[*model.File]*model.Locator{},
+		models:   map[string]*model.File{}, sources: map[string]*source.File{}, packages: map[string]map[string]place{},
 	}
 }
 
@@ -66,6 +68,7 @@ func (x *Index) Model(file string) *model.File {
 	if text := x.Source(file); !known && text != nil {
 		if len(x.models) == keptModels {
 			clear(x.models)
+			clear(x.locators)
 		}
 		parsed, _ = x.project.Load(x.project.Tree.Record(), text) // lint gives the notice
 		x.models[file] = parsed
@@ -91,7 +94,10 @@ func (x *Index) Test(id testid.ID, line int) (file string, declaration *model.Bl
 	if parsed == nil || id.Name == "" {
 		return file, nil
 	}
-	if declaration = parsed.Locate(id.Name, line); declaration == nil && functionLine > 0 {
+	if x.locators[parsed] == nil {
+		x.locators[parsed] = parsed.Locator()
+	}
+	if declaration = x.locators[parsed].Locate(id.Name, line); declaration == nil && functionLine > 0 {
 		declaration = parsed.TestAt(parsed.Source.Line(functionLine).Lo + uint32(len("func ")))
 	}
 	return file, declaration

@@ -10,6 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 	"github.com/testvet/testvet/internal/suite/classify"
 	"github.com/testvet/testvet/internal/suite/locate"
@@ -192,6 +193,24 @@ func (s *Session) placeInPackage(test *Test, failure results.Failure, phase resu
 	}
 }
 
+// pageOf returns the snapshot of the page that Playwright saves with a failure, or "".
+func (s *Session) pageOf(test *Test) string {
+	for _, attempt := range test.attempts {
+		for _, attachment := range attempt.Attachments {
+			if saved := attachment.Path; path.Base(saved) == "error-context.md" {
+				if !filepath.IsAbs(saved) {
+					saved = filepath.Join(s.Root, saved)
+				}
+				text, _ := reportfile.Read(saved) // it may not have been copied from CI
+				_, page, _ := strings.Cut(text, "```yaml")
+				page, _, _ = strings.Cut(page, "```")
+				return page
+			}
+		}
+	}
+	return ""
+}
+
 // maxMessage keeps a printed page or a long diff from swelling the reports.
 const maxMessage = 4 << 10
 
@@ -203,7 +222,7 @@ func (s *Session) explain(test *Test, failure results.Failure, phase results.Pha
 	}
 	test.Classification = classify.Classify(classify.Case{
 		Failure: failure, Phase: phase, OfRunner: test.ofRunner,
-		File: test.File, Name: test.Name, Declaration: declaration, Sources: s.index,
+		File: test.File, Name: test.Name, Declaration: declaration, Page: s.pageOf(test), Sources: s.index,
 	})
 	if test.Status == results.Failed {
 		test.Line = cmp.Or(test.Classification.Line, test.Line)

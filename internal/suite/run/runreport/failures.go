@@ -76,12 +76,30 @@ func failureItem(found finding.Finding, test *run.Test, others []*run.Test) repo
 		fields.Add(attachment.Name, report.Code, attachment.File)
 	}
 	fields.Add("rerun", report.Command, test.Reproduce)
-	item.Blocks = append(item.Blocks, report.Listing{Text: output(test), Limit: maxOutputLines}, fields)
+	item.Blocks = append(item.Blocks, report.Listing{Text: output(test), Limit: maxOutputLines}, report.Listing{Text: printed(test), Limit: maxOutputLines}, fields)
 	return item
 }
 
 func place(test *run.Test) string {
 	return report.Place(finding.Location{File: cmp.Or(test.File, "."), Start: source.Position{Line: max(test.Line, 1)}})
+}
+
+// printed returns what a test printed, without the lines that its failure's message has.
+func printed(test *run.Test) string {
+	var own strings.Builder
+	for line := range strings.Lines(test.Output) {
+		said := strings.TrimSpace(line)
+		if place, rest, found := strings.Cut(said, ": "); found && strings.Contains(place, ".go:") {
+			said = rest
+		}
+		if !strings.Contains(test.Message, said) {
+			own.WriteString(line)
+		}
+	}
+	if own.Len() == 0 {
+		return ""
+	}
+	return "It printed:\n" + own.String()
 }
 
 // output returns the lines of a failure's message that its one-line form does not have.

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package process
+
+import "os"
+
+// descendants leaves it to the group, which on Windows no process can leave.
+func descendants(int) []*os.Process { return nil }
