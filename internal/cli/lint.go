@@ -19,7 +19,7 @@ type lintFlags struct {
 	updateBaseline, noBaseline          bool
 	fix, unsafeFixes, diff              bool
 	notes, statistics, unusedIgnores    bool
-	noCache, passWithNoTests            bool
+	noCache, passWithNoTests, expand    bool
 }
 
 func newLintCommand() *cobra.Command {
@@ -51,6 +51,7 @@ func makeLint(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringSliceVar(&f.enableOnly, "enable-only", nil, "run only these `RULES`: ids, aliases or family/*, separated by commas")
 	flags.BoolVar(&f.notes, "notes", false, "list each note, instead of one count for each rule")
+	flags.BoolVar(&f.expand, "expand", false, "list each finding, however many one rule has in a file")
 	flags.BoolVar(&f.statistics, "statistics", false, "print one count for each rule, instead of the findings")
 	flags.BoolVar(&f.fix, "fix", false, "apply the fixes that cannot change a test's result")
 	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "like --fix, with the fixes that can change a test's result; --diff previews them")

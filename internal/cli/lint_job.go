@@ -93,10 +93,10 @@ func (j *lintJob) report() error {
 		sources.Overlay[path] = file.Text
 	}
 	document := func(format string) report.Document {
-		everything := format == "html" || len(j.enableOnly) > 0 // a page has filters
+		page := format == "html" // it has filters, so it lists all
 		return report.Lint(result, report.LintOptions{
-			Sources: sources, Outcome: outcome, Statistics: j.statistics && format != "html", WorstFirst: format != "text",
-			ShowNotes: everything || j.notes || j.failOn.level == finding.Note,
+			Sources: sources, Outcome: outcome, Statistics: j.statistics && !page, WorstFirst: format != "text", Expand: page || j.expand,
+			ShowNotes: page || j.notes || j.failOn.level == finding.Note || len(j.enableOnly) > 0,
 		})
 	}
 	nothingLinted := j.checkSomethingWasLinted()

@@ -9,6 +9,9 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 )
 
+// annotationSize leaves room for the place, since the runner cuts a message at 4,096 characters.
+const annotationSize = 3_700
+
 var (
 	githubLevels   = [...]string{finding.Note: "notice", finding.Warning: "warning", finding.Error: "error"}
 	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
@@ -19,6 +22,7 @@ func GitHub(w io.Writer, report finding.Report) error {
 	for _, found := range finding.WorstFirst(withNotices(report)) {
 		properties := githubPlace(found.Location) + "title=" + githubProperty.Replace(found.Rule)
 		// The job's log shows the message alone, so it repeats the place.
+		found.Message = keepStart(found.Message, max(annotationSize-len(found.Help), annotationSize/4))
 		message := strings.TrimPrefix(Place(found.Location)+": "+withHelp(&found, "\n"), ": ")
 		if _, err := fmt.Fprintf(w, "::%s %s::%s\n", githubLevels[found.Level], properties, githubMessage(message)); err != nil {
 			return err
@@ -28,7 +32,7 @@ func GitHub(w io.Writer, report finding.Report) error {
 }
 
 func githubPlace(at finding.Location) string {
-	if at.File == "" {
+	if at.File == "" || at.File == "." {
 		return ""
 	}
 	text := "file=" + githubProperty.Replace(escape.Terminal(at.File)) + ","

@@ -38,6 +38,7 @@ type JUnitCase struct {
 	Skipped   *JUnitDetail `xml:"skipped"`
 
 	FlakyFailure *JUnitDetail `xml:"flakyFailure"` // of an attempt before the one that passed, as Surefire writes it
+	Output       string       `xml:"system-out,omitempty"`
 }
 
 // JUnitDetail says why a case failed or was skipped.

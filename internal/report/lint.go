@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +24,7 @@ type LintOptions struct {
 	Outcome    Outcome
 	ShowNotes  bool // list each note, not one count for each rule
 	Statistics bool // give one count for each rule, and no finding
+	Expand     bool // list each finding, however many one rule has in a file
 	WorstFirst bool // for a page, which is read from the top and may be cut at the end
 }
 
@@ -42,17 +45,54 @@ func Lint(report finding.Report, options LintOptions) Document {
 	if options.WorstFirst {
 		listed = finding.WorstFirst(listed)
 	}
+	items := Findings(Prose, listed...)
+	if !options.Expand {
+		items = fold(items)
+	}
 	return Document{
 		Command: "lint", Title: lintTitle(report), Summary: lintSummary(report, options.Outcome), TitleLast: true,
 		Sources: options.Sources, Rules: report.Rules,
 		Body: []Block{
 			byRule,
 			Section{Title: "By file", Terminal: Omitted, Folded: true, Blocks: []Block{fileTable(report.Findings)}},
-			Section{Title: "Findings", Terminal: Untitled, Blocks: Findings(Prose, listed...)},
+			Section{Title: "Findings", Terminal: Untitled, Blocks: items},
 			Section{Title: "Notes", Note: "(list them with --notes)", Folded: true, Blocks: []Block{ruleTable(notes, report.Rules)}},
 			NoticeSection(report.Notices),
 		},
 	}
+}
+
+// fold keeps the first of many findings of one rule in a file, and gives the lines of the others.
+func fold(items []Block) (folded []Block) {
+	const many, kept, named = 5, 2, 20
+	type kind struct {
+		file, rule string
+		level      finding.Level
+	}
+	lines, seen := map[kind][]string{}, map[kind]int{}
+	for _, block := range items {
+		item := block.(Item)
+		key := kind{item.Place.File, item.Rule, item.Level}
+		lines[key] = append(lines[key], strconv.Itoa(item.Place.Start.Line))
+	}
+	for _, block := range items {
+		item := block.(Item)
+		key := kind{item.Place.File, item.Rule, item.Level}
+		if seen[key]++; len(lines[key]) >= many && seen[key] == kept {
+			others := slices.Compact(slices.Clone(lines[key][kept:]))
+			if len(others) > named {
+				others = append(others[:named], "…")
+			}
+			var more Fields
+			more.Add("also", Prose, fmt.Sprintf("%s more of this rule in this file, at %s %s (list them with --expand)",
+				number(len(lines[key])-kept), []string{"line", "lines"}[min(len(others)-1, 1)], strings.Join(others, ", ")))
+			item.Blocks = append(item.Blocks, more)
+		}
+		if len(lines[key]) < many || seen[key] <= kept {
+			folded = append(folded, item)
+		}
+	}
+	return folded
 }
 
 // LevelCounts says how many findings have each level, as in "1 error, 2 notes".

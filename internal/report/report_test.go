@@ -102,3 +102,12 @@ func TestWording(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAnAnnotationKeepsItsHelp(t *testing.T) {
+	const runnerLimit = 4096
+	var out strings.Builder
+	found := finding.Finding{Rule: "run/feature", Level: finding.Error, Message: strings.Repeat("x", 3*runnerLimit), Help: "rerun it"}
+	if err := GitHub(&out, finding.Report{Findings: []finding.Finding{found}}); err != nil || out.Len() > runnerLimit || !strings.HasSuffix(out.String(), "rerun it\n") {
+		t.Errorf("got %d bytes, %v", out.Len(), err)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/audit"
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/report"
 )
 
@@ -52,7 +53,7 @@ func Document(r *audit.Report, options Options) report.Document {
 
 // Places lists what the checks only sample, for a page that has filters.
 func Places(r *audit.Report) report.Section {
-	return report.Section{Title: "Findings", Terminal: report.Omitted, Blocks: report.Findings(report.Prose, Findings(r).Findings...)}
+	return report.Section{Title: "Findings", Terminal: report.Omitted, Blocks: report.Findings(report.Prose, finding.WorstFirst(Findings(r).Findings)...)}
 }
 
 func newDocument(r *audit.Report, title string) report.Document {

@@ -66,15 +66,15 @@ func WithoutFilters(ctx context.Context, dir string) (options []string) {
 }
 
 // State returns the full id of the checked-out commit, or "" if there is none, and whether the
-// work tree differs from it outside the ignored folders.
+// work tree differs from it outside the ignored folders and files.
 func State(ctx context.Context, dir string, ignored ...string) (commit string, dirty bool) {
 	head, err := Git(ctx, dir, "rev-parse", "--verify", "HEAD")
 	if err != nil {
 		return "", true
 	}
 	status := append(WithoutFilters(ctx, dir), "status", "--porcelain", "--ignore-submodules=dirty", "--", ":/")
-	for _, folder := range ignored {
-		status = append(status, ":(exclude,top,glob)**/"+folder+"/**")
+	for _, path := range ignored {
+		status = append(status, ":(exclude,top,glob)**/"+path+"/**", ":(exclude,top,literal)"+path)
 	}
 	changes, err := Git(ctx, dir, status...)
 	return strings.TrimSpace(string(head)), err != nil || len(changes) > 0

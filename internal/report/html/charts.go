@@ -92,7 +92,7 @@ func (m *markup) trend(points report.Trend) {
 	for _, percent := range []float64{p.low, (p.low + p.high) / 2, p.high} {
 		m.add(`<path class="grid" d="M50 %.1fH830"/><text x="42" y="%.1f" text-anchor="end">%.0f%%</text>`, p.y(percent), p.y(percent)+4, percent)
 	}
-	m.add(`<text x="50" y="198">%s</text><text x="830" y="198" text-anchor="end">%s</text>`, first.Run, last.Run)
+	m.add(`<text class="when" x="50" y="198">%s</text><text class="when" x="830" y="198" text-anchor="end">%s</text>`, first.Run, last.Run)
 	m.series(p, points, "lines", func(point report.CoveragePoint) *float64 { return &point.Lines })
 	m.series(p, points, "branches", func(point report.CoveragePoint) *float64 { return point.Branches })
 	m.add(`</svg><details><summary>The figures</summary>`)

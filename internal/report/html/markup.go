@@ -68,7 +68,7 @@ func (m *markup) text(text report.Text) {
 	case report.CommandStyle:
 		m.add(`<span class="command"><code>%s</code><button type="button" hidden>Copy</button></span>`, text.Value)
 	case report.BarStyle:
-		m.add(`<meter aria-hidden="true" value="%.4f"></meter> %s`, text.Share, text.Value)
+		m.add(`<svg class="bar" aria-hidden="true"><rect width="%.2f%%" height="100%%"/></svg> %s`, 100*text.Share, text.Value)
 	case report.ProseStyle:
 		for i, part := range report.SplitCode(text.Value) {
 			m.add([]string{"%s", "<code>%s</code>"}[i%2], part)

@@ -104,7 +104,7 @@ function offerFilters() {
   form.addEventListener("input", showResults);
   byId("clear").addEventListener("click", () => {
     setFilters({});
-    applyFilters();
+    form.dispatchEvent(new Event("input"));
     byId("search").focus();
   });
   // A link that filters is a step in the history, so that Back returns to where it was clicked.

@@ -45,6 +45,7 @@ type Analysis struct {
 	Evidence  []Evidence
 	Runs      []Run   // oldest first
 	Tests     []*Test // the flagged by rank, then the others by verdict and name
+	Unjudged  []*Test // files that failed as a whole, as by a build error; only their failures are known
 	Groups    [][]*Test
 	Scan      *finding.Report // of the source, if there was no history
 	Notices   []finding.Notice

@@ -24,7 +24,7 @@ func (t *tally) addOutside(run int, result *history.Test) {
 		file = "."
 	}
 	if t.runs[run].Hunt == "" {
-		t.addUnjudged(file, result.Message)
+		t.addUnjudged(run, file, result.Message)
 		return
 	}
 	id := testid.ID{File: file, Name: OutsideTests}

@@ -21,14 +21,14 @@ type tally struct {
 	runs     []Run
 	spelled  map[testid.ID]*Test // nil for a test that is not included
 	byKey    map[string]*Test
-	unjudged map[string]*Message // files that failed as a whole
+	unjudged map[string]*Test // files that failed as a whole
 	notices  []finding.Notice
 	unread   []finding.Notice // those of the notices that tell of lost history
 }
 
 // newTally returns an empty tally of the tests that include accepts, or of all if it is nil.
 func newTally(include func(testid.ID) bool) *tally {
-	return &tally{include: include, spelled: map[testid.ID]*Test{}, byKey: map[string]*Test{}, unjudged: map[string]*Message{}}
+	return &tally{include: include, spelled: map[testid.ID]*Test{}, byKey: map[string]*Test{}, unjudged: map[string]*Test{}}
 }
 
 // addHunt adds the runs of a hunt that has just ended.
@@ -78,12 +78,12 @@ func (t *tally) test(id testid.ID) *Test {
 }
 
 // addUnjudged sets aside a file that did not load: no report says when such a file passes.
-func (t *tally) addUnjudged(file, message string) {
+func (t *tally) addUnjudged(run int, file, message string) {
 	if t.unjudged[file] == nil {
-		t.unjudged[file] = &Message{}
+		t.unjudged[file] = named(testid.ID{File: file, Name: OutsideTests})
 	}
-	t.unjudged[file].Text = strings.Clone(headline(message))
-	t.unjudged[file].Count++
+	record := t.unjudged[file]
+	record.Reason, record.Failed, record.cells = strings.Clone(headline(message)), record.Failed+1, append(record.cells, newCell(run, failed))
 }
 
 func named(id testid.ID) *Test { return &Test{ID: id, Location: finding.Location{File: id.File}} }
@@ -93,7 +93,7 @@ func (t *tally) unjudgedNotices() []finding.Notice {
 	for _, file := range slices.Sorted(maps.Keys(t.unjudged)) {
 		notices = append(notices, finding.Notice{File: file, Message: fmt.Sprintf(
 			"it failed outside any test in %d of %d runs, which the verdict leaves out (%s); `testvet run` says why",
-			min(t.unjudged[file].Count, len(t.runs)), len(t.runs), t.unjudged[file].Text)})
+			min(t.unjudged[file].Failed, len(t.runs)), len(t.runs), t.unjudged[file].Reason)})
 	}
 	return notices
 }
@@ -176,7 +176,7 @@ func (t *tally) sortRuns() {
 		sorted[at], position[run] = t.runs[run], at
 	}
 	t.runs = sorted
-	for _, test := range t.byKey {
+	for _, test := range slices.AppendSeq(slices.Collect(maps.Values(t.byKey)), maps.Values(t.unjudged)) {
 		for i, c := range test.cells {
 			test.cells[i] = newCell(position[c.run()], c.outcome())
 		}

@@ -23,6 +23,7 @@ func (t *tally) judge(threshold float64) *Analysis {
 		Evidence:  t.evidence,
 		Runs:      t.runs,
 		Tests:     slices.Collect(maps.Values(t.byKey)),
+		Unjudged:  slices.SortedFunc(maps.Values(t.unjudged), byRank),
 		Notices:   append(t.notices, t.unjudgedNotices()...),
 	}
 	j := judge{runs: t.runs, green: t.greenHunts(), codes: make([][]code, len(t.runs)), threshold: threshold}

@@ -32,6 +32,13 @@ func charts(a *flaky.Analysis, root string) []report.Block {
 	for i, run := range a.Runs[first:] {
 		heat.Runs = append(heat.Runs, fmt.Sprintf("run %d (%s)", i+1, runLabel(run)))
 	}
+	for _, file := range a.Unjudged[:min(len(a.Unjudged), heatMapTests)] {
+		if outcomes := file.Row(first, len(heat.Runs)); strings.TrimSpace(outcomes) != "" {
+			heat.Tests = append(heat.Tests, report.HeatRow{
+				File: file.ID.File, Name: file.ID.Name + " " + gist(file.Reason), Verdict: report.Plain("file failed").In(report.Trouble), Outcomes: outcomes,
+			})
+		}
+	}
 	for _, test := range a.Tests[:min(len(a.Tests), heatMapTests)] {
 		heat.Tests = append(heat.Tests, report.HeatRow{
 			File: place(test.Location), Name: name(test), Verdict: verdict(test), Rate: rate(test), Outcomes: test.Row(first, len(heat.Runs)),
@@ -39,7 +46,7 @@ func charts(a *flaky.Analysis, root string) []report.Block {
 	}
 	var shown report.Line
 	if first > 0 || len(a.Tests) > heatMapTests {
-		shown = report.Paragraph("Shown: the last %d of %d runs, and the first %d of %d tests.", len(heat.Runs), len(a.Runs), len(heat.Tests), len(a.Tests))
+		shown = report.Paragraph("Shown: the last %d of %d runs, and the first %d of %d tests.", len(heat.Runs), len(a.Runs), min(len(a.Tests), heatMapTests), len(a.Tests))
 	}
 	return []report.Block{
 		report.Section{Title: "Tests by runs", Terminal: report.Omitted, Folded: true, Blocks: []report.Block{shown, heat}},

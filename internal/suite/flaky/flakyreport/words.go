@@ -54,7 +54,7 @@ func verdict(test *flaky.Test) report.Text {
 func rate(test *flaky.Test) string {
 	percent, judged := test.PassRate()
 	if !judged {
-		return "none judged"
+		return "–"
 	}
 	return fmt.Sprintf("%d/%d (%v%%)", test.Passed, test.Passed+test.Failed, math.Floor(percent*10+1e-9)/10)
 }

@@ -61,6 +61,7 @@ func junitCase(test *run.Test) report.JUnitCase {
 	entry := report.JUnitCase{
 		Name: test.Label(), ClassName: cmp.Or(test.File, string(test.Runner)), File: test.File, Line: test.Line, Time: fmt.Sprintf("%.3f", float64(test.DurationMS)/1000),
 	}
+	entry.Output = test.Output
 	detail := &report.JUnitDetail{Text: test.Message}
 	if verdict := test.Classification; verdict != nil {
 		var fields report.Fields

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/suite/run"
 )
@@ -17,7 +18,7 @@ func status(of run.Status, text string) report.Text {
 
 // sections are in the order of what a reader must act on. An empty one is left out.
 var sections = []func(*run.Result) report.Section{
-	failures, flakes, notices, tiers, coverageSection, mutants, fixes, slowest, nextSteps, lintSection, cycles, planSection,
+	failures, flakes, notices, tiers, coverageSection, mutants, fixes, lintSection, slowest, nextSteps, cycles, planSection,
 }
 
 // Document returns the result of a run in root. saved is the path of its Markdown report, or "".
@@ -41,7 +42,7 @@ func Document(result *run.Result, root, saved string) report.Document {
 
 // LintFindings lists what the document only counts, for a page that has filters.
 func LintFindings(result *run.Result) report.Section {
-	return report.Section{Title: "Lint findings", Terminal: report.Omitted, Blocks: report.Findings(report.Prose, result.Lint.Findings...)}
+	return report.Section{Title: "Lint findings", Terminal: report.Omitted, Blocks: report.Findings(report.Prose, finding.WorstFirst(result.Lint.Findings)...)}
 }
 
 func untitled(title string, blocks ...report.Block) report.Section {
@@ -55,13 +56,13 @@ func reference(title string, blocks ...report.Block) report.Section {
 func notices(result *run.Result) report.Section { return report.NoticeSection(result.Notices) }
 
 func tiers(result *run.Result) report.Section {
-	table := report.Table{Columns: []string{"Tier", "Status", "Tests", "Lines covered", "Time"}}
+	table := report.Table{Columns: []string{"Tier", "Status", "Tests", "Lines covered", "Time", ""}}
 	for _, tier := range result.Tiers {
-		covered, took := "", ""
-		if tier.Counts != (run.Counts{}) {
-			covered, took = tierCoverage(tier), duration(tier.DurationMS)
+		if tier.Counts == (run.Counts{}) {
+			table.Add(tier.Tier, status(tier.Status, string(tier.Status)), "", "", "", tier.Note)
+		} else {
+			table.Add(tier.Tier, status(tier.Status, string(tier.Status)), tier.String(), tierCoverage(tier), duration(tier.DurationMS), tier.Note)
 		}
-		table.Add(tier.Tier, status(tier.Status, string(tier.Status)), tierDetail(tier), covered, took)
 	}
 	var fields report.Fields
 	fields.Add("stopped", report.Plain, result.Stopped)
@@ -98,14 +99,14 @@ func fixes(result *run.Result) report.Section {
 }
 
 func slowest(result *run.Result) report.Section {
-	const shown = 10
+	const shown = 5
 	tests := slices.DeleteFunc(slices.Clone(result.Tests), func(test *run.Test) bool { return test.DurationMS == 0 || test.Name == "" })
 	slices.SortStableFunc(tests, func(a, b *run.Test) int { return cmp.Compare(b.DurationMS, a.DurationMS) })
 	table := report.Table{Columns: []string{"Test", "File", "Time"}}
 	for _, test := range tests[:min(len(tests), shown)] {
 		table.Add(test.Label(), report.Code(place(test)), duration(test.DurationMS))
 	}
-	return reference("Slowest tests", table)
+	return report.Section{Title: "Slowest tests", Terminal: report.Omitted, Blocks: []report.Block{table}}
 }
 
 func nextSteps(result *run.Result) report.Section {

@@ -76,7 +76,7 @@ func failureItem(found finding.Finding, test *run.Test, others []*run.Test) repo
 		fields.Add(attachment.Name, report.Code, attachment.File)
 	}
 	fields.Add("rerun", report.Command, test.Reproduce)
-	item.Blocks = append(item.Blocks, report.Listing{Text: output(test), Limit: maxOutputLines}, report.Listing{Text: printed(test), Limit: maxOutputLines}, fields)
+	item.Blocks = append(item.Blocks, report.Listing{Text: restOfMessage(test), Limit: maxOutputLines}, report.Listing{Text: printed(test), Limit: maxOutputLines}, fields)
 	return item
 }
 
@@ -102,8 +102,8 @@ func printed(test *run.Test) string {
 	return "It printed:\n" + own.String()
 }
 
-// output returns the lines of a failure's message that its one-line form does not have.
-func output(test *run.Test) string {
+// restOfMessage returns the lines of a failure's message that its one-line form does not have.
+func restOfMessage(test *run.Test) string {
 	var lines []string
 	start, shortened := strings.CutSuffix(test.Classification.Error, "…")
 	for line := range strings.Lines(test.Message) {
