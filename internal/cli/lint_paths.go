@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ func locatePaths(command *cobra.Command, arguments []string, mustExist bool) (pl
 	if len(arguments) == 0 {
 		arguments = []string{"."}
 	}
+	if runtime.GOOS == "windows" {
+		arguments = expandWildcards(arguments)
+	}
 	absolute := make([]string, len(arguments))
 	for i, argument := range arguments {
 		if absolute[i], err = resolveArgument(command, argument, mustExist); err != nil {
@@ -49,6 +53,21 @@ func locatePaths(command *cobra.Command, arguments []string, mustExist bool) (pl
 	return place, nil
 }
 
+// expandWildcards does what Windows' shells leave to the program. A pattern that matches nothing stays.
+func expandWildcards(arguments []string) (expanded []string) {
+	for _, argument := range arguments {
+		matches := []string{argument}
+		if strings.ContainsAny(argument, "*?") {
+			// Brackets are part of a name there, as in app/[id].
+			if found, _ := filepath.Glob(strings.ReplaceAll(argument, "[", "[[]")); len(found) > 0 {
+				matches = found
+			}
+		}
+		expanded = append(expanded, matches...)
+	}
+	return expanded
+}
+
 func resolveArgument(command *cobra.Command, argument string, mustExist bool) (string, error) {
 	if argument == "..." || strings.HasSuffix(filepath.ToSlash(argument), "/...") { // as Go's tools spell a tree
 		argument = strings.TrimSuffix(argument, "...") + "."
@@ -57,11 +76,12 @@ func resolveArgument(command *cobra.Command, argument string, mustExist bool) (s
 	if err != nil {
 		return "", err
 	}
-	if _, err := os.Lstat(path); mustExist && errors.Is(err, fs.ErrNotExist) {
+	info, err := os.Lstat(path)
+	if mustExist && errors.Is(err, fs.ErrNotExist) {
 		return "", missingPath(command, argument)
 	}
-	if isFolder(path) {
-		return filepath.EvalSymlinks(path)
+	if isFolder(path) || err == nil && info.Mode().IsRegular() {
+		return filepath.EvalSymlinks(path) // on Windows it also gives the name's own letter case
 	}
 	return path, nil
 }

@@ -79,7 +79,7 @@ func missingPath(command *cobra.Command, argument string) error {
 // project's root, which is how findings are printed.
 func pathHint(path string) string {
 	if root, workingDir, err := projectRoot(); err == nil && exists(filepath.Join(root, path)) {
-		return suggest.DidYouMean(fromFolder(workingDir, filepath.Join(root, path)))
+		return suggest.DidYouMean(filepath.ToSlash(fromFolder(workingDir, filepath.Join(root, path))))
 	}
 	missing, rest := filepath.Clean(path), ""
 	for folder := filepath.Dir(missing); folder != missing && !exists(folder); folder = filepath.Dir(missing) {
@@ -92,7 +92,7 @@ func pathHint(path string) string {
 	}
 	name := suggest.Closest(filepath.Base(missing), names)
 	if meant := filepath.Join(filepath.Dir(missing), name, rest); name != "" && exists(meant) {
-		return suggest.DidYouMean(meant)
+		return suggest.DidYouMean(filepath.ToSlash(meant))
 	}
 	return ""
 }

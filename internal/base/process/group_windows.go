@@ -1,6 +1,7 @@
 package process
 
 import (
+	"errors"
 	"os/exec"
 	"syscall"
 	"unsafe"
@@ -34,15 +35,28 @@ func (g *group) adopt(program *exec.Cmd) error {
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return err
 	}
-	program.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+	// It joins the job before it runs, or the children that it starts at once would stay outside.
+	program.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED}
 	if err := program.Start(); err != nil {
 		return err
 	}
 	g.leader = uint32(program.Process.Pid)
-	// Joining fails only if the program has ended already.
-	_ = program.Process.WithHandle(func(handle uintptr) {
-		_ = windows.AssignProcessToJobObject(g.job, windows.Handle(handle))
-	})
+	var joinErr error
+	err := program.Process.WithHandle(func(handle uintptr) { joinErr = g.join(handle) })
+	if err = errors.Join(err, joinErr); err != nil {
+		_, _ = program.Process.Kill(), program.Wait()
+	}
+	return err
+}
+
+// join adds a suspended process to the job, and lets it run. Go keeps no handle of its thread to resume.
+func (g *group) join(process uintptr) error {
+	if err := windows.AssignProcessToJobObject(g.job, windows.Handle(process)); err != nil {
+		return err
+	}
+	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(process); uint32(status) != 0 {
+		return windows.NTStatus(status)
+	}
 	return nil
 }
 
