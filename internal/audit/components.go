@@ -7,6 +7,7 @@ import (
 
 	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/lang/js/reach"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 var (
@@ -17,7 +18,7 @@ var (
 )
 
 func isScript(file string) bool {
-	return slices.Contains([]string{".tsx", ".jsx", ".ts", ".js", ".mts", ".mjs", ".cts", ".cjs"}, path.Ext(file))
+	return slices.Contains(workspace.ScriptExtensions, path.Ext(file))
 }
 
 // findComponents lists the component modules among sources, and follows imports from the tests
@@ -32,7 +33,7 @@ func findComponents(graph reach.Graph, sources, tests []string, relative func(st
 	var components []Component
 	importers := map[string]int{}
 	for _, file := range sources {
-		if _, isTest := slices.BinarySearch(tests, file); isTest || !isScript(file) || notProduct().MatchString(relative(file)) {
+		if _, isTest := slices.BinarySearch(tests, file); isTest || notProduct().MatchString(relative(file)) {
 			continue
 		}
 		for _, imported := range graph.Imports(file) {

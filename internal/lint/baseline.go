@@ -10,6 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/lint/baseline"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // BaselinePath returns where a project keeps its baseline: where the config says, or else beside the config.
@@ -43,7 +44,7 @@ func (r *Result) UpdateBaseline(ctx context.Context, file string, paths []string
 	}
 	return baseline.Update(ctx, file, r.Report.Findings, func(entry baseline.Entry) bool {
 		return ran[entry.Rule] &&
-			slices.ContainsFunc(paths, func(path string) bool { return within(path, entry.File) }) &&
-			!slices.ContainsFunc(r.Report.Notices, func(notice finding.Notice) bool { return within(notice.File, entry.File) })
+			slices.ContainsFunc(paths, func(path string) bool { return workspace.Within(entry.File, path) }) &&
+			!slices.ContainsFunc(r.Report.Notices, func(notice finding.Notice) bool { return workspace.Within(entry.File, notice.File) })
 	})
 }

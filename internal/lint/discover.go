@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ func (l *Linter) discover(ctx context.Context, paths []string) (found discovery,
 	}
 	for _, name := range paths {
 		name = path.Clean(name)
-		info, err := os.Stat(l.osPath(name))
+		info, err := os.Stat(l.Project.Tree.Abs(name))
 		switch {
 		case l.options.Overlay[name] == nil && errors.Is(err, fs.ErrNotExist):
 			return found, fmt.Errorf("%s does not exist; check the path", name)
@@ -77,11 +76,7 @@ func merged(targets []target) (unique []target) {
 // lacks reports whether a file would have been found if it were there.
 func (d discovery) lacks(file string) bool {
 	_, present := slices.BinarySearchFunc(d.targets, file, func(t target, file string) int { return strings.Compare(t.path, file) })
-	return !present && slices.ContainsFunc(d.folders, func(folder string) bool { return within(folder, file) })
-}
-
-func within(folder, file string) bool {
-	return folder == "." || file == folder || strings.HasPrefix(file, folder+"/")
+	return !present && slices.ContainsFunc(d.folders, func(folder string) bool { return workspace.Within(file, folder) })
 }
 
 // classify returns lang.Maybe only for a file whose first lines make it worth parsing.
@@ -105,7 +100,7 @@ func (l *Linter) looksLikeTest(file string) bool {
 	if text := l.options.Overlay[file]; text != nil {
 		return l.Project.Sniff(file, text.Text[:min(len(text.Text), source.HeadSize)])
 	}
-	return source.HeadMatches(l.osPath(file), func(head string) bool { return l.Project.Sniff(file, head) })
+	return source.HeadMatches(l.Project.Tree.Abs(file), func(head string) bool { return l.Project.Sniff(file, head) })
 }
 
 func (l *Linter) read(file string) (*source.File, error) {
@@ -113,11 +108,7 @@ func (l *Linter) read(file string) (*source.File, error) {
 		return text, source.CheckSize(int64(len(text.Text)), source.MaxCodeSize)
 	}
 	if strings.HasSuffix(file, ".snap") {
-		return source.Read(l.osPath(file), file, source.MaxDataSize)
+		return source.Read(l.Project.Tree.Abs(file), file, source.MaxDataSize)
 	}
-	return source.Read(l.osPath(file), file, source.MaxCodeSize)
-}
-
-func (l *Linter) osPath(file string) string {
-	return filepath.Join(l.options.Root, filepath.FromSlash(file))
+	return source.Read(l.Project.Tree.Abs(file), file, source.MaxCodeSize)
 }

@@ -30,16 +30,27 @@ type manifestKey string
 func (v *View) Manifest(file string) *Manifest {
 	return Share(v, manifestKey(file), func(v *View) *Manifest {
 		fields, err := v.object(file)
-		m := &Manifest{
-			File: file, Folder: path.Dir(file), Name: text(fields["name"]), Version: text(fields["version"]), Scripts: table(fields["scripts"]),
-			Dependencies: table(fields["dependencies"]), DevDependencies: table(fields["devDependencies"]), Fields: fields, Fault: err,
-			ranges: table(fields["optionalDependencies"]),
-		}
-		for _, kind := range []map[string]string{table(fields["peerDependencies"]), m.Dependencies, m.DevDependencies} {
-			maps.Copy(m.ranges, kind)
-		}
-		return m
+		return manifestOf(file, fields, err)
 	})
+}
+
+// DecodeManifest reads the text of a package.json that may not be on disk.
+func DecodeManifest(file, content string) *Manifest {
+	var fields map[string]any
+	err := decodeJSON(content, &fields)
+	return manifestOf(file, fields, err)
+}
+
+func manifestOf(file string, fields map[string]any, fault error) *Manifest {
+	m := &Manifest{
+		File: file, Folder: path.Dir(file), Name: text(fields["name"]), Version: text(fields["version"]), Scripts: table(fields["scripts"]),
+		Dependencies: table(fields["dependencies"]), DevDependencies: table(fields["devDependencies"]), Fields: fields, Fault: fault,
+		ranges: table(fields["optionalDependencies"]),
+	}
+	for _, kind := range []map[string]string{table(fields["peerDependencies"]), m.Dependencies, m.DevDependencies} {
+		maps.Copy(m.ranges, kind)
+	}
+	return m
 }
 
 // ManifestIn reads the package.json of a folder.

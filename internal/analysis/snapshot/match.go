@@ -1,13 +1,12 @@
 package snapshot
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/snapshot/snapfile"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // claim is a name under which a file may store snapshots.
@@ -134,7 +133,7 @@ func (s *Set) claims(layout snapfile.Layout) []*claim {
 }
 
 // placeholder matches what a table's row fills in: %s, %#, $name, ${name.path}, and Pest's :dataset.
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[psdifjoOc#$%]|\$[\w#][\w.]*|:dataset`) })
+var placeholder = lazy.Regexp(`%[psdifjoOc#$%]|\$[\w#][\w.]*|:dataset`)
 
 // storedName returns a block's name as runners spell it, with model.Unknown for what varies.
 func storedName(block *model.Block, layout snapfile.Layout) string {

@@ -5,6 +5,8 @@ import (
 	"html"
 	"reflect"
 	"strings"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // roleOf goes by the name of a field, in Go, JSON or XML.
@@ -79,9 +81,9 @@ func (a applier) applyToCopy(value reflect.Value, as role) reflect.Value {
 }
 
 var (
-	xmlPiece     = lazily(`<!\[CDATA\[(?s:.*?)\]\]>|<(?:[^>"']|"[^"]*"|'[^']*')*>|[^<]+`)
-	xmlAttribute = lazily(`[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*')`)
-	jsonPiece    = lazily(`"(?:[^"\\\n]|\\.)*"(?:\s*:)?|(?m:^[^\s"{}\[\]].*)`)
+	xmlPiece     = lazy.Regexp(`<!\[CDATA\[(?s:.*?)\]\]>|<(?:[^>"']|"[^"]*"|'[^']*')*>|[^<]+`)
+	xmlAttribute = lazy.Regexp(`[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*')`)
+	jsonPiece    = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"(?:\s*:)?|(?m:^[^\s"{}\[\]].*)`)
 )
 
 // MaskReport masks a runner's report, in XML, JSON or plain text, so that it still reads as the same

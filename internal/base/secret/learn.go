@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // New picks the secrets out of NAME=VALUE settings, such as os.Environ().
@@ -56,14 +58,14 @@ func (m *Masker) learnSetting(name, value string) {
 const typedValue = `(?:\\?"([^"\n]*?)\\?"|'([^'\n]*)'|([^\s"';&]+))`
 
 var (
-	assignment  = lazily(`([\w.-]+)(?:=|\\?": ?)` + typedValue)
-	upperKey    = lazily(`\b([A-Z][A-Z\d_]+|[Xx]-[\w-]+)(?:: +|" +value=)` + typedValue) // YAML, a header, phpunit.xml
-	longFlag    = lazily(`--((?i:[\w-]*(?:token|secret|password|passwd|passphrase|pass|key|auth))) +` + typedValue)
-	shortFlag   = lazily(`\b(?:(?:mysql\w*|mariadb\w*) [^\n;&|]*?-p|redis-cli [^\n;&|]*?-a +|sshpass -p *)` + typedValue)
-	credentials = lazily(`(?:^|[\s="']|://)([^\s:/@="']*):([^\s"']+)@[\w(\[/]|(?:-u|--user)[ =]["']?([^\s:"']+):([^\s"']+)`)
-	tokenAsUser = lazily(`://([\w.%~-]{12,})(?::|:x-oauth-basic)?@`)
-	authScheme  = lazily(`(?:\bBearer|(?i:authorization): *\w+) +([\w.~+/=-]+)`)
-	dsnPassword = lazily(`(?i)(?:^|;) *(?:password|pwd) *= *(?:\{([^}]*)\}|([^;\n]+);)`)
+	assignment  = lazy.Regexp(`([\w.-]+)(?:=|\\?": ?)` + typedValue)
+	upperKey    = lazy.Regexp(`\b([A-Z][A-Z\d_]+|[Xx]-[\w-]+)(?:: +|" +value=)` + typedValue) // YAML, a header, phpunit.xml
+	longFlag    = lazy.Regexp(`--((?i:[\w-]*(?:token|secret|password|passwd|passphrase|pass|key|auth))) +` + typedValue)
+	shortFlag   = lazy.Regexp(`\b(?:(?:mysql\w*|mariadb\w*) [^\n;&|]*?-p|redis-cli [^\n;&|]*?-a +|sshpass -p *)` + typedValue)
+	credentials = lazy.Regexp(`(?:^|[\s="']|://)([^\s:/@="']*):([^\s"']+)@[\w(\[/]|(?:-u|--user)[ =]["']?([^\s:"']+):([^\s"']+)`)
+	tokenAsUser = lazy.Regexp(`://([\w.%~-]{12,})(?::|:x-oauth-basic)?@`)
+	authScheme  = lazy.Regexp(`(?:\bBearer|(?i:authorization): *\w+) +([\w.~+/=-]+)`)
+	dsnPassword = lazy.Regexp(`(?i)(?:^|;) *(?:password|pwd) *= *(?:\{([^}]*)\}|([^;\n]+);)`)
 )
 
 func (m *Masker) learnText(text string) {
@@ -101,9 +103,9 @@ func (m *Masker) addTyped(value string) {
 }
 
 var (
-	reference = lazily(`^\$(?:[({].*|[A-Z_][A-Z\d_]*$)|^\{\w+\}$|^\*+$`)
-	camelCase = lazily(`([a-z])([A-Z])`)
-	wordLike  = lazily(`^(?:(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,14})(?:[-_. ]?[A-Z][a-z]{2,14}|[-_. ][a-z]{1,14}|[-_. ][A-Z]{1,14}){0,2}[-_]?\d{0,4}|\d{6,9})$`)
+	reference = lazy.Regexp(`^\$(?:[({].*|[A-Z_][A-Z\d_]*$)|^\{\w+\}$|^\*+$`)
+	camelCase = lazy.Regexp(`([a-z])([A-Z])`)
+	wordLike  = lazy.Regexp(`^(?:(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,14})(?:[-_. ]?[A-Z][a-z]{2,14}|[-_. ][a-z]{1,14}|[-_. ][A-Z]{1,14}){0,2}[-_]?\d{0,4}|\d{6,9})$`)
 )
 
 // IsName reports whether a variable's, flag's or parameter's name suggests a secret.

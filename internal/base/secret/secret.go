@@ -2,10 +2,10 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 const (
@@ -40,12 +40,8 @@ const (
 	place         // a path or a hash
 )
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // urlPassword also finds a password that was made up while the tests ran.
-var urlPassword = lazily(`(://[^\s/:@"'<>]*:)[^\s/@"'<>$][^\s/@"'<>]*@`)
+var urlPassword = lazy.Regexp(`(://[^\s/:@"'<>]*:)[^\s/@"'<>$][^\s/@"'<>]*@`)
 
 // Mask returns a message or a log without the secrets. Paths in it stay as they are.
 func (m *Masker) Mask(text string) string { return m.mask(text, prose) }
@@ -99,7 +95,7 @@ func (f form) find(text string, as role, spans [][2]int) [][2]int {
 	}
 }
 
-var fileEnding = lazily(`^[\w./\\@-]*\.[a-z]{1,6}\b`)
+var fileEnding = lazy.Regexp(`^[\w./\\@-]*\.[a-z]{1,6}\b`)
 
 // isMeant tells the secret from a longer word, another address or a path that has the same letters.
 func (f form) isMeant(before, match, after string, as role) bool {
@@ -136,4 +132,4 @@ func endsInLetter(text string) bool {
 	return 'a' <= last && last <= 'z' && !escapeEnding().MatchString(text)
 }
 
-var escapeEnding = lazily(`(?:\\[nrt]|%[[:xdigit:]]{2}|\dm)$`)
+var escapeEnding = lazy.Regexp(`(?:\\[nrt]|%[[:xdigit:]]{2}|\dm)$`)

@@ -2,12 +2,12 @@ package formula
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/expr-lang/expr/ast"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // floorMark lets `a // b` through the parser, as `a % floorMark ** b`, which binds as a division does.
@@ -48,9 +48,7 @@ func (c *converter) slice(whole, from, to ast.Node) *Expr {
 
 // predicate is what Japanese says of a name: that it is empty, that it is beyond a bound, or that it
 // equals the quoted text which ends the code.
-var predicate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^が ?(?:空[欄白]?(では?ない|以外)?|([\pL\pN_.\-]{1,40}?) ?(以上|以降|以下|以前|未満|超|より大きい|より小さい)|$)`)
-})
+var predicate = lazy.Regexp(`^が ?(?:空[欄白]?(では?ない|以外)?|([\pL\pN_.\-]{1,40}?) ?(以上|以降|以下|以前|未満|超|より大きい|より小さい)|$)`)
 
 // japaneseComparison rewrites the predicate at the start of code, if there is one.
 func japaneseComparison(code string, scope Scope) (token string, size int) {
@@ -136,7 +134,7 @@ func Ungroup(text string) string {
 	return out.String()
 }
 
-var groupedNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d,(\d)\d\d\b`) })
+var groupedNumber = lazy.Regexp(`\d,(\d)\d\d\b`)
 
 // hasDoubtfulComma reports whether code has a number such as that in `min(fee, 1,500)`, which the
 // parser would take for two.

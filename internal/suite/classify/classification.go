@@ -2,11 +2,10 @@
 package classify
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // Type says what a failure tells about the feature under test.
@@ -94,12 +93,7 @@ const (
 	changeEnvironment = "environment"
 )
 
-// pattern compiles on first use, so that other commands start fast.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-var varying = pattern(`(?i)0x[0-9a-f]+|[0-9a-f]{8}-[0-9a-f-]{27}|(?:/tmp|/var/folders)/\S+|\b\d+(?:\.\d+)?\s?(?:ms|µs|ns|s)\b|:\d{4,5}\b|\bport:? \d+`)
+var varying = lazy.Regexp(`(?i)0x[0-9a-f]+|[0-9a-f]{8}-[0-9a-f-]{27}|(?:/tmp|/var/folders)/\S+|\b\d+(?:\.\d+)?\s?(?:ms|µs|ns|s)\b|:\d{4,5}\b|\bport:? \d+`)
 
 // Steady masks the ports, durations, addresses and temporary paths in which two messages of one cause differ.
 func Steady(message string) string { return varying().ReplaceAllString(message, "#") }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
@@ -79,7 +80,7 @@ func (e *evidence) cause(verdict *Classification) string {
 	return fmt.Sprint(top.File, ":", top.Line, number().ReplaceAllString(Steady(verdict.Error), "#"))
 }
 
-var number = pattern(`\d+`)
+var number = lazy.Regexp(`\d+`)
 
 // component names what failed: the application's file, else the test's suite or file.
 func (e *evidence) component() string {
@@ -128,7 +129,7 @@ func (e *evidence) judgeRunner(verdict *Classification) {
 	}
 }
 
-var errorLine = pattern(`(?m)^(\w*Error: .+)$`)
+var errorLine = lazy.Regexp(`(?m)^(\w*Error: .+)$`)
 
 func (e *evidence) judgeLoad(verdict *Classification) {
 	missing := MissingImport(e.Failure)
@@ -167,7 +168,7 @@ func (e *evidence) judgePrerequisite(verdict *Classification, blocker prerequisi
 	}
 }
 
-var snapshotWords = pattern(`(?i)snapshot|golden|toHaveScreenshot|EqualsFile`)
+var snapshotWords = lazy.Regexp(`(?i)snapshot|golden|toHaveScreenshot|EqualsFile`)
 
 func (e *evidence) judgeFeature(verdict *Classification, marked marker) {
 	verdict.Type = Feature

@@ -3,15 +3,16 @@ package classify
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 var (
-	databaseWords = pattern(`(?i)SQLSTATE|\bSQLITE_|PrismaClient\w*Error|QueryException|(?:unique|foreign key|not null|integrity) constraint|duplicate (?:key|entry)|` +
+	databaseWords = lazy.Regexp(`(?i)SQLSTATE|\bSQLITE_|PrismaClient\w*Error|QueryException|(?:unique|foreign key|not null|integrity) constraint|duplicate (?:key|entry)|` +
 		`no rows in result set|no such column|\bdeadlock detected|ModelNotFoundException|in the table \[|DATA RACE`)
-	fixtureWords = pattern(`(?i)fixture|testdata|\bmocks?\b|\bspy\b|mockery|jest\.fn\(\)|vi\.fn\(\)|\bstub\b|expectation failed for method|Unexpected call to|missing call\(s\)|\[MSW\]|\bNock:`)
-	asyncWords   = pattern(`(?i)timed? ?out|deadline exceeded|all goroutines are asleep|not wrapped in act|unhandled (?:promise )?rejection|after the (?:test|jest environment)|never satisfied`)
-	compileWords = pattern(`SyntaxError|PARSE_ERROR|Parse (?:[eE]rror|failure)|Transform failed|unexpected token|\bTS\d{4,5}\b|\.go:\d+:\d+: `)
+	fixtureWords = lazy.Regexp(`(?i)fixture|testdata|\bmocks?\b|\bspy\b|mockery|jest\.fn\(\)|vi\.fn\(\)|\bstub\b|expectation failed for method|Unexpected call to|missing call\(s\)|\[MSW\]|\bNock:`)
+	asyncWords   = lazy.Regexp(`(?i)timed? ?out|deadline exceeded|all goroutines are asleep|not wrapped in act|unhandled (?:promise )?rejection|after the (?:test|jest environment)|never satisfied`)
+	compileWords = lazy.Regexp(`SyntaxError|PARSE_ERROR|Parse (?:[eE]rror|failure)|Transform failed|unexpected token|\bTS\d{4,5}\b|\.go:\d+:\d+: `)
 )
 
 // diagnose names the area of the cause. An environment symptom overrides it.
@@ -39,7 +40,7 @@ func (e *evidence) diagnose() Diagnosis {
 	return Exception
 }
 
-var failingCall = pattern(`\b(?:t|tb|b|f)\.(?:Error|Fatal|Fail)|\b(?:assert|require)[._A-Z]|->(?:assert|fail)`)
+var failingCall = lazy.Regexp(`\b(?:t|tb|b|f)\.(?:Error|Fatal|Fail)|\b(?:assert|require)[._A-Z]|->(?:assert|fail)`)
 
 // failsByItself reports whether the test reported the failure on purpose, in words of its own.
 func (e *evidence) failsByItself() bool {

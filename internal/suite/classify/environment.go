@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
@@ -63,10 +64,10 @@ func (e *evidence) judgeEnvironment(verdict *Classification) bool {
 }
 
 var (
-	busyStatus = pattern(`\b(?:503|429)\b`)
-	statusWord = pattern(`(?i)status|assertOk|assertSuccessful|\.Code\b`)
+	busyStatus = lazy.Regexp(`\b(?:503|429)\b`)
+	statusWord = lazy.Regexp(`(?i)status|assertOk|assertSuccessful|\.Code\b`)
 	// busySubject marks a test that provokes, fakes or expects such an answer.
-	busySubject = pattern(`(?i)(?:^|[^\w.])(?:503|429)\b|rate[ _-]?limit|throttl|too[ _]?many[ _]?requests|service[ _]?unavailable|maintenance`)
+	busySubject = lazy.Regexp(`(?i)(?:^|[^\w.])(?:503|429)\b|rate[ _-]?limit|throttl|too[ _]?many[ _]?requests|service[ _]?unavailable|maintenance`)
 )
 
 // gotBusyStatus reports whether an assertion about an HTTP status saw 503 or 429.
@@ -91,7 +92,7 @@ func withoutCausePrefix(line string) string {
 	return line
 }
 
-var fakeWords = pattern(`(?i)mock|stub|spy|fake|=>|function|func\(`)
+var fakeWords = lazy.Regexp(`(?i)mock|stub|spy|fake|=>|function|func\(`)
 
 // inventedWords returns the test code whose words are an expected value or a mocked error, and so
 // not the environment's. A test that throws by itself, outside any fake, is reporting what it found.
@@ -134,11 +135,11 @@ func findSymptom(failure results.Failure, code func() string) (*symptom, string)
 }
 
 var (
-	assertionWords = pattern(`^(?:\w*Assertion\w*|TestingLibraryElementError|Failed asserting|Expecting\b|(?:Error: )?(?:expect[.(]|Unable to find |Timed out \d+ms waiting for expect)|assert )|` +
+	assertionWords = lazy.Regexp(`^(?:\w*Assertion\w*|TestingLibraryElementError|Failed asserting|Expecting\b|(?:Error: )?(?:expect[.(]|Unable to find |Timed out \d+ms waiting for expect)|assert )|` +
 		`(?m)^\s*(?:Expected(?: \w+)?|expected|Error Trace):|[,;:(]\s*(?:want|wanted|expected)\b|\bwant:|\] expected to |(?i:^expected\b.*\bgot\b)`)
-	unexpectedError = pattern(`Received unexpected error|promise rejected .* instead of resolving|Received promise rejected|to not throw an error but|\.not\.toThrow\w*\(\)|(?i:(?:want|expected) (?:nil|<nil>|no error))|wantErr`)
-	expectedLine    = pattern(`(?m)^\s*(?:Expected(?: \w+)?\s*:|expected\s*:|want\s*:|Locator:|-).*$|\AExpecting(?s:.*?)(?:\bbut\b|\z)`)
-	expectedValue   = pattern(`(?m)(?:\b(?:want|wanted)\b|[,;] expected\b| to (?:be|equal|deeply equal|strictly equal|include|contain|match|throw|have)\b|` +
+	unexpectedError = lazy.Regexp(`Received unexpected error|promise rejected .* instead of resolving|Received promise rejected|to not throw an error but|\.not\.toThrow\w*\(\)|(?i:(?:want|expected) (?:nil|<nil>|no error))|wantErr`)
+	expectedLine    = lazy.Regexp(`(?m)^\s*(?:Expected(?: \w+)?\s*:|expected\s*:|want\s*:|Locator:|-).*$|\AExpecting(?s:.*?)(?:\bbut\b|\z)`)
+	expectedValue   = lazy.Regexp(`(?m)(?:\b(?:want|wanted)\b|[,;] expected\b| to (?:be|equal|deeply equal|strictly equal|include|contain|match|throw|have)\b|` +
 		` (?:is identical to|matches expected|contains|does not contain|with (?:the text|a name))\b|(?i:^expected (?:error )?["']|\bexpected (?:\w+ ){1,3}\[?\d{3}\b)|[eE]xpected \d{3}(?: [A-Z"]|,)| == ).*?(\b(?:got|but)\b|$)`)
 )
 

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
@@ -64,7 +65,7 @@ func IsOwnCode(file string) bool {
 		!slices.Contains(folders, "node_modules") && !slices.Contains(folders, "vendor") && path.Base(file) != "_testmain.go"
 }
 
-var testPath = pattern(`(?i:(?:^|/)(?:_*(?:tests?|specs?|mocks|fixtures)_*|e2e|cypress|playwright|test-?(?:utils?|helpers?|support))/)|` +
+var testPath = lazy.Regexp(`(?i:(?:^|/)(?:_*(?:tests?|specs?|mocks|fixtures)_*|e2e|cypress|playwright|test-?(?:utils?|helpers?|support))/)|` +
 	`[._-](?:test|spec|cy|setup)\.\w+$|(?:Test|TestCase|Cest)\.(?:php|java|kt)$|(?i:(?:^|/)(?:test_\w+|test[-_]?(?:utils?|helpers?|setup)|setup-?tests?|conftest)\.\w+$)`)
 
 // IsTestCode reports whether a file's path says that it is a test or supports tests.
@@ -172,7 +173,7 @@ func (e *evidence) guarded(frame results.Frame) string {
 	return code
 }
 
-var opensCondition = pattern(`^if (?:.*\{|\([^;{]*\))$`)
+var opensCondition = lazy.Regexp(`^if (?:.*\{|\([^;{]*\))$`)
 
 func (e *evidence) readCodeInReach() string {
 	if e.Declaration == nil {
@@ -203,7 +204,7 @@ func (e *evidence) earlierLines() []string {
 	return lines
 }
 
-var locatorLine = pattern(`(?m)(?:^Locator:|waiting for|Expected to find (?:element|content):)\s+(.+)$|navigating to "([^"]+)`)
+var locatorLine = lazy.Regexp(`(?m)(?:^Locator:|waiting for|Expected to find (?:element|content):)\s+(.+)$|navigating to "([^"]+)`)
 
 // selector returns what a browser test was looking for, or "".
 func (e *evidence) selector() string { return submatch(locatorLine().FindStringSubmatch(e.message)) }

@@ -5,9 +5,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
-var telling = pattern(`(?m)^\s*((?:Syntax|Type|Reference)Error: .+|\[[A-Z_]+\] .+|.+: ERROR: .+)$`)
+var telling = lazy.Regexp(`(?m)^\s*((?:Syntax|Type|Reference)Error: .+|\[[A-Z_]+\] .+|.+: ERROR: .+)$`)
 
 // headline returns the one line of the message that says most.
 func (e *evidence) headline() string {
@@ -42,9 +44,9 @@ func (e *evidence) headline() string {
 }
 
 var (
-	expectedSide = pattern(`^(?:-|(?i:expected)(?: \w+)* ?: .)`)
-	receivedSide = pattern(`^(?:\+|(?i:received|actual)(?: \w+)* ?: .)`)
-	diffHeading  = pattern(`^(?:-+ (?:Expected|Snapshot)|\++ (?:Received|Actual))\b`)
+	expectedSide = lazy.Regexp(`^(?:-|(?i:expected)(?: \w+)* ?: .)`)
+	receivedSide = lazy.Regexp(`^(?:\+|(?i:received|actual)(?: \w+)* ?: .)`)
+	diffHeading  = lazy.Regexp(`^(?:-+ (?:Expected|Snapshot)|\++ (?:Received|Actual))\b`)
 )
 
 // comparedValues returns the values of a failed comparison, or the first lines in which they differ.

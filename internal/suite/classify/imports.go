@@ -1,20 +1,21 @@
 package classify
 
 import (
-	"encoding/json"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 var (
-	missingModule = pattern(`Cannot find (?:module|package) '([^']+)'|Failed to (?:resolve import|load url) "?([^"\s]+)|Could not (?:locate module|resolve) "?([^"\s]+)|` +
+	missingModule = lazy.Regexp(`Cannot find (?:module|package) '([^']+)'|Failed to (?:resolve import|load url) "?([^"\s]+)|Could not (?:locate module|resolve) "?([^"\s]+)|` +
 		`no required module provides package (\S+?);|package (\S+) is not in (?:std|GOROOT)|cannot find package "([^"]+)"|No module named '([^']+)'|` +
 		`(?:Class|Interface|Trait) ["']([^"']+)["'] not found|Failed opening required '([^']+)'`)
-	importer = pattern(`(?m)(?:imported from |" from "|' from ')([^'"\n]+)`)
+	importer = lazy.Regexp(`(?m)(?:imported from |" from "|' from ')([^'"\n]+)`)
 )
 
 // MissingImport returns the module, package or class that a failure says cannot be found, or "".
@@ -62,13 +63,12 @@ func (e *evidence) uninstalledPackage() string {
 		return ""
 	}
 	listed := false
-	for folder, last := path.Dir(e.File), ""; folder != last; folder, last = path.Dir(folder), folder {
+	for _, folder := range workspace.Upwards(path.Dir(e.File)) {
 		if e.Sources.Source(path.Join(folder, "node_modules", name, "package.json")) != nil {
 			return ""
 		}
-		var manifest struct{ Dependencies, DevDependencies map[string]string }
-		if text := e.Sources.Source(path.Join(folder, "package.json")); text != nil && json.Unmarshal([]byte(text.Text), &manifest) == nil {
-			listed = listed || manifest.Dependencies[name] != "" || manifest.DevDependencies[name] != ""
+		if text := e.Sources.Source(path.Join(folder, "package.json")); text != nil {
+			listed = listed || workspace.DecodeManifest(text.Path, text.Text).Needs(name)
 		}
 	}
 	if !listed {
@@ -77,4 +77,4 @@ func (e *evidence) uninstalledPackage() string {
 	return name
 }
 
-var packageName = pattern(`^(?:@[\w.-]+/)?\w[\w.-]*`)
+var packageName = lazy.Regexp(`^(?:@[\w.-]+/)?\w[\w.-]*`)

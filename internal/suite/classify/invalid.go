@@ -5,25 +5,26 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 var (
-	undefinedName = pattern(`ReferenceError: |(?:Class|Interface|Trait) ["'][^"']+["'] not found|Call to (?:undefined function|(?:undefined|private|protected) method)|Undefined (?:variable|constant)|` +
+	undefinedName = lazy.Regexp(`ReferenceError: |(?:Class|Interface|Trait) ["'][^"']+["'] not found|Call to (?:undefined function|(?:undefined|private|protected) method)|Undefined (?:variable|constant)|` +
 		`Undefined property: [\w\\]+Test::|Typed property [\w\\]+Test::\S+ must not be accessed|NameError: |Invalid Chai property|Identifier ".+" not declared|` +
 		`(?:\(0 ?, [\w.$]+\)|__vi(?:te_ssr)?_import_\w+\.\w+|(?:expect|\bpage\.\w+|\bcy\.\w+)\(.*\)[.\w]+) is not a (?:function|constructor)`)
-	notCallable = pattern(`TypeError: ([\w$]+)(?:\.[\w$]+)? is not a (?:function|constructor)`)
-	misusedMock = pattern(`export is defined on the .+ mock|\.mock\w+ is not a function|must be a mock or spy|is not a spy|Cannot spy|does not exist in the provided object|` +
+	notCallable = lazy.Regexp(`TypeError: ([\w$]+)(?:\.[\w$]+)? is not a (?:function|constructor)`)
+	misusedMock = lazy.Regexp(`export is defined on the .+ mock|\.mock\w+ is not a function|must be a mock or spy|is not a spy|Cannot spy|does not exist in the provided object|` +
 		`property "[^"]+" is not defined on the|Trying to configure method|cannot be (?:doubled|mocked)|MockObject\\UnknownTypeException|Cannot stub or mock|module factory of|` +
 		`[tT]imers (?:APIs )?are not (?:mocked|replaced)|has unknown parameter|fixture '.+' not found|[dD]ata [pP]rovider .*(?:is invalid|does not exist)|Matcher error:|` +
 		`can be only used with \w+ object`)
-	misusedRunner = pattern(`^(?:Error: )?(?:Test functions cannot both take a 'done' callback|Tests cannot be nested|Hooks cannot be defined inside tests|` +
+	misusedRunner = lazy.Regexp(`^(?:Error: )?(?:Test functions cannot both take a 'done' callback|Tests cannot be nested|Hooks cannot be defined inside tests|` +
 		`done\(\) callback is deprecated|Calling the (?:test|suite) function inside|Playwright Test did not expect|No test found in suite)`)
-	mistake = pattern(`Assignment to constant variable|Invalid regular expression|while parsing (?:css )?selector|is not a valid selector|Unknown engine "|` +
+	mistake = lazy.Regexp(`Assignment to constant variable|Invalid regular expression|while parsing (?:css )?selector|is not a valid selector|Unknown engine "|` +
 		`^panic: testing: |Too few arguments to function [\w\\]+Test::`)
 	// PHP raises these inside the function, and names the caller.
-	wrongCall      = pattern(`Too few arguments to function .* passed in (.+?) on line|Argument #\d+ .* must be of type \S+, (?:string|int|float|bool|array) given, called in (.+?) on line`)
-	missingFixture = pattern(`ENOENT: no such file|open \S+: no such file or directory|open stream: No such file`)
-	parsesLiteral  = pattern(`JSON\.parse\(["']`)
+	wrongCall      = lazy.Regexp(`Too few arguments to function .* passed in (.+?) on line|Argument #\d+ .* must be of type \S+, (?:string|int|float|bool|array) given, called in (.+?) on line`)
+	missingFixture = lazy.Regexp(`ENOENT: no such file|open \S+: no such file or directory|open stream: No such file`)
+	parsesLiteral  = lazy.Regexp(`JSON\.parse\(["']`)
 )
 
 // testIsBroken says what is wrong with test code that raised the error itself, or returns "".
@@ -62,7 +63,7 @@ func (e *evidence) isImported(name string) bool {
 		slices.ContainsFunc(importedNames().FindAllStringSubmatch(text.Text, -1), func(names []string) bool { return holdsWhole(submatch(names), name) })
 }
 
-var importedNames = pattern(`\bimport\s([^;'"]*)\sfrom\s|(\{[^{}]*\}|[\w$]+)\s*=\s*(?:require|await import)\(`)
+var importedNames = lazy.Regexp(`\bimport\s([^;'"]*)\sfrom\s|(\{[^{}]*\}|[\w$]+)\s*=\s*(?:require|await import)\(`)
 
 func (e *evidence) judgeInvalid(verdict *Classification) bool {
 	if verdict.Reason = e.testIsBroken(); verdict.Reason == "" {

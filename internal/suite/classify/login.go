@@ -5,24 +5,25 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 const loginName = "auth-login"
 
 var (
-	loginWords   = pattern(`(?:\b|_)(?i:log|sign)[ _-]?(?i:in)(?:\b|_|[A-Z])|[a-z](?:Log|Sign)[iI]n(?:\b|[A-Z])|\b(?i:authenticate)`)
-	loginAddress = pattern(`(?i)/(?:o?auth\w*|sessions?|token)\b`)
+	loginWords   = lazy.Regexp(`(?:\b|_)(?i:log|sign)[ _-]?(?i:in)(?:\b|_|[A-Z])|[a-z](?:Log|Sign)[iI]n(?:\b|[A-Z])|\b(?i:authenticate)`)
+	loginAddress = lazy.Regexp(`(?i)/(?:o?auth\w*|sessions?|token)\b`)
 	// A form that takes a password is a login, unless it makes or changes one.
-	passwordEntry = pattern(`(?i)password.*\b(?:fill|type)\(|\b(?:fill|type)\w*\(.*password`)
-	otherForm     = pattern(`(?i)regist|sign.?up|confirm|new.?password|change|reset|create|update`)
-	loginSubject  = pattern(`(?i)\bauth(?:n|entic\w*)?\b|passwords?\b|credentials?\b|\bsso\b|\b[2m]fa\b|(?:logs|signs|logging|signing) ?in`)
+	passwordEntry = lazy.Regexp(`(?i)password.*\b(?:fill|type)\(|\b(?:fill|type)\w*\(.*password`)
+	otherForm     = lazy.Regexp(`(?i)regist|sign.?up|confirm|new.?password|change|reset|create|update`)
+	loginSubject  = lazy.Regexp(`(?i)\bauth(?:n|entic\w*)?\b|passwords?\b|credentials?\b|\bsso\b|\b[2m]fa\b|(?:logs|signs|logging|signing) ?in`)
 	// A title can say who is logged in, or what they do then, without being about logging in.
-	loginState = pattern(`(?i)\b(?:after|once|following|on|upon) (?:a |the )?(?:log(?:ging)?|sign(?:ing)?)[ -]?in\b|\b(?:un)?authenticated\b|` +
+	loginState = lazy.Regexp(`(?i)\b(?:after|once|following|on|upon) (?:a |the )?(?:log(?:ging)?|sign(?:ing)?)[ -]?in\b|\b(?:un)?authenticated\b|` +
 		`(?:change|update)s? ?(?:a |the |their |my )?password`)
-	loginFailed = pattern(`(?i)^(?:log ?in|sign[ -]?in)(?::| failed)|(?:could not|failed to|cannot|unable to) (?:log|sign)[ -]?in\b`)
+	loginFailed = lazy.Regexp(`(?i)^(?:log ?in|sign[ -]?in)(?::| failed)|(?:could not|failed to|cannot|unable to) (?:log|sign)[ -]?in\b`)
 	// arrival is how a test sees that its login worked.
-	arrival = pattern(`waitForURL|toHaveURL|waitForNavigation|cy\.url\(|assertPathIs|waitForLocation|err != nil|NoError\(|` +
+	arrival = lazy.Regexp(`waitForURL|toHaveURL|waitForNavigation|cy\.url\(|assertPathIs|waitForLocation|err != nil|NoError\(|` +
 		`(?i:welcome|hello|greeting|avatar|(?:user|account).?menu|dashboard|log ?out|sign ?out|signed in|logged in|status|\bok\b|assertOk|token)`)
 )
 
@@ -80,9 +81,9 @@ func submitsLoginForm(helper *model.Block) bool {
 		(loginAddress().MatchString(address) || passwordEntry().MatchString(code)) && !otherForm().MatchString(helper.Name+code)
 }
 
-var addressed = pattern(`\b(?:goto|visit|amOnPage|post)\w*\(\s*["'\x60]([^"'\x60]*)`)
+var addressed = lazy.Regexp(`\b(?:goto|visit|amOnPage|post)\w*\(\s*["'\x60]([^"'\x60]*)`)
 
-var calledName = pattern(`(\w+)\(`)
+var calledName = lazy.Regexp(`(\w+)\(`)
 
 func callsLogin(code string) bool {
 	return slices.ContainsFunc(calledName().FindAllStringSubmatch(code, -1), func(call []string) bool {

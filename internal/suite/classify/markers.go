@@ -8,6 +8,7 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/source"
 )
 
@@ -99,8 +100,8 @@ func commentAbove(file *model.File, offset uint32) string {
 }
 
 var (
-	betweenCommentAndTest = pattern(`^(?:\s|#\[.*\]|\b(?:public|final|static|await)\b)*$`)
-	bullet                = pattern(`^(?:[-*+•]|\d+[.)])\s+`)
+	betweenCommentAndTest = lazy.Regexp(`^(?:\s|#\[.*\]|\b(?:public|final|static|await)\b)*$`)
+	bullet                = lazy.Regexp(`^(?:[-*+•]|\d+[.)])\s+`)
 )
 
 // add reads a comment's tags. It leaves those alone that a nearer comment has set.
@@ -153,8 +154,8 @@ func (n *notes) match(e *evidence) marker {
 const exactFit = 100
 
 var (
-	quotedPart = pattern(`"([^"]+)"|\B'([^']+)'|\x60([^\x60]+)\x60|(?:^|[\s(])([#./][a-zA-Z][\w/-]+|[a-z]\w*(?:-\w+)+)|=([\w-]+)\]`)
-	wordPart   = pattern(`\p{Lu}?\p{Ll}{3,}|\p{Lu}{4,}|\p{Lo}{2,}`)
+	quotedPart = lazy.Regexp(`"([^"]+)"|\B'([^']+)'|\x60([^\x60]+)\x60|(?:^|[\s(])([#./][a-zA-Z][\w/-]+|[a-z]\w*(?:-\w+)+)|=([\w-]+)\]`)
+	wordPart   = lazy.Regexp(`\p{Lu}?\p{Ll}{3,}|\p{Lu}{4,}|\p{Lo}{2,}`)
 )
 
 // fit scores an item against a step: much for each selector or text that it quotes, one for each shared word.

@@ -6,21 +6,22 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 var (
-	refusedPage = pattern(`(?i)(?:page\.goto|cy\.visit|navigat(?:ion|ing) to)\b.*(?:ERR_HTTP_RESPONSE_CODE_FAILURE|[ (](?:404|410|50[0-4])\b(?:[^.m]|\.?$))|cy\.visit\(\).? failed trying to load(?s:.*)> [45]\d\d:`)
-	errorPage   = pattern(`(?i)\b(?:404|50[0-4])\b.{0,12}\b(?:not found|server error|bad gateway|gateway time)|internal server error|cannot GET /|page could not be found|` +
+	refusedPage = lazy.Regexp(`(?i)(?:page\.goto|cy\.visit|navigat(?:ion|ing) to)\b.*(?:ERR_HTTP_RESPONSE_CODE_FAILURE|[ (](?:404|410|50[0-4])\b(?:[^.m]|\.?$))|cy\.visit\(\).? failed trying to load(?s:.*)> [45]\d\d:`)
+	errorPage   = lazy.Regexp(`(?i)\b(?:404|50[0-4])\b.{0,12}\b(?:not found|server error|bad gateway|gateway time)|internal server error|cannot GET /|page could not be found|` +
 		`(?m:^\W*(?:heading|text|generic|paragraph)\b(?: \[[^\]]*\])*:? "?(?:404|500|(?:page )?not found|server error)"?(?: \[.*)?$)`)
-	errorSubject = pattern(`(?i)\b(?:404|50\d)\b|not.?found|error.?page|server.?error`)
-	checksAnswer = pattern(`\.(?:status|ok)\(\)|toBeOK\(`)
-	errorStatus  = pattern(`\b(?:404|410|50\d)\b|\bfalse\b`)
+	errorSubject = lazy.Regexp(`(?i)\b(?:404|50\d)\b|not.?found|error.?page|server.?error`)
+	checksAnswer = lazy.Regexp(`\.(?:status|ok)\(\)|toBeOK\(`)
+	errorStatus  = lazy.Regexp(`\b(?:404|410|50\d)\b|\bfalse\b`)
 
-	failedClick      = pattern(`\b(?:click|tap)\w*(?:\(|: )`)
-	navigationTarget = pattern(`(?i)getByRole\(.(?:link|tab|menuitem|navigation)\b|role=.?(?:link|tab|menuitem)\b|href|clickLink|(?:^|[^a-z])(?:nav(?:bar|igation|link|item)?|side-?(?:bar|nav)|menu|breadcrumbs?)(?:[^a-z]|$)`)
-	awaitsAddress    = pattern(`waitForURL|toHaveURL|waitForNavigation|cy\.(?:url|location)\(|assertPathIs|waitForLocation`)
-	navigationTitle  = pattern(`(?i)navigat|\b(?:nav|navbar|links?|menus?|tabs?|sidebar|breadcrumbs?|rout(?:es?|ing)|redirects?|(?:goes|leads) to)\b`)
+	failedClick      = lazy.Regexp(`\b(?:click|tap)\w*(?:\(|: )`)
+	navigationTarget = lazy.Regexp(`(?i)getByRole\(.(?:link|tab|menuitem|navigation)\b|role=.?(?:link|tab|menuitem)\b|href|clickLink|(?:^|[^a-z])(?:nav(?:bar|igation|link|item)?|side-?(?:bar|nav)|menu|breadcrumbs?)(?:[^a-z]|$)`)
+	awaitsAddress    = lazy.Regexp(`waitForURL|toHaveURL|waitForNavigation|cy\.(?:url|location)\(|assertPathIs|waitForLocation`)
+	navigationTitle  = lazy.Regexp(`(?i)navigat|\b(?:nav|navbar|links?|menus?|tabs?|sidebar|breadcrumbs?|rout(?:es?|ing)|redirects?|(?:goes|leads) to)\b`)
 )
 
 // failedNavigation finds a test that never got to the page that it is about.
@@ -77,7 +78,7 @@ func (e *evidence) clickedToNavigate() bool {
 	return goesOn && (isTarget || awaitsAddress().MatchString(later[0]) && slices.ContainsFunc(later, entersOrSubmits().MatchString))
 }
 
-var entersOrSubmits = pattern(`\b(?:click|press|submit|tap|fill|type|check|select)\w*\(`)
+var entersOrSubmits = lazy.Regexp(`\b(?:click|press|submit|tap|fill|type|check|select)\w*\(`)
 
 // actedBefore reports whether the test had done more than log in and move about.
 func (e *evidence) actedBefore() bool {

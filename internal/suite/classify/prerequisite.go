@@ -7,6 +7,7 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
@@ -18,12 +19,12 @@ type prerequisite struct {
 }
 
 var (
-	navigation   = pattern(`\b(?:goto|visit|amOnPage|waitForURL)\(\s*(?:["'\x60]([^"'\x60]*))?`)
-	submission   = pattern(`\b(?:click|press|submit|tap|post)\w*\(`)
-	setupName    = pattern(`(?:^|[.:>])(?:setUp(?:BeforeClass)?|TestMain|Setup(?:Test|Suite)|before_(?:each|all|test)|_before|globalSetup)(?:\(\))?$`)
-	setupFile    = pattern(`(?i)(?:^|[/.])(?:global[-._]?setup|setup(?:-?tests?)?)\.[cm]?[jt]sx?$`)
-	slowFixture  = pattern(`^Fixture "([^"]+)"|while setting up "([^"]+)"`)
-	setupMessage = pattern(`"before ?(?:[eE]ach|[aA]ll)" hook|during a .before (?:each|all). hook|while setting up "|failed on setup with`)
+	navigation   = lazy.Regexp(`\b(?:goto|visit|amOnPage|waitForURL)\(\s*(?:["'\x60]([^"'\x60]*))?`)
+	submission   = lazy.Regexp(`\b(?:click|press|submit|tap|post)\w*\(`)
+	setupName    = lazy.Regexp(`(?:^|[.:>])(?:setUp(?:BeforeClass)?|TestMain|Setup(?:Test|Suite)|before_(?:each|all|test)|_before|globalSetup)(?:\(\))?$`)
+	setupFile    = lazy.Regexp(`(?i)(?:^|[/.])(?:global[-._]?setup|setup(?:-?tests?)?)\.[cm]?[jt]sx?$`)
+	slowFixture  = lazy.Regexp(`^Fixture "([^"]+)"|while setting up "([^"]+)"`)
+	setupMessage = lazy.Regexp(`"before ?(?:[eE]ach|[aA]ll)" hook|during a .before (?:each|all). hook|while setting up "|failed on setup with`)
 )
 
 // prerequisite asks the doc comment, then where in the test's code the failure lies.
@@ -151,14 +152,14 @@ func (e *evidence) preparingStep() prerequisite {
 }
 
 var (
-	preparingTitle   = pattern(`(?i)^(?:set ?up|seed|prepare|arrange|given|navigate to|go to)\b`)
-	preparingMessage = pattern(`(?i)^(?:test )?(?:set ?up|seed(?:ing)?|precondition|prerequisite)(?::| failed)|^(?:setting up|seeding|preparing) |^(?:could not|failed to|cannot|unable to) (?:set ?up|seed)\b`)
-	preparingName    = pattern(`^(?:must)?(?i:set_?up|seed|prepare|arrange|given|(?:create|new|make|start|init)_?(?:test|demo|fixture))`)
-	buildingName     = pattern(`^(?i:must|create|new|make|build|start|insert|init|connect|boot|open|launch|spawn|migrate|reset|with)[A-Z_]|^(?:New|Start|Open)$`)
-	openingName      = pattern(`^(?:navigate|go[tT]o|open|visit)`)
+	preparingTitle   = lazy.Regexp(`(?i)^(?:set ?up|seed|prepare|arrange|given|navigate to|go to)\b`)
+	preparingMessage = lazy.Regexp(`(?i)^(?:test )?(?:set ?up|seed(?:ing)?|precondition|prerequisite)(?::| failed)|^(?:setting up|seeding|preparing) |^(?:could not|failed to|cannot|unable to) (?:set ?up|seed)\b`)
+	preparingName    = lazy.Regexp(`^(?:must)?(?i:set_?up|seed|prepare|arrange|given|(?:create|new|make|start|init)_?(?:test|demo|fixture))`)
+	buildingName     = lazy.Regexp(`^(?i:must|create|new|make|build|start|insert|init|connect|boot|open|launch|spawn|migrate|reset|with)[A-Z_]|^(?:New|Start|Open)$`)
+	openingName      = lazy.Regexp(`^(?:navigate|go[tT]o|open|visit)`)
 	// A helper that is given nothing but the test has nothing to check, so what it returns is for the test's use.
-	yieldsFromTest = pattern(`:?= [\w.]+\((?:ctx, )?(?:t|tb)\)$`)
-	passesTest     = pattern(`(\w+)\((?:ctx, )?(?:t|tb)[,)]`)
+	yieldsFromTest = lazy.Regexp(`:?= [\w.]+\((?:ctx, )?(?:t|tb)\)$`)
+	passesTest     = lazy.Regexp(`(\w+)\((?:ctx, )?(?:t|tb)[,)]`)
 )
 
 // helperName returns the function of test code that a line of the test called and that failed, or "".

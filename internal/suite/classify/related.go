@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // MayCover reports, by its name alone, whether a test could be the one that covers a prerequisite.
@@ -18,7 +19,7 @@ func MayCover(blocker string, test TestName) bool {
 		!slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(have, word) })
 }
 
-var negativeTitle = pattern(`(?i)wrong|invalid|reject|refus|fail|error|bad|empty|cannot|can't|forgot|reset|out\b`)
+var negativeTitle = lazy.Regexp(`(?i)wrong|invalid|reject|refus|fail|error|bad|empty|cannot|can't|forgot|reset|out\b`)
 
 // Coverage scores how well a test that MayCover a prerequisite does; 0 means that it does not.
 func Coverage(blocker string, test *model.Block) int {

@@ -5,25 +5,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
 var (
-	variableName = pattern(variable)
-	settingWords = pattern(`(?i:env|config|\bset\b)|_(?:KEY|URL|URI|DSN|TOKEN|SECRET|HOST|PORT|PASSWORD|REGION|BUCKET)\b`)
+	variableName = lazy.Regexp(variable)
+	settingWords = lazy.Regexp(`(?i:env|config|\bset\b)|_(?:KEY|URL|URI|DSN|TOKEN|SECRET|HOST|PORT|PASSWORD|REGION|BUCKET)\b`)
 	// readsEnv has no group for a name that is computed.
-	readsEnv = pattern(`(?:process|import\.meta)\.env\.(\w+)|(?:process\.env|os\.environ|\$_ENV|\$_SERVER)\[(?:["'](\w+)["']|[^\]]*)\]|` +
+	readsEnv = lazy.Regexp(`(?:process|import\.meta)\.env\.(\w+)|(?:process\.env|os\.environ|\$_ENV|\$_SERVER)\[(?:["'](\w+)["']|[^\]]*)\]|` +
 		`\b(?:[gG]etenv|LookupEnv|env)\((?:["'](\w+)["']|[^)]+)`)
-	setsEnv    = pattern(`Setenv\(|Unsetenv\(|stubEnv\(|putenv\(|(?:process\.env|\$_ENV|\$_SERVER)(?:\.\w+|\[.+\])? ?=[^=]|delete process\.env|unset\(\$_`)
-	assignment = pattern(`^(?:if |export |const |let |var )*([$\w]+(?:, \w+)?|\{[^{}]+\})(?:: [\w |]+)? :?= (.+)`)
-	identifier = pattern(`[$\w]+`)
+	setsEnv    = lazy.Regexp(`Setenv\(|Unsetenv\(|stubEnv\(|putenv\(|(?:process\.env|\$_ENV|\$_SERVER)(?:\.\w+|\[.+\])? ?=[^=]|delete process\.env|unset\(\$_`)
+	assignment = lazy.Regexp(`^(?:if |export |const |let |var )*([$\w]+(?:, \w+)?|\{[^{}]+\})(?:: [\w |]+)? :?= (.+)`)
+	identifier = lazy.Regexp(`[$\w]+`)
 
-	raises      = pattern(`\bthrow\b|\.(?:Fatal|Error|Fail|fail)\w*\(|\bpanic\(|->fail\(`)
-	presence    = pattern(`toBeDefined|toBeTruthy|not\.toBeUndefined|assertNot(?:False|Empty|Null)|assertIsString|NotEmpty\(|\bassert(?:\.ok)?\(`)
-	absentValue = pattern(`(?i)(?:expected|received|got|actual)(?: has value)?:? +(?:undefined|"")|asserting that (?:false|null|'') |= "",|` +
+	raises      = lazy.Regexp(`\bthrow\b|\.(?:Fatal|Error|Fail|fail)\w*\(|\bpanic\(|->fail\(`)
+	presence    = lazy.Regexp(`toBeDefined|toBeTruthy|not\.toBeUndefined|assertNot(?:False|Empty|Null)|assertIsString|NotEmpty\(|\bassert(?:\.ok)?\(`)
+	absentValue = lazy.Regexp(`(?i)(?:expected|received|got|actual)(?: has value)?:? +(?:undefined|"")|asserting that (?:false|null|'') |= "",|` +
 		`KeyError|Invalid URL|parse URL from undefined|Undefined (?:array key|index)|(?:bool|false|null) (?:given|returned)`)
-	readOfNothing = pattern(`Cannot read properties of undefined \(reading '(\w+)'\)`)
-	loadsSettings = pattern(`(?i)env|config|load|init|boot`)
+	readOfNothing = lazy.Regexp(`Cannot read properties of undefined \(reading '(\w+)'\)`)
+	loadsSettings = lazy.Regexp(`(?i)env|config|load|init|boot`)
 )
 
 // isApplicationsOwnName tells "ORDER_ID is required" from a missing variable, by the function that says it.
@@ -65,11 +66,11 @@ const (
 )
 
 var (
-	passedOn   = pattern(`[(,] ?` + mark)
-	assertedOn = pattern(`(?:expect|assert|require)[\w.]*\((?:[^()]*, )?(?:os\.)?` + mark)
-	guardedBy  = pattern(`(?:!|empty\(|!isset\(|` + nothing + ` ===? )(?:os\.)?` + mark + `|` +
+	passedOn   = lazy.Regexp(`[(,] ?` + mark)
+	assertedOn = lazy.Regexp(`(?:expect|assert|require)[\w.]*\((?:[^()]*, )?(?:os\.)?` + mark)
+	guardedBy  = lazy.Regexp(`(?:!|empty\(|!isset\(|` + nothing + ` ===? )(?:os\.)?` + mark + `|` +
 		mark + `(?:\)* ===? ` + nothing + `|\); (?:!ok|\w+ == "")|\)? \?[?:] throw)`)
-	wantsSetting = pattern(`(?i)\b(?:is required|missing|must be (?:set|provided)|(?:not|no \w+) (?:set|provided))\b`)
+	wantsSetting = lazy.Regexp(`(?i)\b(?:is required|missing|must be (?:set|provided)|(?:not|no \w+) (?:set|provided))\b`)
 )
 
 func (e *evidence) ranIntoAbsence(step string) bool {
@@ -120,4 +121,4 @@ func (e *evidence) variableIn(step string) (name, spelling string) {
 	return "", ""
 }
 
-var quotedText = pattern(`"[^"]*"|'[^']*'`)
+var quotedText = lazy.Regexp(`"[^"]*"|'[^']*'`)

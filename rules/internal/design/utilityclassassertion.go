@@ -11,6 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 //go:embed utilityclassassertion.md
@@ -74,9 +75,7 @@ func firstUtilityClass(file *model.File, assertion *model.Assertion) string {
 	return ""
 }
 
-var classProperty = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)class(?:name)?\s*[=:]\s*\{?["']([^"']*)`)
-})
+var classProperty = lazy.Regexp(`(?i)class(?:name)?\s*[=:]\s*\{?["']([^"']*)`)
 
 // isHandedIn reports whether the test itself gives the class to the component, so that no restyle can change it.
 func isHandedIn(class string, assertion *model.Assertion) bool {

@@ -2,12 +2,11 @@ package jestdom
 
 import (
 	_ "embed"
-	"regexp"
-	"sync"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 //go:embed prefertohavestyle.md
@@ -51,7 +50,7 @@ func checkPreferToHaveStyle(pass *rule.Pass) {
 	}
 }
 
-var plainLength = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?[0-9.]*[1-9][0-9.]*(px|%)$`) })
+var plainLength = lazy.Regexp(`^-?[0-9.]*[1-9][0-9.]*(px|%)$`)
 
 // computesAsWritten accepts a value that only a style can give. A keyword or zero may be the element's default,
 // a colour computes to rgb(), and toHaveStyle ignores what it cannot parse.

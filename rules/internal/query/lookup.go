@@ -1,12 +1,11 @@
 package query
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/lang/js/aria"
 	"github.com/testvet/testvet/internal/lang/js/reach"
 	"github.com/testvet/testvet/internal/lang/js/testinglibrary"
@@ -82,7 +81,7 @@ func browserLookup(file *model.File, call *model.Value) (lookup, bool) {
 	return found, true
 }
 
-var attributeSelector = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[([\w-]+)=["']?([^"'\]]+)["']?\]$`) })
+var attributeSelector = lazy.Regexp(`^\[([\w-]+)=["']?([^"'\]]+)["']?\]$`)
 
 func startsAtCy(call *model.Value) bool {
 	for call.X != nil {

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 )
 
 var (
-	unhandledHeading = lazily(`^⎯+ (Unhandled Rejection|Uncaught Exception|Unhandled Error) ⎯+$`)
-	defectsHeading   = lazily(`^There (?:was|were) \d+ (.+?)s?:$`)
-	defectHeading    = lazily(`^\d+\) ([\w\\]+)(?:::(\w+))?(?:@.*| with data set .*)?$`)
-	defectsEnd       = lazily(`^(?:--|ERRORS!|FAILURES!|WARNINGS!|OK\b.*|No tests executed!)$`)
+	unhandledHeading = lazy.Regexp(`^⎯+ (Unhandled Rejection|Uncaught Exception|Unhandled Error) ⎯+$`)
+	defectsHeading   = lazy.Regexp(`^There (?:was|were) \d+ (.+?)s?:$`)
+	defectHeading    = lazy.Regexp(`^\d+\) ([\w\\]+)(?:::(\w+))?(?:@.*| with data set .*)?$`)
+	defectsEnd       = lazy.Regexp(`^(?:--|ERRORS!|FAILURES!|WARNINGS!|OK\b.*|No tests executed!)$`)
 )
 
 // Settle completes a report with how its process ended. If that failed, it adds what only the console

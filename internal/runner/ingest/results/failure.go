@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 )
@@ -15,24 +15,20 @@ import (
 // maxText bounds what is kept of one failure's text.
 const maxText = 64 << 10
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	colourCode   = lazily(`(?:\x1b|#x1B|\x{241b})(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\))`)
-	quotedCode   = lazily(`^\s*(?:>?\s*\d+\s{0,2}[|│]|[|│]\s*[\^~┬╰─ ]*$|─+╯|⎯+$|Error Context: |● Test suite failed to run|\[[^\]]*\] › .*:\d+:\d+ › |\S+:\d+:\d+ › )`)
-	scriptFrame  = lazily(`^\s*at (?:async )?(?:(.*?) \((.+?):(\d+)(?::(\d+))?\)|([^(]*?\S|/.+?):(\d+)(?::(\d+))?)(?: \{)?$`)
-	vitestFrame  = lazily(`^\s*❯ (?:([^\s/]+) )?(.+?):(\d+):(\d+)$`)
-	javaFrame    = lazily(`^\s*at (\S+)\((\w+\.\w+):(\d+)\)$`)
-	bareFrame    = lazily(`^\s*at (?:async |new )?\S+(?: \[as \S+\])? \((?:<anonymous>|native|index \d+|Native Method|Unknown Source)\)$`)
-	phpFrame     = lazily(`^\s*(?:#\d+ )?((?:[A-Za-z]:)?[^:]+\.(?:php|phpt|feature))(?::(\d+)$|\((\d+)\): (.*))`)
-	pythonFrame  = lazily(`^\s*(?:(\S+\.py):(\d+):(?: in (\S+)| \w*)?|File "(.+)", line (\d+)(?:, in (\S+))?)$`)
-	gutFrame     = lazily(`\s*at line (-?\d+)$`)
-	syntaxPlace  = lazily(`╭─\[ ?(.+?):(\d+):(\d+) ?\]|SyntaxError: (.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)|(?m)^\s*(\S.*?\.[cm]?[jt]sx?):(\d+):(\d+)(?:: ERROR| - error)`)
-	bundlerPlace = lazily(`(?m)^(?:At file: /|  File: )(.+):(\d+):\d+$`)
-	phpFatal     = lazily(`(?:Fatal error|Parse error|ParseError):.* in (.+?\.php)(?::| on line )(\d+)`)
-	timeLimit    = lazily(`(?:Test|Hook) timed out in \d+|Exceeded timeout of \d+|Test timeout of \d+ms exceeded|(?:hook|Fixture ".+") timeout of \d+ms exceeded|` +
+	colourCode   = lazy.Regexp(`(?:\x1b|#x1B|\x{241b})(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\))`)
+	quotedCode   = lazy.Regexp(`^\s*(?:>?\s*\d+\s{0,2}[|│]|[|│]\s*[\^~┬╰─ ]*$|─+╯|⎯+$|Error Context: |● Test suite failed to run|\[[^\]]*\] › .*:\d+:\d+ › |\S+:\d+:\d+ › )`)
+	scriptFrame  = lazy.Regexp(`^\s*at (?:async )?(?:(.*?) \((.+?):(\d+)(?::(\d+))?\)|([^(]*?\S|/.+?):(\d+)(?::(\d+))?)(?: \{)?$`)
+	vitestFrame  = lazy.Regexp(`^\s*❯ (?:([^\s/]+) )?(.+?):(\d+):(\d+)$`)
+	javaFrame    = lazy.Regexp(`^\s*at (\S+)\((\w+\.\w+):(\d+)\)$`)
+	bareFrame    = lazy.Regexp(`^\s*at (?:async |new )?\S+(?: \[as \S+\])? \((?:<anonymous>|native|index \d+|Native Method|Unknown Source)\)$`)
+	phpFrame     = lazy.Regexp(`^\s*(?:#\d+ )?((?:[A-Za-z]:)?[^:]+\.(?:php|phpt|feature))(?::(\d+)$|\((\d+)\): (.*))`)
+	pythonFrame  = lazy.Regexp(`^\s*(?:(\S+\.py):(\d+):(?: in (\S+)| \w*)?|File "(.+)", line (\d+)(?:, in (\S+))?)$`)
+	gutFrame     = lazy.Regexp(`\s*at line (-?\d+)$`)
+	syntaxPlace  = lazy.Regexp(`╭─\[ ?(.+?):(\d+):(\d+) ?\]|SyntaxError: (.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)|(?m)^\s*(\S.*?\.[cm]?[jt]sx?):(\d+):(\d+)(?:: ERROR| - error)`)
+	bundlerPlace = lazy.Regexp(`(?m)^(?:At file: /|  File: )(.+):(\d+):\d+$`)
+	phpFatal     = lazy.Regexp(`(?:Fatal error|Parse error|ParseError):.* in (.+?\.php)(?::| on line )(\d+)`)
+	timeLimit    = lazy.Regexp(`(?:Test|Hook) timed out in \d+|Exceeded timeout of \d+|Test timeout of \d+ms exceeded|(?:hook|Fixture ".+") timeout of \d+ms exceeded|` +
 		`Timeout of \d+ms exceeded\. For async|Async callback was not invoked within|Execution aborted after \d+|` +
 		`test was aborted after \d+|panic: test timed out after|Failed: Timeout [(>]`)
 )

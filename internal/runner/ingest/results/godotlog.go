@@ -4,18 +4,20 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 var (
-	logStamp     = lazily(`^\d{4}-\d\d-\d\dT[\d:.]+Z `) // a CI service's
-	gutScript    = lazily(`^(?:Running (?:Script|Class):? +)?(res://.+?\.gd)(?:\.(\w+))?$`)
-	gutTest      = lazily(`^([*-]) ([\pL_][\pL\d_]*)(?:<parameterized>)?$`)
-	gutEntry     = lazily(`^\s*\[(\w+)\]:? *(.*)$`)
-	gutTotal     = lazily(`^\s*(Tests|Failing [Tt]ests):? +(\d+)$`)
-	gutScriptEnd = lazily(`^\s*\d+/\d+ passed\.$`)
-	gdUnitSuite  = lazily(`^\s*Run Test Suite:? +(res://.+\.\w+)`)
-	gdUnitResult = lazily(`^\s*(?:Run Test: +)?(res://.+?\.\w+|\w+) > (.+?)\s*:?(STARTED|PASSED|FAILED|ERROR|SKIPPED|WARNING|FLAKY)(?: \((?:retry )?(\d+)(?: retries)?\))?(?: +\d.*)?$`)
-	gdUnitLine   = lazily(`^line (\d+): `)
+	logStamp     = lazy.Regexp(`^\d{4}-\d\d-\d\dT[\d:.]+Z `) // a CI service's
+	gutScript    = lazy.Regexp(`^(?:Running (?:Script|Class):? +)?(res://.+?\.gd)(?:\.(\w+))?$`)
+	gutTest      = lazy.Regexp(`^([*-]) ([\pL_][\pL\d_]*)(?:<parameterized>)?$`)
+	gutEntry     = lazy.Regexp(`^\s*\[(\w+)\]:? *(.*)$`)
+	gutTotal     = lazy.Regexp(`^\s*(Tests|Failing [Tt]ests):? +(\d+)$`)
+	gutScriptEnd = lazy.Regexp(`^\s*\d+/\d+ passed\.$`)
+	gdUnitSuite  = lazy.Regexp(`^\s*Run Test Suite:? +(res://.+\.\w+)`)
+	gdUnitResult = lazy.Regexp(`^\s*(?:Run Test: +)?(res://.+?\.\w+|\w+) > (.+?)\s*:?(STARTED|PASSED|FAILED|ERROR|SKIPPED|WARNING|FLAKY)(?: \((?:retry )?(\d+)(?: retries)?\))?(?: +\d.*)?$`)
+	gdUnitLine   = lazy.Regexp(`^line (\d+): `)
 )
 
 // parseGodotLog reads what GUT or gdUnit4 printed, and returns nil for any other text.

@@ -4,16 +4,18 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 var (
-	goFraming     = lazily(`^\s*(?:=== (?:RUN|PAUSE|CONT|NAME|ATTR) |--- (?:FAIL|PASS|SKIP): )|^(?:FAIL|PASS)(?:\t|$)|^coverage: |^exit status \d+$|^-test\.shuffle \d+$|^program not built with -cover$`)
-	goLogLine     = lazily(`^\s+((?:[A-Za-z]:)?[^:\t]+\.go):(\d+): ?(.*)$`)
-	goFrame       = lazily(`^\s+(?:Error Trace:\s+)?((?:[A-Za-z]:)?[^:\t]+\.go):(\d+)(?: \+0x.*)?$`)
-	goRecovered   = lazily(` \[recovered(?:, repanicked)?\]`)
-	goServerPanic = lazily(`http: panic serving \S+ (.+)\n((?s).*?)\ncreated by `)
-	goInit        = lazily(`\.init(?:\.\d+)?$`)
-	goBuildLine   = lazily(`^(?:vet: )?((?:[A-Za-z]:)?[^:]+\.go):(\d+)(?::(\d+))?: `)
+	goFraming     = lazy.Regexp(`^\s*(?:=== (?:RUN|PAUSE|CONT|NAME|ATTR) |--- (?:FAIL|PASS|SKIP): )|^(?:FAIL|PASS)(?:\t|$)|^coverage: |^exit status \d+$|^-test\.shuffle \d+$|^program not built with -cover$`)
+	goLogLine     = lazy.Regexp(`^\s+((?:[A-Za-z]:)?[^:\t]+\.go):(\d+): ?(.*)$`)
+	goFrame       = lazy.Regexp(`^\s+(?:Error Trace:\s+)?((?:[A-Za-z]:)?[^:\t]+\.go):(\d+)(?: \+0x.*)?$`)
+	goRecovered   = lazy.Regexp(` \[recovered(?:, repanicked)?\]`)
+	goServerPanic = lazy.Regexp(`http: panic serving \S+ (.+)\n((?s).*?)\ncreated by `)
+	goInit        = lazy.Regexp(`\.init(?:\.\d+)?$`)
+	goBuildLine   = lazy.Regexp(`^(?:vet: )?((?:[A-Za-z]:)?[^:]+\.go):(\d+)(?::(\d+))?: `)
 )
 
 // goCrashStart returns where a panic or a fatal error starts in a test's output, or -1.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/testid"
 )
 
@@ -79,7 +80,7 @@ func parseGoTest(text string) *Report {
 }
 
 // goEventEnd is what is left of an event whose start was cut off.
-var goEventEnd = lazily(`^(?:.*"(?:Package|Test|Output|Elapsed)":.*|.*\\n"|[^{]*":[\d.]+)\}\s*$`)
+var goEventEnd = lazy.Regexp(`^(?:.*"(?:Package|Test|Output|Elapsed)":.*|.*\\n"|[^{]*":[\d.]+)\}\s*$`)
 
 func (s *goStream) abandon(pkg *goPackage) {
 	s.report.lacksTests("the package " + pkg.path + " never ended, so tests may be missing")
@@ -158,7 +159,7 @@ func (s *goStream) end(pkg *goPackage, event goEvent) {
 	s.add(pkg, attempts)
 }
 
-var complaint = lazily(`(?i)\b(?:fail|error|fatal|panic|(?:go)?leak|unexpected|cannot|could not|unable)`)
+var complaint = lazy.Regexp(`(?i)\b(?:fail|error|fatal|panic|(?:go)?leak|unexpected|cannot|could not|unable)`)
 
 // goBuildOutput picks one package's part of what the go command wrote to standard error.
 func goBuildOutput(all, importPath string) string {
@@ -200,7 +201,7 @@ func (p *goPackage) attempts(passed bool) []Attempt {
 	return dropGoParents(attempts)
 }
 
-var lateGoroutine = lazily(`(?m)^panic: \w+ (?:in goroutine|called) after (\S+) has completed`)
+var lateGoroutine = lazy.Regexp(`(?m)^panic: \w+ (?:in goroutine|called) after (\S+) has completed`)
 
 // blameFinishedTest fails the test whose goroutine outlived it, in place of those that happened to be running.
 func blameFinishedTest(attempts []Attempt, crash string) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 )
 
@@ -251,12 +252,12 @@ func splitTitles(name string) []string {
 func lastPart(class string) string { return class[strings.LastIndexAny(class, `.\`)+1:] }
 
 var (
-	phpHeading  = lazily(`^(?:[\w\\]+::\w+.*|Error|Warning|\w+Ce(?:st|pt): .*)\n`)
-	pytestError = lazily(`(?m)^E +`)
-	gdUnitPlace = lazily(`^[A-Z]+: (res://.+):(-?\d+)$`)
-	attachment  = lazily(`\[\[ATTACHMENT\|(.+?)\]\]`)
+	phpHeading  = lazy.Regexp(`^(?:[\w\\]+::\w+.*|Error|Warning|\w+Ce(?:st|pt): .*)\n`)
+	pytestError = lazy.Regexp(`(?m)^E +`)
+	gdUnitPlace = lazy.Regexp(`^[A-Z]+: (res://.+):(-?\d+)$`)
+	attachment  = lazy.Regexp(`\[\[ATTACHMENT\|(.+?)\]\]`)
 	// Vitest takes only the escape character out of a message's colour codes.
-	strippedColour = lazily(`\[\d{1,2}m`)
+	strippedColour = lazy.Regexp(`\[\d{1,2}m`)
 )
 
 func junitFailure(element *reportfile.Element) Failure {

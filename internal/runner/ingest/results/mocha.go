@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // mochaReport covers Mocha's own JSON reporter, mochawesome, and the result of cypress.run().
@@ -114,8 +116,8 @@ func (t *cypressTest) attempt(file string) Attempt {
 }
 
 var (
-	mochaHook   = lazily(`^"(before|after) (?:each|all)" hook(?:: .*?)?(?: for "(.*)"| in ".*")?$`)
-	cypressHook = lazily("occurred during an? `(before|after) (?:each|all)` hook")
+	mochaHook   = lazy.Regexp(`^"(before|after) (?:each|all)" hook(?:: .*?)?(?: for "(.*)"| in ".*")?$`)
+	cypressHook = lazy.Regexp("occurred during an? `(before|after) (?:each|all)` hook")
 )
 
 // hookLookBack bounds the search for the test that a failed hook belongs to.

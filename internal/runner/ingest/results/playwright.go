@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 type playwrightReport struct {
@@ -57,11 +59,11 @@ type playwrightError struct {
 }
 
 var (
-	setupProject  = lazily(`(?i)(?:^|[^a-z])setup(?:$|[^a-z])`)
-	setupHook     = lazily(`"before(?:Each|All)" hook|while setting up "|^Fixture ".+ during setup`)
-	teardownHook  = lazily(`"after(?:Each|All)" hook|Tearing down "|^Fixture ".+ during teardown`)
-	importingFile = lazily(`imported from (.+)|Require stack:\n- (.+)`)
-	testFileName  = lazily(`\.(?:spec|test|setup|e2e)\.[cm]?[jt]sx?$`)
+	setupProject  = lazy.Regexp(`(?i)(?:^|[^a-z])setup(?:$|[^a-z])`)
+	setupHook     = lazy.Regexp(`"before(?:Each|All)" hook|while setting up "|^Fixture ".+ during setup`)
+	teardownHook  = lazy.Regexp(`"after(?:Each|All)" hook|Tearing down "|^Fixture ".+ during teardown`)
+	importingFile = lazy.Regexp(`imported from (.+)|Require stack:\n- (.+)`)
+	testFileName  = lazy.Regexp(`\.(?:spec|test|setup|e2e)\.[cm]?[jt]sx?$`)
 )
 
 func (p *playwrightReport) read() *Report {

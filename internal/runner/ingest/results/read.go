@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 )
 
@@ -81,7 +82,7 @@ func (d damaged) Error() string {
 	return d.cause.Error()
 }
 
-var reportWords = lazily(`</?test(?:case|suites?)[\s>]|"testResults(?:":|\s*\z)|"(?:numTotalTest\w*|assertionResults|ancestorTitles|failureMessages|expectedStatus|fullTitle)": ?|"Action":"\w+","Package"`)
+var reportWords = lazy.Regexp(`</?test(?:case|suites?)[\s>]|"testResults(?:":|\s*\z)|"(?:numTotalTest\w*|assertionResults|ancestorTitles|failureMessages|expectedStatus|fullTitle)": ?|"Action":"\w+","Package"`)
 
 // showsAReport looks for the words of one, unless they are only quoted in a whole document of another kind.
 func showsAReport(text string) bool {
@@ -144,7 +145,7 @@ func endsOthers(before string) bool {
 }
 
 // phpCrash is all that PHPUnit leaves when a file does not parse.
-var phpCrash = lazily(`^\s*(?:PHP )?(?:Fatal|Parse) error: `)
+var phpCrash = lazy.Regexp(`^\s*(?:PHP )?(?:Fatal|Parse) error: `)
 
 // jsonReport has the top-level fields of every JSON format, so that a file is decoded once.
 type jsonReport struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
 )
 
@@ -51,7 +52,7 @@ func resolve(report *Report, project *reportfile.Project) {
 	}
 }
 
-var skipsItself = lazily(`markTestSkipped|#\[[\w\\]*Requires|@requires`)
+var skipsItself = lazy.Regexp(`markTestSkipped|#\[[\w\\]*Requires|@requires`)
 
 func isCypress(attempt Attempt) bool {
 	return strings.Contains(attempt.ID.File, ".cy.") || strings.Contains("/"+attempt.ID.File, "/cypress/")
