@@ -50,6 +50,9 @@ func newResult(found finding.Finding, ruleIndex uint, files *sources) *gosarif.R
 	if found.Test.Variant != "" {
 		result.Properties["variant"] = found.Test.Variant
 	}
+	if found.Evidence.Reason != "" {
+		result.Properties["reason"], result.Properties["confidence"] = found.Evidence.Reason, string(found.Evidence.Confidence)
+	}
 	if found.Wait > 0 {
 		result.Properties["waitMs"] = found.Wait.Milliseconds()
 	}

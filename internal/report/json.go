@@ -20,6 +20,8 @@ type JSONFinding struct {
 	jsonRange
 	Message     string         `json:"message"`
 	Help        string         `json:"help,omitempty"`
+	Reason      string         `json:"reason,omitempty"`
+	Confidence  string         `json:"confidence,omitempty"`
 	Test        string         `json:"test,omitempty"`
 	WaitMS      int64          `json:"waitMs,omitempty"`
 	Fingerprint string         `json:"fingerprint,omitempty"`
@@ -123,6 +125,7 @@ func newJSONFinding(found *finding.Finding) *JSONFinding {
 	converted := &JSONFinding{
 		Rule: found.Rule, Level: found.Level.String(), File: found.Location.File, jsonRange: newJSONRange(found.Location),
 		Message: found.Message, Help: found.Help, Test: found.Test.Name, WaitMS: found.Wait.Milliseconds(),
+		Reason: found.Evidence.Reason, Confidence: string(found.Evidence.Confidence),
 		Fingerprint: found.Fingerprint, Properties: found.Properties,
 	}
 	for _, related := range found.Related {

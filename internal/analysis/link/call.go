@@ -15,7 +15,7 @@ type callFacts struct {
 
 func (l *linker) facts(call *model.Value) *callFacts {
 	if call.Is(model.Call) && call.File() == l.file {
-		return &l.ownCalls[int(call.Num)]
+		return &l.ownCalls[call.Order]
 	}
 	facts := l.otherCalls[call]
 	if facts == nil {

@@ -3,8 +3,7 @@
 package link
 
 import (
-	"cmp"
-	"slices"
+	"iter"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 )
@@ -33,7 +32,7 @@ func newLinker(file *model.File) *linker {
 	return &linker{
 		file:       file,
 		dialect:    file.Dialect,
-		ownCalls:   make([]callFacts, len(file.Calls())),
+		ownCalls:   make([]callFacts, len(file.Root.Steps)),
 		otherCalls: map[*model.Value]*callFacts{},
 		rows:       map[model.Symbol]*model.API{},
 		imports:    map[importKey]*model.Value{},
@@ -50,30 +49,24 @@ func File(file *model.File, helpers Helpers) {
 	file.Resolver = l
 	l.addSetup()
 	l.assignRoles()
-	for _, step := range steps(file.Root) {
+	for step := range steps(file.Root) {
 		l.addEvents(step)
 	}
 	l.collectDeclarations()
 	l.decodeAssertions()
+	file.Linked = true
 }
 
-// steps returns a block's calls, assignments and throws in the order of evaluation.
-func steps(block *model.Block) []*model.Value {
-	all := slices.Clone(block.Calls)
-	for _, assign := range block.Assigns {
-		if !assign.X.Is(model.Ref) && !assign.X.Is(model.List) {
-			all = append(all, assign)
+// steps yields those of a block's steps that can have effects: calls, throws, and assignments to more than a variable.
+func steps(block *model.Block) iter.Seq[*model.Value] {
+	return func(yield func(*model.Value) bool) {
+		for _, step := range block.Steps {
+			writes := step.Is(model.Assign) && !step.X.Is(model.Ref) && !step.X.Is(model.List)
+			if (writes || step.Is(model.Call) || step.Is(model.Throw)) && !yield(step) {
+				return
+			}
 		}
 	}
-	for _, exit := range block.Exits {
-		if exit.Is(model.Throw) {
-			all = append(all, exit)
-		}
-	}
-	if len(all) > len(block.Calls) {
-		slices.SortStableFunc(all, func(a, b *model.Value) int { return cmp.Compare(a.Span.Hi, b.Span.Hi) })
-	}
-	return all
 }
 
 // addSetup puts the runner's settings and the setup files around every test, as hooks of the file.

@@ -44,7 +44,7 @@ func (l *linker) summary(function *model.Block) *summary {
 	defer func() { l.depth, l.steps = depth, count }()
 
 	made := &summary{callbacks: l.callbackRoles(function)}
-	for _, step := range steps(function) {
+	for step := range steps(function) {
 		l.summariseStep(made, function, step)
 	}
 	if function.Shape != model.Function {

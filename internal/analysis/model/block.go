@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync/atomic"
 
 	"github.com/testvet/testvet/internal/base/source"
 )
@@ -65,6 +66,7 @@ type Block struct {
 	Name     string
 	NameSpan source.Span // what to underline for the declaration
 	Value    *Value      // the Func or Class value
+	Holder   *Var        // the variable that is declared to hold the function, if any
 	Decl     *Value      // the call that declares the suite, test or hook, if a call does
 	Bodiless bool        // the test's function is absent, or is named and written elsewhere
 
@@ -73,17 +75,23 @@ type Block struct {
 	Fields  map[string]*Var
 	Bases   []*Value // a class's traits, then its parent
 
-	Cond *Value   // what a branch or loop tests; an else arm shares its if's
-	Else bool     // the arm runs when no other does; a Catch takes all that is thrown
-	Arms []*Block // all arms of the statement; for Try, Catch and Finally too
-	Over *Value   // the collection that a loop ranges over
+	Cond         *Value   // what a branch or loop tests; an else arm shares its if's
+	Else         bool     // the arm runs when no other does; a Catch takes all that is thrown
+	FallsThrough bool     // the next arm runs when this one gets to its end
+	Arms         []*Block // all arms of the statement; for Try, Catch and Finally too
+	Over         *Value   // the collection that a loop ranges over
+	Comm         *Value   // the channel that an arm of select receives from or sends on
 
 	// These include what nested blocks hold, in the order of evaluation.
-	Calls, Assigns, Exits []*Value
+	Steps, Calls, Assigns, Exits []*Value // a step is any of the other three
+	Inner                        []*Block
+	Order                        uint32 // that of its first step
 
 	// Linking fills the rest.
 	Events []*Event // those of this function and the callbacks that run in place in it
 	Hooks  []*Block // of a suite or file, with those inherited from base classes and setup files
+
+	Flow atomic.Value // package flow's own
 }
 
 // Within reports whether b is outer or lies inside it.

@@ -11,21 +11,21 @@ import (
 type Builder struct {
 	File *File
 
-	block                 *Block
-	scope                 *scope
-	names                 []pendingName
-	fields                []*Value
-	calls, assigns, exits []*Value
-	extents               []extent // parallel to File.Blocks
-	open                  []int    // indexes of the open blocks
-	parts                 map[*Value]*Value
-	values                []Value
-	made                  int // values that there has been room for
-	lists                 []*Value
+	block                        *Block
+	scope                        *scope
+	names                        []pendingName
+	fields                       []*Value
+	steps, calls, assigns, exits []*Value
+	extents                      []extent // parallel to File.Blocks
+	open                         []int    // indexes of the open blocks
+	parts                        map[*Value]*Value
+	values                       []Value
+	made                         int // values that there has been room for
+	lists                        []*Value
 }
 
-// extent is a block's share of the calls, assignments and exits.
-type extent struct{ from, to [3]int }
+// extent is a block's share of the calls, assignments, exits, steps and blocks.
+type extent struct{ from, to [5]int }
 
 // NewBuilder starts a file, with its root block and scope open.
 func NewBuilder(src *source.File, lang Lang, tree *syntax.Tree) *Builder {
@@ -47,7 +47,7 @@ func (b *Builder) Block() *Block { return b.block }
 
 // Open starts a block. A function, class or module also starts a scope.
 func (b *Builder) Open(shape Shape, span source.Span) *Block {
-	b.block = &Block{Shape: shape, Span: span, File: b.File, Parent: b.block}
+	b.block = &Block{Shape: shape, Span: span, File: b.File, Parent: b.block, Order: uint32(len(b.steps))}
 	b.open = append(b.open, len(b.extents))
 	b.File.Blocks = append(b.File.Blocks, b.block)
 	b.extents = append(b.extents, extent{from: b.counts()})
@@ -76,7 +76,9 @@ func (b *Builder) Close() *Value {
 	return block.Value
 }
 
-func (b *Builder) counts() [3]int { return [3]int{len(b.calls), len(b.assigns), len(b.exits)} }
+func (b *Builder) counts() [5]int {
+	return [5]int{len(b.calls), len(b.assigns), len(b.exits), len(b.steps), len(b.File.Blocks)}
+}
 
 // Decide makes a value the condition of a branch or loop.
 func (b *Builder) Decide(block *Block, condition *Value) {
@@ -100,7 +102,7 @@ func (b *Builder) New(kind Kind, span source.Span) *Value {
 	}
 	v := &b.values[0]
 	b.values = b.values[1:]
-	v.Kind, v.Span, v.In = kind, span, b.block
+	v.Kind, v.Span, v.In, v.Order = kind, span, b.block, uint32(len(b.steps))
 	return v
 }
 
@@ -133,7 +135,7 @@ func (b *Builder) Numeric(kind Kind, number float64, span source.Span) *Value {
 func (b *Builder) Wrap(kind Kind, x *Value, span source.Span) *Value {
 	v := b.Compose(kind, "", x, nil, span)
 	if kind >= Return {
-		b.exits = append(b.exits, v)
+		b.exits, b.steps = append(b.exits, v), append(b.steps, v)
 	}
 	if function := b.block.Func(); kind == Return && x != nil {
 		function.Returns = append(function.Returns, x)
@@ -176,15 +178,17 @@ func (b *Builder) Member(x *Value, name string, span source.Span) *Value {
 // Call makes callee(args).
 func (b *Builder) Call(callee *Value, args []*Value, span source.Span) *Value {
 	v := b.Compose(Call, "", callee, args, span)
-	v.Num = float64(len(b.calls))
-	b.calls = append(b.calls, v)
+	b.calls, b.steps = append(b.calls, v), append(b.steps, v)
 	return v
 }
 
 // Assign makes an assignment. The target of a pattern is a List of the variables in it; see Takes.
 func (b *Builder) Assign(target *Value, operator string, value *Value, span source.Span) *Value {
 	v := b.Compose(Assign, operator, target, []*Value{value}, span)
-	b.assigns = append(b.assigns, v)
+	b.assigns, b.steps = append(b.assigns, v), append(b.steps, v)
+	if operator == Define && target.Is(Ref) && value.Is(Func) {
+		value.Block.Holder = target.Var
+	}
 	return v
 }
 
@@ -202,7 +206,7 @@ func Select(x *Value, name string) *Value {
 	if x == nil {
 		return nil
 	}
-	return &Value{Kind: Member, Name: name, X: x, Span: x.Span, In: x.In}
+	return &Value{Kind: Member, Name: name, X: x, Span: x.Span, In: x.In, Order: x.Order}
 }
 
 // Finish resolves names and returns the file.
@@ -211,6 +215,7 @@ func (b *Builder) Finish() *File {
 	for i, block := range b.File.Blocks {
 		from, to := b.extents[i].from, b.extents[i].to
 		block.Calls, block.Assigns, block.Exits = b.calls[from[0]:to[0]], b.assigns[from[1]:to[1]], b.exits[from[2]:to[2]]
+		block.Steps, block.Inner = b.steps[from[3]:to[3]], b.File.Blocks[from[4]:to[4]]
 	}
 	b.resolveNames()
 	b.resolveFields()

@@ -47,6 +47,7 @@ type File struct {
 	Product bool
 
 	// Linking fills the rest.
+	Linked bool // all of it is there
 	Resolver
 	Dialect *Dialect
 	Outside *workspace.View

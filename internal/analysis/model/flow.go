@@ -201,5 +201,5 @@ func Same(a, b *Value) bool {
 	if a.Kind == Opaque || a.Kind == Null {
 		return a.Source() == b.Source()
 	}
-	return (a.Kind == Call || a.Num == b.Num) && Same(a.X, b.X) && slices.EqualFunc(a.Args, b.Args, Same)
+	return a.Num == b.Num && Same(a.X, b.X) && slices.EqualFunc(a.Args, b.Args, Same)
 }

@@ -107,7 +107,12 @@ func (b *Builder) FieldOf(class *Block, name string, span source.Span) *Var {
 }
 
 // Bind gives a variable a value without an assignment: a function, an import or a default.
-func (v *Var) Bind(value *Value) { v.Writes = append(v.Writes, Write{Value: value}) }
+func (v *Var) Bind(value *Value) {
+	if value.Is(Func) && v.Param == 0 {
+		value.Block.Holder = v
+	}
+	v.Writes = append(v.Writes, Write{Value: value})
+}
 
 // Lookup returns the variable that a name has meant so far, or nil.
 func (b *Builder) Lookup(name string) *Var { return b.scope.find(name) }

@@ -40,7 +40,7 @@ const (
 	Condition             // X decides whether Block runs
 	Return                // X, or nothing
 	Throw                 // X
-	Break
+	Break                 // Name is its label, if it has one
 	Continue
 )
 
@@ -55,12 +55,14 @@ const (
 
 // Value is an expression, or a statement that moves data or control.
 type Value struct {
-	Kind   Kind
-	New    bool   // the call constructs an object
-	node   uint32 // in File.Tree
+	Kind Kind
+	New  bool   // the call constructs an object
+	node uint32 // in File.Tree
+	// Order is how many steps are evaluated before the value, and so a step's index in File.Root.Steps.
+	Order  uint32
 	Span   source.Span
 	Name   string
-	Num    float64 // for a Call, its place in File.Calls
+	Num    float64
 	X      *Value
 	Args   []*Value
 	Var    *Var
@@ -74,6 +76,9 @@ func (v *Value) Is(kind Kind) bool { return v != nil && v.Kind == kind }
 
 // IsLiteral reports whether v is a string, number, boolean or null as written.
 func (v *Value) IsLiteral() bool { return v != nil && v.Kind >= String && v.Kind <= Null }
+
+// IsStep reports whether v is a call, an assignment or a jump.
+func (v *Value) IsStep() bool { return v.Kind == Call || v.Kind == Assign || v.Kind >= Return }
 
 // File returns the file that v is written in.
 func (v *Value) File() *File { return v.In.File }
@@ -120,8 +125,10 @@ func (v *Value) CalleeName() string {
 
 // Next returns the call that is written to be evaluated after this call, or nil.
 func (v *Value) Next() *Value {
-	if calls := v.File().Calls(); int(v.Num)+1 < len(calls) {
-		return calls[int(v.Num)+1]
+	for _, step := range v.File().Root.Steps[v.Order+1:] {
+		if step.Is(Call) {
+			return step
+		}
 	}
 	return nil
 }

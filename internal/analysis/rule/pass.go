@@ -24,7 +24,7 @@ type Pass struct {
 	findings []*finding.Finding
 }
 
-// Reportf adds a finding at the rule's level. The caller fills in Help and may lower the level.
+// Reportf adds a finding at the rule's level. The caller fills in Help, and gives Weigh any evidence.
 func (p *Pass) Reportf(span source.Span, format string, args ...any) *finding.Finding {
 	found := p.ReportIn(p.File.Source, span, format, args...)
 	if test := p.File.TestAt(span.Lo); test != nil {

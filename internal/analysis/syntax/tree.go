@@ -179,3 +179,14 @@ func (n Node) namedFrom(i, end uint32) Node {
 	}
 	return Node{}
 }
+
+// EndsWith reports whether n's last child has a kind, or its last child in turn, and so on.
+func (n Node) EndsWith(kind string) bool {
+	for n.Exists() && n.Kind() != kind {
+		var last Node
+		for last = range n.Children() {
+		}
+		n = last
+	}
+	return n.Exists()
+}

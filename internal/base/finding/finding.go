@@ -12,8 +12,9 @@ import (
 type Finding struct {
 	Rule        string
 	Level       Level
-	Message     string // what is wrong and why, in one sentence that stands alone
-	Help        string // what to write instead
+	Message     string   // what is wrong and why, in one sentence that stands alone
+	Help        string   // what to write instead
+	Evidence    Evidence // why its level is not the rule's own; zero if it is
 	Location    Location
 	Related     []Related
 	Fix         *Fix
@@ -21,6 +22,12 @@ type Finding struct {
 	Wait        time.Duration // how long the reported call sleeps, if that is known
 	Fingerprint string        // survives moved lines and reformatting
 	Properties  map[string]any
+}
+
+// Evidence is something that bears on how much a finding matters.
+type Evidence struct {
+	Reason     string
+	Confidence Confidence // that the finding is right
 }
 
 // Location is a range in a file. One that comes from a runner or a specification may have a line only.

@@ -77,7 +77,11 @@ func (l *lowerer) jump(s *ast.BranchStmt) {
 	switch {
 	case s.Tok == token.CONTINUE && s.Label == nil:
 		l.Wrap(model.Continue, nil, l.span(s))
-	case s.Label != nil, s.Tok == token.BREAK && !l.inCase:
+	case s.Tok == token.FALLTHROUGH:
+		l.Block().FallsThrough = true
+	case s.Label != nil:
+		l.Wrap(model.Break, nil, l.span(s)).Name = s.Label.Name
+	case s.Tok == token.BREAK && !l.inCase:
 		l.Wrap(model.Break, nil, l.span(s))
 	}
 }

@@ -110,11 +110,11 @@ func (l *lowerer) breakOut(n syntax.Node) {
 		if at.Kind() == "switch_body" {
 			return // it ends a case, not a loop
 		}
-		if at.FieldName() == "body" && at.Kind() == "statement_block" && at.Parent().Kind() != "switch_case" {
+		if kind := at.Kind(); kind == "for_statement" || kind == "for_in_statement" || kind == "while_statement" || kind == "do_statement" {
 			break
 		}
 	}
-	l.Wrap(model.Break, nil, n.Span())
+	l.Wrap(model.Break, nil, n.Span()).Name = n.First().Text()
 }
 
 func (l *lowerer) arm(shape model.Shape, body syntax.Node) *model.Block {
@@ -145,7 +145,7 @@ func (l *lowerer) switchStatement(n syntax.Node) {
 		arm := l.Open(model.Branch, clause.Span())
 		l.statements(clause)
 		l.Close()
-		arm.Else = clause.Kind() == "switch_default"
+		arm.Else, arm.FallsThrough = clause.Kind() == "switch_default", !clause.EndsWith("break_statement")
 		l.Decide(arm, subject)
 		arms = append(arms, arm)
 	}

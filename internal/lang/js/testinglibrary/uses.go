@@ -19,23 +19,23 @@ type Uses struct {
 	Imports, Used bool
 
 	file   *model.File
-	places []int32 // for each call of the file: 1 + its index in Calls, -1 - its index in Presumed, or 0
+	places []int32 // for each step of the file: 1 + its index in Calls, -1 - its index in Presumed, or 0
 }
 
 // Decode classifies every call of a linked file.
 func Decode(file *model.File) *Uses {
-	uses := &Uses{file: file, places: make([]int32, len(file.Calls()))}
+	uses := &Uses{file: file, places: make([]int32, len(file.Root.Steps))}
 	uses.Imports = slices.ContainsFunc(file.Imports, func(module *model.Value) bool { return IsPackage(module.Name) })
-	for place, call := range file.Calls() {
+	for _, call := range file.Calls() {
 		if name := call.CalleeName(); name == "expect" || isMatcher(name) {
 			continue // half of all calls are assertions, which need no tracing
 		}
 		if decoded := Classify(file, call); decoded.Kind != None {
 			uses.Calls = append(uses.Calls, decoded)
-			uses.places[place] = int32(len(uses.Calls))
+			uses.places[call.Order] = int32(len(uses.Calls))
 		} else if decoded = presume(file, call); decoded.Kind != None {
 			uses.Presumed = append(uses.Presumed, decoded)
-			uses.places[place] = -int32(len(uses.Presumed))
+			uses.places[call.Order] = -int32(len(uses.Presumed))
 		}
 	}
 	uses.Used = uses.Imports || len(uses.Calls) > 0 || slices.ContainsFunc(file.Calls(), uses.Renders)
@@ -91,7 +91,7 @@ func (u *Uses) placeOf(call *model.Value) int32 {
 	if !call.Is(model.Call) || call.File() != u.file {
 		return 0
 	}
-	return u.places[int(call.Num)]
+	return u.places[call.Order]
 }
 
 // Renders reports whether a call is render, or a helper that calls it.

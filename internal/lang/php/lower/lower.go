@@ -45,7 +45,8 @@ func (l *lowerer) statements(parent syntax.Node) {
 	for child := range parent.Children() {
 		if child.Kind() == "named_label_statement" && !loopEnd.Exists() {
 			if loopEnd = lastJumpTo(child); loopEnd.Exists() {
-				l.Open(model.Loop, source.Span{Lo: child.Span().Lo, Hi: loopEnd.Span().Hi})
+				loop := l.Open(model.Loop, source.Span{Lo: child.Span().Lo, Hi: loopEnd.Span().Hi})
+				loop.Cond = l.New(model.Opaque, loopEnd.Span()) // whatever decides the jump
 			}
 		}
 		l.statement(child)
@@ -89,7 +90,7 @@ func (l *lowerer) statement(n syntax.Node) {
 		l.From(n, l.Wrap(model.Return, l.expression(n.First()), n.Span()))
 	case "break_statement":
 		if n.First().Exists() || len(l.breakable) == 0 || l.breakable[len(l.breakable)-1] {
-			l.Wrap(model.Break, nil, n.Span())
+			l.Wrap(model.Break, nil, n.Span()).Name = n.First().Text()
 		}
 	case "continue_statement":
 		l.Wrap(model.Continue, nil, n.Span())
@@ -172,7 +173,7 @@ func (l *lowerer) switchStatement(n syntax.Node) {
 		arm := l.Open(model.Branch, clause.Span())
 		l.statements(clause)
 		l.Close()
-		arm.Else = clause.Kind() == "default_statement"
+		arm.Else, arm.FallsThrough = clause.Kind() == "default_statement", !clause.EndsWith("break_statement")
 		l.Decide(arm, subject)
 		arms = append(arms, arm)
 	}

@@ -1,0 +1,255 @@
+package flow
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/testvet/testvet/internal/analysis/model"
+)
+
+// Certainty says on how many of the paths to a step something holds.
+type Certainty uint8
+
+// The certainties.
+const (
+	Never Certainty = iota
+	May
+	Must
+)
+
+// Fact is a state that some effects start and others end, where their Covers match its key.
+type Fact struct {
+	Starts, Ends model.Effect
+	Key          string
+}
+
+// holding is where a fact holds in one function.
+type holding struct {
+	entering Certainty
+	nodes    []Certainty // before each node; nil if no step of the function changes the fact
+	leaving  Certainty
+
+	// A suite's tests start when its hooks have run, and each hook after those before it.
+	prepared   Certainty
+	beforeHook map[*model.Block]Certainty
+}
+
+// Under tells whether an effect that cancels an event is in force when that happens: from earlier
+// in the test, a hook or suite around it, a setup file or the runner's settings.
+func Under(event *model.Event, effect model.Effect) Certainty {
+	fact := Fact{Starts: effect, Key: event.Key}
+	switch effect {
+	case model.FakeClock:
+		fact.Ends = model.RealClock
+	case model.Seed:
+		fact.Ends = model.Unseed
+	}
+	owner := event.In.Owner()
+	known := fact.in(owner)
+	if known.nodes == nil && !owner.Bodiless {
+		return known.entering
+	}
+	state, events := known.entering, owner.Events
+	if !owner.Bodiless {
+		g := graphOf(owner)
+		at := g.nodeOf(event.At)
+		state, events = known.nodes[at], g.nodes[at].events
+	}
+	return fact.after(state, events[:max(slices.Index(events, event), 0)])
+}
+
+func (f Fact) changedBy(event *model.Event) bool {
+	return event.Has(f.Starts|f.Ends) && event.Cancels(f.Key)
+}
+
+func (f Fact) after(state Certainty, events []*model.Event) Certainty {
+	for _, event := range events {
+		switch {
+		case !f.changedBy(event):
+		case event.Has(f.Starts):
+			state = Must
+		default:
+			state = Never
+		}
+	}
+	return state
+}
+
+func (f Fact) in(owner *model.Block) *holding {
+	known := analysisOf(owner)
+	if known.facts[f] == nil {
+		if known.facts == nil {
+			known.facts = map[Fact]*holding{}
+		}
+		known.facts[f] = f.through(owner, f.entering(owner))
+	}
+	return known.facts[f]
+}
+
+// entering follows the life cycle to the start of a function.
+func (f Fact) entering(function *model.Block) Certainty {
+	if function.Parent == nil {
+		return Never
+	}
+	around := function.Parent.Owner()
+	outer := f.in(around)
+	if state, isHook := outer.beforeHook[function]; isHook {
+		return state
+	}
+	if around.Shape != model.Function || around.Role == model.Suite {
+		return outer.prepared
+	}
+	state := outer.entering
+	if outer.nodes != nil && function.Value != nil {
+		g := graphOf(around)
+		at := g.nodeOf(function.Value)
+		state = f.after(outer.nodes[at], g.nodes[at].events)
+		if call := function.Value.Parent; call.Is(model.Call) { // it takes effect before it runs its callback
+			events := g.nodes[g.nodeOf(call)].events
+			state = f.after(state, slices.DeleteFunc(slices.Clone(events), func(event *model.Event) bool { return event.Trailing }))
+		}
+	}
+	return f.prepare(around, state, nil)
+}
+
+func (f Fact) through(function *model.Block, state Certainty) *holding {
+	made := &holding{entering: state}
+	made.nodes, made.leaving = f.run(function, state)
+	if made.prepared = made.leaving; len(function.Hooks) > 0 {
+		made.beforeHook = map[*model.Block]Certainty{}
+		made.prepared = f.prepare(function, made.leaving, made.beforeHook)
+	}
+	return made
+}
+
+// prepare runs a suite's before hooks, and notes the state that each of them meets.
+func (f Fact) prepare(suite *model.Block, state Certainty, met map[*model.Block]Certainty) Certainty {
+	for _, role := range []model.Role{model.BeforeAll, model.BeforeEach} {
+		for _, hook := range suite.Hooks {
+			if hook.Role != role {
+				continue
+			}
+			if met != nil {
+				met[hook] = state
+			}
+			_, state = f.run(hook, state)
+		}
+	}
+	return state
+}
+
+func (f Fact) run(function *model.Block, state Certainty) (nodes []Certainty, leaving Certainty) {
+	if function.Bodiless || !slices.ContainsFunc(function.Events, f.changedBy) {
+		return nil, f.after(state, function.Events)
+	}
+	g := graphOf(function)
+	nodes, out := make([]Certainty, len(g.nodes)), make([]Certainty, len(g.nodes))
+	for at := range g.nodes {
+		n, first := &g.nodes[at], true
+		nodes[at] = state
+		for _, pred := range n.preds {
+			switch {
+			case !g.counts(pred, n):
+			case first:
+				nodes[at], first = out[pred], false
+			case nodes[at] != out[pred]:
+				nodes[at] = May
+			}
+		}
+		out[at] = f.after(nodes[at], n.events)
+	}
+	return nodes, out[g.exit]
+}
+
+// Undone tells on how many of the passing paths from a value to the end of its function an event undoes it.
+// A deferred event counts from where it is registered, also before the value.
+func Undone(v *model.Value, undoes func(*model.Event) bool) Certainty {
+	owner := v.In.Owner()
+	var g *graph
+	barriers := map[id]bool{}
+	for _, event := range owner.Events {
+		if !undoes(event) {
+			continue
+		}
+		g = graphOf(owner)
+		at, lasting := g.nodeOf(event.At), event.Role == model.Deferred
+		if deferred := event.In.Enclosing(model.Deferred); deferred != nil && deferred.Within(owner) && !v.In.Within(deferred) {
+			at, lasting = g.regions[deferred].fork, true
+		}
+		if from := g.nodeOf(v); at == from || lasting && g.precedes(at, from) {
+			return Must
+		}
+		barriers[at] = true
+	}
+	if g == nil {
+		return Never
+	}
+	return g.blocked(g.nodeOf(v), barriers)
+}
+
+// blocked tells how many of the passing paths from a node to the exit meet a barrier.
+func (g *graph) blocked(from id, barriers map[id]bool) Certainty {
+	met, escapes, seen := false, false, map[id]bool{}
+	for queue := []id{from}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		switch escapes = escapes || at == g.exit; {
+		case barriers[at]:
+			met = met || g.nodes[at].live && g.passesFrom(at)
+		case !g.nodes[at].ends:
+			for _, next := range g.nodes[at].succs {
+				if !seen[next] {
+					seen[next], queue = true, append(queue, next)
+				}
+			}
+		}
+	}
+	switch {
+	case !escapes:
+		return Must
+	case met:
+		return May
+	}
+	return Never
+}
+
+// passesFrom reports whether the test can still pass from a node.
+func (g *graph) passesFrom(at id) bool {
+	for !g.nodes[at].ends && len(g.nodes[at].succs) == 1 {
+		at = g.nodes[at].succs[0]
+	}
+	return !g.nodes[at].ends
+}
+
+// Earlier yields the events with any of some effects that can run before another, the nearest first.
+func Earlier(event *model.Event, effects model.Effect) iter.Seq[*model.Event] {
+	return func(yield func(*model.Event) bool) {
+		own := event.In.Owner()
+		for block := own; block != nil; block = block.Parent {
+			for _, other := range slices.Backward(block.Events) {
+				if other.Has(effects) && runsFirst(other, event) && !yield(other) {
+					return
+				}
+			}
+			for _, hook := range slices.Backward(block.Hooks) {
+				if hook == own || hook.Role > model.BeforeEach {
+					continue
+				}
+				for _, other := range slices.Backward(hook.Events) {
+					if other.Has(effects) && !yield(other) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func runsFirst(a, b *model.Event) bool {
+	switch owner := a.In.Owner(); {
+	case a.At == b.At: // both are in one helper, whose events are in order
+		return slices.Index(owner.Events, a) < slices.Index(owner.Events, b)
+	case !a.At.In.Within(owner): // it is said of the declaration
+		return !a.Trailing
+	}
+	return Precedes(a.At, b.At)
+}
