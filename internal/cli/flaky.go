@@ -108,6 +108,8 @@ func (f *flakyFlags) run(command *cobra.Command, arguments []string) error {
 		return err
 	case command.Context().Err() != nil:
 		return errors.New("the hunt was interrupted; the runs that had finished are recorded")
+	case analysis.Doubt() != nil:
+		return analysis.Doubt()
 	case f.failOn.reachedBy(analysis.Verdict()):
 		return errFindings
 	}

@@ -45,8 +45,8 @@ func Examine(ctx context.Context, request Request) (*Analysis, error) {
 		return nil, err
 	}
 	analysis := all.judge(request.Threshold)
-	if len(all.unread) > 0 && analysis.Verdict() == NoFlakiness {
-		return nil, unreadError(all.unread)
+	if err := analysis.Doubt(); err != nil && len(analysis.Tests) == 0 {
+		return nil, err
 	}
 	if request.Hunt != nil {
 		analysis.Notices = append(analysis.Notices, request.Hunt.Notices...)
@@ -71,10 +71,14 @@ func Examine(ctx context.Context, request Request) (*Analysis, error) {
 	return analysis, nil
 }
 
-// unreadError stands in for an all-clear, since what was lost may hold the failures.
-func unreadError(unread []finding.Notice) error {
+// Doubt says why there is no verdict, and is nil if there is one.
+func (a *Analysis) Doubt() error {
+	if a.Verdict() != NoVerdict {
+		return nil
+	}
 	const most = 10
-	lines := []string{"some of the history cannot be read, and the rest shows no flakiness, so there is no verdict; replace or remove these"}
+	unread := a.unread
+	lines := []string{"there is no verdict, since this history cannot be read; replace or remove it:"}
 	for _, notice := range unread[:min(len(unread), most)] {
 		lines = append(lines, notice.File+": "+strings.TrimPrefix(notice.Message, leftOut))
 	}

@@ -15,6 +15,7 @@ const (
 	NoFlakiness    = "NO FLAKINESS"
 	SuspectsFound  = "SUSPECT TESTS FOUND"
 	ConfirmedFlaky = "CONFIRMED FLAKY"
+	NoVerdict      = "NO VERDICT" // nothing is flagged, but the failures may be in history that cannot be read
 )
 
 // Verdict is what a test's history shows.
@@ -49,6 +50,8 @@ type Analysis struct {
 	Groups    [][]*Test
 	Scan      *finding.Report // of the source, if there was no history
 	Notices   []finding.Notice
+
+	unread []finding.Notice
 }
 
 // Verdict is the verdict on the suite. Source alone never confirms.
@@ -58,6 +61,8 @@ func (a *Analysis) Verdict() string {
 		return ConfirmedFlaky
 	case len(a.With(Suspect)) > 0 || a.Scan != nil && len(a.Scan.Findings) > 0:
 		return SuspectsFound
+	case len(a.unread) > 0:
+		return NoVerdict
 	}
 	return NoFlakiness
 }

@@ -22,6 +22,7 @@ func (t *tally) judge(threshold float64) *Analysis {
 		Threshold: threshold,
 		Evidence:  t.evidence,
 		Runs:      t.runs,
+		unread:    t.unread,
 		Tests:     slices.Collect(maps.Values(t.byKey)),
 		Unjudged:  slices.SortedFunc(maps.Values(t.unjudged), byRank),
 		Notices:   append(t.notices, t.unjudgedNotices()...),

@@ -188,7 +188,10 @@ func TestHistoryThatCannotBeReadClearsNothing(t *testing.T) {
 		"-- ci/run-1.xml --\n" + green + "-- ci/notes.txt --\nnightly\n":         "",
 	} {
 		root := testenv.Project(t, files)
-		_, err := Examine(t.Context(), Request{Root: root, Folders: []string{filepath.Join(root, "ci")}})
+		analysis, err := Examine(t.Context(), Request{Root: root, Folders: []string{filepath.Join(root, "ci")}})
+		if err == nil {
+			err = analysis.Doubt()
+		}
 		if (err == nil) != (lost == "") || err != nil && !strings.Contains(err.Error(), lost) {
 			t.Errorf("%sgot %v", files, err)
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/mutation"
@@ -144,8 +145,10 @@ func (s *Session) readOne(ctx context.Context, reader *results.Reader, file stri
 			if id.File == "" {
 				id.File = s.index.Search(ctx, id.Name)
 			}
-			if key := id.Key(); in.keys[key] != results.Failed {
-				in.keys[key] = in.Attempts[i].Status
+			for _, key := range []string{id.Key(), withoutFolder(*id)} {
+				if in.keys[key] != results.Failed {
+					in.keys[key] = in.Attempts[i].Status
+				}
 			}
 		}
 		for _, warning := range in.Warnings {
@@ -200,15 +203,26 @@ func ofOneProcess(asJSON, asXML *input) bool {
 	if len(asXML.Attempts) == 0 {
 		return sameName && len(asXML.Errors) == 0 && (len(asJSON.Errors) > 0 || !slices.ContainsFunc(asJSON.Attempts, hasName))
 	}
-	isShared := func(attempt results.Attempt) bool { return asJSON.keys[attempt.ID.Key()] != "" }
+	statusOf := func(attempt results.Attempt) results.Status {
+		if sameName && !asJSON.Terse { // without the project's files, the two may start their paths in different folders
+			return asJSON.keys[withoutFolder(attempt.ID)]
+		}
+		return asJSON.keys[attempt.ID.Key()]
+	}
+	isShared := func(attempt results.Attempt) bool { return statusOf(attempt) != "" }
 	if !isShared(asXML.Attempts[0]) && (!sameName || !slices.ContainsFunc(asXML.Attempts, isShared)) {
 		return false
 	}
 	isLost := func(attempt results.Attempt) bool {
-		status := asJSON.keys[attempt.ID.Key()]
+		status := statusOf(attempt)
 		return hasFailed(attempt) && (status == results.Passed || status != results.Failed && !asJSON.Terse)
 	}
 	return (asJSON.Terse || len(asXML.Errors) == 0) && !slices.ContainsFunc(asXML.Attempts, isLost)
+}
+
+func withoutFolder(id testid.ID) string {
+	id.File = "/" + filepath.Base(id.File)
+	return id.Key()
 }
 
 func hasName(attempt results.Attempt) bool { return attempt.ID.Name != "" }

@@ -33,6 +33,7 @@ func Findings(a *flaky.Analysis) finding.Report {
 		}
 	}
 	whole.Category, whole.Notices = "testvet/flaky/", slices.Concat(a.Notices, whole.Notices)
+	whole.Incomplete = a.Verdict() == flaky.NoVerdict
 	whole.Properties = map[string]any{"verdict": a.Verdict(), "evidence": jsonEvidences(a)}
 	for _, test := range a.With(flaky.Flaky, flaky.Suspect) {
 		whole.Findings = append(whole.Findings, testFinding(a, test))
