@@ -18,7 +18,7 @@ func (o *outputFlags) sarif(command *cobra.Command, reports ...finding.Report) f
 		if err != nil {
 			return err
 		}
-		return o.writeSARIF(command, w, report.Sources{Root: root}, reports...)
+		return o.writeSARIF(command, w, report.MaskedSources(root), reports...)
 	}
 }
 

@@ -5,9 +5,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/source"
 )
 
@@ -15,6 +17,12 @@ import (
 type Sources struct {
 	Root    string
 	Overlay map[string]string // text that stands in for a file, by its path
+	secrets func() *secret.Masker
+}
+
+// MaskedSources returns the files of the project at root without its secrets, which a test may spell out.
+func MaskedSources(root string) Sources {
+	return Sources{Root: root, secrets: sync.OnceValue(func() *secret.Masker { return secret.Load(root) })}
 }
 
 // Text returns "" for a file that cannot be read: a report then does without its code.
@@ -25,6 +33,9 @@ func (s Sources) Text(path string) string {
 	file, err := source.Read(filepath.Join(s.Root, filepath.FromSlash(path)), path, source.MaxCodeSize)
 	if err != nil {
 		return ""
+	}
+	if s.secrets != nil {
+		return s.secrets().MaskCode(file.Text)
 	}
 	return file.Text
 }

@@ -58,7 +58,7 @@ func Places(r *audit.Report) report.Section {
 
 func newDocument(r *audit.Report, title string) report.Document {
 	return report.Document{
-		Command: "audit", Title: report.Line{report.Plain(title).In(report.Strong)}, Sources: report.Sources{Root: r.Root},
+		Command: "audit", Title: report.Line{report.Plain(title).In(report.Strong)}, Sources: report.MaskedSources(r.Root),
 		Origin: report.Origin{
 			Project: strings.TrimSuffix(r.Target.Repository+", "+r.Dir, ", ."), Commit: string(r.Target.Commit),
 			Dirty: r.Target.Commit != "" && !r.Target.Clean && !r.Options.Worktree, At: r.Started,

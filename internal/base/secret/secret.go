@@ -49,17 +49,33 @@ func (m *Masker) Mask(text string) string { return m.mask(text, prose) }
 // MaskCommand is Mask for a command line, where it also hides what With would learn from it.
 func (m *Masker) MaskCommand(line string) string { return m.With(line).mask(line, command) }
 
+// MaskCode overwrites the secrets that could be nothing else, and leaves all other text at its offset.
+func (m *Masker) MaskCode(code string) string {
+	masked := []byte(code)
+	for _, span := range m.find(code, identity) {
+		for at := span[0]; at < span[1]; at++ {
+			if masked[at] != '\n' {
+				masked[at] = '*'
+			}
+		}
+	}
+	return string(masked)
+}
+
+func (m *Masker) find(text string, as role) (spans [][2]int) {
+	for i := 0; m != nil && i < len(m.forms); i++ {
+		if form := m.forms[i]; as != identity || !form.isWord && !form.isInPath {
+			spans = form.find(text, as, spans)
+		}
+	}
+	return spans
+}
+
 func (m *Masker) mask(text string, as role) string {
 	if m == nil || as == place {
 		return text
 	}
-	var spans [][2]int
-	for _, form := range m.forms {
-		if as != identity || !form.isWord && !form.isInPath {
-			spans = form.find(text, as, spans)
-		}
-	}
-	if len(spans) > 0 {
+	if spans := m.find(text, as); len(spans) > 0 {
 		slices.SortFunc(spans, func(a, b [2]int) int { return a[0] - b[0] })
 		var masked strings.Builder
 		done := 0

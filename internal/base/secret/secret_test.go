@@ -122,3 +122,10 @@ func FuzzLearnAndMask(f *testing.F) {
 		}
 	})
 }
+
+func TestMaskCodeKeepsOffsets(t *testing.T) {
+	got := New([]string{"A_TOKEN=k9Zr41Qx", "B_TOKEN=basket"}).MaskCode(`basket.pay("k9Zr41Qx")`)
+	if got != `basket.pay("********")` {
+		t.Errorf("got %s", got)
+	}
+}

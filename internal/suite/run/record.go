@@ -20,7 +20,7 @@ func (s *Session) scope() string {
 		tiers = append(tiers, string(p.tier))
 	}
 	slices.Sort(tiers)
-	return s.secrets.Mask(fmt.Sprintf("%s %q %q %s", slices.Compact(tiers), s.Paths, s.Args, s.Shard))
+	return fmt.Sprintf("%s %q %s %s", slices.Compact(tiers), s.Paths, s.secrets.MaskCommand(fmt.Sprintf("%q", s.Args)), s.Shard)
 }
 
 // recordHistory keeps one outcome a test. A failure that a fix or a recovery mended was the

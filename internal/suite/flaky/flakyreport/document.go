@@ -18,7 +18,7 @@ func Document(a *flaky.Analysis, root string) report.Document {
 	tone := map[string]report.Tone{flaky.NoFlakiness: report.Good, flaky.SuspectsFound: report.Doubt, flaky.ConfirmedFlaky: report.Trouble}[a.Verdict()]
 	d := report.Document{
 		Command: "flaky", Title: report.Line{report.Plain("Verdict: "), report.Plain(a.Verdict()).In(tone)}, TitleLast: true,
-		Sources: report.Sources{Root: root}, Rules: whole.Rules, Body: flaggedSections(a),
+		Sources: report.MaskedSources(root), Rules: whole.Rules, Body: flaggedSections(a),
 	}
 	for _, sentence := range summary(a) {
 		d.Summary = append(d.Summary, report.Line{report.Prose(sentence)})

@@ -26,7 +26,7 @@ func Document(result *run.Result, root, saved string) report.Document {
 	d := report.Document{
 		Command: "run", Origin: report.Origin{Project: filepath.Base(root), Commit: result.Commit, Dirty: result.Dirty, At: result.Started},
 		Title:   report.Line{status(result.Status, headline(result)), report.Plain(" (" + duration(result.DurationMS) + ")").In(report.Muted)},
-		Sources: report.Sources{Root: root}, TitleLast: true,
+		Sources: report.MaskedSources(root), TitleLast: true,
 	}
 	for _, part := range result.Reports() {
 		d.Rules = append(d.Rules, part.Rules...)
