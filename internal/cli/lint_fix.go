@@ -110,7 +110,7 @@ func (j *lintJob) printFixedInput() error {
 }
 
 func (j *lintJob) printNotices(notices []finding.Notice) {
-	fmt.Fprint(j.command.ErrOrStderr(), report.AsText(report.Notices(notices)))
+	_ = report.WriteText(j.command.ErrOrStderr(), report.Document{Body: []report.Block{report.Notices(notices)}}) // there is nowhere else to say it
 }
 
 func (j *lintJob) log(format string, arguments ...any) {

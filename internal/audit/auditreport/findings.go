@@ -1,6 +1,7 @@
 package auditreport
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/testvet/testvet/internal/audit"
@@ -21,15 +22,21 @@ func Worst(r *audit.Report) finding.Level {
 	return worst
 }
 
-// Findings turns each place that breaks a check into a finding of that check. A place that a
-// recommendation fixes is not listed again for a check that needs no action of its own.
+// problem is what two checks can both count, as they do a query by test id.
+type problem struct {
+	at      finding.Location
+	message string
+}
+
+// Findings turns each place that breaks a check into a finding. One that breaks several checks is
+// listed once: for the check that a recommendation names, or else for the first.
 func Findings(r *audit.Report) finding.Report {
-	hasAction, isFixed := map[string]bool{}, map[finding.Location]bool{}
+	hasAction, listedFor := map[string]bool{}, map[problem]string{}
 	for _, recommendation := range r.Recommendations {
 		for _, action := range recommendation.Actions {
 			hasAction[action.Check.ID] = true
 			for _, found := range action.Check.Findings {
-				isFixed[found.Location] = true
+				listedFor[problem{found.Location, found.Message}] = action.Check.ID
 			}
 		}
 	}
@@ -45,7 +52,8 @@ func Findings(r *audit.Report) finding.Report {
 		all.Rules = append(all.Rules, finding.Rule{ID: check.ID, Summary: check.Expectation, Page: check.Expectation, Level: level, Confidence: finding.Medium})
 		seen := map[string]int{}
 		for _, found := range check.Findings {
-			if !hasAction[check.ID] && isFixed[found.Location] {
+			same := problem{found.Location, found.Message}
+			if listedFor[same] = cmp.Or(listedFor[same], check.ID); listedFor[same] != check.ID && !hasAction[check.ID] {
 				continue
 			}
 			key := found.Location.File + "\x00" + found.Fingerprint
