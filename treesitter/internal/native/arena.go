@@ -32,8 +32,10 @@ func takeArena(textSize int) arena {
 		default:
 		}
 	}
-	return arena{C.malloc(C.size_t(size)), size}
+	return newArena(size)
 }
+
+func newArena(size int) arena { return arena{C.malloc(C.size_t(size)), size} }
 
 func (a arena) release() {
 	if a.size == pooledArenaSize {

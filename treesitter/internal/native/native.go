@@ -38,7 +38,10 @@ func (l *Language) Parse(text string, timeout time.Duration) (*syntax.Tree, erro
 }
 
 func (l *Language) parseValid(text string) (*syntax.Tree, error) {
-	memory := takeArena(len(text))
+	return l.parseIn(takeArena(len(text)), text)
+}
+
+func (l *Language) parseIn(memory arena, text string) (*syntax.Tree, error) {
 	defer memory.release()
 	return l.tree(text, C.tv_parse_valid(l.pointer, chars(text), C.uint32_t(len(text)), memory.start, C.size_t(memory.size)))
 }

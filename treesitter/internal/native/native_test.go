@@ -3,6 +3,8 @@ package native
 import (
 	"context"
 	"errors"
+	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -98,6 +100,29 @@ func TestCorruptedCodeGetsTheTreeOfTheRuntime(t *testing.T) {
 			}
 		}
 	}
+}
+
+// FuzzDirectPathGetsTheTreeOfTheRuntime also varies the arena, whose end AddressSanitizer can only guard if a parse reaches it.
+func FuzzDirectPathGetsTheTreeOfTheRuntime(f *testing.F) {
+	names := slices.Sorted(maps.Keys(samples))
+	for i, name := range names {
+		head := map[string]string{"sample.php": "<?php\n"}[name]
+		for paragraph := range strings.SplitSeq(strings.TrimPrefix(readSample(f, name), head), "\n\n") {
+			f.Add(uint8(i), uint16(math.MaxUint16), head+paragraph+"\n")
+			f.Add(uint8(i), uint16(len(paragraph)), head+paragraph)
+		}
+	}
+	f.Fuzz(func(t *testing.T, sample uint8, room uint16, text string) {
+		language := samples[names[int(sample)%len(names)]]()
+		text = strings.Clone(text) // so that nothing valid lies beyond its end
+		direct, err := language.parseIn(newArena(8*int(room)), text)
+		if err != nil {
+			return // the runtime would take over
+		}
+		if stock, err := language.parseAny(text, time.Minute); err != nil || !slices.Equal(direct.Entries, stock.Entries) {
+			t.Errorf("the trees differ for %q (%v)", text, err)
+		}
+	})
 }
 
 func TestATimeoutCanBeToldApart(t *testing.T) {
