@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/testvet/testvet/internal/base/atomicfile"
 	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/batch/execute"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
@@ -59,11 +61,20 @@ type folder struct {
 func createFolder(workingDir string) (*folder, error) {
 	id := strings.ToLower(rand.Text()[:idLength])
 	name := "run_" + time.Now().Format("20060102_150405") + "_" + id
-	f := &folder{state: state{Version: stateVersion, ID: id}, path: filepath.Join(workingDir, "test_runs", name)}
-	if err := os.MkdirAll(f.path, 0o777); err != nil {
+	f := &folder{state: state{Version: stateVersion, ID: id}, path: filepath.Join(workingDir, execute.RunsFolder, name)}
+	if err := cmp.Or(os.MkdirAll(f.path, 0o777), hideFromGit(filepath.Dir(f.path))); err != nil {
 		return nil, fmt.Errorf("cannot create the run's folder: %w; run in a folder that you may write to", err)
 	}
 	return f, f.acquire()
+}
+
+// hideFromGit keeps the jobs' output and messages out of commits. A .gitignore of the user's stays.
+func hideFromGit(runs string) error {
+	path := filepath.Join(runs, ".gitignore")
+	if _, err := os.Lstat(path); err == nil {
+		return nil
+	}
+	return atomicfile.Write(path, []byte("*\n"))
 }
 
 func openFolder(path, shown string) (*folder, error) {

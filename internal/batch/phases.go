@@ -96,7 +96,7 @@ func (s *session) storeResults() error {
 
 func (s *session) runCases(ctx context.Context) (err error) {
 	options := execute.Options{
-		Plan: s.plan, Source: filepath.Dir(s.Spec), Folder: filepath.Join(s.folder.path, casesFolder),
+		Plan: s.plan, Project: s.Root, Source: filepath.Dir(s.Spec), Folder: filepath.Join(s.folder.path, casesFolder),
 		Workers: s.Workers, Timeout: s.Timeout,
 		Secrets: secret.New(append(os.Environ(), "DATABASE_URL="+s.DatabaseURL)),
 	}

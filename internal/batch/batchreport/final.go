@@ -44,8 +44,17 @@ func Final(w io.Writer, r *outcome.Report) error {
 		rows = append(rows, []string{c.ID, quoted(c.Name), badge(c.Status), c.Input, quoted(c.Expected), c.Actual, c.Error})
 	}
 	p.section("results", "id name status input expected actual error", rows)
-	p.section("awaiting", "id line name instructions", skipped(r, outcome.AwaitingVerdict))
-	p.section("handoff", "id line name instructions", skipped(r, outcome.Handoff))
+	var awaiting, handedOff [][]string
+	for _, c := range r.Cases {
+		row := []string{c.ID, strconv.Itoa(c.Line), quoted(c.Name), quoted(c.Instructions)}
+		if c.Reason == outcome.AwaitingVerdict {
+			awaiting = append(awaiting, row)
+		} else if c.Reason == outcome.Handoff {
+			handedOff = append(handedOff, append(row, c.Input, quoted(c.Expected)))
+		}
+	}
+	p.section("awaiting", "id line name instructions", awaiting)
+	p.section("handoff", "id line name instructions input expected", handedOff)
 	coverage(p, r)
 	return p.Write(w)
 }
@@ -64,26 +73,11 @@ func failures(p *page, r *outcome.Report) {
 	}
 }
 
-func skipped(r *outcome.Report, reason outcome.Reason) [][]string {
-	var rows [][]string
-	for _, c := range r.Cases {
-		if c.Reason == reason {
-			rows = append(rows, []string{c.ID, strconv.Itoa(c.Line), quoted(c.Name), quoted(c.Instructions)})
-		}
-	}
-	return rows
-}
-
 func coverage(p *page, r *outcome.Report) {
 	var rows [][]string
 	covered, decided := 0, 0
 	for _, c := range r.Requirements {
-		status := outcome.Skip
-		if c.Broken {
-			status = outcome.Fail
-		} else if c.Totals.Passed > 0 {
-			status = outcome.Pass
-		}
+		status := c.Totals.Status()
 		if len(c.Cases) > 0 {
 			covered++
 		}

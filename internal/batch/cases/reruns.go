@@ -58,7 +58,7 @@ func (g *generator) checkRerun(c *dataset.Case) {
 func (g *generator) addInterruptions() {
 	for _, interruption := range g.Spec.Interruptions {
 		if interruption.Level == spec.HandedOff {
-			g.addManual(interruption.Requirement, spec.HandedOff, dataset.High, nil).Category = sample.Rerun
+			g.addHandoff(interruption.Requirement, sample.Rerun, g.say("handoff.interruption", interruption.Action), g.bulk())
 			continue
 		}
 		moments := []int{0, 30, 60, 90}

@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,12 +77,15 @@ func (g *generator) addTurns() {
 // addProse gives a person each line that no rule can check, with a run to look at.
 func (g *generator) addProse() {
 	for _, rule := range g.Spec.Rules {
-		if rule.Level != spec.Automatic {
-			g.addManual(rule.Requirement, rule.Level, dataset.High, g.meeting(rule.Condition))
+		switch rule.Level {
+		case spec.Judged:
+			g.addJudged(rule.Requirement, dataset.High, g.meeting(rule.Condition))
+		case spec.HandedOff:
+			g.addHandoff(rule.Requirement, sample.Normal, cmp.Or(rule.When, "—"), g.meeting(rule.Condition))
 		}
 	}
 	for _, note := range g.Spec.Notes {
-		g.addManual(note.Requirement, spec.Judged, dataset.Low, g.meeting(note.When))
+		g.addJudged(note.Requirement, dataset.Low, g.meeting(note.When))
 	}
 }
 
@@ -96,22 +100,33 @@ func (g *generator) meeting(condition *formula.Expr) *script {
 	return s
 }
 
-func (g *generator) addManual(requirement spec.Requirement, level int, priority dataset.Priority, s *script) *dataset.Case {
+func manualHeader(requirement spec.Requirement, priority dataset.Priority) header {
 	h := header{name: requirement.ID + ": " + requirement.Text, category: sample.Normal, priority: priority, about: about(requirement)}
 	if runes := []rune(h.name); len(runes) > 100 {
 		h.name = string(runes[:99]) + "…"
 	}
-	if level == spec.HandedOff {
-		c := g.add(h, &script{})
-		c.Level, c.Instructions = level, g.say("handoff.instructions", requirement.Text, requirement.Line)
-		return c
-	}
+	return h
+}
+
+func (g *generator) addJudged(requirement spec.Requirement, priority dataset.Priority, s *script) {
 	if s.empty() {
 		s.ordinary(true)
 		s.spoilOne(0)
 	}
+	h := manualHeader(requirement, priority)
 	s.exercised, h.judge = nil, g.say("judge.prose", requirement.Text)
-	return g.add(h, s.surround())
+	g.add(h, s.surround())
+}
+
+// addHandoff gives a person the steps and the data with which to bring a situation about.
+func (g *generator) addHandoff(requirement spec.Requirement, category sample.Category, situation string, s *script) {
+	if s.empty() && !s.file().Bulk {
+		s.ordinary(true)
+	}
+	s.exercised, s.breaks = nil, nil
+	c := g.add(manualHeader(requirement, dataset.High), s)
+	c.Level, c.Category = spec.HandedOff, category
+	c.Instructions = g.say("handoff.steps", g.job.Command.Shown, situation, g.Spec.Expected(requirement.ID), requirement.Line)
 }
 
 // spoilOne adds an invalid record, with the first field from a given one on that can be invalid.
@@ -153,7 +168,7 @@ func (g *generator) addUntraced() {
 	}
 	for _, requirement := range g.Spec.Requirements {
 		if !traced[requirement.ID] {
-			g.addManual(requirement, spec.Judged, dataset.Medium, g.script())
+			g.addJudged(requirement, dataset.Medium, g.script())
 		}
 	}
 }

@@ -51,7 +51,7 @@ func (g *generator) addVolume() {
 		g.plan.Problems = append(g.plan.Problems, spec.Problem{Kind: spec.Unchecked, Line: volume.Line, Text: wording.T("problem.keys", count)})
 	case count < volume.Records:
 		g.plan.Problems = append(g.plan.Problems, spec.Problem{Kind: spec.Unchecked, Line: volume.Line, Text: wording.T("problem.volume", count)})
-		g.addManual(volume.Requirement, spec.HandedOff, dataset.High, nil).Category = sample.Volume
+		g.addHandoff(volume.Requirement, sample.Volume, g.say("handoff.volume", volume.Records), g.bulk())
 	}
 }
 

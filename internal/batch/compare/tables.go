@@ -257,3 +257,28 @@ func (c *Check) otherTables() *Difference {
 	}
 	return nil
 }
+
+// Tables shows a person the tables that a text names, and those that the run has changed.
+func (c *Check) Tables(text string) string {
+	const shown = 12
+	var out strings.Builder
+	for i, table := range c.After {
+		if !strings.Contains(strings.ToLower(text), strings.ToLower(table.Name)) && changedTable(c.Before[i:i+1], c.After[i:i+1]) == nil {
+			continue
+		}
+		cells := make([]string, len(table.Columns))
+		for j, column := range table.Columns {
+			cells[j] = column.Name
+		}
+		out.WriteString(c.say("diff.table", table.Name, len(c.Before[i].Rows), len(table.Rows)) + "\n  " + strings.Join(cells, ", ") + "\n")
+		for _, row := range table.Rows[:min(len(table.Rows), shown)] {
+			for j, cell := range row {
+				if cells[j] = wording.Quote(cell.Text); cell.Null {
+					cells[j] = "NULL"
+				}
+			}
+			out.WriteString("  " + strings.Join(cells, ", ") + "\n")
+		}
+	}
+	return out.String()
+}

@@ -23,31 +23,39 @@ type Server interface {
 
 // Column is a column of a table.
 type Column struct {
-	Name, Type          string // Type is in lower case
-	NotNull, HasDefault bool
-	PrimaryKey          bool
+	Name       string `json:"name"`
+	Type       string `json:"type"` // in lower case
+	PrimaryKey bool   `json:"primary_key,omitempty"`
+
+	notNull, hasDefault bool
+	firstLabel          string // of an enum
 }
 
-func (c Column) typeHas(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(c.Type, word) })
+// Is reports whether the column's type starts with one of the words.
+func (c Column) Is(words ...string) bool {
+	return c.firstLabel == "" && slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(c.Type, word) })
 }
 
 // Numeric reports whether the column holds numbers.
-func (c Column) Numeric() bool { return c.typeHas("int", "real", "float", "double", "num", "dec") }
+func (c Column) Numeric() bool {
+	return c.Is("int", "bigint", "smallint", "tinyint", "mediumint", "unsigned", "real", "float", "double", "num", "dec") &&
+		!c.Is("interval") && !strings.HasSuffix(c.Type, "range") && !strings.HasSuffix(c.Type, "[]")
+}
 
 // Table is a table's columns and rows.
 type Table struct {
-	Name    string
-	Columns []Column
-	Rows    [][]Cell
+	Name    string   `json:"name"`
+	Columns []Column `json:"columns"`
+	Rows    [][]Cell `json:"rows"`
 
 	from string // its name in SQL
 }
 
 // Cell is a stored value.
 type Cell struct {
-	Text        string
-	Null, Float bool
+	Text  string `json:"text"`
+	Null  bool   `json:"null,omitempty"`
+	Float bool   `json:"float,omitempty"`
 }
 
 // Snapshot is every table of the schema.
@@ -166,7 +174,7 @@ func (d *Database) Insert(ctx context.Context, table *Table, rows []map[int]stri
 		var values []any
 		for i, column := range table.Columns {
 			text, given := row[i]
-			if text == "" && !column.NotNull || !given && column.HasDefault {
+			if text == "" && !column.notNull || !given && column.hasDefault {
 				continue
 			}
 			names, values = append(names, quote(column.Name)), append(values, column.value(text, given, number))
@@ -181,16 +189,27 @@ func (d *Database) Insert(ctx context.Context, table *Table, rows []map[int]stri
 }
 
 func (c Column) value(text string, given bool, row int) string {
-	isFlag := c.Numeric() || c.typeHas("bool")
-	switch {
+	switch isFlag := c.Numeric() || c.Is("bool"); {
 	case given && isFlag && text == "true":
 		return "1"
-	case given && isFlag && text == "false", !given && c.typeHas("bool"):
+	case given && isFlag && text == "false", !given && c.Is("bool"):
 		return "0"
 	case given:
 		return text
-	case c.typeHas("date", "time"):
+	case c.firstLabel != "":
+		return c.firstLabel
+	case strings.HasSuffix(c.Type, "[]") || c.Is("json"):
+		return "{}"
+	case c.Is("uuid"):
+		return fmt.Sprintf("00000000-0000-4000-8000-%012d", row+1)
+	case c.Is("timestamp", "datetime"):
+		return "2000-01-01 00:00:00"
+	case c.Is("time"):
+		return "00:00:00"
+	case c.Is("date"):
 		return "2000-01-01"
+	case c.Is("inet", "cidr"):
+		return "192.0.2.1"
 	}
 	return strconv.Itoa(row + 1)
 }
@@ -207,7 +226,7 @@ func describe(ctx context.Context, db *sql.DB, query string) (Snapshot, error) {
 	for rows.Next() {
 		var table Table
 		var c Column
-		if err := rows.Scan(&table.Name, &table.from, &c.Name, &c.Type, &c.NotNull, &c.HasDefault, &c.PrimaryKey); err != nil {
+		if err := rows.Scan(&table.Name, &table.from, &c.Name, &c.Type, &c.notNull, &c.hasDefault, &c.PrimaryKey, &c.firstLabel); err != nil {
 			return nil, err
 		}
 		if len(tables) == 0 || tables[len(tables)-1].from != table.from {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"reflect"
 	"strings"
 	"time"
 
@@ -17,10 +18,12 @@ const (
 	userSchemas = `nspname NOT LIKE 'pg\_%' AND nspname <> 'information_schema'`
 
 	describePostgres = `
-SELECT t.relname, format('%I.%I', nspname, t.relname), c.attname, format_type(c.atttypid, NULL), c.attnotnull,
+SELECT t.relname, format('%I.%I', nspname, t.relname), c.attname, format_type(coalesce(nullif(y.typbasetype, 0), y.oid), NULL), c.attnotnull,
        c.atthasdef OR c.attidentity <> '',
-       EXISTS (SELECT FROM pg_index WHERE indrelid = t.oid AND indisprimary AND c.attnum = ANY (indkey))
+       EXISTS (SELECT FROM pg_index WHERE indrelid = t.oid AND indisprimary AND c.attnum = ANY (indkey)),
+       coalesce((SELECT enumlabel::text FROM pg_enum WHERE enumtypid = y.oid ORDER BY enumsortorder LIMIT 1), '')
 FROM pg_class t JOIN pg_namespace n ON n.oid = t.relnamespace JOIN pg_attribute c ON c.attrelid = t.oid
+     JOIN pg_type y ON y.oid = c.atttypid
 WHERE t.relkind IN ('r', 'p') AND NOT t.relispartition AND c.attnum > 0 AND NOT c.attisdropped AND ` + userSchemas + `
 ORDER BY t.oid, c.attnum`
 
@@ -66,7 +69,7 @@ func OpenPostgres(ctx context.Context, schema string, server *url.URL, name stri
 	query.Del("dbname")
 	query.Del("database")
 	scratch.Path, scratch.RawPath, scratch.RawQuery = "/"+name, "", encodeQuery(query)
-	s := &postgresServer{name: name, address: scratch.String(), schema: schema}
+	s := &postgresServer{name: name, address: scratch.String(), schema: forPostgres(schema)}
 	query.Del("password")
 	s.redacted = (&url.URL{Scheme: scratch.Scheme, User: scratch.User, Host: scratch.Host, Path: scratch.Path, RawQuery: encodeQuery(query)}).Redacted()
 	var err error
@@ -127,25 +130,29 @@ func (s *postgresServer) Fresh(ctx context.Context, _ string) (*Database, error)
 		return s.database(), nil
 	}
 	_, err := s.scratch.ExecContext(ctx, "RESET ALL; SET lock_timeout = '30s';"+dropEverything+s.schema)
+	if err == nil {
+		s.initial, err = s.database().Read(ctx) // a default such as now() gives other values each time
+	}
 	return s.database(), err
 }
 
-// empty deletes all rows, which is ten times as fast as making the tables again, and reports
-// whether that has left the database as the schema makes it. Sequences run on.
+// empty deletes the rows of the tables that start without any, which is ten times as fast as making
+// the tables again, and reports whether that has left the database as the schema makes it. Sequences run on.
 func (s *postgresServer) empty(ctx context.Context) bool {
-	var deletions, remaining []string
+	deletions := []string{"start AS (SELECT)"}
 	for i, table := range s.initial {
-		if len(table.Rows) > 0 {
-			return false
+		if len(table.Rows) == 0 {
+			deletions = append(deletions, fmt.Sprintf("t%d AS (DELETE FROM %s)", i, table.from))
 		}
-		deletions = append(deletions, fmt.Sprintf("t%d AS (DELETE FROM %s)", i, table.from))
-		remaining = append(remaining, "(SELECT count(*) FROM "+table.from+")") // a trigger may add some
 	}
 	// One statement, so that foreign keys are checked when all are gone.
 	_, err := s.scratch.ExecContext(ctx, "SET synchronous_commit = off; SET lock_timeout = '30s'; WITH "+strings.Join(deletions, ", ")+" SELECT 1")
-	var relations, rows int
-	return err == nil && s.scratch.QueryRowContext(ctx, "SELECT ("+countRelations+"), "+strings.Join(remaining, " + ")).Scan(&relations, &rows) == nil &&
-		relations == s.relations && rows == 0
+	var relations int
+	if err != nil || s.scratch.QueryRowContext(ctx, countRelations).Scan(&relations) != nil || relations != s.relations {
+		return false
+	}
+	left, err := s.database().Read(ctx) // a trigger may add rows, and the job may have changed the schema's own
+	return err == nil && reflect.DeepEqual(left, s.initial)
 }
 
 func (s *postgresServer) database() *Database {

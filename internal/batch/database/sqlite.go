@@ -12,8 +12,8 @@ import (
 )
 
 const describeSQLite = `
-SELECT t.name, '"' || replace(t.name, '"', '""') || '"', c.name, lower(c.type), c."notnull",
-       c.dflt_value IS NOT NULL OR (c.pk = 1 AND lower(c.type) = 'integer'), c.pk > 0
+SELECT t.name, '"' || replace(t.name, '"', '""') || '"', c.name, lower(c.type), c."notnull" OR c.pk > 0,
+       c.dflt_value IS NOT NULL OR (c.pk = 1 AND lower(c.type) = 'integer'), c.pk > 0, ''
 FROM sqlite_schema t, pragma_table_info(t.name) c
 WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite\_%' ESCAPE '\'
 ORDER BY t.rowid, c.cid`
@@ -49,7 +49,7 @@ func applySQLite(ctx context.Context, schema, path string) (Snapshot, error) {
 		return nil, err
 	}
 	defer release()
-	if _, err := db.ExecContext(ctx, schema); err != nil {
+	if _, err := db.ExecContext(ctx, forSQLite(schema)); err != nil {
 		return nil, SchemaError{err}
 	}
 	return describe(ctx, db, describeSQLite)

@@ -24,6 +24,7 @@ type Options struct {
 	Plan     *cases.Plan
 	Comparer *compare.Comparer
 	Server   database.Server // nil for a job without a database
+	Project  string          // the root of the files that the job may need
 	Source   string          // the folder of the specification and the job
 	Folder   string          // where the cases' folders go; it is emptied first
 	Workers  int
@@ -36,7 +37,7 @@ type Options struct {
 type executor struct {
 	Options
 	spec      *spec.Spec
-	workspace workspace
+	workspace *workspace
 
 	referenceOnce sync.Once
 	reference     reference
@@ -48,7 +49,12 @@ func Run(ctx context.Context, options Options) (*outcome.Results, error) {
 	if err := os.RemoveAll(options.Folder); err != nil {
 		return nil, cannotWrite(err)
 	}
-	e := &executor{Options: options, spec: options.Plan.Spec, workspace: newWorkspace(options.Source, options.Folder)}
+	e := &executor{Options: options, spec: options.Plan.Spec}
+	var err error
+	if e.workspace, err = newWorkspace(options.Project, options.Source, e.spec.Commands()); err != nil {
+		return nil, err
+	}
+	defer e.workspace.close()
 	var trials []*trial
 	for _, c := range options.Plan.Data.Cases {
 		trials = append(trials, e.newTrial(c))
@@ -68,7 +74,7 @@ func Run(ctx context.Context, options Options) (*outcome.Results, error) {
 		return nil, err
 	}
 	e.locate(trials)
-	results := &outcome.Results{Version: outcome.Version}
+	results := &outcome.Results{Version: outcome.Version, Unchecked: e.unchecked(trials)}
 	for _, t := range trials {
 		results.Cases = append(results.Cases, t.result)
 	}
@@ -102,4 +108,11 @@ func runAll(ctx context.Context, trials []*trial, workers int) error {
 		group.Go(t.run)
 	}
 	return group.Wait()
+}
+
+// unchecked lists the lines whose values no case has compared, so that none of them passes by default.
+func (e *executor) unchecked(trials []*trial) []string {
+	return slices.DeleteFunc(e.Comparer.Evaluable(), func(id string) bool {
+		return slices.ContainsFunc(trials, func(t *trial) bool { return t.evaluated[id] })
+	})
 }

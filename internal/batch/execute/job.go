@@ -3,6 +3,7 @@ package execute
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,17 +21,19 @@ import (
 
 const (
 	maxOutput = 512 << 20
+	maxKept   = 1 << 20 // of a file that the job writes beside its output
 	maxLog    = 4 << 10 // from each end of one command's messages
 )
 
 // site is a folder and a database in which the job is run.
 type site struct {
 	*executor
-	name, folder, workingDir string
-	db                       *database.Database
-	stored                   database.Snapshot
-	runs                     int
-	input, output            string
+	name, folder  string
+	root          string // of the borrowed copy of the project
+	db            *database.Database
+	stored        database.Snapshot
+	runs          int
+	input, output string
 
 	mutex   sync.Mutex // an interruption's command runs beside the job
 	log     strings.Builder
@@ -39,14 +42,54 @@ type site struct {
 
 // open makes the folder and the database, or makes them anew.
 func (s *site) open(ctx context.Context) (err error) {
-	if s.folder, s.workingDir, err = s.workspace.create(s.name); err != nil || s.Server == nil {
-		return err
+	s.release(ctx, false)
+	if err = os.MkdirAll(s.folder, 0o777); err == nil {
+		s.root, err = s.workspace.borrow(ctx)
+	}
+	if err != nil {
+		return cannotWrite(err)
+	} else if s.Server == nil {
+		return nil
 	}
 	if s.db, err = s.Server.Fresh(ctx, filepath.Join(s.folder, s.name+".sqlite")); err != nil {
 		return cannotWrite(err)
 	}
 	s.stored = s.Server.Initial()
 	return nil
+}
+
+// release gives the copy back, and removes the case's folder unless it is kept for a person. Then
+// it gets the files that the job wrote elsewhere too. What cannot be moved or removed is only clutter.
+func (s *site) release(ctx context.Context, keep bool) {
+	if s.root != "" {
+		s.workspace.giveBack(ctx, s.root, func(name string) {
+			if !keep {
+				return
+			}
+			target := filepath.Join(s.folder, strings.TrimPrefix(name, s.workspace.jobFolder+string(filepath.Separator)))
+			if content, err := source.ReadBytes(filepath.Join(s.root, name), maxKept); err == nil && os.MkdirAll(filepath.Dir(target), 0o777) == nil {
+				_ = os.WriteFile(target, content, 0o666)
+			}
+		})
+		s.root = ""
+	}
+	if !keep {
+		_ = os.RemoveAll(s.folder)
+		return
+	}
+	_ = filepath.WalkDir(s.folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && !s.maskFile(path) {
+			_ = os.Remove(path)
+		}
+		return nil
+	})
+}
+
+// maskFile reports whether a file is free of secrets now. One that is not text cannot be changed.
+func (s *site) maskFile(path string) bool {
+	content, err := source.ReadBytes(path, maxOutput)
+	masked := s.Secrets.Mask(string(content))
+	return err == nil && (masked == string(content) || !strings.Contains(masked, "\x00") && os.WriteFile(path, []byte(masked), 0o666) == nil)
 }
 
 func (s *site) seed(ctx context.Context, rows []dataset.Row) error {
@@ -88,14 +131,14 @@ func (s *site) start(ctx context.Context, line int, command spec.Command, stdout
 	fill := func(words []string) []string {
 		filled := make([]string, len(words))
 		for i, word := range words {
-			filled[i] = filler.Replace(s.workspace.anchor(word))
+			filled[i] = filler.Replace(s.workspace.redirect(word, s.root))
 		}
 		return filled
 	}
 	messages := &excerpt{}
 	run := process.Command{
-		Args: fill(command.Args), Dir: s.workingDir, Stdout: messages, Stderr: messages, Timeout: s.Timeout,
-		Env: slices.Concat([]string{"PYTHONDONTWRITEBYTECODE=1"}, fill(command.Env)), // Python would write beside the source
+		Args: fill(command.Args), Dir: filepath.Join(s.root, s.workspace.jobFolder), Stdout: messages, Stderr: messages, Timeout: s.Timeout,
+		Env: slices.Concat(s.workspace.environment(s.root), fill(command.Env)),
 	}
 	if stdout != nil {
 		run.Stdout = stdout
@@ -104,7 +147,8 @@ func (s *site) start(ctx context.Context, line int, command spec.Command, stdout
 	if err != nil {
 		return result, &LineError{line, err}
 	}
-	shown := strings.ReplaceAll(escape.Shell(slices.Concat(run.Env[1:], run.Args)...)+"\n"+messages.String(), s.folder+string(filepath.Separator), "")
+	shown := strings.NewReplacer(s.folder+string(filepath.Separator), "", s.root, s.workspace.root).
+		Replace(escape.Shell(slices.Concat(fill(command.Env), run.Args)...) + "\n" + messages.String())
 	s.record(result, fmt.Sprintf("$ %s[%s, %.3f s]\n", shown, s.Comparer.ShowExit(result.ExitCode), result.Duration.Seconds()))
 	return result, nil
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/testvet/testvet/internal/batch/compare"
@@ -25,10 +27,11 @@ type trial struct {
 	tangled    bool              // the record concerned shares its key with valid and invalid ones, which could each be to blame
 	suspects   []*oracle.Verdict // the valid records that a failure may be due to
 	handled    []*oracle.Verdict // those that the job is seen to handle
+	evaluated  map[string]bool   // the rules and outputs whose values were compared
 }
 
 func (e *executor) newTrial(c *dataset.Case) *trial {
-	t := &trial{Case: c, site: &site{executor: e, name: c.ID}}
+	t := &trial{Case: c, evaluated: map[string]bool{}, site: &site{executor: e, name: c.ID, folder: filepath.Join(e.Folder, c.ID)}}
 	t.result = &outcome.Result{
 		ID: c.ID, Name: c.Name, Category: c.Category, Priority: c.Priority, Level: c.Level, Status: outcome.Pass,
 		Requirement: c.Requirements[0], Instructions: c.Instructions,
@@ -49,8 +52,7 @@ func (t *trial) run(ctx context.Context) error {
 	var err error
 	switch in := t.interruption(); {
 	case t.Level == spec.HandedOff:
-		t.result.Expected = t.spec.Requirement(t.Requirements[0]).Text
-		t.skip(outcome.Handoff, t.say("skip.handoff"))
+		err = t.handOff()
 	case t.blocked:
 		t.skip(outcome.NotCarriedOut, t.say("skip.blocked"))
 	case in != nil && len(in.Command.Args) > 0 && !t.Allowed[in.ID]:
@@ -62,7 +64,24 @@ func (t *trial) run(ctx context.Context) error {
 		err = t.runFiles(ctx)
 	}
 	t.conclude()
+	t.release(ctx, t.result.Status != outcome.Pass && ctx.Err() == nil)
 	return firstError(ctx, err)
+}
+
+// handOff leaves the case's input in its folder, and says what to do with it.
+func (t *trial) handOff() error {
+	t.skip(outcome.Handoff, t.say("skip.handoff"))
+	t.result.Expected = t.spec.Expected(t.Requirements[0])
+	if err := os.MkdirAll(t.folder, 0o777); err != nil {
+		return cannotWrite(err)
+	}
+	for _, file := range t.Runs {
+		if err := t.stage(t.Plan.Data.Render(t.spec, file)); err != nil {
+			return err
+		}
+		t.result.Input += " (" + filepath.Base(t.Folder) + "/" + t.ID + "/" + filepath.Base(t.input) + ")"
+	}
+	return nil
 }
 
 func (t *trial) conclude() {
@@ -78,9 +97,6 @@ func (t *trial) conclude() {
 		if !t.overstepsGuard() {
 			r.Requirement = cmp.Or(d.Requirement, r.Requirement)
 		}
-	}
-	if t.folder != "" {
-		t.workspace.release(t.folder, r.Status != outcome.Pass)
 	}
 	t.stored = nil
 }
@@ -172,7 +188,9 @@ func (t *trial) assess(check *compare.Check, records []dataset.Record) {
 	r := t.result
 	t.difference = check.Difference()
 	r.Expected, r.Actual = check.Expected(), check.Actual()
-	if t.difference != nil || t.Level == spec.Judged {
+	if t.Level == spec.Judged {
+		r.Diff = check.Diff(t.difference) + check.Tables(t.Instructions)
+	} else if check.NoteEvaluated(t.evaluated); t.difference != nil {
 		r.Diff = check.Diff(t.difference)
 	}
 	var subjects, valid []*oracle.Verdict

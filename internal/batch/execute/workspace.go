@@ -1,73 +1,123 @@
 package execute
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/testvet/testvet/internal/batch/spec"
 )
 
-const maxLinks = 200
+// The most that is copied for a job.
+const (
+	maxEntries = 50_000
+	maxBytes   = 1 << 30
+)
 
-// workspace makes folders that look like the job's own, through a link to each of its entries.
-// Relative paths work there, and the files that the job creates stay out of its source.
+var errTooLarge = fmt.Errorf("it has over %d files or %d GB", maxEntries, maxBytes>>30)
+
+// workspace lends out copies of the project, so that a job cannot reach its real files by a
+// relative path or by its own location.
 type workspace struct {
-	source, parent string
-	entries        []string
-	linkable       bool
+	*original
+	jobFolder string // the specification's, from the root
+	scratch   string
+	mention   *regexp.Regexp // of the root, in an argument or a variable
+
+	mutex sync.Mutex
+	idle  []string
 }
 
-func newWorkspace(source, parent string) workspace {
-	entries, err := os.ReadDir(source)
-	w := workspace{source: source, parent: parent, linkable: err == nil && len(entries) <= maxLinks}
-	for _, entry := range entries {
-		if !strings.HasPrefix(parent, filepath.Join(source, entry.Name(), "run_")) && entry.Name() != ".git" {
-			w.entries = append(w.entries, entry.Name())
+// newWorkspace copies the whole project, or if that is too large, as much as the commands' own paths need.
+func newWorkspace(project, jobFolder string, commands []spec.Command) (*workspace, error) {
+	jobFolder, err := filepath.EvalSymlinks(jobFolder)
+	if err != nil {
+		return nil, cannotWrite(err)
+	}
+	needed := filepath.Join(jobFolder, strings.Repeat("../", climb(commands)))
+	w := &workspace{}
+	if within(project, needed) {
+		w.original, err = readOriginal(project)
+	}
+	if w.original == nil || err != nil {
+		w.original, err = readOriginal(needed)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the job runs in a copy of %s, which cannot be made: %w; put the specification into a folder with only what the job needs", needed, err)
+	}
+	w.jobFolder, _ = filepath.Rel(w.root, jobFolder) // it lies within
+	w.mention = regexp.MustCompile(`(^|[=:; ])` + regexp.QuoteMeta(w.root) + `($|[/\\:; ])`)
+	if w.scratch, err = os.MkdirTemp("", "testvet-batch-"); err != nil {
+		return nil, cannotWrite(err)
+	}
+	return w, nil
+}
+
+// climb counts the folders by which the commands' paths go up.
+func climb(commands []spec.Command) (most int) {
+	for _, command := range commands {
+		for _, word := range slices.Concat(command.Env, command.Args) {
+			for _, part := range strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("=: ", r) }) {
+				most = max(most, strings.Count(filepath.ToSlash(filepath.Clean(part))+"/", "../"))
+			}
 		}
 	}
-	return w
+	return most
 }
 
-// create returns a case's folder, and the folder to run the job in. That is the job's own where
-// links cannot be made, as on Windows without the privilege.
-func (w workspace) create(name string) (folder, workingDir string, err error) {
-	folder = filepath.Join(w.parent, name)
-	if err := os.Mkdir(folder, 0o777); err != nil {
-		if err = os.RemoveAll(folder); err == nil {
-			err = os.MkdirAll(folder, 0o777)
+func within(folder, path string) bool {
+	short, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(short)
+}
+
+// borrow returns the root of a copy that nobody else uses.
+func (w *workspace) borrow(ctx context.Context) (root string, err error) {
+	w.mutex.Lock()
+	if last := len(w.idle) - 1; last >= 0 {
+		root, w.idle = w.idle[last], w.idle[:last]
+	}
+	w.mutex.Unlock()
+	if root != "" {
+		return root, nil
+	}
+	if root, err = os.MkdirTemp(w.scratch, ""); err != nil {
+		return "", err
+	}
+	root = filepath.Join(root, filepath.Base(w.root))
+	return root, w.restore(ctx, root, nil)
+}
+
+// giveBack makes a copy like the original again, after showing written each file that the job made or changed.
+func (w *workspace) giveBack(ctx context.Context, root string, written func(name string)) {
+	if w.restore(ctx, root, written) == nil { // or else the next case gets a new one
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		w.idle = append(w.idle, root)
+	}
+}
+
+// redirect points the absolute paths into the project at a copy.
+func (w *workspace) redirect(text, root string) string {
+	return w.mention.ReplaceAllString(text, "${1}"+strings.ReplaceAll(root, "$", "$$")+"${2}")
+}
+
+// environment is what a job needs changed in ours to stay in a copy.
+func (w *workspace) environment(root string) []string {
+	changes := []string{"GIT_CEILING_DIRECTORIES=" + w.scratch, "PYTHONDONTWRITEBYTECODE=1"} // Python's caches would pass for the job's files
+	for _, setting := range os.Environ() {
+		if redirected := w.redirect(setting, root); redirected != setting && !strings.HasPrefix(setting, "PWD=") {
+			changes = append(changes, redirected)
 		}
-		if err != nil {
-			return "", "", cannotWrite(err)
-		}
 	}
-	if !w.linkable || slices.ContainsFunc(w.entries, func(entry string) bool {
-		return os.Symlink(filepath.Join(w.source, entry), filepath.Join(folder, entry)) != nil
-	}) {
-		return folder, w.source, nil
-	}
-	return folder, folder, nil
+	return changes
 }
 
-// release removes a folder, or if it is kept for a person, the links in it. What cannot be removed
-// is only clutter.
-func (w workspace) release(folder string, keep bool) {
-	if !keep {
-		_ = os.RemoveAll(folder)
-		return
-	}
-	for _, entry := range w.entries {
-		_ = os.Remove(filepath.Join(folder, entry))
-	}
-}
-
-// anchor makes a path that leaves the job's folder absolute, since no link leads there.
-func (w workspace) anchor(argument string) string {
-	if !strings.HasPrefix(filepath.ToSlash(argument), "../") {
-		return argument
-	}
-	return filepath.Join(w.source, argument)
-}
+func (w *workspace) close() { _ = os.RemoveAll(w.scratch) } // what stays is only clutter
 
 func cannotWrite(err error) error {
 	return fmt.Errorf("cannot prepare a case: %w; check the folder's permissions and free space", err)

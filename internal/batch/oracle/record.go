@@ -268,6 +268,24 @@ func (v *Verdict) Rules() []*spec.Rule {
 	return rules
 }
 
+// Behind adds the IDs of the rules that the known values of some slots come from.
+func (v *Verdict) Behind(slots []int, ids map[string]bool) {
+	slots = slices.Clone(slots)
+	for i := 0; i < len(slots); i++ {
+		expected := v.Expect(slots[i])
+		if len(expected.Options) == 0 || len(expected.Rules) == 0 {
+			continue
+		}
+		for _, a := range v.spec.ComputedAt(slots[i]).Assignments {
+			reads := a.Rule.Condition.Slots()
+			if slices.Contains(expected.Rules, a.Rule) {
+				ids[a.Rule.ID], reads = true, append(reads, a.Value.Slots()...)
+			}
+			slots = append(slots, slices.DeleteFunc(reads, func(slot int) bool { return slices.Contains(slots, slot) })...)
+		}
+	}
+}
+
 // Show lists the values that a slot may have, or gives "?".
 func (v *Verdict) Show(slot int) string {
 	if slot >= 0 && slot < len(v.Cells) {

@@ -52,6 +52,17 @@ func (t *Totals) Count(status Status) {
 	}
 }
 
+// Status is what the cases say together.
+func (t *Totals) Status() Status {
+	switch {
+	case t.Failed > 0:
+		return Fail
+	case t.Passed > 0:
+		return Pass
+	}
+	return Skip
+}
+
 // Problem is a flaw in the specification.
 type Problem struct {
 	Kind    spec.ProblemKind `json:"kind"`
@@ -86,7 +97,6 @@ func NewReport(plan *cases.Plan, results *Results) *Report {
 	for _, problem := range plan.Problems {
 		r.Problems = append(r.Problems, Problem{problem.Kind, problem.Line, plan.Language.Of(problem.Text)})
 	}
-	status := map[string]Status{}
 	if results != nil {
 		r.Seconds, r.Cases = results.Seconds, results.Cases
 	}
@@ -94,23 +104,43 @@ func NewReport(plan *cases.Plan, results *Results) *Report {
 		r.Totals.Count(result.Status)
 		r.Levels[result.Level-1].Count(result.Status)
 		r.JobSeconds += result.Seconds
-		if status[result.ID] = result.Status; result.Status == Fail {
+		if result.Status == Fail {
 			r.addFailure(plan.Spec.Requirement(result.Requirement), result)
 		}
 	}
 	slices.SortStableFunc(r.Failures, func(a, b Group) int { return cmp.Compare(len(b.Cases), len(a.Cases)) })
 	for _, requirement := range plan.Spec.Requirements {
-		coverage := Coverage{Requirement: requirement, Cases: []string{}}
-		coverage.Broken = slices.ContainsFunc(r.Failures, func(g Group) bool { return g.Requirement.ID == requirement.ID })
-		for _, c := range plan.Data.Cases {
-			if slices.Contains(c.Requirements, requirement.ID) {
-				coverage.Cases = append(coverage.Cases, c.ID)
-				coverage.Totals.Count(status[c.ID])
-			}
-		}
-		r.Requirements = append(r.Requirements, coverage)
+		r.Requirements = append(r.Requirements, r.cover(plan, results, requirement))
 	}
 	return r
+}
+
+// cover counts the cases that say something of a requirement. A failed case speaks only of the line
+// that it is about and of the one that it points at, and an automatic one only of what was compared.
+func (r *Report) cover(plan *cases.Plan, results *Results, requirement spec.Requirement) Coverage {
+	coverage, id := Coverage{Requirement: requirement, Cases: []string{}}, requirement.ID
+	rule := slices.IndexFunc(plan.Spec.Rules, func(rule *spec.Rule) bool { return rule.ID == id })
+	isProse := rule >= 0 && plan.Spec.Rules[rule].Level != spec.Automatic
+	unchecked := isProse || results != nil && slices.Contains(results.Unchecked, id)
+	for i, c := range plan.Data.Cases {
+		result := &Result{}
+		if results != nil {
+			result = results.Cases[i]
+		}
+		counts := slices.Contains(c.Requirements, id) && (!unchecked || c.Level != spec.Automatic)
+		if result.Status == Fail {
+			counts = result.Requirement == id || counts && c.Requirements[0] == id
+			coverage.Broken = coverage.Broken || result.Requirement == id
+		}
+		if counts {
+			coverage.Cases = append(coverage.Cases, c.ID)
+			coverage.Totals.Count(result.Status)
+		}
+	}
+	if unchecked && !isProse && len(coverage.Cases) == 0 {
+		r.Problems = append(r.Problems, Problem{spec.Unchecked, requirement.Line, r.Language.Say("problem.never-compared", id)})
+	}
+	return coverage
 }
 
 func (r *Report) addFailure(requirement spec.Requirement, result *Result) {

@@ -85,4 +85,6 @@ type Results struct {
 	Version int       `json:"version"`
 	Seconds float64   `json:"seconds"`
 	Cases   []*Result `json:"cases"`
+	// Unchecked lists the lines on which no comparison depended.
+	Unchecked []string `json:"unchecked,omitempty"`
 }

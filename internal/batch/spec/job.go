@@ -67,7 +67,7 @@ func (p *parser) readSetting(setting, value string, at Requirement) {
 	job, words := &p.spec.Job, plain(value)
 	switch setting {
 	case "command":
-		job.Command.Requirement, job.Command.Command = at, p.command(at.Line, value)
+		job.Command.Requirement, job.Command.Command, job.Command.Shown = at, p.command(at.Line, value), bare(value)
 	case "input":
 		job.Input.Requirement, job.Input.Format = at, p.format(at, words)
 		job.Input.QuotedValues = quotedValues().MatchString(words)

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/wording"
@@ -44,6 +45,15 @@ func (s *Spec) Requirement(id string) Requirement {
 		return s.Requirements[i]
 	}
 	return Requirement{}
+}
+
+// Expected returns what a requirement says must hold, without its condition.
+func (s *Spec) Expected(id string) string {
+	text := s.Requirement(id).Text
+	if _, then, found := strings.Cut(text, " → "); found {
+		return then
+	}
+	return text
 }
 
 // Problem is a contradiction, gap or overlap that leaves the rest of the specification usable.
@@ -96,6 +106,7 @@ type Job struct {
 	Command struct {
 		Requirement
 		Command
+		Shown string // as written
 	}
 	Input struct {
 		Requirement
@@ -137,6 +148,15 @@ type Job struct {
 
 // Command is a command split into arguments, which may hold placeholders such as {input}.
 type Command struct{ Env, Args []string }
+
+// Commands lists all that the specification may run.
+func (s *Spec) Commands() []Command {
+	commands := []Command{s.Job.Command.Command}
+	for _, in := range s.Interruptions {
+		commands = append(commands, in.Command, in.Undo)
+	}
+	return commands
+}
 
 // Type is a field's type.
 type Type string
