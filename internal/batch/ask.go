@@ -22,7 +22,9 @@ func (s *session) askConsent(ctx context.Context) (map[string]bool, error) {
 		if allowed[in.ID] = s.AllowInterruptions; len(in.Command.Args) == 0 || s.AllowInterruptions || s.Prompter == nil {
 			continue
 		}
-		show := func(command spec.Command) string { return escape.Shell(slices.Concat(command.Env, command.Args)...) }
+		show := func(command spec.Command) string {
+			return s.secrets.MaskCommand(escape.Shell(slices.Concat(command.Env, command.Args)...))
+		}
 		question := s.say("ask.command", in.ID, show(in.Command))
 		if len(in.Undo.Args) > 0 {
 			question = s.say("ask.command-undo", in.ID, show(in.Command), show(in.Undo))

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/batch/cases"
 	"github.com/testvet/testvet/internal/batch/outcome"
@@ -73,6 +74,8 @@ type Pages struct {
 type session struct {
 	Options
 	*subject
+	id      string
+	secrets *secret.Masker
 	folder  *folder
 	plan    *cases.Plan
 	results *outcome.Results
@@ -81,6 +84,14 @@ type session struct {
 // Run carries out the phases that are due, and returns what is known after the last of them.
 func Run(ctx context.Context, options Options) (*outcome.Report, error) {
 	s := &session{Options: options}
+	report, err := s.run(ctx)
+	if err != nil && s.secrets.Mask(err.Error()) != err.Error() {
+		err = errors.New(s.secrets.Mask(err.Error()))
+	}
+	return report, err
+}
+
+func (s *session) run(ctx context.Context) (*outcome.Report, error) {
 	err := s.open(ctx)
 	if s.folder != nil {
 		defer s.folder.close()

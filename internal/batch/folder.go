@@ -2,7 +2,6 @@ package batch
 
 import (
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -25,6 +24,7 @@ const (
 	analysisFile = "1_spec_analysis.md"
 	casesFile    = "2_testcases.md"
 	dataFile     = "3_testdata.json"
+	masterFile   = "3_master.json"
 	resultsFile  = "4_execution_results.json"
 	logFile      = "4_execution_log.txt"
 	finalFile    = "5_final_report.md"
@@ -58,8 +58,7 @@ type folder struct {
 	lock *flock.Flock
 }
 
-func createFolder(workingDir string) (*folder, error) {
-	id := strings.ToLower(rand.Text()[:idLength])
+func createFolder(workingDir, id string) (*folder, error) {
 	name := "run_" + time.Now().Format("20060102_150405") + "_" + id
 	f := &folder{state: state{Version: stateVersion, ID: id}, path: filepath.Join(workingDir, execute.RunsFolder, name)}
 	if err := cmp.Or(os.MkdirAll(f.path, 0o777), hideFromGit(filepath.Dir(f.path))); err != nil {

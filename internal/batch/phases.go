@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/testvet/testvet/internal/base/atomicfile"
-	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/execute"
@@ -48,6 +46,11 @@ func (s *session) writeData(context.Context) error {
 	}
 	for name, content := range map[string][]byte{dataset.SchemaFile: dataset.Schema, dataFile: encoded} {
 		if err := atomicfile.Write(filepath.Join(s.folder.path, name), content); err != nil {
+			return err
+		}
+	}
+	if s.master != nil {
+		if err := s.folder.writeJSON(masterFile, storedMaster{stateVersion, s.master}); err != nil {
 			return err
 		}
 	}
@@ -98,7 +101,7 @@ func (s *session) runCases(ctx context.Context) (err error) {
 	options := execute.Options{
 		Plan: s.plan, Project: s.Root, Source: filepath.Dir(s.Spec), Folder: filepath.Join(s.folder.path, casesFolder),
 		Workers: s.Workers, Timeout: s.Timeout,
-		Secrets: secret.New(append(os.Environ(), "DATABASE_URL="+s.DatabaseURL)),
+		Secrets: s.secrets,
 	}
 	if options.Allowed, err = s.askConsent(ctx); err != nil {
 		return err
@@ -117,7 +120,7 @@ func (s *session) runCases(ctx context.Context) (err error) {
 		err = s.atLine(fmt.Errorf("%d: %w", located.Line, err))
 	}
 	if closeErr := closeServer(options.Server); closeErr != nil {
-		fmt.Fprintln(s.Stderr, "testvet:", closeErr) // the results still stand
+		fmt.Fprintln(s.Stderr, "testvet:", s.secrets.Mask(closeErr.Error())) // the results still stand
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/testvet/testvet/internal/batch/cases"
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
@@ -121,7 +122,7 @@ func (p *planPage) boundaries() {
 			values = append(values, record.Cells[turn.Field])
 		}
 		row := []string{p.Spec.Inputs[turn.Field].Name, p.Say("boundary.turn", turn.Requirement.ID), examples(values), p.Say("class.by-rule")}
-		if !turn.Rounding && !slices.ContainsFunc(rows, func(other []string) bool { return slices.Equal(other, row) }) {
+		if turn.Bundle == "" && !slices.ContainsFunc(rows, func(other []string) bool { return slices.Equal(other, row) }) {
 			rows = append(rows, row)
 		}
 	}
@@ -190,8 +191,13 @@ func (p *planPage) errorConditions() {
 	if states := p.Spec.States; states != nil {
 		add(states.Requirement, p.Say("state.otherwise"), job.Invalid.Text)
 	}
-	if job.Malformed.Stated() {
-		add(job.Malformed.Requirement, p.Say("condition.malformed"), job.Malformed.Text)
+	if condition := "condition.malformed"; job.Malformed.Stated() {
+		if job.Input.Format == tabular.Fixed {
+			condition = "condition.malformed-fixed"
+		} else if !job.Input.Header {
+			condition = "condition.malformed-rows"
+		}
+		add(job.Malformed.Requirement, p.Say(condition), job.Malformed.Text)
 	}
 	for _, in := range p.Spec.Interruptions {
 		add(in.Requirement, in.Action, in.Then)

@@ -33,7 +33,7 @@ func tickets(t testing.TB) string { return read(t, "../starter/SPEC.en.md") }
 
 func generate(t *testing.T, text string, seed uint64) *cases.Plan {
 	t.Helper()
-	s, err := spec.Parse(&source.File{Path: "SPEC.md", Text: text})
+	s, err := spec.Parse(&source.File{Path: "SPEC.md", Text: text}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -282,7 +282,7 @@ func FuzzSpecification(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		s, err := spec.Parse(&source.File{Path: "SPEC", Text: text})
+		s, err := spec.Parse(&source.File{Path: "SPEC", Text: text}, nil)
 		if err != nil {
 			return
 		}

@@ -23,7 +23,7 @@ func (g *generator) factors() []factor {
 	for field := range g.Samplers {
 		values := g.Levels(field)
 		for _, turn := range g.plan.Turns {
-			if middle := turn.Records[len(turn.Records)/2].Cells[field]; turn.Field == field && !turn.Rounding && !slices.Contains(values, middle) {
+			if middle := turn.Records[len(turn.Records)/2].Cells[field]; turn.Field == field && turn.Bundle == "" && !slices.Contains(values, middle) {
 				values = append(values, middle)
 			}
 		}
@@ -129,9 +129,7 @@ func (g *generator) addBranches() {
 		s := g.script()
 		for _, c := range g.choices(-1) {
 			fixed := map[int]string{c.field: c.value}
-			record := g.Find(explore.Query{Fixed: fixed, States: g.live, Wants: func(v *oracle.Verdict) bool {
-				return len(v.Breaks) == 1 && v.Breaks[0].Requirement == rule.ID && v.Undecided == nil
-			}})
+			record := g.Find(explore.Query{Fixed: fixed, States: g.live, Wants: refusedBy(rule)})
 			if record != nil && s.separate() {
 				s.place(record, fixed, true)
 			}

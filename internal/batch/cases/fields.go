@@ -9,12 +9,17 @@ import (
 	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
 func (g *generator) addFields() {
 	for field, sampler := range g.Samplers {
-		probes := sampler.Probes(g.job.Input.Format)
+		var output *tabular.Layout
+		if slices.ContainsFunc(g.Spec.Outputs, func(o *spec.Output) bool { return slices.Contains(g.Spec.Sources([]int{o.Slot}), field) }) {
+			output = &g.job.Output.Layout
+		}
+		probes := sampler.Probes(output)
 		g.plan.Probes = append(g.plan.Probes, probes)
 		for _, probe := range probes {
 			g.addProbe(field, probe)
@@ -53,11 +58,7 @@ func (g *generator) addProbe(field int, probe sample.Probe) {
 // placeValid adds a record with a valid value. If rules refuse every such record, it tests that.
 func (s *script) placeValid(field int, value string) {
 	fixed := map[int]string{field: value}
-	record := s.Find(explore.Query{Fixed: fixed, States: s.live, Wants: explore.Valid})
-	if record == nil {
-		record = s.Find(explore.Query{Fixed: fixed, States: s.live, Wants: func(v *oracle.Verdict) bool { return len(v.Breaks) <= 1 }})
-	}
-	if record = s.place(record, fixed, true); record != nil && slices.Contains(s.job.Key.Fields, field) {
+	if record := s.place(s.FindWith(fixed, s.live), fixed, true); record != nil && slices.Contains(s.job.Key.Fields, field) {
 		s.advance(record, true) // the row must be found again by this key
 	}
 }

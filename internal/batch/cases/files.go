@@ -2,10 +2,12 @@ package cases
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
 )
 
 // addOrdinary comes first: if it fails, the other failures mean little.
@@ -34,26 +36,35 @@ func (g *generator) ordinaryRecords(count int) *script {
 }
 
 func (g *generator) addForms() {
-	format := g.job.Input.Format
+	input := &g.job.Input.Layout
+	format := input.Format
 	h := header{category: sample.Encoding, priority: dataset.High, about: about(g.job.Input.Requirement), scenarios: in(fileScenario)}
-	forms := []dataset.Form{dataset.BOM, dataset.CRLF, dataset.BlankLines, dataset.NoFinalBreak}
+	forms := []dataset.Form{dataset.CRLF, dataset.BlankLines, dataset.NoFinalBreak}
+	if input.Encoding.IsUTF8() {
+		forms = slices.Insert(forms, 0, dataset.BOM)
+	}
 	switch format {
-	case spec.CSV:
+	case tabular.CSV:
 		forms = append(forms, dataset.AllQuoted)
-	case spec.JSONL:
+	case tabular.JSONL:
 		forms = append(forms, dataset.OtherKeys)
 	}
 	for _, form := range forms {
 		s := g.ordinaryRecords(3)
 		s.file().Form, h.name = form, g.say("form."+string(form))
-		g.add(h, s)
+		if c := g.add(h, s); form == dataset.BOM && format == tabular.Fixed { // it makes the first record longer
+			judge(c, g.say("judge.form"))
+		}
 	}
-	if format != spec.JSONL {
+	if format != tabular.JSONL {
 		s := g.script()
 		if !slices.ContainsFunc(g.Spec.Tables, func(t *spec.Table) bool { return t.Delete }) {
 			s.addBystanders()
 		}
 		h.name, h.category, h.scenarios = g.say("case.header-only"), sample.Blank, in(fileScenario, databaseScenario)
+		if !input.Header {
+			h.name = g.say("form.zero-bytes")
+		}
 		g.add(h, s)
 	}
 }
@@ -64,23 +75,27 @@ type malformation struct {
 	open         bool
 }
 
-func (g *generator) malformations() []malformation {
-	format := g.job.Input.Format
-	all := []malformation{{form: dataset.ZeroBytes, open: format == spec.JSONL}, {form: dataset.UTF16}, {damage: dataset.BadBytes}}
-	if format == spec.JSONL {
-		return append(all, malformation{damage: dataset.CutShort}, malformation{damage: dataset.NotObject, open: true},
-			malformation{damage: dataset.ShortRow, open: true}, malformation{damage: dataset.LongRow, open: true})
+func (g *generator) malformations() (all []malformation) {
+	input := &g.job.Input.Layout
+	isJSON, isFixed, isTSV := input.Format == tabular.JSONL, input.Format == tabular.Fixed, input.Format == tabular.TSV
+	delimited, several := !isJSON && !isFixed, len(g.Spec.Inputs) > 1
+	add := func(applies bool, more ...malformation) {
+		if applies {
+			all = append(all, more...)
+		}
 	}
-	all = append(all, []malformation{
-		{form: dataset.NoHeader}, {form: dataset.WrongHeader}, {form: dataset.ExtraColumn}, {damage: dataset.LongRow}, {damage: dataset.EmptyExtra},
-		{damage: dataset.OpenQuote, open: format == spec.TSV}, {damage: dataset.AfterQuote, open: format == spec.TSV},
+	add(input.Header || isJSON, malformation{form: dataset.ZeroBytes, open: isJSON})
+	add(input.Encoding.IsUTF8(), malformation{form: dataset.UTF16})
+	add(input.Encoding.Lacking() != "", malformation{damage: dataset.BadBytes})
+	add(isJSON, []malformation{{damage: dataset.CutShort}, {damage: dataset.NotObject, open: true}, {damage: dataset.ShortRow, open: true}, {damage: dataset.LongRow, open: true}}...)
+	add(isFixed, []malformation{{damage: dataset.ByteLong}, {damage: dataset.SpaceAfter}}...)
+	add(isFixed && input.Width() > utf8.UTFMax, malformation{damage: dataset.ByteShort})
+	add(input.Header, []malformation{{form: dataset.NoHeader}, {form: dataset.WrongHeader}}...)
+	add(input.Header && several, []malformation{{form: dataset.WrongFirst}, {form: dataset.OtherColumns}}...)
+	add(delimited, []malformation{
+		{form: dataset.ExtraColumn}, {damage: dataset.LongRow}, {damage: dataset.EmptyExtra}, {damage: dataset.OpenQuote, open: isTSV}, {damage: dataset.AfterQuote, open: isTSV},
 	}...)
-	if len(g.Spec.Inputs) > 1 {
-		all = append(all, []malformation{
-			{form: dataset.MissingColumn}, {form: dataset.Delimiter}, {form: dataset.WrongFirst}, {form: dataset.OtherColumns},
-			{damage: dataset.ShortRow}, {damage: dataset.Delimiter},
-		}...)
-	}
+	add(delimited && several, []malformation{{form: dataset.MissingColumn}, {form: dataset.Delimiter}, {damage: dataset.ShortRow}, {damage: dataset.Delimiter}}...)
 	return all
 }
 
@@ -133,8 +148,11 @@ func (s *script) damage(damage dataset.Form) {
 }
 
 func (g *generator) certainDamage() dataset.Form {
-	if g.job.Input.Format == spec.JSONL {
+	switch g.job.Input.Format {
+	case tabular.JSONL:
 		return dataset.CutShort
+	case tabular.Fixed:
+		return dataset.ByteLong
 	}
 	return dataset.LongRow
 }

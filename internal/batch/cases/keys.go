@@ -50,7 +50,7 @@ func (g *generator) addTwins() {
 func (g *generator) addLookalikes() {
 	s := g.script()
 	for range 4 {
-		for _, pair := range g.lookalikes() {
+		for _, pair := range g.lookalikes(g.job.Key.Fields) {
 			s.placeUnder(pair[0])
 			s.advance(s.placeUnder(pair[1]), true)
 		}
@@ -65,7 +65,7 @@ func (s *script) placeUnder(key map[int]string) *oracle.Verdict {
 }
 
 // lookalikes returns pairs of valid keys that are alike in one field, or equal once their fields are joined.
-func (g *generator) lookalikes() (pairs [][2]map[int]string) {
+func (g *generator) lookalikes(fields []int) (pairs [][2]map[int]string) {
 	add := func(first, second map[int]string) {
 		for field := range first {
 			if sampler := g.Samplers[field]; sampler.Prose || !sampler.Plain(first[field]) || !sampler.Plain(second[field]) {
@@ -74,16 +74,16 @@ func (g *generator) lookalikes() (pairs [][2]map[int]string) {
 		}
 		pairs = append(pairs, [2]map[int]string{first, second})
 	}
-	for _, field := range g.job.Key.Fields {
+	for _, field := range fields {
 		for _, change := range sample.Resemblances() {
-			second := g.keyOf(g.Typical())
+			second := pick(g.Typical(), fields)
 			first := maps.Clone(second)
 			if first[field], second[field] = change(second[field]); first[field] != second[field] {
 				add(first, second)
 			}
 		}
-		for _, next := range g.job.Key.Fields {
-			second := g.keyOf(g.Typical())
+		for _, next := range fields {
+			second := pick(g.Typical(), fields)
 			first := maps.Clone(second)
 			first[field], second[next] = second[field]+"1", "1"+second[next]
 			if next != field {

@@ -93,7 +93,7 @@ func Generate(ctx context.Context, s *spec.Spec, seed uint64, language wording.L
 	}
 	for _, add := range []func(){
 		g.addOrdinary, g.addFields, g.addSeveralBreaks, g.addDecisions, g.addTurns, g.addCombinations, g.addBranches,
-		g.addStates, g.addTables, g.addKeys,
+		g.addMasters, g.addTotals, g.addRejects, g.addStates, g.addTables, g.addKeys,
 		g.addForms, g.addMalformed, g.addVolume, g.addReruns, g.addInterruptions, g.addProse, g.addProblems, g.addUntraced,
 	} {
 		if add(); ctx.Err() != nil {
@@ -142,6 +142,9 @@ func (g *generator) add(h header, s *script) *dataset.Case {
 	trace(s.exercised...)
 	if len(s.breaks) > 0 {
 		trace(g.job.Invalid.ID)
+		if g.checksRejects() {
+			trace(g.job.Rejects.ID)
+		}
 	}
 	c.Several = len(s.breaks) > 1
 	switch {

@@ -48,13 +48,9 @@ func (g *generator) addTurns() {
 	known := map[string]*dataset.Case{}
 	for _, turn := range g.plan.Turns {
 		h := header{category: sample.Boundary, priority: dataset.High, about: about(turn.Requirement), scenarios: in(rulesScenario)}
-		if turn.Rounding {
-			s := g.script()
-			for _, record := range turn.Records {
-				s.place(record, nil, true)
-			}
-			h.name = g.say("case.rounding", turn.Requirement.ID)
-			g.add(h, s)
+		if turn.Bundle != "" {
+			h.name = g.say(turn.Bundle, turn.Requirement.ID, g.Spec.Inputs[turn.Field].Name)
+			g.addBundle(h, turn.Records, -1)
 			continue
 		}
 		for _, record := range turn.Records {

@@ -84,9 +84,11 @@ func (s *script) separate() bool {
 	return s.empty()
 }
 
-func (g *generator) keyOf(cells []string) map[int]string {
+func (g *generator) keyOf(cells []string) map[int]string { return pick(cells, g.job.Key.Fields) }
+
+func pick(cells []string, fields []int) map[int]string {
 	key := map[int]string{}
-	for _, field := range g.job.Key.Fields {
+	for _, field := range fields {
 		key[field] = cells[field]
 	}
 	return key

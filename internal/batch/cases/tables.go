@@ -1,6 +1,7 @@
 package cases
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/batch/dataset"
@@ -17,7 +18,7 @@ func (g *generator) addTables() {
 			name   string
 			listed bool
 		}{{"create", table.Create}, {"read", table.Read}, {"update", table.Update}, {"delete", table.Delete}} {
-			if action.listed {
+			if action.listed && !g.testedElsewhere(table, action.name) {
 				g.addAction(table, action.name)
 			}
 		}
@@ -38,6 +39,24 @@ func (g *generator) addTables() {
 	h.about = append(h.about, g.job.Database.Requirement, g.job.Key.Requirement)
 	g.add(h, s)
 	g.addRepeatedKey()
+}
+
+// testedElsewhere reports whether the cases for master data or totals are about an action.
+func (g *generator) testedElsewhere(table *spec.Table, action string) bool {
+	if action == "read" && slices.ContainsFunc(g.Masters, func(m *explore.Master) bool { return slices.Contains(g.listed(m.Tables...), table.Requirement) }) {
+		return true
+	}
+	return action == "create" && g.Spec.HasTotals(table.Name)
+}
+
+// listed returns the lines of the Tables section that name some tables.
+func (g *generator) listed(names ...string) (lines []spec.Requirement) {
+	for _, table := range g.Spec.Tables {
+		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, table.Name) }) {
+			lines = append(lines, table.Requirement)
+		}
+	}
+	return lines
 }
 
 // addBystanders stores a row in each state that no record of the case names.

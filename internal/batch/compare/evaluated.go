@@ -18,7 +18,7 @@ func (c *Comparer) Evaluable() []string {
 		ids = append(ids, output.ID)
 	}
 	for _, table := range c.spec.Tables {
-		if table.Create && table.ID != c.MainLine.ID {
+		if table.Create && table.ID != c.MainLine.ID && !c.spec.HasTotals(table.Name) {
 			ids = append(ids, table.ID)
 		}
 	}
@@ -35,6 +35,9 @@ func (c *Check) NoteEvaluated(ids map[string]bool) {
 		if rule.Rejects && rule.Level == spec.Automatic {
 			shown = append(shown, rule.Condition.Slots()...)
 		}
+	}
+	for _, total := range c.summed {
+		ids[total.Rule.ID], shown = true, slices.Concat(shown, total.Of.Slots(), total.Rule.Condition.Slots(), []int{total.By})
 	}
 	for _, v := range c.accepted {
 		slots := shown

@@ -20,6 +20,7 @@ type Comparer struct {
 	// Main is the table with a row for each key, or nil if the specification implies none.
 	Main        *database.Table
 	MainLine    spec.Requirement // the line that says what Main holds
+	initial     database.Snapshot
 	keyColumns  []int
 	stateColumn int
 	slots       []int // by column of Main
@@ -27,10 +28,15 @@ type Comparer struct {
 
 // New ties the specification to the schema's tables. Its error starts with a line of the specification.
 func New(s *spec.Spec, language wording.Language, tables database.Snapshot) (*Comparer, error) {
-	c := &Comparer{spec: s, language: language, stateColumn: -1, MainLine: s.Job.Database.Requirement}
+	c := &Comparer{spec: s, language: language, initial: tables, stateColumn: -1, MainLine: s.Job.Database.Requirement}
 	for _, table := range s.Tables {
 		if tables.Table(table.Name) == nil {
 			return nil, fmt.Errorf("%d: the schema %s has no table %s; correct one of them", table.Line, s.Job.Database.Schema, table.Name)
+		}
+	}
+	for _, total := range s.Totals { // they were found in the schema as it was when the data was generated
+		if table := tables.Table(total.Table); table == nil || table.Column(total.Column) < 0 || len(table.PrimaryKey()) != 1 {
+			return nil, fmt.Errorf("%d: the table %s is no longer as it was; start a new run", total.Rule.Line, total.Table)
 		}
 	}
 	if states := s.States; states != nil {
@@ -75,7 +81,7 @@ func (c *Comparer) findMain(tables database.Snapshot) *database.Table {
 		creates := len(c.spec.Tables) == 0 && len(table.Rows) == 0 ||
 			slices.ContainsFunc(c.spec.Tables, func(t *spec.Table) bool { return t.Create && tables.Table(t.Name) == table })
 		known := len(slices.DeleteFunc(slices.Clone(table.Columns), func(column database.Column) bool { return c.spec.SlotOf(column.Name) == spec.NoSlot }))
-		if creates && c.findKey(table, false) != nil && known > most {
+		if creates && !c.spec.HasTotals(table.Name) && c.findKey(table, false) != nil && known > most {
 			best, most = table, known
 		}
 	}
@@ -83,16 +89,11 @@ func (c *Comparer) findMain(tables database.Snapshot) *database.Table {
 }
 
 func (c *Comparer) findKey(table *database.Table, orPrimary bool) []int {
-	var named, primary []int
+	var named []int
 	for _, field := range c.spec.Job.Key.Fields {
 		named = append(named, table.Column(c.spec.Inputs[field].Name))
 	}
-	for i, column := range table.Columns {
-		if column.PrimaryKey {
-			primary = append(primary, i)
-		}
-	}
-	switch {
+	switch primary := table.PrimaryKey(); {
 	case !slices.Contains(named, -1):
 		return named
 	case orPrimary && len(primary) == len(named):
@@ -107,7 +108,9 @@ func (c *Comparer) Stored(row dataset.Row) map[int]string {
 	values := map[int]string{}
 	for column, slot := range c.slots {
 		if options := verdict.Expect(slot).Options; len(options) > 0 {
-			values[column] = c.spec.ShapeAt(slot).Show(options[0])
+			if values[column] = c.spec.ShapeAt(slot).Show(options[0]); c.Main.Columns[column].Is("date", "timestamp") {
+				values[column] = options[0].String() // whatever its layout in the input
+			}
 		}
 	}
 	if c.stateColumn >= 0 {
@@ -138,8 +141,8 @@ func (c *Comparer) rowKey(row []database.Cell) string {
 	for i, column := range c.keyColumns {
 		field := c.spec.Inputs[c.spec.Job.Key.Fields[i]]
 		parts[i] = row[column].Text
-		if field.Type == spec.Decimal {
-			if value, isNumber := formula.ParseNumber(parts[i]); isNumber {
+		if field.Type == spec.Decimal || field.Type == spec.Date {
+			if value := (spec.Shape{Type: field.Type}).Value(parts[i]); value.Kind != formula.Unknown {
 				parts[i] = field.Show(value)
 			}
 		}

@@ -35,13 +35,22 @@ func holds(v *oracle.Verdict, slot int, text string) bool {
 	})
 }
 
+// shows is holds for an output field, which may state a layout for its dates.
+func shows(v *oracle.Verdict, output *spec.Output, text string) bool {
+	if output.Layout == "" {
+		return holds(v, output.Slot, text)
+	}
+	day := output.Value(text)
+	return day.Kind != formula.Unknown && holds(v, output.Slot, day.String())
+}
+
 // wrongField returns the index of an output field that differs, or -1. Of several it picks the one
 // that depends on the fewest others, since they inherit its mistake.
 func (c *Check) wrongField(v *oracle.Verdict, row []string) int {
 	wrong := -1
 	for i, output := range c.spec.Outputs {
 		_, fraction, _ := strings.Cut(row[i], ".")
-		if holds(v, output.Slot, row[i]) && (!output.Numeric() || len(fraction) <= output.Decimals) {
+		if shows(v, output, row[i]) && (!output.Numeric() || len(fraction) <= output.Decimals) {
 			continue
 		}
 		if wrong < 0 || slices.Contains(c.spec.Sources([]int{c.spec.Outputs[wrong].Slot}), output.Slot) {
@@ -60,9 +69,11 @@ func (c *Check) copied(cell func(output int) string, onlyKey bool) string {
 	var out strings.Builder
 	for i, output := range c.spec.Outputs {
 		if output.Slot >= 0 && output.Slot < len(c.spec.Inputs) && (!onlyKey || slices.Contains(c.spec.Job.Key.Fields, output.Slot)) {
-			if value := output.Value(cell(i)); value.Kind != formula.Unknown {
-				out.WriteString(value.String())
+			value := output.Value(cell(i))
+			if value.Kind == formula.Unknown && output.Type == spec.Date { // in the input's layout
+				value = c.spec.Inputs[output.Slot].Value(cell(i))
 			}
+			out.WriteString(value.String())
 			out.WriteString(oracle.KeySeparator)
 		}
 	}
@@ -70,7 +81,13 @@ func (c *Check) copied(cell func(output int) string, onlyKey bool) string {
 }
 
 func (c *Check) ofRecord(v *oracle.Verdict, onlyKey bool) string {
-	return c.copied(func(i int) string { return v.Cells[c.spec.Outputs[i].Slot] }, onlyKey)
+	return c.copied(func(i int) string {
+		output := c.spec.Outputs[i]
+		if value := v.Value(output.Slot); value.Kind == formula.Date && output.Type == spec.Date {
+			return output.Show(value)
+		}
+		return v.Cells[output.Slot]
+	}, onlyKey)
 }
 
 func (c *Check) ofRow(row []string, onlyKey bool) string {
@@ -178,6 +195,9 @@ func (c *Check) wrongValue(v *oracle.Verdict, row []string) *Difference {
 	difference := &Difference{
 		Cause: outcome.ValueChanged, Requirement: output.ID, Record: v,
 		Expected: output.Name + "=" + v.Show(output.Slot), Actual: output.Name + "=" + wording.Quote(row[field]),
+	}
+	if value := v.Expect(output.Slot).Options; output.Layout != "" && len(value) == 1 {
+		difference.Expected = output.Name + "=" + wording.Quote(output.Show(value[0]))
 	}
 	switch {
 	case holds(v, output.Slot, row[field]): // only its form is wrong

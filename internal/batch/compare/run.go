@@ -10,7 +10,6 @@ import (
 	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/spec"
-	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
@@ -19,7 +18,8 @@ type Observation struct {
 	Exit          int
 	TimedOut      bool
 	Output        []byte
-	OutputErr     error // why there is none
+	OutputErr     error  // why there is none
+	Rejects       []byte // nil if there is no such file
 	Before, After database.Snapshot
 	DatabaseErr   error // why there is no After
 }
@@ -42,11 +42,13 @@ type Check struct {
 	Observation
 	Implied   oracle.Run
 	Malformed bool
+	First     bool // the database is as the case began
 	Repeated  bool // the same file was run just before
 
 	accepted []*oracle.Verdict
 	rows     [][]string
 	rowsErr  error
+	summed   []*spec.Total // those that were compared
 }
 
 func (c *Comparer) say(key string, args ...any) string { return c.language.Say(key, args...) }
@@ -62,7 +64,7 @@ func (c *Comparer) ShowExit(code int) string {
 // Difference returns nil if the run did what the specification implies.
 func (c *Check) Difference() *Difference {
 	c.readOutput()
-	checks := []func() *Difference{c.finished, c.wroteOutput, c.outputRecords, c.unchangedByRerun, c.mainTable, c.otherTables, c.exitCode}
+	checks := []func() *Difference{c.finished, c.wroteOutput, c.outputRecords, c.rejects, c.unchangedByRerun, c.mainTable, c.totals, c.otherTables, c.exitCode}
 	if c.refuses() {
 		checks = []func() *Difference{c.finished, c.refusal}
 	}
@@ -90,11 +92,7 @@ func (c *Check) readOutput() {
 	if c.rowsErr = c.OutputErr; c.rowsErr != nil || len(c.spec.Outputs) == 0 {
 		return
 	}
-	header := make([]string, len(c.spec.Outputs))
-	for i, output := range c.spec.Outputs {
-		header[i] = output.Name
-	}
-	if c.rows, c.rowsErr = tabular.Read(c.spec.Job.Output.Format, c.Output, header); c.spec.Job.Output.AnyOrder {
+	if c.rows, c.rowsErr = c.spec.Job.Output.Read(c.Output); c.spec.Job.Output.AnyOrder {
 		c.rows = c.reordered()
 	}
 }

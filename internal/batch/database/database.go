@@ -70,9 +70,26 @@ func (s Snapshot) Table(name string) *Table {
 	return nil
 }
 
+// WellFormed reports whether each row has a cell for each column, which a stored snapshot may not.
+func (s Snapshot) WellFormed() bool {
+	return !slices.ContainsFunc(s, func(t *Table) bool {
+		return t == nil || slices.ContainsFunc(t.Rows, func(row []Cell) bool { return len(row) != len(t.Columns) })
+	})
+}
+
 // Column finds a column's index, or returns -1.
 func (t *Table) Column(name string) int {
 	return slices.IndexFunc(t.Columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
+}
+
+// PrimaryKey lists the columns of the primary key.
+func (t *Table) PrimaryKey() (columns []int) {
+	for i, column := range t.Columns {
+		if column.PrimaryKey {
+			columns = append(columns, i)
+		}
+	}
+	return columns
 }
 
 // Database is one case's database.

@@ -39,12 +39,15 @@ const (
 	BadBytes   Form = "bad-bytes"
 	CutShort   Form = "cut-short"
 	NotObject  Form = "not-object"
+	ByteShort  Form = "short-record"
+	ByteLong   Form = "long-record"
+	SpaceAfter Form = "trailing-space"
 )
 
 // Known reports whether a file can be written in this form, and its records damaged in their ways.
 func (f File) Known() bool {
 	forms := []Form{ZeroBytes, NoHeader, WrongHeader, WrongFirst, MissingColumn, ExtraColumn, Delimiter, UTF16, OtherColumns}
-	damages := []Form{Plain, ShortRow, LongRow, EmptyExtra, OpenQuote, AfterQuote, BadBytes, CutShort, NotObject, Delimiter}
+	damages := []Form{Plain, ShortRow, LongRow, EmptyExtra, OpenQuote, AfterQuote, BadBytes, CutShort, NotObject, Delimiter, ByteShort, ByteLong, SpaceAfter}
 	return (f.Form.wellFormed() || slices.Contains(forms, f.Form)) &&
 		!slices.ContainsFunc(f.Records, func(r Record) bool { return !slices.Contains(damages, r.Damage) })
 }

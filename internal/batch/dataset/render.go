@@ -1,12 +1,11 @@
 package dataset
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/tabular"
 )
@@ -17,9 +16,17 @@ func (d *Dataset) Render(s *spec.Spec, file File) []byte {
 		return nil
 	}
 	var lines []string
-	render := func(record Record) string { return jsonLine(s, file.Form, record) }
-	if format := s.Job.Input.Format; format != spec.JSONL {
-		render = func(record Record) string { return delimitedLine(format, file.Form, record) }
+	layout := &s.Job.Input.Layout
+	render := func(record Record) string {
+		switch layout.Format {
+		case tabular.JSONL:
+			return jsonLine(s, file.Form, record)
+		case tabular.Fixed:
+			return fixedLine(layout, record)
+		}
+		return delimitedLine(layout, file.Form, record)
+	}
+	if layout.Header {
 		header := slices.Clone(d.Fields)
 		switch file.Form {
 		case WrongHeader:
@@ -49,22 +56,44 @@ func (d *Dataset) Render(s *spec.Spec, file File) []byte {
 	case BOM:
 		text = tabular.ByteOrderMark + text
 	case UTF16:
-		return source.Encoding{UTF16: binary.LittleEndian, BOM: true}.Encode(text)
+		utf16, _ := tabular.EncodingNamed("utf-16le")
+		return slices.Concat(utf16.Encode(tabular.ByteOrderMark), utf16.Encode(text))
 	}
-	return []byte(text)
+	return layout.Encoding.Encode(text)
 }
 
-const notUTF8 = "\xE9\xFF"
+func fixedLine(layout *tabular.Layout, record Record) string {
+	cells := make([]string, len(record.Values))
+	spoilt := 0 // the widest field, preferably one of text
+	for i, value := range record.Values {
+		if cells[i] = layout.Pad(i, value); !layout.Columns[i].Numeric && (layout.Columns[spoilt].Numeric || layout.Columns[i].Width > layout.Columns[spoilt].Width) {
+			spoilt = i
+		}
+	}
+	if record.Damage == BadBytes {
+		cells[spoilt] = tabular.Undecodable + strings.Repeat("x", max(layout.Columns[spoilt].Width-len(layout.Encoding.Lacking()), 0))
+	}
+	line := strings.Join(cells, "")
+	switch _, last := utf8.DecodeLastRuneInString(line); record.Damage {
+	case ByteShort:
+		return line[:len(line)-last]
+	case ByteLong:
+		return line + "0"
+	case SpaceAfter:
+		return line + " "
+	}
+	return line
+}
 
-func delimitedLine(format spec.Format, form Form, record Record) string {
-	delimiter, wrong := ",", ";"
-	if format == spec.TSV {
-		delimiter, wrong = "\t", ","
+func delimitedLine(layout *tabular.Layout, form Form, record Record) string {
+	format, delimiter, wrong := layout.Format, layout.Delimiter, ","
+	if delimiter == wrong {
+		wrong = ";"
 	}
 	cells := make([]string, len(record.Values))
 	for i, value := range record.Values {
 		needsQuotes := strings.ContainsAny(value, delimiter+"\r\n") || strings.HasPrefix(value, `"`) ||
-			format == spec.CSV && strings.Contains(value, `"`) || len(cells) == 1 && spec.IsEmpty(value)
+			format == tabular.CSV && strings.Contains(value, `"`) || len(cells) == 1 && spec.IsEmpty(value)
 		if cells[i] = value; needsQuotes || form == AllQuoted {
 			cells[i] = `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
 		}
@@ -87,7 +116,7 @@ func delimitedLine(format spec.Format, form Form, record Record) string {
 		case AfterQuote:
 			cells[last] = `"` + strings.ReplaceAll(cells[last], `"`, "") + `"x`
 		case BadBytes:
-			cells[last] = strings.ReplaceAll(cells[last], `"`, "") + notUTF8
+			cells[last] = strings.ReplaceAll(cells[last], `"`, "") + tabular.Undecodable
 		}
 		last = max(len(cells)-1, 0)
 		if len(cells) == 0 {
@@ -118,7 +147,7 @@ func jsonLine(s *spec.Spec, form Form, record Record) string {
 		return "[" + line + "]"
 	case BadBytes:
 		at := strings.LastIndex(line, `"`)
-		return line[:max(at, 0)] + notUTF8 + line[max(at, 0):]
+		return line[:max(at, 0)] + tabular.Undecodable + line[max(at, 0):]
 	}
 	return line
 }

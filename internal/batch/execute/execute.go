@@ -78,6 +78,7 @@ func Run(ctx context.Context, options Options) (*outcome.Results, error) {
 	for _, t := range trials {
 		results.Cases = append(results.Cases, t.result)
 	}
+	e.Secrets.Apply(results)
 	results.Seconds = time.Since(started).Seconds()
 	return results, nil
 }

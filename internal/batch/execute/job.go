@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/process"
@@ -17,6 +18,7 @@ import (
 	"github.com/testvet/testvet/internal/batch/database"
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
 )
 
 const (
@@ -28,12 +30,12 @@ const (
 // site is a folder and a database in which the job is run.
 type site struct {
 	*executor
-	name, folder  string
-	root          string // of the borrowed copy of the project
-	db            *database.Database
-	stored        database.Snapshot
-	runs          int
-	input, output string
+	name, folder           string
+	root                   string // of the borrowed copy of the project
+	db                     *database.Database
+	stored                 database.Snapshot
+	runs                   int
+	input, output, rejects string
 
 	mutex   sync.Mutex // an interruption's command runs beside the job
 	log     strings.Builder
@@ -110,10 +112,11 @@ func (s *site) seed(ctx context.Context, rows []dataset.Row) error {
 // stage writes the input of the next run, and names its output.
 func (s *site) stage(input []byte) error {
 	s.runs++
-	path := func(role string, format spec.Format) string {
+	path := func(role string, format tabular.Format) string {
 		return filepath.Join(s.folder, fmt.Sprintf("%s.%s%d.%s", s.name, role, s.runs, format))
 	}
 	s.input, s.output = path("input", s.spec.Job.Input.Format), path("output", s.spec.Job.Output.Format)
+	s.rejects = path("rejects", s.spec.Job.Input.Format)
 	if err := os.WriteFile(s.input, input, 0o666); err != nil {
 		return cannotWrite(err)
 	}
@@ -127,7 +130,7 @@ func (s *site) start(ctx context.Context, line int, command spec.Command, stdout
 	if s.db != nil {
 		address = s.db.Address
 	}
-	filler := strings.NewReplacer(spec.InputPlaceholder, s.input, spec.OutputPlaceholder, s.output, spec.DatabasePlaceholder, address)
+	filler := strings.NewReplacer(spec.InputPlaceholder, s.input, spec.OutputPlaceholder, s.output, spec.RejectsPlaceholder, s.rejects, spec.DatabasePlaceholder, address)
 	fill := func(words []string) []string {
 		filled := make([]string, len(words))
 		for i, word := range words {
@@ -194,6 +197,9 @@ func (s *site) observe(ctx context.Context) (compare.Observation, error) {
 	}
 	seen := compare.Observation{Exit: result.ExitCode, TimedOut: result.TimedOut, Before: s.stored}
 	seen.Output, seen.OutputErr = source.ReadBytes(s.output, maxOutput)
+	if s.spec.Job.Rejects.AsRead {
+		seen.Rejects, _ = source.ReadBytes(s.rejects, maxOutput) // without the file, no record is in it
+	}
 	if s.db != nil {
 		if seen.After, seen.DatabaseErr = s.db.Read(ctx); seen.DatabaseErr == nil {
 			s.stored = seen.After
@@ -227,7 +233,8 @@ func (e *excerpt) Write(data []byte) (int, error) {
 func (e *excerpt) String() string {
 	text := string(e.head) + string(e.tail)
 	if e.dropped {
-		text = string(e.head) + "\n[…]\n" + string(e.tail)
+		inWord := func(r rune) bool { return !unicode.IsSpace(r) } // part of a secret would escape masking
+		text = strings.TrimRightFunc(string(e.head), inWord) + "\n[…]\n" + strings.TrimLeftFunc(string(e.tail), inWord)
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"

@@ -8,6 +8,7 @@ import (
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
 )
 
 // locate gives each result its line, in the light of what the other cases have shown.
@@ -140,7 +141,7 @@ func (e *executor) doubtOwnData(nothingWorks bool) (cause outcome.Cause, line st
 			return outcome.ProseRefused, rule.ID
 		}
 	}
-	if input := e.spec.Job.Input; nothingWorks && input.Format == spec.JSONL && !input.QuotedValues {
+	if input := e.spec.Job.Input; nothingWorks && input.Format == tabular.JSONL && !input.QuotedValues {
 		return outcome.JSONRefused, input.ID
 	}
 	return "", ""

@@ -154,7 +154,7 @@ func (t *trial) runFiles(ctx context.Context) error {
 		if err := t.stage(t.Plan.Data.Render(t.spec, file)); err != nil {
 			return err
 		}
-		check := &compare.Check{Comparer: t.Comparer, Malformed: file.Malformed(), Repeated: i == len(t.Runs)}
+		check := &compare.Check{Comparer: t.Comparer, Malformed: file.Malformed(), First: i == 0, Repeated: i == len(t.Runs)}
 		var err error
 		if check.Observation, err = t.observe(ctx); err != nil {
 			return err
@@ -165,7 +165,7 @@ func (t *trial) runFiles(ctx context.Context) error {
 			world = check.Implied.After
 		}
 		if file.Form == dataset.OtherColumns {
-			byName := &compare.Check{Comparer: t.Comparer, Observation: check.Observation, Implied: world.Apply(t.spec, dataset.Cells(records))}
+			byName := &compare.Check{Comparer: t.Comparer, Observation: check.Observation, First: check.First, Implied: world.Apply(t.spec, dataset.Cells(records))}
 			if byName.Difference() == nil {
 				check, world = byName, byName.Implied.After
 			}

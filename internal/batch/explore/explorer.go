@@ -12,6 +12,7 @@ import (
 	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
 )
 
 const (
@@ -27,6 +28,7 @@ type Explorer struct {
 	Samplers []*sample.Sampler
 	Random   *rand.Rand
 	States   []string
+	Masters  []*Master
 
 	pool     []*oracle.Verdict // each has valid fields
 	deciding []int             // the inputs that some condition depends on
@@ -47,7 +49,9 @@ func New(s *spec.Spec, seed uint64) (*Explorer, error) {
 		}
 		e.Samplers = append(e.Samplers, sampler)
 	}
+	e.findMasters()
 	e.fillPool()
+	e.settleMasters()
 	return e, nil
 }
 
@@ -65,7 +69,8 @@ func (e *Explorer) Inputs(slots []int) []int {
 	return slices.DeleteFunc(e.Spec.Sources(slots), func(slot int) bool { return slot >= len(e.Spec.Inputs) })
 }
 
-func (e *Explorer) fillPool() {
+// findDeciding notes the fields that decide a record's fate, and returns the values at which they do.
+func (e *Explorer) findDeciding() [][]string {
 	candidates := make([][]string, len(e.Samplers))
 	for _, owner := range e.owners() {
 		inputs := e.Inputs(owner.condition.Slots())
@@ -83,8 +88,22 @@ func (e *Explorer) fillPool() {
 			}
 		}
 	}
+	for _, m := range e.Masters {
+		e.deciding = append(e.deciding, m.Field)
+		candidates[m.Field] = slices.Concat(candidates[m.Field], m.keys[:min(len(m.keys), pooledKeys)], m.strangers[:min(len(m.strangers), 1)])
+	}
+	for _, output := range e.Spec.Outputs {
+		if e.Spec.Job.Output.Format == tabular.Fixed && output.Slot != spec.NoSlot { // a value may be too wide for it
+			e.deciding = append(e.deciding, e.Inputs([]int{output.Slot})...)
+		}
+	}
 	slices.Sort(e.deciding)
 	e.deciding = slices.Compact(e.deciding)
+	return candidates
+}
+
+func (e *Explorer) fillPool() {
+	candidates := e.findDeciding()
 	limit := max(min(poolRecords, poolCells/len(e.States)/(len(e.Samplers)+len(e.Spec.Rules))), 1)
 	combinations := 1
 	for _, field := range e.deciding {
@@ -148,7 +167,10 @@ func (e *Explorer) validAt(field int, places ...*big.Int) []string {
 func (e *Explorer) Levels(field int) []string {
 	sampler := e.Samplers[field]
 	levels := slices.Clone(sampler.Values)
-	if sampler.Lo != nil && !sampler.Prose {
+	if len(levels) == 0 {
+		levels = slices.Clone(sampler.Keys[:min(len(sampler.Keys), 12)])
+	}
+	if sampler.Lo != nil && !sampler.Prose && !sampler.OnlyKeys {
 		isText := sampler.Type == spec.String
 		if sampler.Min != nil || isText {
 			levels = append(levels, e.validAt(field, sampler.Lo)...)
@@ -156,7 +178,7 @@ func (e *Explorer) Levels(field int) []string {
 		if sampler.Numeric() && sampler.Lo.Sign() < 0 && sampler.Hi.Sign() > 0 {
 			levels = append(levels, e.validAt(field, new(big.Int))...)
 		}
-		if sampler.Max != nil || isText && sampler.MaxLength != spec.Unlimited && sampler.MaxLength <= 1000 {
+		if sampler.Max != nil || isText && sampler.Hi.Int64() <= 1000 && (sampler.MaxLength != spec.Unlimited || sampler.MaxBytes > 0) {
 			levels = append(levels, e.validAt(field, sampler.Hi)...)
 		}
 	}
@@ -222,6 +244,14 @@ func (e *Explorer) Find(q Query) *oracle.Verdict {
 		}
 	}
 	return nil
+}
+
+// FindWith returns a valid record with some fixed values, or else one with at most one reason to be refused.
+func (e *Explorer) FindWith(fixed map[int]string, states []string) *oracle.Verdict {
+	if record := e.Find(Query{Fixed: fixed, States: states, Wants: Valid}); record != nil {
+		return record
+	}
+	return e.Find(Query{Fixed: fixed, States: states, Wants: func(v *oracle.Verdict) bool { return len(v.Breaks) <= 1 }})
 }
 
 // movesAlike reports whether a record has the fixed values of the fields that choose a transition.

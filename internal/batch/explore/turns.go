@@ -46,6 +46,14 @@ func (o owner) comparisons() []formula.Comparison {
 	return all
 }
 
+func (o owner) lookups() []formula.Lookup {
+	all := o.condition.Lookups()
+	for _, value := range o.values {
+		all = append(all, value.Lookups()...)
+	}
+	return all
+}
+
 func (o owner) applies(v *oracle.Verdict) bool {
 	return o.condition == nil || o.condition.Eval(v.Value).True()
 }
@@ -56,7 +64,7 @@ type Turn struct {
 	Requirement spec.Requirement
 	Field       int
 	Records     []*oracle.Verdict
-	Rounding    bool // the records are at the edge of a rounding, and differ in more than Field
+	Bundle      string // names a set of records that differ in more than Field, and share a case
 }
 
 // Turns finds, for each comparison and each field behind it, the records just below, at and just
@@ -68,15 +76,13 @@ func (e *Explorer) Turns() []Turn {
 		conditions := len(o.condition.Comparisons())
 		for i, comparison := range o.comparisons() {
 			for _, field := range e.Inputs(comparison.Slots()) {
-				if records := search.best(o, comparison, field, i < conditions); len(records) > 0 {
-					turns = append(turns, Turn{Requirement: o.Requirement, Field: field, Records: records})
-				}
+				turns = append(turns, search.along(o, comparison, field, i < conditions)...)
 			}
 		}
 		for _, value := range o.values {
 			for _, rounding := range value.Roundings() {
 				if records := search.roundingEdges(o, rounding); len(records) > 0 {
-					turns = append(turns, Turn{Requirement: o.Requirement, Records: records, Rounding: true})
+					turns = append(turns, Turn{Requirement: o.Requirement, Records: records, Bundle: "case.rounding"})
 				}
 			}
 		}
@@ -100,15 +106,29 @@ func (t *turnSearch) with(context *oracle.Verdict, field int, value string) *ora
 	return oracle.Judge(t.Spec, cells, context.State)
 }
 
-func (t *turnSearch) best(o owner, comparison formula.Comparison, field int, inCondition bool) []*oracle.Verdict {
+func (t *turnSearch) along(o owner, comparison formula.Comparison, field int, inCondition bool) (turns []Turn) {
+	looksUp := t.looksUp(comparison.Expr)
+	if looksUp && t.MasterOf(field) != nil {
+		return nil // keys have no order that matters
+	}
+	if records := t.best(o, comparison, field, inCondition, t.pool, contexts); len(records) > 0 {
+		turns = append(turns, Turn{Requirement: o.Requirement, Field: field, Records: records})
+	}
+	if looksUp {
+		turns = append(turns, t.limits(o, comparison, field, inCondition)...)
+	}
+	return turns
+}
+
+func (t *turnSearch) best(o owner, comparison formula.Comparison, field int, inCondition bool, pool []*oracle.Verdict, tries int) []*oracle.Verdict {
 	const perfect = 7
 	if constant, _ := comparison.Constant(); t.Samplers[field].Lo == nil && constant.Kind != formula.Empty || t.Samplers[field].Prose {
 		return nil
 	}
 	var best []*oracle.Verdict
 	bestScore, tried := -1, 0
-	for _, index := range t.Random.Perm(len(t.pool)) {
-		context := t.pool[index]
+	for _, index := range t.Random.Perm(len(pool)) {
+		context := pool[index]
 		if o.from != nil && !slices.Contains(o.from, context.State) || o.from == nil && !context.Accepted() {
 			continue
 		}
@@ -127,7 +147,7 @@ func (t *turnSearch) best(o owner, comparison formula.Comparison, field int, inC
 		if len(records) > 0 && score > bestScore {
 			best, bestScore = records, score
 		}
-		if tried++; bestScore == perfect || tried == contexts || t.work < 0 {
+		if tried++; bestScore == perfect || tried == tries || t.work < 0 {
 			break
 		}
 	}

@@ -61,6 +61,8 @@ func (e *Expr) Eval(env Env) Value {
 		return first
 	case "min", "max":
 		return e.extreme(first, env)
+	case opLookup:
+		return e.read(first)
 	case opSlice:
 		return e.slice(first, env)
 	}
@@ -265,4 +267,23 @@ func Round(way string, n *big.Rat, decimals int) *big.Rat {
 		scaled.SetInt(Floor(scaled))
 	}
 	return scaled.Quo(scaled, scale)
+}
+
+// Fold takes one more value into a "sum", "count", "min" or "max", which starts as Empty.
+func Fold(function string, result, next Value) Value {
+	if function == "count" {
+		next = integer(1)
+	}
+	switch order, ordered := Compare(next, result); {
+	case function == "sum" || function == "count":
+		if result.Kind == Empty {
+			result = integer(0)
+		}
+		return binary("+", result, next)
+	case result.Kind == Empty || ordered && (order < 0) == (function == "min"):
+		return next
+	case ordered:
+		return result
+	}
+	return Value{}
 }

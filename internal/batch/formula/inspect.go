@@ -54,6 +54,9 @@ func (c Comparison) Order(env Env) (int, bool) {
 	return Compare(left, right)
 }
 
+// Sides returns the values that are compared.
+func (c Comparison) Sides(env Env) []Value { return []Value{c.args[0].Eval(env), c.args[1].Eval(env)} }
+
 // Constant returns the literal on either side, and whether the other side is a bare name that is
 // tested for equality.
 func (c Comparison) Constant() (constant Value, equality bool) {

@@ -55,7 +55,10 @@ func normalize(text string, scope Scope) string {
 		}
 		for code := strings.Map(Narrow, text[:start]); code != ""; {
 			token, size := nextToken(code, scope)
-			if isInfix(token) && strings.HasPrefix(code[size:], "(") && !endsOperand(out.String()) {
+			if strings.HasSuffix(out.String(), "].") { // a column, whatever else has its name
+				size = wordSize(code)
+				token = code[:size]
+			} else if isInfix(token) && strings.HasPrefix(code[size:], "(") && !endsOperand(out.String()) {
 				token = "_" + token // called as a function, which the parser would not allow
 			} else if token == "%" && isPercentage(out.String(), code[size:]) {
 				token = " * 0.01"
@@ -120,12 +123,17 @@ func nextToken(code string, scope Scope) (token string, size int) {
 			return keyword[1], len(keyword[0])
 		}
 	}
+	size = wordSize(code)
+	return code[:size], size
+}
+
+func wordSize(code string) int {
 	first, size := utf8.DecodeRuneInString(code)
 	for isWordRune(first) && !endsWord(code[size:]) {
 		_, next := utf8.DecodeRuneInString(code[size:])
 		size += next
 	}
-	return code[:size], size
+	return size
 }
 
 func longestName(code string, scope Scope) (slot, size int) {

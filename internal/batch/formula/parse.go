@@ -28,6 +28,8 @@ type Name struct {
 type Scope struct {
 	Names []Name
 	Words []string // texts that may be written without quotes, such as an enum's values
+	// Table finds master data with at least one row, or returns nil. Column is empty for a test of membership.
+	Table func(name, column string) (*Table, error)
 }
 
 // UnknownNameError reports a name that is not in scope.
@@ -37,16 +39,19 @@ func (e *UnknownNameError) Error() string { return fmt.Sprintf("unknown name %q"
 
 // Expr is a parsed expression.
 type Expr struct {
-	op    string // an operator, a function, opSlot or opLiteral
-	args  []*Expr
-	slot  int
-	value Value
+	op     string // an operator, a function, opSlot or opLiteral
+	args   []*Expr
+	slot   int
+	value  Value
+	table  *Table
+	column int // of table; -1 asks whether there is a row
 }
 
 const (
 	opSlot    = "slot"
 	opLiteral = "literal"
 	opChoice  = "?:"
+	opLookup  = "[]."
 	opSlice   = "[:]"
 )
 
@@ -143,6 +148,9 @@ func (c *converter) convert(node ast.Node) *Expr {
 	case *ast.BuiltinNode:
 		return c.call(node.Name, node.Arguments)
 	case *ast.MemberNode:
+		if found := c.rowColumn(node); found != nil {
+			return found
+		}
 		return c.member(node, nil)
 	case *ast.SliceNode:
 		return c.slice(node.Node, node.From, node.To)
@@ -214,6 +222,9 @@ func (c *converter) binary(node *ast.BinaryNode) *Expr {
 
 // membership spells `in` out as comparisons, so that each of its constants is tested like any other.
 func (c *converter) membership(item, set ast.Node) *Expr {
+	if found := c.lookUp(set, item, ""); found != nil {
+		return found
+	}
 	switch set := set.(type) {
 	case *ast.ArrayNode:
 		result := literal(truth(false))

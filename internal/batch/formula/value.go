@@ -108,6 +108,9 @@ func (v Value) String() string {
 
 // as reads a text as another kind, since dates and coded numbers are written in quotes.
 func (v Value) as(kind Kind) Value {
+	if v.Kind == Number && kind == Bool && (v.String() == "0" || v.String() == "1") { // as SQLite keeps them
+		return truth(v.Num.Sign() > 0)
+	}
 	if v.Kind != Text {
 		return v
 	}

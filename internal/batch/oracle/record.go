@@ -8,6 +8,7 @@ import (
 
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
@@ -71,9 +72,52 @@ func Judge(s *spec.Spec, cells []string, state string) *Verdict {
 	}
 	if len(v.Breaks) == 0 {
 		v.applyRejections()
-		v.findTransition()
+		refused := !v.Accepted()
+		if v.findTransition(); refused {
+			v.Undecided = nil // whatever the other lines would say
+		} else if v.Accepted() && v.Undecided == nil {
+			v.Undecided = cmp.Or(v.missingRow(), v.overflow())
+		}
 	}
 	return v
+}
+
+// missingRow returns a rule that needs a row which the master data lacks, where none refuses the record for it.
+func (v *Verdict) missingRow() *spec.Requirement {
+	if !v.spec.LooksUp {
+		return nil
+	}
+	misses := func(rule *spec.Rule) bool {
+		return rule.Condition.Misses(v.Value) || slices.ContainsFunc(rule.Values, func(value *formula.Expr) bool { return value.Misses(v.Value) })
+	}
+	for _, computed := range v.spec.Computed {
+		if expected := v.Expect(computed.Slot); expected.Doubt == Incomputable && misses(expected.Rules[0]) {
+			return &expected.Rules[0].Requirement
+		}
+	}
+	for _, total := range v.spec.Totals {
+		if v.share(total).Kind == formula.Unknown && misses(total.Rule) {
+			return &total.Rule.Requirement
+		}
+	}
+	return nil
+}
+
+// overflow returns an output field whose value its file cannot hold.
+func (v *Verdict) overflow() *spec.Requirement {
+	file := &v.spec.Job.Output.Layout
+	if file.Format != tabular.Fixed && file.Encoding.IsUTF8() {
+		return nil
+	}
+	for i, output := range v.spec.Outputs {
+		for _, option := range v.Expect(output.Slot).Options {
+			asRead := option.Kind == formula.Date && output.Layout == "" && output.Slot < len(v.Cells)
+			if !file.Fits(i, output.Show(option)) && (!asRead || !file.Fits(i, v.Cells[output.Slot])) {
+				return &output.Requirement
+			}
+		}
+	}
+	return nil
 }
 
 func (v *Verdict) applyRejections() {
@@ -176,7 +220,7 @@ func (v *Verdict) compute(computed *spec.Computed) Expectation {
 				continue
 			}
 			if !fallback {
-				if met := a.Rule.Condition.Eval(v.Value); met.Kind != formula.Bool && !v.emptyHasOwnRule(computed, a.Rule) {
+				if met := a.Rule.Condition.Eval(v.Value); met.Kind != formula.Bool && !v.emptyHasOwnRule(computed, a.Rule) && !v.absenceHasOwnRule(computed, a.Rule) {
 					return v.incomputable(a.Rule, a.Rule.Condition)
 				} else if !met.True() {
 					continue
@@ -216,6 +260,13 @@ func (v *Verdict) emptyHasOwnRule(computed *spec.Computed, rule *spec.Rule) bool
 		return v.Value(slot).Kind == formula.Empty && slices.ContainsFunc(computed.Assignments, func(other spec.Assignment) bool {
 			return slices.Contains(other.Rule.Condition.Slots(), slot) && other.Rule.Condition.Eval(v.Value).True()
 		})
+	})
+}
+
+// absenceHasOwnRule is the same for a missing row, as with `id not in members` beside `members[id].years > 5`.
+func (v *Verdict) absenceHasOwnRule(computed *spec.Computed, rule *spec.Rule) bool {
+	return rule.Condition.Misses(v.Value) && slices.ContainsFunc(computed.Assignments, func(other spec.Assignment) bool {
+		return other.Rule.Condition.Misses(v.Value) && other.Rule.Condition.Eval(v.Value).True()
 	})
 }
 

@@ -52,6 +52,8 @@ const (
 	PartlyStored  Cause = "partly-stored"
 	InvalidStored Cause = "invalid-stored"
 	WrongRows     Cause = "wrong-rows"
+	WrongTotal    Cause = "wrong-total"
+	WrongRejects  Cause = "wrong-rejects"
 	WrongState    Cause = "wrong-state"
 	NotIdempotent Cause = "not-idempotent"
 	NotRecovered  Cause = "not-recovered"

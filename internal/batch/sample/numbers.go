@@ -3,6 +3,7 @@ package sample
 import (
 	"fmt"
 	"math/big"
+	"strconv"
 	"strings"
 	"time"
 
@@ -53,39 +54,39 @@ func (p *prober) largeNumberProbes(typical string) {
 }
 
 func (p *prober) dateProbes() {
-	year := func(place *big.Int) int {
-		day, _ := time.Parse(time.DateOnly, p.At(place))
-		return day.Year()
+	date := func(cell string) time.Time {
+		day, _ := time.Parse(time.DateOnly, p.Value(cell).String())
+		return day
+	}
+	write := func(year int, month time.Month, day int) string {
+		return p.Layout.Write(fmt.Sprintf("%04d", year), fmt.Sprintf("%02d", month), fmt.Sprintf("%02d", day))
 	}
 	var leapDays, noLeapDays, monthEnds, noDays []string
-	inRange := func(y int, month string) bool {
-		return p.Accepts(fmt.Sprintf("%04d-%s-28", y, month)) && y >= year(p.Lo) && y <= year(p.Hi)
-	}
-	for y := year(p.Lo); y <= year(p.Hi); y++ {
-		day := fmt.Sprintf("%04d-02-29", y)
-		switch _, exists := formula.ParseDate(day); {
-		case !inRange(y, "02"):
-		case exists && (len(leapDays) < 3 || y%100 == 0):
+	for year, last := date(p.At(p.Lo)).Year(), date(p.At(p.Hi)).Year(); year <= last; year++ {
+		day := write(year, time.February, 29)
+		switch exists := p.Value(day).Kind == formula.Date; {
+		case !p.Accepts(write(year, time.February, 28)):
+		case exists && (len(leapDays) < 3 || year%100 == 0):
 			leapDays = append(leapDays, day)
-		case !exists && (len(noLeapDays) < 3 || y%100 == 0):
+		case !exists && (len(noLeapDays) < 3 || year%100 == 0):
 			noLeapDays = append(noLeapDays, day)
 		}
 	}
 	typical := p.Typical()
-	y, _ := time.Parse(time.DateOnly, typical)
+	usual := date(typical)
+	year := usual.Year()
 	for month := time.January; month <= time.December; month++ {
-		last := time.Date(y.Year(), month+1, 0, 0, 0, 0, 0, time.UTC)
-		if monthEnds = append(monthEnds, last.Format(time.DateOnly)); p.Accepts(last.Format(time.DateOnly)) {
-			noDays = append(noDays, fmt.Sprintf("%s%02d", last.Format("2006-01-"), max(last.Day(), 29)+1))
+		last := time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day()
+		if monthEnds = append(monthEnds, write(year, month, last)); p.Accepts(write(year, month, last)) {
+			noDays = append(noDays, write(year, month, max(last, 29)+1))
 		}
 	}
 	p.valid(Boundary, "probe.leap-day", leapDays...)
 	p.invalid(Boundary, spec.HasType, "probe.no-leap-day", noLeapDays...)
 	p.valid(Boundary, "probe.month-ends", monthEnds...)
-	p.invalid(Invalid, spec.HasType, "probe.no-such-day",
-		append(noDays, y.Format("2006-13-02"), y.Format("2006-00-02"), y.Format("2006-01-")+"00")...)
-	early := time.Date(y.Year(), min(y.Month(), time.September), min(y.Day(), 9), 0, 0, 0, 0, time.UTC)
-	p.invalid(Invalid, spec.HasType, "probe.date-form", y.Format("2006/01/02"), y.Format("20060102"), y.Format("02-01-2006"),
-		early.Format("2006-1-2"), y.Format("06-01-02"), typical+"T00:00:00", "yesterday")
+	p.invalid(Invalid, spec.HasType, "probe.no-such-day", append(noDays, write(year, 13, usual.Day()), write(year, 0, usual.Day()), write(year, usual.Month(), 0))...)
+	unpadded := p.Layout.Write(usual.Format("2006"), strconv.Itoa(min(int(usual.Month()), 9)), strconv.Itoa(min(usual.Day(), 9)))
+	p.invalid(Invalid, spec.HasType, "probe.date-form", usual.Format(time.DateOnly), usual.Format("2006/01/02"), usual.Format("20060102"), usual.Format("02-01-2006"),
+		unpadded, usual.Format("06-01-02"), typical+"T00:00:00", "yesterday")
 	p.opened = append(p.opened, strings.Map(widenDigit, typical))
 }

@@ -123,7 +123,7 @@ func Literals(pattern *regexp.Regexp) []string {
 // patternProbes edits matching texts and lets the pattern sort the results, so it needs no
 // knowledge of the pattern's structure.
 func (p *prober) patternProbes() {
-	bases := distinct([]string{p.Typical(), p.match(shortest), p.match(longest)})
+	bases := Distinct([]string{p.Typical(), p.match(shortest), p.match(longest)})
 	var matches, replaced, resized, around []string
 	for range 12 {
 		matches = append(matches, p.Typical())

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/batch/spec"
+	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
@@ -43,14 +44,14 @@ const veryLong = 100_000
 
 type prober struct {
 	*Sampler
-	format spec.Format
+	output *tabular.Layout // that the field's text may reach, or nil
 	probes []Probe
 	opened []string
 }
 
-// Probes returns every question worth asking of the field in a file of this format.
-func (s *Sampler) Probes(format spec.Format) []Probe {
-	p := &prober{Sampler: s, format: format}
+// Probes returns every question worth asking of the field. Valid values keep to what the output, if any, can hold.
+func (s *Sampler) Probes(output *tabular.Layout) []Probe {
+	p := &prober{Sampler: s, output: output}
 	typical := s.Typical()
 	p.opened = []string{" " + typical, typical + " "}
 	if len(s.Values) == 0 {
@@ -72,10 +73,27 @@ func (s *Sampler) Probes(format spec.Format) []Probe {
 	if s.pattern != nil {
 		p.patternProbes()
 	}
-	return append(p.probes, Probe{Category: Invalid, Name: wording.T("probe.open"), Values: distinct(p.opened), Open: true})
+	p.open(Invalid, "probe.open", p.opened...)
+	return p.probes
 }
 
-func distinct(values []string) []string {
+func (p *prober) open(category Category, name string, values ...string) {
+	if values = slices.DeleteFunc(Distinct(values), func(value string) bool { return !p.canWrite(value) }); len(values) > 0 {
+		p.probes = append(p.probes, Probe{Category: category, Name: wording.T(name), Values: values, Open: true})
+	}
+}
+
+func (p *prober) canWrite(value string) bool {
+	return p.Fits(value) && (p.File.Encoding.Surely(value) || slices.Contains(p.Values, value))
+}
+
+// reachesOutput is true of a value that is too long for the output, which is then a question for a person.
+func (p *prober) reachesOutput(value string) bool {
+	return p.output == nil || p.Type != spec.String || p.output.Encoding.Surely(value) && (p.output.Format != tabular.Fixed || !strings.Contains(value, "\n"))
+}
+
+// Distinct drops the repeats of a value.
+func Distinct(values []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(values), func(value string) bool {
 		repeated := seen[value]
@@ -91,12 +109,12 @@ func (p *prober) valid(category Category, name string, values ...string) {
 // invalid keeps the values that break this constraint and no other.
 func (p *prober) invalid(category Category, constraint spec.Constraint, name string, values ...string) {
 	probe := Probe{Category: category, Name: wording.T(name), Breaks: constraint}
-	for _, value := range distinct(values) {
+	for _, value := range Distinct(values) {
 		_, broken := p.Check(value)
 		switch {
-		case spec.IsEmpty(value) && category != Blank:
+		case spec.IsEmpty(value) && category != Blank, !p.canWrite(value), constraint == "" && !p.reachesOutput(value):
 		case len(broken) > 1 || len(broken) == 1 && broken[0] != constraint || len(broken) == 0 && constraint != "":
-		case p.format == spec.TSV && (strings.ContainsAny(value, "\t\r\n") || strings.HasPrefix(value, `"`)):
+		case p.File.Format == tabular.TSV && (strings.ContainsAny(value, "\t\r\n") || strings.HasPrefix(value, `"`)):
 			p.opened = append(p.opened, value) // TSV has no agreed way to write it
 		default:
 			probe.Values = append(probe.Values, value)
@@ -109,7 +127,7 @@ func (p *prober) invalid(category Category, constraint spec.Constraint, name str
 
 func (p *prober) blankProbes() {
 	if p.EmptyIsOpen {
-		p.probes = append(p.probes, Probe{Category: Blank, Name: wording.T("probe.empty"), Values: []string{"", " "}, Open: true})
+		p.open(Blank, "probe.empty", "", " ")
 		return
 	}
 	var constraint spec.Constraint
@@ -168,6 +186,9 @@ func (p *prober) around(lo, hi *big.Int, constraint spec.Constraint, prefix stri
 func (p *prober) rangeProbes() {
 	lo, hi := p.Steps()
 	p.around(lo, hi, spec.InRange, "probe.range-")
+	if p.MaxBytes > 0 && p.Numeric() && (hi == nil || hi.Cmp(p.Hi) != 0) {
+		p.valid(Boundary, "probe.fills", p.At(p.Hi))
+	}
 }
 
 func (p *prober) choiceProbes() {

@@ -19,6 +19,9 @@ type Sampler struct {
 	// Lo and Hi are the ends of the line on which At places values: steps of a number, days, or
 	// the length of a text. They are nil if values have no order.
 	Lo, Hi *big.Int
+	// Keys find a row of master data. Ordinary values are drawn from them half of the time, or always.
+	Keys     []string
+	OnlyKeys bool
 
 	random         *rand.Rand
 	pattern        *syntax.Regexp
@@ -29,6 +32,7 @@ type Sampler struct {
 const (
 	longestUsual = 1000  // of a text without a limit
 	firstDay     = 0     // 1970-01-01
+	lastShortDay = 29219 // 2049-12-31, up to which libraries agree on a year of two digits
 	lastDay      = 47846 // 2100-12-31
 )
 
@@ -55,12 +59,20 @@ func New(field *spec.Field, random *rand.Rand) (*Sampler, error) {
 func (s *Sampler) setLine() {
 	switch {
 	case s.Type == spec.String:
-		s.Lo, s.Hi = big.NewInt(int64(max(s.MinLength, 1))), big.NewInt(int64(s.MaxLength))
-		if s.MaxLength == spec.Unlimited {
-			s.Hi.SetInt64(int64(s.MinLength + longestUsual))
+		letter := s.File.Encoding.Size("x")
+		least, most := max(s.MinLength, s.MinBytes/letter, 1), s.MaxLength
+		if s.MaxBytes > 0 && (most == spec.Unlimited || s.MaxBytes/letter < most) {
+			most = s.MaxBytes / letter
+		} else if most == spec.Unlimited {
+			most = max(s.MinLength, s.MinBytes) + longestUsual
 		}
+		s.Lo, s.Hi = big.NewInt(int64(least)), big.NewInt(int64(most))
 	case s.Type == spec.Date:
-		s.Lo, s.Hi = s.ends(big.NewInt(firstDay), big.NewInt(lastDay), big.NewInt(365))
+		last := big.NewInt(lastDay)
+		if s.Layout != "" && !strings.Contains(string(s.Layout), "YYYY") {
+			last.SetInt64(lastShortDay)
+		}
+		s.Lo, s.Hi = s.ends(big.NewInt(firstDay), last, big.NewInt(365))
 		s.usualLo, s.width = s.Lo, new(big.Int).Sub(s.Hi, s.Lo)
 	case s.Numeric():
 		unit := formula.Scale(s.Decimals).Num()
@@ -85,7 +97,22 @@ func (s *Sampler) ends(openLo, openHi, span *big.Int) (lo, hi *big.Int) {
 			hi = new(big.Int).Add(lo, span)
 		}
 	}
-	return lo, hi
+	return s.writable(lo), s.writable(hi)
+}
+
+// writable moves a number toward zero until it fits the field's bytes.
+func (s *Sampler) writable(place *big.Int) *big.Int {
+	digits := s.MaxBytes - min(s.Decimals, 1)
+	if !s.Numeric() || s.MaxBytes == 0 || len(s.At(place)) <= s.MaxBytes {
+		return place
+	} else if place.Sign() < 0 {
+		digits--
+	}
+	if digits <= s.Decimals {
+		return new(big.Int)
+	}
+	nines := Shift(formula.Scale(digits).Num(), -1)
+	return nines.Mul(nines, big.NewInt(int64(place.Sign())))
 }
 
 // At returns the value at a place on the field's line. It may be invalid.
@@ -94,7 +121,7 @@ func (s *Sampler) At(place *big.Int) string {
 	case spec.String:
 		return s.ofLength(int(place.Int64()))
 	case spec.Date:
-		return formula.Value{Kind: formula.Date, Num: new(big.Rat).SetInt(place)}.String()
+		return s.Show(formula.Value{Kind: formula.Date, Num: new(big.Rat).SetInt(place)})
 	}
 	digits := new(big.Int).Abs(place).String()
 	if s.Decimals > 0 {
@@ -110,7 +137,7 @@ func (s *Sampler) At(place *big.Int) string {
 // Place returns where a constant lies on the field's line, or nil.
 func (s *Sampler) Place(constant formula.Value) *big.Int {
 	if s.Type == spec.Date {
-		constant = s.Value(constant.String())
+		constant, _ = formula.ParseDate(constant.String())
 	}
 	if s.Lo == nil || constant.Num == nil {
 		return nil
@@ -132,6 +159,8 @@ func (s *Sampler) draw(tries int) string {
 	for range tries {
 		var value string
 		switch {
+		case len(s.Keys) > 0 && (s.OnlyKeys || s.random.IntN(2) == 0):
+			return s.Keys[s.random.IntN(len(s.Keys))]
 		case s.Prose && len(s.Examples) > 0:
 			return s.Examples[s.random.IntN(len(s.Examples))]
 		case len(s.Values) > 0:
@@ -139,10 +168,10 @@ func (s *Sampler) draw(tries int) string {
 		case s.pattern != nil:
 			value = s.match(3 + s.random.IntN(2)*s.MinLength)
 		case s.Type == spec.String:
-			return s.word(min(max(6+s.random.IntN(6), s.MinLength), int(s.Hi.Int64())))
+			return s.word(min(max(6+s.random.IntN(6), int(s.Lo.Int64())), int(s.Hi.Int64())))
 		default:
 			value = s.At(s.usualPlace())
-			if s.MinLength == 0 && s.MaxLength == spec.Unlimited {
+			if s.MinLength+s.MinBytes+s.MaxBytes == 0 && s.MaxLength == spec.Unlimited && s.Layout == "" {
 				return value
 			}
 		}

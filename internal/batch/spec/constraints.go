@@ -23,6 +23,7 @@ var (
 	examplePrefix = pattern(`(?i)^(?:e\.g\.|examples?\b|for example|例) *[:：]? *`)
 	uniqueWords   = pattern(`^(?:unique|primary key|一意|ユニーク|主キー|重複不可)$`)
 	lengthWords   = pattern(`length|\blen\b|characters?|\bchars?\b|\blong\b|長さ|文字数|文字|桁`)
+	byteWords     = pattern(`(?:\bin )?\bbytes?\b|バイト`)
 	rangeNoise    = pattern(`\b(?:range|between|from|exactly|inclusive|of)\b|範囲|[:()]`)
 	bothEnds      = pattern(`^` + bound + `? ?(?:\.{2,3}|…|~|〜|–|—|-|to|and|から|以上) ?` + bound + `? ?(?:以下|以内|まで)?$`)
 	oneEnd        = pattern(`^(>=|≥|≧|min(?:imum)?|at least|最小|>|above|greater than|<=|≤|≦|max(?:imum)?|at most|up to|最大|<|below|less than|=)? ?` + bound + ` ?(or more|以降|or less|or fewer|以下|以内|以前|まで|未満)?$`)
@@ -109,12 +110,15 @@ func (p *parser) constrainBy(field *Field, part string) {
 	if field.Numeric() {
 		words = cmp.Or(map[string]string{"positive": "> 0", "non-negative": ">= 0", "not negative": ">= 0", "正の数": "> 0"}[words], words)
 	}
+	if byteWords().MatchString(words) && setBytes(field, words) {
+		return
+	}
 	isLength := lengthWords().MatchString(words) || field.Type == String
 	words = rangeNoise().ReplaceAllString(lengthWords().ReplaceAllString(words, " "), " ")
 	words = strings.Join(strings.Fields(words), " ")
 	switch {
 	case words == "and" || anyValue().MatchString(words) || field.Required && notEmpty().MatchString(words):
-	case field.Type == Date && (strings.TrimPrefix(words, "format ") == "yyyy-mm-dd" || words == "iso 8601"):
+	case field.Type == Date && words == "iso 8601":
 	case p.setRange(field, words, isLength):
 	case uniqueWords().MatchString(words): // says nothing of a single value
 		field.Unique = true
@@ -135,6 +139,29 @@ func (p *parser) constrainBy(field *Field, part string) {
 	}
 }
 
+// setBytes limits a field's length in bytes. A bare number may be the length or its limit, so it is left as prose.
+func setBytes(field *Field, words string) bool {
+	exact := strings.Contains(words, "exactly")
+	for _, noise := range []*regexp.Regexp{byteWords(), lengthWords(), rangeNoise()} {
+		words = noise.ReplaceAllString(words, " ")
+	}
+	lo, hi, ok := readRange(Shape{Type: Integer}, strings.Join(strings.Fields(words), " "), exact)
+	if !ok || !isCount(lo) || !isCount(hi) || hi != nil && hi.Sign() == 0 {
+		return false
+	}
+	if lo != nil {
+		field.MinBytes = int(lo.Num().Int64())
+	}
+	if hi != nil {
+		field.MaxBytes = int(hi.Num().Int64())
+	}
+	return true
+}
+
+func isCount(end *big.Rat) bool {
+	return end == nil || end.IsInt() && end.Sign() >= 0 && end.Cmp(big.NewRat(maxLength, 1)) <= 0
+}
+
 // setRange narrows a field's range or length, and reports whether the words are one.
 func (p *parser) setRange(field *Field, words string, isLength bool) bool {
 	shape := field.Shape
@@ -148,11 +175,9 @@ func (p *parser) setRange(field *Field, words string, isLength bool) bool {
 	case !ok:
 		return false
 	case isLength:
-		for _, end := range []*big.Rat{lo, hi} {
-			if end != nil && (!end.IsInt() || end.Sign() < 0 || end.Cmp(big.NewRat(maxLength, 1)) > 0) {
-				p.fail(field.Line, "the length of %s is not a whole number from 0 to %d; correct it, or leave that end open", field.Name, maxLength)
-				return true
-			}
+		if !isCount(lo) || !isCount(hi) {
+			p.fail(field.Line, "the length of %s is not a whole number from 0 to %d; correct it, or leave that end open", field.Name, maxLength)
+			return true
 		}
 		if lo != nil {
 			field.MinLength = int(lo.Num().Int64())

@@ -12,7 +12,7 @@ import (
 const maxDecimals = 18
 
 func (p *parser) readFields() {
-	inputs := p.rows("inputs", "name", "type", "required", "optional", "constraints", "example", "description")
+	inputs := p.rows("inputs", "name", "type", "required", "optional", "bytes", "constraints", "example", "description")
 	if len(inputs) > maxFields {
 		p.fail(inputs[maxFields].line, "there are %d input fields and the limit is %d; split the job's specification", len(inputs), maxFields)
 		return
@@ -27,21 +27,20 @@ func (p *parser) readFields() {
 		if first := slices.IndexFunc(p.spec.Inputs, func(f *Field) bool { return f.Name == field.Name }); first >= 0 {
 			p.fail(r.line, "the field %s is already defined on line %d; remove one of them", field.Name, p.spec.Inputs[first].Line)
 		}
-		faults := len(p.faults)
+		field.File, field.column = &p.spec.Job.Input.Layout, len(p.spec.Inputs)
 		p.readField(field, r)
-		if len(p.faults) == faults {
-			p.checkField(field)
-		}
 		p.spec.Inputs = append(p.spec.Inputs, field)
 	}
-	for _, r := range p.rows("outputs", "name", "type", "description") {
+	for _, r := range p.rows("outputs", "name", "type", "bytes", "description") {
 		output := &Output{Requirement: p.require("", "OF", r.line, r.text), Name: bare(p.need(r, "name", "Field")), Description: r.cells["description"]}
 		if first := slices.IndexFunc(p.spec.Outputs, func(o *Output) bool { return o.Name == output.Name }); first >= 0 {
 			p.fail(r.line, "the field %s is already defined on line %d; remove one of them", output.Name, p.spec.Outputs[first].Line)
 		}
 		if output.Shape, _ = p.shape(r); output.Type == Date {
-			p.checkDateLayout(r.line, r.cells["type"])
+			output.Layout, _ = p.cutDateLayout(r.line, r.text)
+			_, output.Description = p.cutDateLayout(r.line, output.Description)
 		}
+		p.addColumn(&p.spec.Job.Output.Layout, r, output.Name, output.Shape)
 		p.spec.Outputs = append(p.spec.Outputs, output)
 	}
 }
@@ -66,6 +65,7 @@ func (p *parser) isRequired(r row, name string) bool {
 func (p *parser) readField(field *Field, r row) {
 	var arguments []string
 	field.Shape, arguments = p.shape(r)
+	p.addColumn(field.File, r, field.Name, field.Shape)
 	switch {
 	case field.Type == Enum:
 		field.Values = arguments
@@ -79,11 +79,10 @@ func (p *parser) readField(field *Field, r row) {
 			p.constrain(field, "-"+largest+".."+largest)
 		}
 	}
-	if field.Constraints = r.cells["constraints"]; !isBlank(field.Constraints) {
+	if field.Constraints = r.cells["constraints"]; field.Type == Date {
+		p.constrainDate(field, r.cells["type"], field.Constraints)
+	} else if !isBlank(field.Constraints) {
 		p.constrain(field, field.Constraints)
-	}
-	if field.Type == Date {
-		p.checkDateLayout(r.line, r.cells["type"]+" "+field.Constraints)
 	}
 	if !isBlank(r.cells["example"]) {
 		field.Examples = append(field.Examples, list(r.cells["example"])...)
@@ -127,13 +126,15 @@ func (p *parser) checkField(field *Field) {
 		p.fail(field.Line, "the enum %s has no values; list them, as in \"red, green\"", field.Name)
 	case lo != nil && hi != nil && lo.Cmp(hi) > 0:
 		p.fail(field.Line, "contradiction: no %s is in the range of %s (%s); put the lower end first", field.Shape, field.Name, field.Constraints)
-	case field.MaxLength != Unlimited && field.MinLength > field.MaxLength:
+	case field.MaxLength != Unlimited && field.MinLength > field.MaxLength, field.MaxBytes > 0 && max(field.MinLength, field.MinBytes) > field.MaxBytes:
 		p.fail(field.Line, "contradiction: the least length of %s is above its greatest; put the lower end first", field.Name)
 	case field.MaxLength == 0:
 		p.fail(field.Line, "contradiction: %s can only be empty; raise its length", field.Name)
 	default:
 		for _, value := range slices.Concat(field.Values, field.Examples) {
-			if IsEmpty(value) || !field.Accepts(value) {
+			if !field.Fits(value) {
+				p.fail(field.Line, "contradiction: the value %q of %s does not fit its bytes, or %s; correct one of them", value, field.Name, field.File.Encoding)
+			} else if IsEmpty(value) || !field.Accepts(value) {
 				p.fail(field.Line, "contradiction: the value %q of %s breaks the field's own constraints; correct one of them", value, field.Name)
 			}
 		}

@@ -6,17 +6,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
-
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/spec/document"
+	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
+	"github.com/testvet/testvet/internal/workspace/shell"
 )
 
 // The placeholders of a command.
 const (
 	InputPlaceholder    = "{input}"
 	OutputPlaceholder   = "{output}"
+	RejectsPlaceholder  = "{rejects}"
 	DatabasePlaceholder = "{database}"
 )
 
@@ -40,8 +41,14 @@ func readListedSettings(section *document.Section) {
 
 func (p *parser) readJob() {
 	job := &p.spec.Job
-	job.Input.Format, job.Output.Format = CSV, CSV
-	for _, r := range p.rows("job", "name", "value") {
+	for _, layout := range []*tabular.Layout{&job.Input.Layout, &job.Output.Layout} {
+		layout.Format, layout.Delimiter, layout.Header = tabular.CSV, ",", true
+	}
+	rows := p.rows("job", "name", "value")
+	hasRejects := slices.ContainsFunc(rows, func(r row) bool {
+		return settingWords.meaning(r.cells["name"]) == "command" && strings.Contains(normalPlaceholders(r.text), RejectsPlaceholder)
+	})
+	for _, r := range rows {
 		name, value := p.need(r, "name", "Setting"), r.cells["value"]
 		setting := settingWords.meaning(name)
 		known := []string{"Command", "Input", "Output", "Database", "Invalid record", "Malformed file", "Rerun", "Volume"}
@@ -49,6 +56,9 @@ func (p *parser) readJob() {
 		case setting == "state":
 			states := p.sections["states"]
 			states.Prose = append(states.Prose, document.Paragraph{Line: r.line, Text: value})
+		case setting == "rejects" && !hasRejects:
+			p.warn(Unchecked, r.line, wording.T("problem.no-rejects", RejectsPlaceholder))
+			p.prose = append(p.prose, document.Paragraph{Line: r.line, Text: name + ": " + value})
 		case setting == "" && meant != "":
 			p.fail(r.line, "the setting %q is not known; write %q", name, meant)
 		case setting == "":
@@ -69,10 +79,13 @@ func (p *parser) readSetting(setting, value string, at Requirement) {
 	case "command":
 		job.Command.Requirement, job.Command.Command, job.Command.Shown = at, p.command(at.Line, value), bare(value)
 	case "input":
-		job.Input.Requirement, job.Input.Format = at, p.format(at, words)
-		job.Input.QuotedValues = quotedValues().MatchString(words)
+		job.Input.Requirement = at
+		p.readFile(&job.Input.Layout, at, words)
+	case "rejects":
+		p.readRejects(at, words)
 	case "output":
-		job.Output.Requirement, job.Output.Format = at, p.format(at, words)
+		job.Output.Requirement = at
+		p.readFile(&job.Output.Layout, at, words)
 		job.Output.AnyOrder = strings.Contains(words, "any order") || strings.Contains(words, "順不同")
 	case "key":
 		job.Key.Requirement = at
@@ -118,14 +131,10 @@ var (
 	negated       = pattern(`\bnot\b|\bnon|n't|ない|非`)
 	volumeForm    = pattern(`^(?:up to|at most|about|max(?:imum)?\.?|最大|約|<=|~)? ?(\d{1,3}(?:[,_ ]\d{3})+|\d+) ?(k|m|million|万|千)? ?(?:records?|rows?|lines?|件|行)?(?:まで|程度)?` +
 		`(?: ?(?:/|per|an?|each) ?(?:file|run|batch|day|night|ファイル|回|日))?\.?$`)
-	formatWords  = pattern(`json ?-?lines?|jsonl|ndjson|tsv|tab.?(?:separated|delimited)(?: values)?|タブ区切り|csv|comma.?separated(?: values)?|カンマ区切り`)
-	formatExtras = pattern(`utf-?8|rfc ?4180|(?:with or without|optional) (?:a )?(?:bom|byte order mark)|(?:with )?(?:a |(?:the )?first (?:row|line) is (?:the|a) )?header(?: row| line)?|` +
-		`one (?:json )?object (?:per|a) line|(?:ヘッダー?|見出し)行?(?:あり|有り?|付き)|files?|ファイル|形式|(?:in )?(?:any|input) order|in the order read|順不同|入力順`)
-	quotedValues  = pattern(`(?:(?:all |every )?(?:values?|numbers) (?:as|are|is) (?:a )?|all )strings?|string values|値は(?:すべて)?文字列`)
-	engineWords   = pattern(`(?i)\b(?:sqlite ?3?|postgres(?:ql)?)\b`)
-	schemaPath    = pattern(`(?i)[^\s,;、，:：()（）]+\.(?:sql|ddl)\b`)
-	placeholder   = pattern(`(?i)\{ *(?:input|output|database|db) *\}`)
-	envAssignment = pattern(`^[A-Za-z_]\w*=`)
+	engineWords     = pattern(`(?i)\b(?:sqlite ?3?|postgres(?:ql)?)\b`)
+	schemaPath      = pattern(`(?i)[^\s,;、，:：()（）]+\.(?:sql|ddl)\b`)
+	placeholder     = pattern(`(?i)\{ *(?:input|output|rejects|database|db) *\}`)
+	placeholderLike = pattern(`'[^']*'|\$?\{ *\pL[\pL\pN_.-]* *\}`)
 )
 
 func isHandling(clause string) bool {
@@ -140,20 +149,6 @@ func (p *parser) exitCode(line int, words string) int {
 	}
 	p.fail(line, `there is no exit code from 0 to 255 here; add one, as in "exit 1"`)
 	return 0
-}
-
-func (p *parser) format(at Requirement, words string) Format {
-	name := formatWords().FindString(words)
-	if rest := formatExtras().ReplaceAllString(formatWords().ReplaceAllString(quotedValues().ReplaceAllString(words, ""), ""), ""); name == "" || fold(rest) != "" {
-		p.fail(at.Line, "the format %q is not supported; write CSV, TSV or JSON Lines (files are UTF-8, and CSV and TSV have a header row)", words)
-	}
-	switch {
-	case strings.Contains(name, "json"):
-		return JSONL
-	case strings.HasPrefix(name, "t") || strings.HasPrefix(name, "タブ"):
-		return TSV
-	}
-	return CSV
 }
 
 func (p *parser) volume(line int, words string) int {
@@ -202,27 +197,41 @@ func (p *parser) readDatabase(value string) {
 	}
 }
 
+func normalPlaceholders(text string) string {
+	return placeholder().ReplaceAllStringFunc(text, func(found string) string {
+		return "{" + strings.Replace(fold(found), "db", "database", 1) + "}"
+	})
+}
+
+// unknownPlaceholder passes over ${name}, and over a program in single quotes such as awk's '{print}'.
+func unknownPlaceholder(text string) string {
+	for _, found := range placeholderLike().FindAllString(text, -1) {
+		switch known := placeholder().MatchString(found); {
+		case found[0] == '{' && !known:
+			return found
+		case found[0] == '\'' && known:
+			if inner := unknownPlaceholder(strings.Trim(found, "'")); inner != "" {
+				return inner
+			}
+		}
+	}
+	return ""
+}
+
 // command splits a command as a shell would, but expands nothing.
 func (p *parser) command(line int, text string) Command {
 	if spans, _ := codeSpans(text); len(spans) == 1 {
 		text = spans[0]
 	}
-	text = placeholder().ReplaceAllStringFunc(text, func(found string) string {
-		return "{" + strings.Replace(fold(found), "db", "database", 1) + "}"
-	})
-	text = strings.NewReplacer("\u00A0", " ", "\u3000", " ", "“", `"`, "”", `"`).Replace(text)
-	splitter := &shellwords.Parser{}
-	words, err := splitter.Parse(text)
-	if err != nil || splitter.Position >= 0 {
-		p.fail(line, "the command cannot be split into arguments, and no shell runs it; close its quotes, and move pipes, redirections and `&&` into a script")
-		return Command{}
+	text = strings.NewReplacer("\u00A0", " ", "\u3000", " ", "“", `"`, "”", `"`).Replace(normalPlaceholders(text))
+	if unknown := unknownPlaceholder(text); unknown != "" {
+		p.fail(line, "the placeholder %s is not known; write {input}, {output}, {rejects} or {database}, or put it in single quotes to pass it as it is", unknown)
 	}
-	program := slices.IndexFunc(words, func(word string) bool { return !envAssignment().MatchString(word) })
-	if program < 0 {
-		p.fail(line, "the command names no program; write one")
-		return Command{}
+	split, err := shell.Split(text)
+	if err != nil {
+		p.fail(line, "%v", err)
 	}
-	return Command{Env: words[:program], Args: words[program:]}
+	return Command{Env: split.Env, Args: split.Words}
 }
 
 func (p *parser) checkJob() {
@@ -237,6 +246,8 @@ func (p *parser) checkJob() {
 		p.fail(line, "the command has no {database}, so the job would use a database of its own; pass it as an argument, or as in `DB={database} ./job`")
 	case !stores && job.Command.Uses(DatabasePlaceholder):
 		p.fail(line, "the command has {database} but there is no Database setting; add one, as in \"SQLite, `schema.sql`\"")
+	case !job.Rejects.Stated() && job.Command.Uses(RejectsPlaceholder):
+		p.fail(line, `the command has {rejects} but there is no Rejects setting; add one, as in "each invalid record as read"`)
 	case !stores && len(p.spec.Outputs) == 0:
 		p.fail(line, "the job has neither output fields nor a database, so nothing can be checked; add one of them")
 	}

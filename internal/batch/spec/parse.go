@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/batch/database"
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/spec/document"
 	"github.com/testvet/testvet/internal/batch/wording"
@@ -26,19 +29,27 @@ const (
 )
 
 // Parse reads a specification in Markdown or JSON. Its error has one line for each fault, in the
-// form path:line: cause; next step.
-func Parse(file *source.File) (*Spec, error) {
-	p := &parser{spec: &Spec{}, sections: map[string]*document.Section{}}
-	if layout := p.readLayout(file); layout != nil {
+// form path:line: cause; next step. Without a schema, look-ups and totals are prose.
+func Parse(file *source.File, schema Schema) (*Spec, error) {
+	if err := CheckEncoding(file); err != nil {
+		return nil, err
+	}
+	p := &parser{spec: &Spec{}, sections: map[string]*document.Section{}, masters: map[string]*formula.Table{}}
+	if schema != nil {
+		p.schema = sync.OnceValues(func() (database.Snapshot, error) { return schema(p.spec.Job.Database) })
+	}
+	if layout := p.readDocument(file); layout != nil {
 		p.sortSections(layout)
 	}
 	// Each step needs the ones before it, so a fault would only cause false ones further on.
-	for _, step := range []func(){p.readFields, p.readJob, p.readBehaviour} {
+	for _, step := range []func(){p.readFields, p.readJob, p.checkLayouts, p.readBehaviour} {
 		if len(p.faults) == 0 {
 			step()
 		}
 	}
-	if len(p.faults) > 0 {
+	if p.schemaErr != nil {
+		return nil, p.schemaErr
+	} else if len(p.faults) > 0 {
 		return nil, p.failure(file.Path)
 	}
 	slices.SortStableFunc(p.spec.Requirements, func(a, b Requirement) int { return a.Line - b.Line })
@@ -52,6 +63,11 @@ type parser struct {
 	scope    formula.Scope
 	ids      map[string]int // the line of each ID
 	faults   []document.Error
+
+	schema    func() (database.Snapshot, error)
+	schemaErr error // of a schema that a rule needs
+	masters   map[string]*formula.Table
+	assigned  []string // the names left of all assignments
 }
 
 func (p *parser) fail(line int, format string, args ...any) {
@@ -71,13 +87,19 @@ func (p *parser) warn(kind ProblemKind, line int, text wording.Text) {
 	p.spec.Problems = append(p.spec.Problems, Problem{kind, line, text})
 }
 
-func (p *parser) readLayout(file *source.File) *document.Document {
+// CheckEncoding refuses a text that is not UTF-8, at the first line that shows it.
+func CheckEncoding(file *source.File) error {
 	for offset, r := range file.Text {
-		if r == utf8.RuneError && !strings.HasPrefix(file.Text[offset:], string(utf8.RuneError)) {
-			p.fail(file.LineOf(uint32(offset)), "this line is not UTF-8, and its encoding cannot be told; save the file as UTF-8")
-			return nil
+		rest := file.Text[offset:]
+		if r == utf8.RuneError && !strings.HasPrefix(rest, string(utf8.RuneError)) || strings.HasPrefix(rest, "\x1b$") { // the latter starts ISO-2022-JP
+			return fmt.Errorf("%s:%d: this line is not UTF-8; save the file as UTF-8, with your editor's \"Save with encoding\" or, naming the encoding that it has, as in `%s`",
+				file.Path, file.LineOf(uint32(offset)), escape.Shell("iconv", "-f", "CP932", "-t", "UTF-8", file.Path)+" > NEW")
 		}
 	}
+	return nil
+}
+
+func (p *parser) readDocument(file *source.File) *document.Document {
 	p.spec.Language = languageOf(file.Text)
 	var layout *document.Document
 	var err error
@@ -259,10 +281,13 @@ func (p *parser) note(requirement Requirement, text string) {
 
 func (p *parser) readBehaviour() {
 	p.readStateColumn()
+	p.readTables()
 	p.readRules()
 	p.readTransitions()
 	p.linkOutputs()
-	p.readTables()
+	for _, table := range p.spec.Tables {
+		p.checkActions(table)
+	}
 	p.readInterruptions()
 	slices.SortStableFunc(p.prose, func(a, b document.Paragraph) int { return a.Line - b.Line })
 	for _, paragraph := range p.prose {

@@ -3,7 +3,6 @@ package spec
 import (
 	"fmt"
 	"regexp"
-	"strings"
 	"sync"
 )
 
@@ -71,17 +70,6 @@ func countedPattern(words string) string {
 }
 
 var (
-	dateLayout = pattern(`\b(?:yy|mm|dd)[ymd/.\-年月日]{4,}|\d{4}/\d\d?/\d\d?`)
-	anyValue   = pattern(`^(?:any(?: text| value)?|free text|自由記述|任意の文字列)$`)
-	notEmpty   = pattern(`^(?:(?:not|non)[ -](?:empty|blank|null)|空欄不可|空白不可)$`)
+	anyValue = pattern(`^(?:any(?: text| value)?|free text|自由記述|任意の文字列)$`)
+	notEmpty = pattern(`^(?:(?:not|non)[ -](?:empty|blank|null)|空欄不可|空白不可)$`)
 )
-
-// checkDateLayout refuses another layout of dates, since the job would refuse every record.
-func (p *parser) checkDateLayout(line int, text string) {
-	for _, layout := range dateLayout().FindAllString(plain(text), -1) {
-		if layout != "yyyy-mm-dd" {
-			p.fail(line, "dates are YYYY-MM-DD, not %s; for another layout, make the field a string with a pattern", strings.ToUpper(layout))
-			return
-		}
-	}
-}

@@ -78,6 +78,7 @@ func (p *parser) readRules() {
 // buildScope collects every name first, since a rule may read what a later one assigns.
 func (p *parser) buildScope(rules []row) {
 	s := p.spec
+	p.scope.Table = p.master
 	for slot, field := range s.Inputs {
 		p.scope.Names = append(p.scope.Names, formula.Name{Text: field.Name, Slot: slot})
 		p.scope.Words = append(p.scope.Words, field.Values...)
@@ -88,9 +89,10 @@ func (p *parser) buildScope(rules []row) {
 		}
 	}
 	for _, r := range rules {
-		names, _ := assignments(r.cells["then"])
-		for _, name := range names {
-			if s.ComputedAt(s.SlotOf(name)) == nil {
+		names, values := assignments(r.cells["then"])
+		p.assigned = append(p.assigned, names...)
+		for i, name := range names {
+			if !isTotal(name, values[i]) && s.ComputedAt(s.SlotOf(name)) == nil {
 				computed := &Computed{Name: name, Slot: s.NewStateSlot() + 1 + len(s.Computed)}
 				s.Computed = append(s.Computed, computed)
 				p.scope.Names = append(p.scope.Names, formula.Name{Text: name, Slot: computed.Slot})
@@ -108,7 +110,15 @@ func (p *parser) readRule(rule *Rule) {
 	names, values := assignments(rule.Then)
 	rule.Rejects = p.rejects(rule.Then) && !rule.Otherwise
 	checkable = checkable && (rule.Rejects || len(names) > 0)
+	totals := len(p.spec.Totals)
 	for i, name := range names {
+		if isTotal(name, values[i]) {
+			total := p.readTotal(rule, name, values[i])
+			if checkable = checkable && total != nil; checkable {
+				p.spec.Totals, rule.Values = append(p.spec.Totals, total), append(rule.Values, total.Of)
+			}
+			continue
+		}
 		value := p.expression(rule.Line, p.inPercent(name, values[i]), true, rule.Level)
 		checkable = checkable && value != nil
 		rule.Values = append(rule.Values, value)
@@ -123,6 +133,9 @@ func (p *parser) readRule(rule *Rule) {
 	} else if rule.Level <= Automatic {
 		rule.Level = Judged
 		p.warn(Unchecked, rule.Line, wording.T("problem.prose-rule", rule.ID))
+	}
+	if rule.Level != Automatic {
+		p.spec.Totals = p.spec.Totals[:totals]
 	}
 }
 
@@ -187,10 +200,21 @@ func (p *parser) expression(line int, text string, isCode bool, level int) *form
 	expression, err := formula.Parse(text, p.scope)
 	if err == nil {
 		p.checkConstants(line, expression)
+		p.spec.LooksUp = p.spec.LooksUp || len(expression.Lookups()) > 0
 		return expression
 	}
-	if !isCode || level > Automatic {
-		return nil
+	if isCode {
+		p.cannotCompute(line, text, level, err)
+	}
+	return nil
+}
+
+func (p *parser) cannotCompute(line int, text string, level int, err error) {
+	if level > Automatic {
+		return
+	}
+	if failed, ok := errors.AsType[schemaError](err); ok {
+		p.schemaErr = failed.error
 	}
 	if unknown, ok := errors.AsType[*formula.UnknownNameError](err); ok {
 		var names []string
@@ -202,7 +226,6 @@ func (p *parser) expression(line int, text string, isCode bool, level int) *form
 		}
 	}
 	p.warn(Unchecked, line, wording.T("problem.expression", strings.TrimSpace(text), err.Error()))
-	return nil
 }
 
 // checkConstants reports a field that is compared with a value it can never have.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/batch/formula"
+	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
@@ -21,6 +22,8 @@ type Spec struct {
 	Outputs       []*Output
 	Computed      []*Computed // in the order of their slots
 	Rules         []*Rule
+	Totals        []*Total
+	LooksUp       bool    // a rule or a transition reads master data
 	States        *States // nil without that section
 	Tables        []*Table
 	Interruptions []*Interruption
@@ -81,16 +84,6 @@ const (
 	HandedOff = 3
 )
 
-// Format is a file format.
-type Format string
-
-// The formats, named by their file extensions.
-const (
-	CSV   Format = "csv"
-	TSV   Format = "tsv"
-	JSONL Format = "jsonl"
-)
-
 // Engine is a kind of database.
 type Engine string
 
@@ -110,24 +103,23 @@ type Job struct {
 	}
 	Input struct {
 		Requirement
-		Format       Format
-		QuotedValues bool // JSON Lines holds numbers and booleans as strings
+		tabular.Layout
 	}
 	Output struct {
 		Requirement
-		Format   Format
+		tabular.Layout
 		AnyOrder bool
+	}
+	Rejects struct {
+		Requirement
+		AsRead bool // it holds the invalid records and nothing else, so it can be checked
 	}
 	Key struct {
 		Requirement
 		Fields []int
 	}
-	Database struct {
-		Requirement
-		Engine Engine
-		Schema string // a path from the specification's folder
-	}
-	Invalid struct {
+	Database Database
+	Invalid  struct {
 		Requirement
 		Exit   int
 		Aborts bool // nothing of the file is stored
@@ -146,8 +138,35 @@ type Job struct {
 	}
 }
 
+// Database is the setting of that name.
+type Database struct {
+	Requirement
+	Engine Engine
+	Schema string // a path from the specification's folder
+}
+
 // Command is a command split into arguments, which may hold placeholders such as {input}.
 type Command struct{ Env, Args []string }
+
+// Mask hides secrets in the texts that reports show. The commands that are run keep them.
+func (s *Spec) Mask(mask func(string) string) {
+	texts := []*string{&s.Job.Command.Text, &s.Job.Command.Shown, &s.Job.Database.Text}
+	for i := range s.Requirements {
+		texts = append(texts, &s.Requirements[i].Text)
+	}
+	for _, in := range s.Interruptions {
+		texts = append(texts, &in.Text, &in.Action, &in.Then)
+	}
+	for _, rule := range s.Rules {
+		texts = append(texts, &rule.Text, &rule.When, &rule.Then)
+	}
+	for _, note := range s.Notes {
+		texts = append(texts, &note.Text)
+	}
+	for _, text := range texts {
+		*text = mask(*text)
+	}
+}
 
 // Commands lists all that the specification may run.
 func (s *Spec) Commands() []Command {
@@ -175,6 +194,7 @@ const (
 type Shape struct {
 	Type     Type
 	Decimals int
+	Layout   DateLayout
 }
 
 // Numeric reports whether values are numbers.
@@ -183,6 +203,8 @@ func (s Shape) Numeric() bool { return s.Type == Integer || s.Type == Decimal }
 func (s Shape) String() string {
 	if s.Type == Decimal {
 		return fmt.Sprintf("%s(%d)", s.Type, s.Decimals)
+	} else if s.Layout != "" {
+		return fmt.Sprintf("%s(%s)", s.Type, s.Layout)
 	}
 	return string(s.Type)
 }
@@ -200,11 +222,15 @@ type Field struct {
 	Constraints          string   // as written
 	Min, Max             *big.Rat // numbers, or days since 1970; nil for an open end
 	MinLength, MaxLength int
+	MinBytes, MaxBytes   int            // in the input's encoding; zero for an open end
 	Pattern              *regexp.Regexp // anchored at both ends
 	Values               []string       // of an enum or a boolean
 	Examples             []string
 	Unique               bool
 	Prose                bool // a constraint cannot be checked by rule, so a generated value may be invalid
+
+	File   *tabular.Layout
+	column int
 }
 
 // Output is an output field.
@@ -267,6 +293,15 @@ type Rule struct {
 	Otherwise  bool          // applies where no other rule gives the same name a value
 	Values     []*formula.Expr
 	Rejects    bool // a record that meets the condition is invalid, or above level 1 may be
+}
+
+// Total is a column that holds a sum, a count, a least or a greatest value for each group of accepted records.
+type Total struct {
+	Rule          *Rule
+	Table, Column string
+	Function      string        // sum, count, min or max
+	Of            *formula.Expr // for each record
+	By            int           // the slot whose value is a group's primary key
 }
 
 // None is the state of a key that has no row.

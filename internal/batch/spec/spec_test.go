@@ -25,7 +25,7 @@ func starter(t testing.TB, name string) string {
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
-func parse(text string) (*Spec, error) { return Parse(&source.File{Path: "SPEC", Text: text}) }
+func parse(text string) (*Spec, error) { return Parse(&source.File{Path: "SPEC", Text: text}, nil) }
 
 // meaning prints what a specification says, without its spelling and its lines.
 func meaning(t *testing.T, text string) string {

@@ -130,7 +130,6 @@ func (p *parser) readTables() {
 		if p.spec.Job.Database.Engine == NoDatabase {
 			p.fail(r.line, "there are tables but no Database setting; add one")
 		}
-		p.checkActions(table)
 		p.spec.Tables = append(p.spec.Tables, table)
 	}
 }

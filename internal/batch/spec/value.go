@@ -34,7 +34,7 @@ func (s Shape) Value(cell string) formula.Value {
 	case s.Numeric():
 		value, _ = formula.ParseNumber(cell)
 	case s.Type == Date:
-		value, _ = formula.ParseDate(cell)
+		value = s.Layout.read(cell)
 	case s.Type == Boolean && (cell == "true" || cell == "false"):
 		value = formula.Value{Kind: formula.Bool, Bool: cell == "true"}
 	case s.Type != Boolean:
@@ -61,7 +61,7 @@ func (f *Field) Check(cell string) (formula.Value, []Constraint) {
 	if f.Min != nil && formula.Order(value.Num, f.Min) < 0 || f.Max != nil && formula.Order(value.Num, f.Max) > 0 {
 		broken = append(broken, InRange)
 	}
-	if length := utf8.RuneCountInString(cell); length < f.MinLength || f.MaxLength != Unlimited && length > f.MaxLength {
+	if length := utf8.RuneCountInString(cell); length < f.MinLength || f.MaxLength != Unlimited && length > f.MaxLength || !f.inBytes(cell) {
 		broken = append(broken, InLength)
 	}
 	if f.Pattern != nil && !f.Pattern.MatchString(cell) {
@@ -73,14 +73,29 @@ func (f *Field) Check(cell string) (formula.Value, []Constraint) {
 	return value, broken
 }
 
-// Accepts reports whether a cell breaks no constraint.
+func (f *Field) inBytes(cell string) bool {
+	if f.MinBytes+f.MaxBytes == 0 {
+		return true
+	}
+	size := f.File.Encoding.Size(cell)
+	return size >= f.MinBytes && (f.MaxBytes == 0 || size <= f.MaxBytes)
+}
+
+// Fits reports whether the input's layout can hold a cell. One that it cannot is no case.
+func (f *Field) Fits(cell string) bool { return f.File.Fits(f.column, cell) }
+
+// Accepts reports whether a cell breaks no constraint, and can be written.
 func (f *Field) Accepts(cell string) bool {
 	_, broken := f.Check(cell)
-	return len(broken) == 0
+	return len(broken) == 0 && f.Fits(cell)
 }
 
 // Show writes a value in the field's form, with all its decimals.
 func (s Shape) Show(value formula.Value) string {
+	if value.Kind == formula.Date && s.Layout != "" {
+		parts := strings.Split(value.String(), "-")
+		return s.Layout.Write(parts[0], parts[1], parts[2])
+	}
 	if value.Kind == formula.Number {
 		if decimals, exact := value.Num.FloatPrec(); exact && decimals <= s.Decimals {
 			return value.Num.FloatString(s.Decimals)

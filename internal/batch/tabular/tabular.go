@@ -1,4 +1,4 @@
-// Package tabular reads a job's files: CSV, TSV and JSON Lines.
+// Package tabular knows the layouts of a job's files: delimited, fixed width and JSON Lines.
 package tabular
 
 import (
@@ -10,35 +10,80 @@ import (
 	"math/big"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/testvet/testvet/internal/batch/spec"
 )
 
-// ByteOrderMark may start a file.
-const ByteOrderMark = "\uFEFF"
+// Format is a kind of file.
+type Format string
+
+// The formats, named by their file extensions.
+const (
+	CSV   Format = "csv" // with any delimiter but a tab
+	TSV   Format = "tsv"
+	JSONL Format = "jsonl"
+	Fixed Format = "txt"
+)
+
+// Layout is how a file holds its records.
+type Layout struct {
+	Format       Format
+	Delimiter    string
+	Header       bool
+	QuotedValues bool // JSON Lines holds numbers and booleans as strings
+	Encoding     Encoding
+	Columns      []Column
+}
+
+// Column is a field's place in a record.
+type Column struct {
+	Name    string
+	Width   int  // in bytes, in a file of fixed width
+	Numeric bool // padded with zeros on the left, and not with spaces on the right
+}
+
+// Names lists the columns' names.
+func (l *Layout) Names() []string {
+	names := make([]string, len(l.Columns))
+	for i, column := range l.Columns {
+		names[i] = column.Name
+	}
+	return names
+}
+
+// Fits reports whether a value can be written in a column, and is read back as itself.
+func (l *Layout) Fits(column int, value string) bool {
+	if l.Format != Fixed {
+		return l.Encoding.Has(value)
+	}
+	c := l.Columns[column]
+	return l.Encoding.Has(value) && l.Encoding.Size(value) <= c.Width && !strings.ContainsAny(value, "\r\n") && c.unpad(l.Pad(column, value)) == value
+}
 
 // Read returns a file's records, or why it is malformed. A JSON null is an empty cell.
-func Read(format spec.Format, data []byte, header []string) ([][]string, error) {
-	data = bytes.TrimPrefix(data, []byte(ByteOrderMark))
-	if !utf8.Valid(data) {
-		return nil, errors.New("not UTF-8")
+func (l *Layout) Read(data []byte) ([][]string, error) {
+	text, ok := l.Encoding.Decode(data)
+	switch text = strings.TrimPrefix(text, ByteOrderMark); {
+	case !ok:
+		return nil, fmt.Errorf("not %s", l.Encoding)
+	case l.Format == JSONL:
+		return readLines([]byte(text), l.Names())
+	case l.Format == Fixed:
+		return l.readFixed(text)
 	}
-	if format == spec.JSONL {
-		return readLines(data, header)
-	}
-	reader := csv.NewReader(bytes.NewReader(data))
-	if format == spec.TSV {
-		reader.Comma, reader.LazyQuotes = '\t', true // some writers quote, and some never do
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.LazyQuotes = rune(l.Delimiter[0]), l.Format == TSV // some writers of TSV quote, and some never do
+	if !l.Header {
+		reader.FieldsPerRecord = len(l.Columns)
 	}
 	rows, err := reader.ReadAll()
 	switch {
 	case err != nil:
 		return nil, err
+	case !l.Header:
+		return rows, nil
 	case len(rows) == 0:
 		return nil, errors.New("no header")
-	case !slices.Equal(rows[0], header):
-		return nil, fmt.Errorf("header %.200q", strings.Join(rows[0], string(reader.Comma)))
+	case !slices.Equal(rows[0], l.Names()):
+		return nil, fmt.Errorf("header %.200q", strings.Join(rows[0], l.Delimiter))
 	}
 	return rows[1:], nil
 }

@@ -48,9 +48,10 @@ func (f forms) violations(field *spec.Field, cell string) []spec.Constraint {
 	if point := strings.IndexByte(cell, '.'); field.Numeric() && point >= 0 {
 		unless(len(cell)-point-1 <= field.Decimals, spec.InDecimals)
 	}
-	length := len([]rune(cell))
+	length, size := len([]rune(cell)), field.File.Encoding.Size(cell)
 	unless((field.Min == nil || field.Min.Cmp(position) <= 0) && (field.Max == nil || field.Max.Cmp(position) >= 0), spec.InRange)
-	unless(length >= field.MinLength && (field.MaxLength == spec.Unlimited || length <= field.MaxLength), spec.InLength)
+	unless(length >= field.MinLength && (field.MaxLength == spec.Unlimited || length <= field.MaxLength) &&
+		size >= field.MinBytes && (field.MaxBytes == 0 || size <= field.MaxBytes), spec.InLength)
 	unless(field.Pattern == nil || field.Pattern.MatchString(cell), spec.InPattern)
 	unless(field.Type != spec.Enum || slices.Contains(field.Values, cell), spec.InValues)
 	return found
@@ -58,6 +59,9 @@ func (f forms) violations(field *spec.Field, cell string) []spec.Constraint {
 
 // position returns the number that a range applies to, and whether the cell is of the field's type.
 func (f forms) position(field *spec.Field, cell string) (*big.Rat, bool) {
+	if field.Layout != "" {
+		cell = standardDate(string(field.Layout), cell)
+	}
 	switch {
 	case field.Numeric() && f.number.MatchString(cell):
 		return new(big.Rat).SetString(cell)
@@ -71,4 +75,24 @@ func (f forms) position(field *spec.Field, cell string) (*big.Rat, bool) {
 		return nil, slices.Contains(field.Values, cell)
 	}
 	return nil, field.Type == spec.String || field.Type == spec.Enum
+}
+
+// standardDate picks a date's characters by the letters of its layout. It returns "" if they do not line up.
+func standardDate(layout, cell string) string {
+	if len(cell) != len(layout) {
+		return ""
+	}
+	parts := map[byte]string{}
+	for i := range len(layout) {
+		if strings.IndexByte("YMD", layout[i]) < 0 && cell[i] != layout[i] {
+			return ""
+		}
+		parts[layout[i]] += cell[i : i+1]
+	}
+	if year := parts['Y']; len(year) == 2 && year >= "69" { // as POSIX reads it
+		parts['Y'] = "19" + year
+	} else if len(year) == 2 {
+		parts['Y'] = "20" + year
+	}
+	return parts['Y'] + "-" + parts['M'] + "-" + parts['D']
 }

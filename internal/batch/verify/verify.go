@@ -12,7 +12,6 @@ import (
 	"github.com/testvet/testvet/internal/batch/oracle"
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
-	"github.com/testvet/testvet/internal/batch/tabular"
 )
 
 // Counts says what was checked.
@@ -123,7 +122,7 @@ func (v *checker) checkFile(c *dataset.Case, file dataset.File, records []datase
 	if c.Level != spec.Automatic {
 		return nil // what such a file means is the question
 	}
-	read, err := tabular.Read(v.spec.Job.Input.Format, v.data.Render(v.spec, file), v.data.Fields)
+	read, err := v.spec.Job.Input.Read(v.data.Render(v.spec, file))
 	switch {
 	case file.Malformed() && err == nil:
 		return errors.New("its file is meant to be malformed but can be read")
