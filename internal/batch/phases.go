@@ -109,7 +109,7 @@ func (s *session) runCases(ctx context.Context) (err error) {
 	if options.Server, options.Comparer, err = s.openDatabase(ctx); err != nil {
 		return err
 	}
-	if options.Server != nil && options.Comparer.Main == nil {
+	if options.Server != nil && options.Comparer.Main == nil && len(s.spec.Totals) == 0 {
 		s.print("  " + s.say("summary.no-main"))
 	}
 	progress := terminal.StartProgress(s.Stderr, s.say("phase.4"), len(s.plan.Data.Cases))

@@ -56,7 +56,7 @@ analysis, cases, data, execution and report.`,
 	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "limit for one run of the job")
 	flags.StringVar(&f.DatabaseURL, "database-url", "", "PostgreSQL server `URL` on which to create a scratch database (default: $TESTVET_DATABASE_URL)")
 	flags.BoolVar(&f.AllowInterruptions, "allow-interruptions", false, "run the commands of the specification's Interruptions without asking")
-	f.output = addOutputFlags(command, "text", "json", "sarif", "junit")
+	f.output = addOutputFlags(command, "text", "json", "sarif", "junit", "markdown", "html")
 	completeWith(command, "until", batch.PhaseNames()...)
 	completeWith(command, "lang", "en", "ja")
 	command.AddCommand(newBatchInitCommand())
@@ -77,8 +77,14 @@ func (f *batchFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	err = f.output.write(command, writers{
-		"text":  func(w io.Writer) error { return batchreport.Text(w, result) },
+	err = f.output.writeDocument(command, func(format string) report.Document {
+		if format == "text" && len(result.Cases) == 0 {
+			return report.Document{} // the phases have said all there is
+		}
+		document := batchreport.Document(result)
+		document.Sources.Root = f.Root
+		return document
+	}, writers{
 		"json":  func(w io.Writer) error { return report.WriteJSON(w, result) },
 		"sarif": func(w io.Writer) error { return sarif(w, result) },
 		"junit": func(w io.Writer) error { return batchreport.JUnit(w, result) },
@@ -130,12 +136,13 @@ func (f *batchFlags) complete(command *cobra.Command, args []string) (err error)
 }
 
 func newBatchInitCommand() *cobra.Command {
-	var languageName string
+	var languageName, from string
 	command := &cobra.Command{
 		Use:   "init [FILE]",
-		Short: "Write a commented specification to edit",
+		Short: "Write a specification to edit: an example, or a draft from your design document",
 		Example: `  testvet batch init              # SPEC.md and schema.sql
   testvet batch init --lang ja
+  testvet batch init --from docs/design.md
   testvet batch init spec.json    # the JSON form, with its schema`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -144,6 +151,12 @@ func newBatchInitCommand() *cobra.Command {
 				return err
 			}
 			path := append(args, "SPEC.md")[0]
+			if from != "" {
+				if !command.Flags().Changed("lang") {
+					language = ""
+				}
+				return starter.Draft(command.OutOrStdout(), path, from, language)
+			}
 			written, err := starter.Write(path, language)
 			for _, file := range written {
 				fmt.Fprintln(command.OutOrStdout(), escape.Terminal(language.Say("init.wrote", file)))
@@ -155,6 +168,7 @@ func newBatchInitCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&languageName, "lang", "en", "`LANGUAGE` of the specification: en, ja")
+	command.Flags().StringVar(&from, "from", "", "draft it from the tables of a design `DOCUMENT` in Markdown, in that document's language")
 	completeWith(command, "lang", "en", "ja")
 	return command
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
+	"github.com/testvet/testvet/internal/report"
 )
 
 type planPage struct {
@@ -20,7 +21,7 @@ type planPage struct {
 
 func newPlanPage(plan *cases.Plan, title, specPath string) *planPage {
 	p := &planPage{newPage(plan.Language, plan.Language.Say(title, plan.Spec.Title)), plan}
-	p.paragraph("intro.source", specPath, plan.Data.Seed)
+	p.Summary = append(p.Summary, p.paragraph("intro.source", specPath, plan.Data.Seed))
 	return p
 }
 
@@ -44,7 +45,7 @@ func Analysis(w io.Writer, plan *cases.Plan, specPath string) error {
 	for _, section := range []func(){p.rules, p.fields, p.boundaries, p.partitions, p.states, p.tables, p.errorConditions, p.prose} {
 		section()
 	}
-	return p.Write(w)
+	return report.WriteMarkdown(w, p.Document)
 }
 
 func (p *planPage) rules() {

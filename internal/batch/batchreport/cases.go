@@ -12,12 +12,13 @@ import (
 	"github.com/testvet/testvet/internal/batch/sample"
 	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/internal/batch/wording"
+	"github.com/testvet/testvet/internal/report"
 )
 
 // Cases writes 2_testcases.md.
 func Cases(w io.Writer, plan *cases.Plan, specPath string) error {
 	p := newPlanPage(plan, "page.cases", specPath)
-	p.paragraph("intro.levels")
+	p.Summary = append(p.Summary, p.paragraph("intro.levels"))
 	p.matrix()
 	var rows [][]string
 	for _, c := range plan.Data.Cases {
@@ -34,7 +35,7 @@ func Cases(w io.Writer, plan *cases.Plan, specPath string) error {
 		rows = append(rows, []string{coverage.ID, line(coverage.Requirement), quoted(coverage.Text), ranges(coverage.Cases)})
 	}
 	p.section("traceability", "id line requirement cases", rows)
-	return p.Write(w)
+	return report.WriteMarkdown(w, p.Document)
 }
 
 func (p *planPage) expectation(c *dataset.Case) string {
@@ -74,8 +75,7 @@ func (p *planPage) matrix() {
 		}
 		rows = append(rows, row)
 	}
-	p.heading("matrix")
-	p.table(header, rows)
+	p.add("matrix", p.table(header, rows))
 }
 
 func (p *planPage) decisions() {
@@ -98,8 +98,7 @@ func (p *planPage) decisions() {
 		}
 		rows = append(rows, append(row, strings.Join(decision.Rules, ", "), strings.Join(result, ", "), decision.Case.ID))
 	}
-	p.heading("decisions")
-	p.table(append(header, p.columns("rules then cases")...), rows)
+	p.add("decisions", p.table(append(header, p.columns("rules then cases")...), rows))
 }
 
 func (p *planPage) events() {
@@ -118,6 +117,5 @@ func (p *planPage) events() {
 		}
 		rows = append(rows, row)
 	}
-	p.heading("events")
-	p.table(append(p.columns("from"), p.Events.Events...), rows)
+	p.add("events", p.table(append(p.columns("from"), p.Events.Events...), rows))
 }

@@ -1,11 +1,16 @@
 package batchreport
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/outcome"
+	"github.com/testvet/testvet/internal/report"
 )
 
 func badge(status outcome.Status) string {
@@ -24,16 +29,19 @@ func counts(name string, t outcome.Totals) []string {
 }
 
 // Final writes 5_final_report.md.
-func Final(w io.Writer, r *outcome.Report) error {
-	p := newPage(r.Language, r.Language.Say("page.report", r.Title))
-	p.Block("", "%s %s", p.Say("intro.source", r.Spec, r.Seed), p.Say("intro.duration", fmt.Sprintf("%.1f", r.Seconds), fmt.Sprintf("%.1f", r.JobSeconds)))
+func Final(w io.Writer, r *outcome.Report) error { return report.WriteMarkdown(w, Document(r)) }
+
+// Document is the final report. A terminal gets its failures and its totals.
+func Document(r *outcome.Report) report.Document {
+	p := newPage(r.Language, r.Language.Say("page.report", cmp.Or(r.Title, r.Spec)))
+	p.Summary, p.TitleLast = []report.Block{p.verdict(r)}, true
 	var rows [][]string
 	for i, totals := range r.Levels {
 		rows = append(rows, counts(p.Say(fmt.Sprint("level.", i+1)), totals))
 	}
-	p.section("totals", "level cases passed failed skipped pass-rate", append(rows, counts(p.Say("total"), r.Totals)))
-	p.paragraph("intro.pass-rate")
-	failures(p, r)
+	p.add("totals", p.paragraph("intro.source", r.Spec, r.Seed), p.paragraph("intro.duration", fmt.Sprintf("%.1f", r.Seconds), fmt.Sprintf("%.1f", r.JobSeconds)),
+		p.table(p.columns("level cases passed failed skipped pass-rate"), append(rows, counts(p.Say("total"), r.Totals))), p.paragraph("intro.pass-rate"))
+	p.failures(r)
 	rows = nil
 	for _, problem := range r.Problems {
 		rows = append(rows, []string{strconv.Itoa(problem.Line), p.Say("kind." + string(problem.Kind)), problem.Message})
@@ -56,21 +64,60 @@ func Final(w io.Writer, r *outcome.Report) error {
 	p.section("awaiting", "id line name instructions", awaiting)
 	p.section("handoff", "id line name instructions input expected", handedOff)
 	coverage(p, r)
-	return p.Write(w)
+	return p.Document
 }
 
-func failures(p *page, r *outcome.Report) {
-	p.heading("failures")
-	if len(r.Failures) == 0 {
-		p.paragraph("none")
+func (p *page) verdict(r *outcome.Report) report.Line {
+	line := p.paragraph("summary.totals", r.Totals.Cases, r.Totals.Passed, r.Totals.Failed, r.Totals.Skipped)
+	line[0].Tone = map[outcome.Status]report.Tone{outcome.Pass: report.Good, outcome.Fail: report.Trouble}[r.Totals.Status()]
+	reasons := map[outcome.Reason]int{}
+	for _, c := range r.Cases {
+		reasons[c.Reason]++
 	}
+	for _, reason := range []outcome.Reason{outcome.AwaitingVerdict, outcome.Handoff, outcome.NotAllowed, outcome.NotCarriedOut} {
+		if reasons[reason] > 0 {
+			line = append(line, p.paragraph("reason."+string(reason), reasons[reason])...)
+		}
+	}
+	return line
+}
+
+func (p *page) failures(r *outcome.Report) {
+	section := report.Section{Title: p.Say("title.failures"), Terminal: report.Untitled}
 	for _, group := range r.Failures {
-		p.Block("### ", "%s (%s:%d)", group.Summary, r.Spec, group.Requirement.Line)
-		p.Line("- ", "%s: %s %s", p.Say("column.requirement"), group.Requirement.ID, quoted(group.Requirement.Text))
-		p.Line("- ", "%s: %s", p.Say("column.cases"), ranges(group.Cases))
-		p.Line("- ", "%s", p.Say("failure.example", group.Example.ID, group.Example.Input, quoted(group.Example.Expected), group.Example.Actual))
-		p.Block("- ", "%s: %s", p.Say("column.recommendation"), group.Recommendation)
+		var fields report.Fields
+		example := group.Example
+		for _, detail := range [][2]string{
+			{"requirement", group.Requirement.ID + " " + quoted(group.Requirement.Text)}, {"cases", ranges(group.Cases)},
+			{"input", example.ID + ", " + example.Input}, {"expected", quoted(example.Expected)}, {"actual", example.Actual},
+			{"message", lastMessage(example)}, {"recommendation", group.Recommendation},
+		} {
+			fields.Add(p.Say("column."+detail[0]), report.Plain, abridge(detail[1]))
+		}
+		section.Blocks = append(section.Blocks, report.Item{
+			Title: report.Plain(group.Summary).In(report.Trouble), Blocks: []report.Block{fields},
+			Place: finding.Location{File: r.Spec, Start: source.Position{Line: group.Requirement.Line}},
+		})
 	}
+	p.Body = append(p.Body, section)
+}
+
+func abridge(text string) string {
+	const longest = 400
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return text
+}
+
+// lastMessage returns the job's last words, if it stopped or refused something.
+func lastMessage(result *outcome.Result) string {
+	lines := strings.Split(strings.TrimSpace(result.Log), "\n")
+	stopped := result.Cause == outcome.Crashed || result.Cause == outcome.FileRefused || result.Cause == outcome.LeftOut
+	if !stopped || len(lines) < 3 || strings.HasPrefix(lines[len(lines)-2], "$ ") {
+		return ""
+	}
+	return lines[len(lines)-2]
 }
 
 func coverage(p *page, r *outcome.Report) {
@@ -86,7 +133,5 @@ func coverage(p *page, r *outcome.Report) {
 		}
 		rows = append(rows, append([]string{c.ID, line(c.Requirement), quoted(c.Text)}, counts(badge(status), c.Totals)[:5]...))
 	}
-	p.heading("coverage")
-	p.paragraph("intro.coverage", len(rows), covered, decided)
-	p.table(p.columns("id line requirement status cases passed failed skipped"), rows)
+	p.add("coverage", p.paragraph("intro.coverage", len(rows), covered, decided), p.table(p.columns("id line requirement status cases passed failed skipped"), rows))
 }

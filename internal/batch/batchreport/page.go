@@ -8,31 +8,33 @@ import (
 
 	"github.com/testvet/testvet/internal/batch/dataset"
 	"github.com/testvet/testvet/internal/batch/wording"
-	"github.com/testvet/testvet/internal/report/markdown"
+	"github.com/testvet/testvet/internal/report"
 )
 
 const nothing = "—"
 
-// page is a document in one language.
+// page builds a document in one language.
 type page struct {
 	wording.Language
-	markdown.Page
+	report.Document
 }
 
 func newPage(language wording.Language, title string) *page {
-	p := &page{language, markdown.Page{Literal: true}}
-	p.Block("# ", "%s", title)
-	return p
+	return &page{language, report.Document{Command: "batch", Title: report.Line{report.Plain(title)}}}
 }
 
-func (p *page) heading(title string) { p.Block("## ", "%s", p.Say("title."+title)) }
+func (p *page) paragraph(key string, args ...any) report.Line {
+	return report.Line{report.Plain(p.Say(key, args...))}
+}
 
-func (p *page) paragraph(key string, args ...any) { p.Block("", "%s", p.Say(key, args...)) }
+// add appends a section of reference, which would bury the outcome in a terminal.
+func (p *page) add(title string, blocks ...report.Block) {
+	p.Body = append(p.Body, report.Section{Title: p.Say("title." + title), Blocks: blocks, Terminal: report.Omitted, Folded: true})
+}
 
-// section writes a heading and a table. Columns are keys of the catalogue, separated by spaces.
+// section adds a table under a heading. Columns are keys of the catalogue, separated by spaces.
 func (p *page) section(title, columns string, rows [][]string) {
-	p.heading(title)
-	p.table(p.columns(columns), rows)
+	p.add(title, p.table(p.columns(columns), rows))
 }
 
 func (p *page) columns(keys string) []string {
@@ -43,17 +45,19 @@ func (p *page) columns(keys string) []string {
 	return columns
 }
 
-func (p *page) table(header []string, rows [][]string) {
+func (p *page) table(header []string, rows [][]string) report.Block {
 	if len(rows) == 0 {
-		p.paragraph("none")
-		return
+		return p.paragraph("none")
 	}
+	table := report.Table{Columns: header}
 	for _, row := range rows {
+		cells := make([]report.Text, len(row))
 		for i, cell := range row {
-			row[i] = cmp.Or(cell, nothing)
+			cells[i] = report.Plain(cmp.Or(cell, nothing))
 		}
+		table.Rows = append(table.Rows, cells)
 	}
-	p.Table(append([][]string{header}, rows...))
+	return table
 }
 
 // quoted drops the backticks of a specification's text, which would be shown as they are.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/spec/document"
 	"github.com/testvet/testvet/internal/batch/wording"
@@ -15,18 +16,18 @@ import (
 const bound = `([-+]?\d[\d.]*|\d{4}-\d\d-\d\d)`
 
 var (
-	lineBreak     = pattern(`(?i)<br */?>`)
-	thousands     = pattern(`(\d)[,_，](\d{3})(\D|$)`)
-	decimalComma  = pattern(`\d,\d+ ?(?:\.\.|…|-|–|~|to)|(?:\.\.|…|[-–~<>=]|to|m[ia][nx]) ?\d+,\d`)
-	thousandsDot  = pattern(`\d\.\d{3}\b`)
-	patternForm   = pattern("(?i)(?:pattern|regexp?|matches|パターン|正規表現|形式) *[:=：]?[ \u00A0\u3000]*(?:`([^`]+)`)|(?:pattern|regexp?|パターン|正規表現)[:=： ]+(.+?)([,;] +(?:length|max|min|unique).*)?$")
-	examplePrefix = pattern(`(?i)^(?:e\.g\.|examples?\b|for example|例) *[:：]? *`)
-	uniqueWords   = pattern(`^(?:unique|primary key|一意|ユニーク|主キー|重複不可)$`)
-	lengthWords   = pattern(`length|\blen\b|characters?|\bchars?\b|\blong\b|長さ|文字数|文字|桁`)
-	byteWords     = pattern(`(?:\bin )?\bbytes?\b|バイト`)
-	rangeNoise    = pattern(`\b(?:range|between|from|exactly|inclusive|of)\b|範囲|[:()]`)
-	bothEnds      = pattern(`^` + bound + `? ?(?:\.{2,3}|…|~|〜|–|—|-|to|and|から|以上) ?` + bound + `? ?(?:以下|以内|まで)?$`)
-	oneEnd        = pattern(`^(>=|≥|≧|min(?:imum)?|at least|最小|>|above|greater than|<=|≤|≦|max(?:imum)?|at most|up to|最大|<|below|less than|=)? ?` + bound + ` ?(or more|以降|or less|or fewer|以下|以内|以前|まで|未満)?$`)
+	lineBreak     = lazy.Regexp(`(?i)<br */?>`)
+	thousands     = lazy.Regexp(`(\d)[,_，](\d{3})(\D|$)`)
+	decimalComma  = lazy.Regexp(`\d,\d+ ?(?:\.\.|…|-|–|~|to)|(?:\.\.|…|[-–~<>=]|to|m[ia][nx]) ?\d+,\d`)
+	thousandsDot  = lazy.Regexp(`\d\.\d{3}\b`)
+	patternForm   = lazy.Regexp("(?i)(?:pattern|regexp?|matches|パターン|正規表現|形式) *[:=：]?[ \u00A0\u3000]*(?:`([^`]+)`)|(?:pattern|regexp?|パターン|正規表現)[:=： ]+(.+?)([,;] +(?:length|max|min|unique).*)?$")
+	examplePrefix = lazy.Regexp(`(?i)^(?:e\.g\.|examples?\b|for example|例) *[:：]? *`)
+	uniqueWords   = lazy.Regexp(`^(?:unique|primary key|一意|ユニーク|主キー|重複不可)$`)
+	lengthWords   = lazy.Regexp(`length|\blen\b|characters?|\bchars?\b|\blong\b|長さ|文字数|文字|桁`)
+	byteWords     = lazy.Regexp(`(?:\bin )?\bbytes?\b|バイト`)
+	rangeNoise    = lazy.Regexp(`\b(?:range|between|from|exactly|inclusive|of)\b|範囲|[:()]`)
+	bothEnds      = lazy.Regexp(`^` + bound + `? ?(?:\.{2,3}|…|~|〜|–|—|-|to|and|から|以上) ?` + bound + `? ?(?:以下|以内|まで)?$`)
+	oneEnd        = lazy.Regexp(`^(>=|≥|≧|min(?:imum)?|at least|最小|>|above|greater than|<=|≤|≦|max(?:imum)?|at most|up to|最大|<|below|less than|=)? ?` + bound + ` ?(or more|以降|or less|or fewer|以下|以内|以前|まで|未満)?$`)
 )
 
 // asConstraint writes a cell as the Constraints column would hold it, or returns "" for one of another kind.

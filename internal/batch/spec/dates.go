@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/formula"
 )
 
@@ -36,8 +37,8 @@ func (l DateLayout) read(cell string) formula.Value {
 }
 
 var (
-	layoutLike  = pattern(`(?i)(?:(?:format|layout|as|書式|形式)[ :]*)?\b((?:yy|mm|dd)[ymd/.\-年月]*[ymd]日?)(?:形式)?`)
-	layoutParts = pattern(`YYYY|YY|MM|DD`)
+	layoutLike  = lazy.Regexp(`(?i)(?:(?:format|layout|as|書式|形式)[ :]*)?\b((?:yy|mm|dd)[ymd/.\-年月]*[ymd]日?)(?:形式)?`)
+	layoutParts = lazy.Regexp(`YYYY|YY|MM|DD`)
 )
 
 // cutDateLayout takes the layout out of a text.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
@@ -92,7 +93,7 @@ func (p *parser) readField(field *Field, r row) {
 	}
 }
 
-var typeForm = pattern(`^([^(（]+)(?:[(（](.*)[)）])?$`)
+var typeForm = lazy.Regexp(`^([^(（]+)(?:[(（](.*)[)）])?$`)
 
 // shape reads a Type cell, and returns what stands in its brackets.
 func (p *parser) shape(r row) (Shape, []string) {
@@ -169,8 +170,8 @@ func (s *Spec) SlotOf(name string) int {
 }
 
 var (
-	unchanged   = pattern(`^(?:as read|as is|as given|as in the input|unchanged|copied|same as (?:the )?input|そのまま|入力のまま|入力値|入力どおり|入力と同じ)[.。]?$`)
-	transformed = pattern(`upper|lower.?case|trim|mask|convert|normali[sz]|rounded|padded|formatted|truncat|\b(?:first|last) \d|initials|abbreviat|prefixed|hashed|変換|大文字|小文字|マスク|丸め|編集`)
+	unchanged   = lazy.Regexp(`^(?:as read|as is|as given|as in the input|unchanged|copied|same as (?:the )?input|そのまま|入力のまま|入力値|入力どおり|入力と同じ)[.。]?$`)
+	transformed = lazy.Regexp(`upper|lower.?case|trim|mask|convert|normali[sz]|rounded|padded|formatted|truncat|\b(?:first|last) \d|initials|abbreviat|prefixed|hashed|変換|大文字|小文字|マスク|丸め|編集`)
 )
 
 func (p *parser) linkOutputs() {

@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/spec/document"
 )
 
-var headingExtras = pattern(`^[^\pL]+|\(.*\)`)
+var headingExtras = lazy.Regexp(`^[^\pL]+|\(.*\)`)
 
 func headingOf(section *document.Section) string {
 	return fold(headingExtras().ReplaceAllString(plain(section.Heading), ""))

@@ -1,10 +1,14 @@
 package spec
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/testvet/testvet/internal/base/lazy"
+)
 
 var (
-	killWords = pattern(`^(?:kill(?:ed)?(?: -9| -kill| the job| the process)?(?: mid-?(?:run|way)| halfway)?|sigkill|(?:ジョブを|プロセスを|途中で)*強制終了(?:する)?)[.。]?$`)
-	sameAgain = pattern(`(?:re-?run|run again|second run|再実行).*(?:(?:same|identical) (?:database|db|rows|result)|(?:同じ|同一の)(?:データベース|db|結果|内容|状態))`)
+	killWords = lazy.Regexp(`^(?:kill(?:ed)?(?: -9| -kill| the job| the process)?(?: mid-?(?:run|way)| halfway)?|sigkill|(?:ジョブを|プロセスを|途中で)*強制終了(?:する)?)[.。]?$`)
+	sameAgain = lazy.Regexp(`(?:re-?run|run again|second run|再実行).*(?:(?:same|identical) (?:database|db|rows|result)|(?:同じ|同一の)(?:データベース|db|結果|内容|状態))`)
 )
 
 func (p *parser) readInterruptions() {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/spec/document"
 	"github.com/testvet/testvet/internal/batch/tabular"
@@ -119,22 +120,22 @@ func (p *parser) readSetting(setting, value string, at Requirement) {
 }
 
 var (
-	exitForm      = pattern(`(?:exits?|終了コード|終了ステータス|戻り値|\brc|return code)(?: with)?(?: code| status)?[ :=はが]*(\d{1,3})\b`)
-	leavesOut     = pattern(`left.?out|leave|skip|reject|drop|ignore|omit|exclude|discard|除外|スキップ|読み飛ば|除く|破棄`)
-	storesNothing = pattern(`nothing|abort|roll(?:ed|s)? ?back|no changes?|unchanged|untouched|(?:whole|entire) (?:file|batch)|何も|保存しない|登録しない|中止|ロールバック`)
-	nothing       = pattern(`nothing|no changes?|何も`)
-	wholeFile     = pattern(`abort|(?:whole|entire) (?:file|batch)|(?:reject|refuse|fail)s? the (?:file|batch)|(?:file|batch) is (?:rejected|refused)|roll(?:ed|s)? ?back|中止|全体|全件|ロールバック`)
-	goesOn        = pattern(`left.?out|skip|continu|goes on|除外|スキップ|読み飛ば|続行|継続`)
-	someRows      = pattern(`\b(?:row|line|record)s?\b|行を|レコード`)
-	notIdempotent = pattern(`(?:\bnot|\bnon|n't)\W*(?:be )?idempoten|非(?:冪|べき)等|等[^、。]*な[いし]`)
-	idempotent    = pattern(`idempoten|冪等|べき等`)
-	negated       = pattern(`\bnot\b|\bnon|n't|ない|非`)
-	volumeForm    = pattern(`^(?:up to|at most|about|max(?:imum)?\.?|最大|約|<=|~)? ?(\d{1,3}(?:[,_ ]\d{3})+|\d+) ?(k|m|million|万|千)? ?(?:records?|rows?|lines?|件|行)?(?:まで|程度)?` +
+	exitForm      = lazy.Regexp(`(?:exits?|終了コード|終了ステータス|戻り値|\brc|return code)(?: with)?(?: code| status)?[ :=はが]*(\d{1,3})\b`)
+	leavesOut     = lazy.Regexp(`left.?out|leave|skip|reject|drop|ignore|omit|exclude|discard|除外|スキップ|読み飛ば|除く|破棄`)
+	storesNothing = lazy.Regexp(`nothing|abort|roll(?:ed|s)? ?back|no changes?|unchanged|untouched|(?:whole|entire) (?:file|batch)|何も|保存しない|登録しない|中止|ロールバック`)
+	nothing       = lazy.Regexp(`nothing|no changes?|何も`)
+	wholeFile     = lazy.Regexp(`abort|(?:whole|entire) (?:file|batch)|(?:reject|refuse|fail)s? the (?:file|batch)|(?:file|batch) is (?:rejected|refused)|roll(?:ed|s)? ?back|中止|全体|全件|ロールバック`)
+	goesOn        = lazy.Regexp(`left.?out|skip|continu|goes on|除外|スキップ|読み飛ば|続行|継続`)
+	someRows      = lazy.Regexp(`\b(?:row|line|record)s?\b|行を|レコード`)
+	notIdempotent = lazy.Regexp(`(?:\bnot|\bnon|n't)\W*(?:be )?idempoten|非(?:冪|べき)等|等[^、。]*な[いし]`)
+	idempotent    = lazy.Regexp(`idempoten|冪等|べき等`)
+	negated       = lazy.Regexp(`\bnot\b|\bnon|n't|ない|非`)
+	volumeForm    = lazy.Regexp(`^(?:up to|at most|about|max(?:imum)?\.?|最大|約|<=|~)? ?(\d{1,3}(?:[,_ ]\d{3})+|\d+) ?(k|m|million|万|千)? ?(?:records?|rows?|lines?|件|行)?(?:まで|程度)?` +
 		`(?: ?(?:/|per|an?|each) ?(?:file|run|batch|day|night|ファイル|回|日))?\.?$`)
-	engineWords     = pattern(`(?i)\b(?:sqlite ?3?|postgres(?:ql)?)\b`)
-	schemaPath      = pattern(`(?i)[^\s,;、，:：()（）]+\.(?:sql|ddl)\b`)
-	placeholder     = pattern(`(?i)\{ *(?:input|output|rejects|database|db) *\}`)
-	placeholderLike = pattern(`'[^']*'|\$?\{ *\pL[\pL\pN_.-]* *\}`)
+	engineWords     = lazy.Regexp(`(?i)\b(?:sqlite ?3?|postgres(?:ql)?)\b`)
+	schemaPath      = lazy.Regexp(`(?i)[^\s,;、，:：()（）]+\.(?:sql|ddl)\b`)
+	placeholder     = lazy.Regexp(`(?i)\{ *(?:input|output|rejects|database|db) *\}`)
+	placeholderLike = lazy.Regexp(`'[^']*'|\$?\{ *\pL[\pL\pN_.-]* *\}`)
 )
 
 func isHandling(clause string) bool {

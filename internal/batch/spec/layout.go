@@ -6,18 +6,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
 var (
-	fixedWidth   = pattern(`fixed[ -]?(?:width|length)|固定長`)
-	jsonLines    = pattern(`json ?-?lines?|jsonl|ndjson`)
-	noHeader     = pattern(`(?:no|without(?: a)?) (?:header|heading)s?(?: row| line)?|headerless|(?:ヘッダー?|見出し)行?(?:なし|無し?)`)
-	delimiterIs  = pattern(`(?:(?:delimiter|separator|(?:delimited|separated) by)[: ]*(?:an? )?)?(\b(?:csv|tsv|(?:tab|comma|semicolon|pipe)s?)\b|(?:タブ|カンマ|セミコロン|パイプ)|["'][;|]["'])(?:.?(?:separated|delimited)(?: values)?|区切り)?`)
-	quotedValues = pattern(`(?:(?:all |every )?(?:values?|numbers) (?:as|are|is) (?:a )?|all )strings?|string values|値は(?:すべて)?文字列`)
-	encodingLike = pattern(`shift[ _-]?jis|シフトjis|[a-z][a-z0-9_-]+`)
-	layoutExtras = pattern(`rfc ?4180|(?:with or without|optional) (?:a )?(?:bom|byte order mark)|(?:with )?(?:a |(?:the )?first (?:row|line) is (?:the|a) )?header(?: row| line)?|` +
+	fixedWidth   = lazy.Regexp(`fixed[ -]?(?:width|length)|固定長`)
+	jsonLines    = lazy.Regexp(`json ?-?lines?|jsonl|ndjson`)
+	noHeader     = lazy.Regexp(`(?:no|without(?: a)?) (?:header|heading)s?(?: row| line)?|headerless|(?:ヘッダー?|見出し)行?(?:なし|無し?)`)
+	delimiterIs  = lazy.Regexp(`(?:(?:delimiter|separator|(?:delimited|separated) by)[: ]*(?:an? )?)?(\b(?:csv|tsv|(?:tab|comma|semicolon|pipe)s?)\b|(?:タブ|カンマ|セミコロン|パイプ)|["'][;|]["'])(?:.?(?:separated|delimited)(?: values)?|区切り)?`)
+	quotedValues = lazy.Regexp(`(?:(?:all |every )?(?:values?|numbers) (?:as|are|is) (?:a )?|all )strings?|string values|値は(?:すべて)?文字列`)
+	encodingLike = lazy.Regexp(`shift[ _-]?jis|シフトjis|[a-z][a-z0-9_-]+`)
+	layoutExtras = lazy.Regexp(`rfc ?4180|(?:with or without|optional) (?:a )?(?:bom|byte order mark)|(?:with )?(?:a |(?:the )?first (?:row|line) is (?:the|a) )?header(?: row| line)?|` +
 		`one (?:json )?object (?:per|a) line|(?:ヘッダー?|見出し)行?(?:あり|有り?|付き)|files?|ファイル|形式|(?:in )?(?:any|input) order|in the order read|順不同|入力順|` +
 		`encoded(?: in| as)?|encoding|文字コードは?`)
 )
@@ -109,8 +110,8 @@ func (p *parser) checkLayouts() {
 }
 
 var (
-	asRead       = pattern(`as (?:it was |they were )?read|as is|unchanged|verbatim|まま|^(?:yes|はい|あり|(?:each |the )?(?:invalid|rejected) records?)?\.?$`)
-	rejectExtras = pattern(`reason|message|\bcode|number|column|\bplus\b|append|prefix|followed|理由|メッセージ|エラーコード|番号|付[けき加]`)
+	asRead       = lazy.Regexp(`as (?:it was |they were )?read|as is|unchanged|verbatim|まま|^(?:yes|はい|あり|(?:each |the )?(?:invalid|rejected) records?)?\.?$`)
+	rejectExtras = lazy.Regexp(`reason|message|\bcode|number|column|\bplus\b|append|prefix|followed|理由|メッセージ|エラーコード|番号|付[けき加]`)
 )
 
 // readRejects leaves to a person a file that holds more than the records.

@@ -3,16 +3,18 @@ package spec
 import (
 	"slices"
 	"strings"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 var (
-	valuesPrefix  = pattern(`(?i)^(?:one of|values?|either)\b *:? *|の?いずれか$`)
-	lastSeparator = pattern(`,? +or +|, +and +|または`)
-	joinedLast    = pattern(`^(\S+) +and +(\S+)$`)
-	listRemark    = pattern(`(?i)[ ;,(（]+((?:default(?:s to| is|:)? |case.sensitive|デフォルト[:：は]|既定値).*?)[)）]?$`)
-	anyCase       = pattern(`(?i)case.insensitive|any case|ignor\w+ case|区別しない`)
-	noValue       = pattern(`(?i)^(?:[(（](?:blank|empty|空欄?)[)）]|"")$`)
-	labelled      = pattern(`^(\S+?)(?: ?[(（][^()]+[)）]|(?: = |: |[:：=＝][^\x00-\x7F]).*)$|^(\d+)[:=]\pL.*$`)
+	valuesPrefix  = lazy.Regexp(`(?i)^(?:one of|values?|either)\b *:? *|の?いずれか$`)
+	lastSeparator = lazy.Regexp(`,? +or +|, +and +|または`)
+	joinedLast    = lazy.Regexp(`^(\S+) +and +(\S+)$`)
+	listRemark    = lazy.Regexp(`(?i)[ ;,(（]+((?:default(?:s to| is|:)? |case.sensitive|デフォルト[:：は]|既定値).*?)[)）]?$`)
+	anyCase       = lazy.Regexp(`(?i)case.insensitive|any case|ignor\w+ case|区別しない`)
+	noValue       = lazy.Regexp(`(?i)^(?:[(（](?:blank|empty|空欄?)[)）]|"")$`)
+	labelled      = lazy.Regexp(`^(\S+?)(?: ?[(（][^()]+[)）]|(?: = |: |[:：=＝][^\x00-\x7F]).*)$|^(\d+)[:=]\pL.*$`)
 )
 
 // items cuts a list at commas, or else at slashes or bars.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/database"
 	"github.com/testvet/testvet/internal/batch/formula"
 )
@@ -90,7 +91,7 @@ func StoredValue(column database.Column, cell database.Cell) formula.Value {
 	return Shape{Type: String}.Value(cell.Text)
 }
 
-var totalForm = pattern(`(?i)^ *(sum|count|min|max) *\((.*)\) *by +(.+?) *$`)
+var totalForm = lazy.Regexp(`(?i)^ *(sum|count|min|max) *\((.*)\) *by +(.+?) *$`)
 
 // isTotal reports whether an assignment has the form `table.column = sum(x) by field`.
 func isTotal(name, value string) bool {

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/testvet/testvet/internal/base/escape"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/database"
 	"github.com/testvet/testvet/internal/batch/formula"
@@ -100,7 +101,7 @@ func CheckEncoding(file *source.File) error {
 }
 
 func (p *parser) readDocument(file *source.File) *document.Document {
-	p.spec.Language = languageOf(file.Text)
+	p.spec.Language = LanguageOf(file.Text)
 	var layout *document.Document
 	var err error
 	if strings.HasPrefix(strings.TrimSpace(file.Text), "{") || strings.HasSuffix(strings.ToLower(file.Path), ".json") {
@@ -110,12 +111,13 @@ func (p *parser) readDocument(file *source.File) *document.Document {
 	}
 	if fault, ok := errors.AsType[*document.Error](err); ok {
 		p.faults = append(p.faults, *fault)
+		return nil
 	}
 	return layout
 }
 
-// languageOf looks for more Japanese than a few enum values in an English text would bring.
-func languageOf(text string) wording.Language {
+// LanguageOf looks for more Japanese than a few enum values in an English text would bring.
+func LanguageOf(text string) wording.Language {
 	kana, japanese, letters := 0, 0, 0
 	for _, r := range text {
 		if unicode.In(r, unicode.Hiragana, unicode.Katakana) {
@@ -295,7 +297,7 @@ func (p *parser) readBehaviour() {
 	}
 }
 
-var levelForm = pattern(`^(?:level|lv|l|レベル)? ?([123])\b`)
+var levelForm = lazy.Regexp(`^(?:level|lv|l|レベル)? ?([123])\b`)
 
 // level reads a Level cell; it returns zero for an empty one.
 func (p *parser) level(r row) int {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"sync"
+
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // rewordings turn the ways in which people write a limit into the few that readRange knows.
@@ -49,7 +51,7 @@ var alphabetWords = vocabulary{
 	"[A-Za-z0-9] asciilettersordigits 半角英数 半角英数字",
 }
 
-var countedForm = pattern(`^(\D*?) ?(?:exactly |(up to |at most |最大))?(\d{1,3})(?: ?(?:\.\.|-|–|~|〜|to) ?(\d{1,3}))? ?(?:桁|文字)?(以内|以下)? ?(\D*)$`)
+var countedForm = lazy.Regexp(`^(\D*?) ?(?:exactly |(up to |at most |最大))?(\d{1,3})(?: ?(?:\.\.|-|–|~|〜|to) ?(\d{1,3}))? ?(?:桁|文字)?(以内|以下)? ?(\D*)$`)
 
 // countedPattern writes a phrase such as "6 digits" as a pattern, or returns "".
 func countedPattern(words string) string {
@@ -70,6 +72,6 @@ func countedPattern(words string) string {
 }
 
 var (
-	anyValue = pattern(`^(?:any(?: text| value)?|free text|自由記述|任意の文字列)$`)
-	notEmpty = pattern(`^(?:(?:not|non)[ -](?:empty|blank|null)|空欄不可|空白不可)$`)
+	anyValue = lazy.Regexp(`^(?:any(?: text| value)?|free text|自由記述|任意の文字列)$`)
+	notEmpty = lazy.Regexp(`^(?:(?:not|non)[ -](?:empty|blank|null)|空欄不可|空白不可)$`)
 )

@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
 var (
-	codeAndProse = pattern("^((?:`[^`]+`(?:[ ,;]|and)*)*`[^`]+`),? and ([^`]+)$")
-	refusesIt    = pattern(`^(?:(?:the |this |such an? )?(?:record|row|line|it) (?:is|will be|must be) )?` +
+	codeAndProse = lazy.Regexp("^((?:`[^`]+`(?:[ ,;]|and)*)*`[^`]+`),? and ([^`]+)$")
+	refusesIt    = lazy.Regexp(`^(?:(?:the |this |such an? )?(?:record|row|line|it) (?:is|will be|must be) )?` +
 		`(?:left out|invalid|rejected|refused|skipped|discarded)\b|^(?:reject|refuse|skip|discard|leave out|error)(?: (?:it|the (?:record|row|line))\b| ?[(:,;])|^(?:不正|エラー|無効) ?[(:、]|除外|不正と|エラーと|スキップ`)
-	article = pattern(`^(?:the|an?|no|its) `)
+	article = lazy.Regexp(`^(?:the|an?|no|its) `)
 )
 
 // cutProse separates "`fee = 0` and the owner is told" into what can be checked and what cannot.
@@ -47,7 +48,7 @@ func speaksOf(sentence, name string) bool {
 	return isSubject && strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz0123456789_") == rest || strings.Contains(" "+sentence, " "+name+" =")
 }
 
-var clauseEnd = pattern(`[,;、。]|\. | and `)
+var clauseEnd = lazy.Regexp(`[,;、。]|\. | and `)
 
 // keepSurplus hands a setting to a person if one of its clauses says more than the rules read from it.
 func (p *parser) keepSurplus(setting Requirement, words string, understood func(clause string) bool) {

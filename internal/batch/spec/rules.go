@@ -7,14 +7,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/formula"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
 var (
-	assignmentFrame = pattern(`^(?:and|set|とする)*$`)
-	quotedName      = pattern("^`[^`=]+` *[=＝]")
-	assignmentForm  = pattern(`^([\pL_][\pL\pN_ .\-]*?)[ \x{A0}\x{3000}]*(?::=|[=＝]{1,2}|←)(.+)$`)
+	assignmentFrame = lazy.Regexp(`^(?:and|set|とする)*$`)
+	quotedName      = lazy.Regexp("^`[^`=]+` *[=＝]")
+	assignmentForm  = lazy.Regexp(`^([\pL_][\pL\pN_ .\-]*?)[ \x{A0}\x{3000}]*(?::=|[=＝]{1,2}|←)(.+)$`)
 )
 
 // assignments cuts a Then cell into names and expressions. It returns nil for prose.
@@ -42,7 +43,7 @@ func assignments(then string) (names, values []string) {
 	return names, values
 }
 
-var plainAssignment = pattern(`^[\pL_][\pL\pN_]* *=[^=]`)
+var plainAssignment = lazy.Regexp(`^[\pL_][\pL\pN_]* *=[^=]`)
 
 // splitAtAnd separates `a = 1 and b = 2`, but not `a = b > 1 and c == 2`.
 func splitAtAnd(statement string) []string {
@@ -139,7 +140,7 @@ func (p *parser) readRule(rule *Rule) {
 	}
 }
 
-var wholePercentage = pattern(`^ *(\d+) ?[%％] *$`)
+var wholePercentage = lazy.Regexp(`^ *(\d+) ?[%％] *$`)
 
 // inPercent reads `discount = 15%` as 15 where the field is an integer, which cannot hold 0.15.
 func (p *parser) inPercent(name, value string) string {
@@ -160,8 +161,8 @@ func (p *parser) rejects(then string) bool {
 }
 
 var (
-	connectives    = pattern(`^(?:and|or|not|かつ|または|if|when|の場合|のとき|の時)*$`)
-	conditionFrame = pattern(`(?i)^(?:if|when) |の(?:場合|とき|時)。?$`)
+	connectives    = lazy.Regexp(`^(?:and|or|not|かつ|または|if|when|の場合|のとき|の時)*$`)
+	conditionFrame = lazy.Regexp(`(?i)^(?:if|when) |の(?:場合|とき|時)。?$`)
 )
 
 // condition reads a When cell. It returns nil for prose.

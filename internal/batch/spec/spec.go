@@ -203,7 +203,7 @@ func (s Shape) Numeric() bool { return s.Type == Integer || s.Type == Decimal }
 func (s Shape) String() string {
 	if s.Type == Decimal {
 		return fmt.Sprintf("%s(%d)", s.Type, s.Decimals)
-	} else if s.Layout != "" {
+	} else if s.Layout != "" && s.Layout != "YYYY-MM-DD" {
 		return fmt.Sprintf("%s(%s)", s.Type, s.Layout)
 	}
 	return string(s.Type)

@@ -147,7 +147,9 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"1.00..500.00", "1,00..500,00", "cannot be read"},
 		{"0..120", "0..1.200", "cannot be read"},
 		{"2024-01-01..", "01/02/2024..", "cannot be read"},
-		{"| date", "| date (DD.MM.YYYY)", "dates are YYYY-MM-DD"},
+		{"| date", "| date (MM.YYYY)", "not that of a date"},
+		{"{output} {database}`", "{outptu} {database}`", "placeholder {outptu} is not known"},
+		{"{output} {database}`", "{rejects} {database}`", "no Rejects setting"},
 		{"| integer", "| float", "type \"float\" is not known"},
 		{"fare | decimal(2)", "fare | decimal", "number of decimals"},
 		{"| no |", "| maybe |", "yes or no"},
@@ -158,7 +160,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"price = fare`", "price = price + 1`", "depends on itself"},
 		{"{database}`", "{database} > log`", "no shell"},
 		{" {database}`", " db.sqlite`", "no {database}"},
-		{"| Input | CSV", "| Input | CSV, Shift_JIS", "not supported"},
+		{"| Input | CSV", "| Input | CSV, Klingon", "not supported"},
 		{"left out, exit 1", "left out, error", "no exit code"},
 		{"left out, exit 1", "not stored, exit 1", "not clear"},
 		{"nothing stored, exit 2", "bad rows are skipped, exit 2", "not clear"},
@@ -168,7 +170,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"| Key | ticket_id", "| Key | id", "not an input field"},
 		{"sell, admit", "sell | admit", "cells"},
 		{"`event == \"admit\"`", "the gate opens", "cannot be computed"},
-		{"What the holder", "Caf\xe9", "UTF-8"},
+		{"What the holder", "Caf\xe9", "save the file as UTF-8"},
 	} {
 		text := strings.Replace(clean, edit[0], edit[1], 1)
 		_, err := parse(text)
@@ -282,7 +284,7 @@ func TestSurplusWordsAreKept(t *testing.T) {
 
 func TestLanguageFollowsTheText(t *testing.T) {
 	english := strings.Replace(starter(t, "SPEC.en.md"), "admit, refund", "admit, refund, キャンセル", 1)
-	if languageOf(english) != wording.English || languageOf(starter(t, "SPEC.ja.md")) != wording.Japanese {
+	if LanguageOf(english) != wording.English || LanguageOf(starter(t, "SPEC.ja.md")) != wording.Japanese {
 		t.Error("the language is not that of the text")
 	}
 }

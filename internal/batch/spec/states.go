@@ -4,18 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/batch/spec/document"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
 
 var (
-	stateColumn  = pattern("`(?:\\w+\\.)?([\\pL_][\\pL\\pN_]*)\\.([\\pL_][\\pL\\pN_]*)`|\\b([A-Za-z_]\\w+)\\.([A-Za-z_]\\w+)")
-	columnOf     = pattern("(?i)(?:column `([^`]+)`|`([^`]+)`(?: column)?) (?:of|in) (?:the )?(?:table )?`([^`]+)`")
-	tablesColumn = pattern("(?:`([^`]+)`|(\\w+)) ?テーブルの ?(?:`([^`]+)`|(\\w+))")
-	sentenceEnd  = pattern(`\. +|。`)
-	noMatch      = pattern(`(?:match|一致|該当|当てはま).*(?:invalid|left out|rejected|不正|無効|除外)`)
-	noState      = pattern(`^(?:\((?:none|new|start|initial|deleted|removed|no row|なし|新規|削除|未登録)\)|none|なし|[-—–∅]*)$`)
-	anyState     = pattern(`^(?:\*|\(?(?:any|すべて|任意)\)?)$`)
+	stateColumn  = lazy.Regexp("`(?:\\w+\\.)?([\\pL_][\\pL\\pN_]*)\\.([\\pL_][\\pL\\pN_]*)`|\\b([A-Za-z_]\\w+)\\.([A-Za-z_]\\w+)")
+	columnOf     = lazy.Regexp("(?i)(?:column `([^`]+)`|`([^`]+)`(?: column)?) (?:of|in) (?:the )?(?:table )?`([^`]+)`")
+	tablesColumn = lazy.Regexp("(?:`([^`]+)`|(\\w+)) ?テーブルの ?(?:`([^`]+)`|(\\w+))")
+	sentenceEnd  = lazy.Regexp(`\. +|。`)
+	noMatch      = lazy.Regexp(`(?:match|一致|該当|当てはま).*(?:invalid|left out|rejected|不正|無効|除外)`)
+	noState      = lazy.Regexp(`^(?:\((?:none|new|start|initial|deleted|removed|no row|なし|新規|削除|未登録)\)|none|なし|[-—–∅]*)$`)
+	anyState     = lazy.Regexp(`^(?:\*|\(?(?:any|すべて|任意)\)?)$`)
 )
 
 // namedColumn finds the column that a sentence names, with its table.

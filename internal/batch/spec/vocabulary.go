@@ -1,10 +1,8 @@
 package spec
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/testvet/testvet/internal/batch/formula"
@@ -190,11 +188,6 @@ func split(text, separators string) []string {
 }
 
 const commas = ",;、"
-
-// pattern compiles on first use, since the other commands must not pay for it at start.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // nearest returns the name that text is a likely misspelling of, or "".
 func nearest(text string, names []string) string {

@@ -23,7 +23,7 @@ func TestLanguagesTakeTheSameArguments(t *testing.T) {
 }
 
 func TestEveryKeyInTheCodeHasAPhrase(t *testing.T) {
-	key := regexp.MustCompile(`"((?:probe|problem|case|judge|skip|na|sum|summary|actual|expected|input|ask|answer|intro|column|fate|state)\.[a-z-]*[a-z])"`)
+	key := regexp.MustCompile(`"((?:draft|rejects|probe|problem|case|judge|skip|na|sum|summary|actual|expected|input|ask|answer|intro|column|fate|state)\.[a-z-]*[a-z])"`)
 	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
 			return err

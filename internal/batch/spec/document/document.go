@@ -15,8 +15,9 @@ type Section struct {
 
 // Row is one row of a table.
 type Row struct {
-	Line  int
-	Cells []Cell
+	Line   int
+	Header int // the line of its table's header, in Markdown
+	Cells  []Cell
 }
 
 // Cell is a row's text under one column heading.

@@ -106,7 +106,7 @@ func (s *Section) add(value node) {
 	for _, child := range value.children {
 		switch {
 		case value.kind == '{':
-			s.Rows = append(s.Rows, Row{child.line, []Cell{{"setting", child.key}, {"value", child.flat()}}})
+			s.Rows = append(s.Rows, Row{Line: child.line, Cells: []Cell{{"setting", child.key}, {"value", child.flat()}}})
 		case child.kind == '{':
 			row := Row{Line: child.line}
 			for _, member := range child.children {

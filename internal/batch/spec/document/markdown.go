@@ -1,13 +1,15 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 )
 
 // Markdown reads headings, pipe tables and prose. It is more lenient than a renderer: a pipe in a
-// code span needs no backslash, and a table may lack its outer pipes or hold blank lines.
+// code span needs no backslash, and a table may lack its outer pipes or hold blank lines. A row with too
+// many cells is an error, beside which the document is still returned.
 func Markdown(text string) (*Document, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u200B", "", "\uFEFF", "", "\x1A", "").Replace(text)
 	text, err := blankComments(text)
@@ -21,12 +23,10 @@ func Markdown(text string) (*Document, error) {
 	r.open("", 0)
 	r.skipFrontMatter()
 	for ; r.at < len(r.lines); r.at++ {
-		if err := r.readLine(r.lines[r.at]); err != nil {
-			return nil, err
-		}
+		err = cmp.Or(err, r.readLine(r.lines[r.at]))
 	}
 	r.endParagraph()
-	return &Document{Sections: r.sections}, nil
+	return &Document{Sections: r.sections}, err
 }
 
 // blankComments removes HTML comments outside code spans and keeps their line breaks.
@@ -53,6 +53,7 @@ type markdownReader struct {
 	at        int
 	sections  []*Section
 	columns   []string // of the table being read
+	header    int      // its line
 	paragraph []string
 	start     int // the paragraph's line
 }
@@ -93,7 +94,7 @@ func (r *markdownReader) readLine(line string) error {
 		r.readFence(line[:3])
 	case piped && isDelimiterRow(next) && (r.columns == nil || !startsWithPipe(line) || strings.Contains(next, "--")):
 		r.endParagraph()
-		r.columns = splitRow(line)
+		r.columns, r.header = splitRow(line), r.at+1
 		r.at++
 	case strings.HasPrefix(line, "#") || strings.HasPrefix(line, "＃"):
 		heading := strings.TrimLeft(line, "#＃")
@@ -102,7 +103,7 @@ func (r *markdownReader) readLine(line string) error {
 		return r.readRow(line)
 	case startsWithPipe(line): // a table without the row of dashes
 		r.endParagraph()
-		r.columns = splitRow(line)
+		r.columns, r.header = splitRow(line), r.at+1
 	case len(r.paragraph) == 0 && isRule(next, '='):
 		r.open(line, 1)
 		r.at++
@@ -128,23 +129,24 @@ func isDelimiterRow(line string) bool {
 	return strings.ContainsAny(line, "|｜") && strings.ContainsAny(line, "-—–") && strings.Trim(line, "|｜:+-—– \t\u00A0\u3000") == ""
 }
 
-func (r *markdownReader) readRow(line string) error {
+func (r *markdownReader) readRow(line string) (err error) {
 	cells := splitRow(line)
 	if strings.Trim(strings.Join(cells, ""), "-") == "" {
 		return nil
 	}
-	row := Row{Line: r.at + 1}
+	row := Row{Line: r.at + 1, Header: r.header}
 	for i, text := range cells {
 		if i < len(r.columns) {
 			row.Cells = append(row.Cells, Cell{r.columns[i], text})
-		} else if text != "" {
-			return &Error{row.Line, fmt.Sprintf(
+		} else if text != "" && i > 0 {
+			row.Cells[len(row.Cells)-1].Text += " | " + text
+			err = &Error{row.Line, fmt.Sprintf(
 				`this row has %d cells but its table has %d columns; put a value that holds | in backticks, or write \|`,
 				len(cells), len(r.columns))}
 		}
 	}
 	r.section().Rows = append(r.section().Rows, row)
-	return nil
+	return err
 }
 
 func splitRow(line string) []string {
