@@ -138,5 +138,6 @@ func (s *session) writeReport(context.Context) error {
 		return err
 	}
 	s.summarise(Report, s.say("summary.report", len(report.Failures)), finalFile)
+	s.print("")
 	return nil
 }

@@ -8,8 +8,7 @@ import (
 	"testing"
 
 	"github.com/testvet/testvet/internal/batch/batchreport"
-	"github.com/testvet/testvet/internal/batch/spec/document"
-	document "github.com/testvet/testvet/internal/report"
+	rendering "github.com/testvet/testvet/internal/report"
 )
 
 func TestUsersTextStaysText(t *testing.T) {
@@ -20,7 +19,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	var screen bytes.Buffer
 	options.Summaries, options.Stderr = &screen, &screen
 	report := run(t, answering(options, "y\ny\ny\n"+strings.Repeat("fail\n", 40)+"y\n"))
-	if err := document.WriteText(&screen, batchreport.Document(report)); err != nil {
+	if err := rendering.WriteText(&screen, batchreport.Document(report)); err != nil {
 		t.Fatal(err)
 	}
 	stored := func(name string) string { return readFile(t, options.Root, report.Folder, name) }

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/outcome"
 	"github.com/testvet/testvet/internal/report"
 )
@@ -94,10 +92,8 @@ func (p *page) failures(r *outcome.Report) {
 		} {
 			fields.Add(p.Say("column."+detail[0]), report.Plain, abridge(detail[1]))
 		}
-		section.Blocks = append(section.Blocks, report.Item{
-			Title: report.Plain(group.Summary).In(report.Trouble), Blocks: []report.Block{fields},
-			Place: finding.Location{File: r.Spec, Start: source.Position{Line: group.Requirement.Line}},
-		})
+		title := report.Plain(fmt.Sprintf("%s:%d: %s", r.Spec, group.Requirement.Line, group.Summary))
+		section.Blocks = append(section.Blocks, report.Item{Title: title.In(report.Trouble), Blocks: []report.Block{fields}})
 	}
 	p.Body = append(p.Body, section)
 }

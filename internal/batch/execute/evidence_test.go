@@ -10,7 +10,7 @@ import (
 
 func TestAPrefixIsNotClearedByTheSameLettersElsewhere(t *testing.T) {
 	s, err := spec.Parse(&source.File{Path: "SPEC.md", Text: "## Job\n- Command: j {input}\n## Outputs\n|Field|Type|\n|-|-|\n|code|string|\n" +
-		"## Inputs\n|Field|Type|Constraints|\n|-|-|-|\n|code|string|pattern `(CL|MX)-[A-Z]{2}`|"})
+		"## Inputs\n|Field|Type|Constraints|\n|-|-|-|\n|code|string|pattern `(CL|MX)-[A-Z]{2}`|"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -168,13 +168,13 @@ func (t *trial) refused() bool {
 	return t.result.Cause == outcome.LeftOut || t.result.Cause == outcome.FileRefused
 }
 
-// confusesKeys reports whether a row is wrong only where keys are alike.
+// confusesKeys reports whether a row is wrong only where keys are alike, which a few other cases have by chance.
 func (t *trial) confusesKeys(failed []*trial) bool {
 	aboutKey := func(t *trial) bool { return t.Requirements[0] == t.spec.Job.Key.ID }
 	return aboutKey(t) && (t.result.Cause == outcome.WrongRows || t.result.Cause == outcome.WrongState) &&
-		!slices.ContainsFunc(failed, func(other *trial) bool {
+		len(filter(failed, func(other *trial) bool {
 			return !aboutKey(other) && other.Field == "" && other.result.Requirement == t.result.Requirement
-		})
+		})) < often/2+1
 }
 
 func (t *trial) unexplained() bool {
