@@ -10,8 +10,10 @@ import (
 
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/adapters"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/runner/trial"
 )
 
 const runTimeout = 30 * time.Minute
@@ -32,10 +34,11 @@ func (s *subject) runTests(ctx context.Context, root, dir string) (*TestRun, []f
 		run.NotStarted = "neither Vitest nor Jest is a dependency"
 		return run, nil
 	}
-	jobs, notices, err := runner.Plan(ctx, request)
+	jobs, notices, err := adapters.Plan(ctx, request)
 	if run.NotStarted = "it found no tests"; err != nil {
 		run.NotStarted = err.Error()
 	}
+	defer runner.Finish(ctx, jobs, nil) // the audit grades the tests alone
 	var profiles []*coverage.Profile
 	var failures []string
 	for _, job := range jobs {
@@ -43,7 +46,7 @@ func (s *subject) runTests(ctx context.Context, root, dir string) (*TestRun, []f
 			failures = append(failures, job.Missing)
 			continue
 		}
-		outcome := job.Execute(ctx, runner.Options{Coverage: job.CoverageTool != "", Timeout: runTimeout})
+		outcome := trial.Run(ctx, job, runner.Trial{Coverage: job.CoverageTool != "", Limit: runTimeout})
 		if why := run.add(job, outcome); why != "" {
 			failures = append(failures, why)
 			continue
@@ -62,7 +65,7 @@ func (s *subject) runTests(ctx context.Context, root, dir string) (*TestRun, []f
 }
 
 // add counts one process's tests, and says why if none ran.
-func (r *TestRun) add(job *runner.Job, outcome *runner.Outcome) (failure string) {
+func (r *TestRun) add(job *runner.Job, outcome *trial.Outcome) (failure string) {
 	if outcome.Started {
 		r.ExitStatus = max(r.ExitStatus, outcome.ExitCode)
 	}
@@ -72,8 +75,6 @@ func (r *TestRun) add(job *runner.Job, outcome *runner.Outcome) (failure string)
 	ran := 0
 	for _, attempt := range outcome.Report.Attempts {
 		switch {
-		case !job.Owns(attempt):
-			continue
 		case attempt.Status == results.Passed:
 			r.Passed++
 		case attempt.Status == results.Failed:

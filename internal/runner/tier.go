@@ -22,7 +22,8 @@ const (
 // Tiers returns every tier in order. The first three hold tests.
 func Tiers() []Tier { return []Tier{Unit, Integration, E2E, Mutation, Contract} }
 
-func (t Tier) rank() int { return slices.Index(Tiers(), t) }
+// Rank is the tier's place in that order; -1 for none.
+func (t Tier) Rank() int { return slices.Index(Tiers(), t) }
 
 // words splits a name at punctuation and before capitals, into lower case.
 func words(name string) []string {
@@ -38,8 +39,8 @@ func words(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// tierOfLabel reads a name that was chosen to group tests: a project, suite, script or build tag.
-func tierOfLabel(label string) Tier {
+// TierOfLabel reads a name that was chosen to group tests: a project, suite, script or build tag.
+func TierOfLabel(label string) Tier {
 	parts := words(label)
 	if strings.Contains(strings.Join(parts, ""), "endtoend") {
 		return E2E
@@ -57,9 +58,9 @@ func tierOfLabel(label string) Tier {
 	return ""
 }
 
-// tierOfPath sorts a test file by its name, else by its innermost telling folder. It is stricter
+// TierOfPath sorts a test file by its name, else by its innermost telling folder. It is stricter
 // than a label, because "feature", "integrations" and "unit" are also words of applications.
-func tierOfPath(file string) Tier {
+func TierOfPath(file string) Tier {
 	if tier := tierOfFileName(path.Base(file)); tier != "" {
 		return tier
 	}
@@ -106,4 +107,21 @@ func tierOfFunction(name string) Tier {
 
 func isTestWord(word string) bool {
 	return word == "test" || word == "tests" || word == "spec" || word == "specs"
+}
+
+// TierOfProject passes over projects that are named after an npm package, such as @shop/feature-flags.
+func TierOfProject(name string) Tier {
+	parts := slices.DeleteFunc(words(name), isTestWord)
+	if tier := TierOfLabel(name); len(parts) == 1 || tier == E2E || slices.Contains(parts, string(tier)) {
+		return tier
+	}
+	return ""
+}
+
+// TierOfSuite reads the name of a suite, of which one may be for the browser.
+func TierOfSuite(name string) Tier {
+	if slices.Contains(words(name), "browser") {
+		return E2E
+	}
+	return TierOfLabel(name)
 }

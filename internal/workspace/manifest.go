@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/semver"
@@ -60,6 +61,9 @@ func (v *View) ManifestIn(folder string) *Manifest {
 
 // Needs reports whether installing the package brings another.
 func (m *Manifest) Needs(name string) bool { return m.Dependencies[name]+m.DevDependencies[name] != "" }
+
+// Needed returns its dependencies of any kind, sorted.
+func (m *Manifest) Needed() []string { return slices.Sorted(maps.Keys(m.ranges)) }
 
 // Declares returns the first of some packages that is a dependency of any kind, or "".
 func (m *Manifest) Declares(names ...string) string {

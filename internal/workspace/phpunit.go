@@ -17,6 +17,7 @@ type PHPUnit struct {
 	Fault  error  `xml:"-"` // why some or all of it could not be read
 
 	Bootstrap              string `xml:"bootstrap,attr"`
+	DefaultSuite           string `xml:"defaultTestSuite,attr"`
 	StrictAboutAssertions  Switch `xml:"beStrictAboutTestsThatDoNotTestAnything,attr"`
 	FailOnRisky            Switch `xml:"failOnRisky,attr"`
 	BackupGlobals          Switch `xml:"backupGlobals,attr"`

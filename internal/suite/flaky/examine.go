@@ -14,9 +14,9 @@ import (
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/lint"
-	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/suite/history"
 	"github.com/testvet/testvet/internal/suite/locate"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Request says what to examine.
@@ -102,7 +102,7 @@ func (r *Request) includes(index *locate.Index) func(testid.ID) bool {
 	return func(id testid.ID) bool {
 		file, _ := index.File(id)
 		return (id.Name == "" || r.Names.Match(id.Name)) &&
-			(len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, func(path string) bool { return runner.Within(file, path) }))
+			(len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, func(path string) bool { return workspace.Within(file, path) }))
 	}
 }
 

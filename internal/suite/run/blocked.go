@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -13,10 +12,10 @@ import (
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
 
-// behindOneHook returns the attempts from one on that Vitest did not run, because one beforeAll failed.
+// behindOneHook returns the attempts from one on that did not run, because one beforeAll failed.
 func behindOneHook(p *part, from int) []*results.Attempt {
 	var behind []*results.Attempt
-	for i, first := from, &p.attempts[from]; i < len(p.attempts) && p.runner == runner.Vitest; i++ {
+	for i, first := from, &p.attempts[from]; i < len(p.attempts) && p.traits.FailsBehindHooks; i++ {
 		next := &p.attempts[i]
 		if next.Status != results.Failed || next.Phase != results.Setup || len(next.Titles) == 0 || next.Duration > 0 ||
 			next.ID.File != first.ID.File || next.HookSuite != first.HookSuite || next.Failures[0].Text != first.Failures[0].Text {
@@ -45,65 +44,40 @@ func (s *Session) describeSuite(p *part, behind []*results.Attempt) []*Test {
 	return tests
 }
 
-// absentTests returns the declared tests that a failure kept out of the report.
-func (s *Session) absentTests(p *part) []*Test {
-	if p.job == nil || p.job.Shard.Count > 0 || p.empty || slices.ContainsFunc(s.Args, isFilter) {
+// absentTests returns the declared tests that a failure kept out of the report, or whose absence is itself the failure.
+func (s *Session) absentTests(p *part) (absent []*Test) {
+	if p.job == nil || p.empty {
 		return nil
 	}
-	if p.runner == runner.Go {
-		return s.absentGoTests(p)
-	}
-	if !p.cutShort && slices.ContainsFunc(p.tests, func(test *Test) bool { return test.Name != "" }) {
-		return nil
-	}
-	if p.runner != runner.Playwright && p.job.Stack != "php" && !p.cutShort {
-		return nil // elsewhere a file that does not load stops no other
-	}
-	whole, reported := map[string]bool{}, map[testid.ID]bool{}
-	for _, test := range p.tests {
-		method, _, _ := strings.Cut(test.Name, " with data set ")
-		reported[testid.ID{File: test.File, Name: method}] = true
-		whole[test.File] = len(test.attempts) == 0 || !test.attempts[0].Unfinished // by the file's last test
-	}
-	var absent []*Test
-	for _, file := range p.job.Files {
-		if whole[file] || s.index.Model(file) == nil {
-			continue
-		}
-		for _, declaration := range s.index.Model(file).Tests {
-			if reported[testid.ID{File: file, Name: reportedName(declaration)}] {
-				continue
-			}
-			absent = append(absent, &Test{
-				File: file, Name: reportedName(declaration), Tier: p.tier, Runner: p.runner, Status: results.Blocked, Line: lineOf(declaration),
-			})
-		}
-	}
-	return absent
-}
-
-// isFilter reports whether a runner's argument may keep tests out of its report.
-func isFilter(argument string) bool {
-	name, _, _ := strings.Cut(strings.TrimLeft(argument, "-"), "=")
-	return slices.Contains([]string{"run", "skip", "g", "grep", "filter", "group", "t", "testNamePattern"}, name)
-}
-
-// absentGoTests looks in the packages that built and failed: a panic, a timeout or TestMain ends the binary.
-func (s *Session) absentGoTests(p *part) []*Test {
-	reported, ended := map[testid.ID]bool{}, map[string]bool{}
-	for _, attempt := range p.attempts {
-		function, _, _ := strings.Cut(attempt.ID.Name, "/")
-		reported[testid.ID{File: attempt.ID.File, Name: function}] = true
-		if attempt.Status == results.Failed {
-			ended[attempt.ID.File] = attempt.Phase != results.Load
-		}
-	}
-	var absent []*Test
-	for file, name := range p.job.Functions() {
-		id := testid.ID{File: path.Dir(file), Name: name}
-		if stopped, failed := ended[id.File]; (stopped || p.cutShort && !failed) && !reported[id] && !strings.HasPrefix(name, "Example") {
-			_, line := s.index.File(id)
+	reported, unbuilt := map[testid.ID]bool{}, map[string]bool{}
+	add := func(file, name string, line int) {
+		if id := (testid.ID{File: file, Name: name}); !reported[id] {
+			reported[id] = true
 			absent = append(absent, &Test{File: file, Name: name, Tier: p.tier, Runner: p.runner, Status: results.Blocked, Line: line})
+		}
+	}
+	cutFiles, seen := []string{}, map[string]bool{}
+	for _, attempt := range p.attempts {
+		method, _, _ := strings.Cut(attempt.ID.Name, " with data set ")
+		reported[testid.ID{File: attempt.ID.File, Name: method}], seen[p.job.KeyOf(attempt)] = true, true
+		unbuilt[attempt.ID.File] = attempt.Phase == results.Load
+		if attempt.Unfinished && p.traits.Isolation != runner.PerPackage && !p.job.Uses(p.traits.Filters...) {
+			cutFiles = append(cutFiles, attempt.ID.File)
+		}
+	}
+	for _, absence := range p.absent {
+		switch {
+		case absence.Why != "" && !absence.Blocked, seen[absence.Key()]: // a rerun may have got to it
+		case absence.Test == "":
+			cutFiles = append(cutFiles, absence.File)
+		case !unbuilt[path.Dir(absence.File)]:
+			_, line := s.index.File(testid.ID{File: path.Dir(absence.File), Name: absence.Test})
+			add(absence.File, absence.Test, line)
+		}
+	}
+	for _, file := range cutFiles {
+		for i, parsed := 0, s.index.Model(file); parsed != nil && i < len(parsed.Tests); i++ {
+			add(file, reportedName(parsed.Tests[i]), lineOf(parsed.Tests[i]))
 		}
 	}
 	return absent
@@ -137,10 +111,10 @@ func (s *Session) blockDependants(tests []*Test) {
 }
 
 // blame gives each blocked test the failure that most likely kept it from running: the last one
-// of its file or Go package, else the part's first that lies outside a test's body.
-func blame(tests []*Test) {
+// of its file or package, else the part's first that lies outside a test's body.
+func blame(tests []*Test, byPackage bool) {
 	scope := func(test *Test) string {
-		if test.Runner == runner.Go {
+		if byPackage {
 			return path.Dir(test.File)
 		}
 		return test.File
@@ -154,7 +128,7 @@ func blame(tests []*Test) {
 			if general == nil && (test.ofRunner || test.attempts[0].Phase != "") {
 				general = test
 			}
-		case test.Status == results.Blocked && test.blockedBy == nil && test.Runner != runner.Go: // a paused test is listed before the crash
+		case test.Status == results.Blocked && test.blockedBy == nil && !byPackage: // a paused test is listed before the crash
 			test.blockedBy = cmp.Or(nearest[scope(test)], general)
 		}
 	}

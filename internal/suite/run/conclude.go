@@ -14,6 +14,7 @@ import (
 	"github.com/testvet/testvet/internal/suite/classify"
 	"github.com/testvet/testvet/internal/suite/history"
 	"github.com/testvet/testvet/internal/suite/locate"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // lint finds what is wrong in the source of test files, and counts their tests.
@@ -51,7 +52,7 @@ func (s *Session) runLinter(ctx context.Context, files []string) (*lint.Result, 
 
 // reread forgets what was read of the project, after a fix has changed it.
 func (s *Session) reread(ctx context.Context) {
-	s.tree, _ = runner.ReadTree(ctx, s.Root)
+	s.tree, _ = workspace.ReadTree(ctx, s.Root)
 	s.index = locate.New(s.Root)
 	s.lint(ctx, filesOf(s.jobs))
 }
@@ -193,12 +194,12 @@ func (s *Session) advise() {
 	}
 	const many = 3
 	for _, p := range s.parts {
-		if p.runner != runner.Playwright || strings.Contains(s.tree.Text(p.home), "storageState") {
+		if p.traits.SharesLogin == "" || strings.Contains(s.tree.Text(p.home), p.traits.SharesLogin) {
 			continue
 		}
 		logins := 0
 		for i, test := range p.tests {
-			if i > 0 && test.File == p.tests[i-1].File || s.index.Model(test.File) == nil || strings.Contains(s.tree.Text(test.File), "storageState") {
+			if i > 0 && test.File == p.tests[i-1].File || s.index.Model(test.File) == nil || strings.Contains(s.tree.Text(test.File), p.traits.SharesLogin) {
 				continue
 			}
 			for _, declaration := range s.index.Model(test.File).Tests {
@@ -208,7 +209,7 @@ func (s *Session) advise() {
 			}
 		}
 		if logins >= many {
-			s.suggest("%d Playwright tests each repeat a login; log in once in a setup project, and share it through storageState", logins)
+			s.suggest("%d tests each repeat a login; %s", logins, p.traits.LoginAdvice)
 		}
 	}
 }

@@ -1,12 +1,17 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
+	"path"
+	"reflect"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/suite/history"
 )
@@ -36,6 +41,8 @@ type Threshold struct {
 	Metric  string   `json:"metric"`
 	Minimum float64  `json:"minimum"`
 	Percent *float64 `json:"percent"`
+	Files   string   `json:"files,omitempty"`  // the path or glob that it is for
+	Config  string   `json:"config,omitempty"` // the runner's, if it is not from testvet's
 }
 
 // Function is one that no test entered.
@@ -61,9 +68,9 @@ func mergeCoverage(parts []*part) *coverage.Profile {
 }
 
 func (s *Session) measureCoverage() {
-	profile := coverage.Merge(append(s.readCoverage, mergeCoverage(s.parts))...)
+	profile := coverage.Merge(append(slices.Collect(maps.Values(s.readCoverage)), mergeCoverage(s.parts))...)
 	measured := &Coverage{Totals: profile.Totals(), UncoveredFiles: []string{}, UncoveredFunctions: []Function{}, configFile: s.Config.File}
-	measured.Missed = s.missedThresholds(measured.Totals)
+	measured.Missed = append(s.missedThresholds(measured.Totals), s.missedOwnThresholds()...)
 	if profile == nil && len(measured.Missed) == 0 {
 		return
 	}
@@ -105,16 +112,63 @@ func (s *Session) missedThresholds(totals coverage.Totals) []Threshold {
 		ratio   *coverage.Ratio
 	}{{"lines", minimums.Lines, totals.Lines}, {"branches", minimums.Branches, totals.Branches}, {"functions", minimums.Functions, totals.Functions}} {
 		switch {
-		case metric.minimum == 0 || s.NoCoverage || len(s.parts) == 0 && s.readCoverage == nil:
+		case metric.minimum == 0 || s.NoCoverage || len(s.parts) == 0 && len(s.readCoverage) == 0:
 		case len(s.Paths) > 0 || s.Shard.Count > 1:
 			s.notice(s.Config.File, "the coverage thresholds were not checked, since only some paths or one shard ran")
 		case metric.ratio == nil:
-			missed = append(missed, Threshold{metric.name, metric.minimum, nil})
+			missed = append(missed, Threshold{Metric: metric.name, Minimum: metric.minimum})
 		case metric.ratio.Percent < metric.minimum:
-			missed = append(missed, Threshold{metric.name, metric.minimum, &metric.ratio.Percent})
+			missed = append(missed, Threshold{Metric: metric.name, Minimum: metric.minimum, Percent: &metric.ratio.Percent})
 		}
 	}
 	return missed
+}
+
+func (s *Session) addThresholds(thresholds []coverage.Threshold) {
+	for _, threshold := range thresholds {
+		if !slices.ContainsFunc(s.thresholds, func(known coverage.Threshold) bool { return reflect.DeepEqual(known, threshold) }) {
+			s.thresholds = append(s.thresholds, threshold)
+		}
+	}
+}
+
+// missedOwnThresholds judges those of the runners' configs, each over what its runner reached in all tiers.
+func (s *Session) missedOwnThresholds() (missed []Threshold) {
+	isWhole := s.jobs != nil && s.isWhole() && s.Shard.Count < 2 && !slices.ContainsFunc(s.result.Tiers, func(tier *TierResult) bool { return tier.Status == NotRun })
+	if s.jobs == nil {
+		isWhole = !slices.ContainsFunc(s.records, func(record *shardRecord) bool { return !record.Whole })
+	}
+	for _, threshold := range s.thresholds {
+		if !isWhole || s.NoCoverage {
+			s.notice(threshold.Config, "its coverage thresholds were not checked, since they are for all the tests together")
+			continue
+		}
+		for _, miss := range threshold.Judge(s.coverageBy(threshold.Tool)) {
+			found := Threshold{Metric: miss.Metric, Minimum: miss.Minimum, Files: cmp.Or(miss.File, miss.Label), Config: miss.Config}
+			if miss.Ratio != nil {
+				found.Percent = &miss.Ratio.Percent
+			}
+			missed = append(missed, found)
+		}
+	}
+	return missed
+}
+
+// toolOf is equal for the jobs whose coverage adds up under one runner's thresholds.
+func toolOf(job *runner.Job) string { return fmt.Sprint(job.Runner, " in ", job.Dir) }
+
+func (s *Session) coverageBy(tool string) *coverage.Profile {
+	profiles := []*coverage.Profile{mergeCoverage(runner.Those(s.parts, func(p *part) bool { return p.job != nil && toolOf(p.job) == tool }))}
+	for _, record := range s.records {
+		for _, job := range runner.Those(record.Jobs, func(job *shardJob) bool { return job.Tool == tool }) {
+			for file, profile := range s.readCoverage {
+				if strings.HasPrefix(path.Base(file), job.Reports) {
+					profiles = append(profiles, profile)
+				}
+			}
+		}
+	}
+	return coverage.Merge(profiles...)
 }
 
 // uncoveredChanges joins neighbouring lines into one range.
@@ -133,10 +187,20 @@ func (s *Session) uncoveredChanges(file *coverage.File) []Lines {
 }
 
 func (t Threshold) String() string {
-	if t.Percent == nil {
-		return fmt.Sprintf("Coverage of %s was not measured, so the threshold of %g%% is not met", t.Metric, t.Minimum)
+	subject, limit := "Coverage of "+t.Metric, fmt.Sprintf("threshold of %g%%", t.Minimum)
+	if t.Files != "" {
+		subject += " in " + t.Files
 	}
-	return fmt.Sprintf("Coverage of %s is %g%%, below the threshold of %g%%", t.Metric, *t.Percent, t.Minimum)
+	if t.Minimum < 0 {
+		limit = fmt.Sprintf("threshold of at most %g uncovered", -t.Minimum)
+	}
+	if t.Config != "" {
+		limit += " in " + t.Config
+	}
+	if t.Percent == nil {
+		return fmt.Sprintf("%s was not measured, so the %s is not met", subject, limit)
+	}
+	return fmt.Sprintf("%s is %g%%, below the %s", subject, *t.Percent, limit)
 }
 
 func (l Lines) String() string {

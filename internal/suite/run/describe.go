@@ -37,7 +37,7 @@ func (s *Session) describe(p *part) {
 	}
 	p.tests = append(p.tests, s.absentTests(p)...)
 	s.blockDependants(p.tests)
-	blame(p.tests)
+	blame(p.tests, p.traits.Isolation == runner.PerPackage)
 	slices.SortStableFunc(p.tests, func(a, b *Test) int { return strings.Compare(a.File, b.File) })
 }
 
@@ -64,7 +64,7 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 	id := attempt.ID
 	failures := slices.Concat(attempt.Failures, attempt.Retries)
 	test.File, test.Line = s.index.File(id)
-	if len(failures) > 0 && test.Line == 0 && (id.File == "" || p.runner == runner.Go && id.Name != "") {
+	if len(failures) > 0 && test.Line == 0 && (id.File == "" || p.traits.Isolation == runner.PerPackage && id.Name != "") {
 		id.File = cmp.Or(outermostTestFile(failures[0]), id.File)
 		test.File = id.File
 	}
@@ -83,7 +83,7 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 		return test
 	}
 	failure := s.mostTelling(failures)
-	if attempt.ID.Name == "" && p.runner == runner.Go {
+	if attempt.ID.Name == "" && p.traits.Isolation == runner.PerPackage {
 		s.placeInPackage(test, failure, attempt.Phase)
 	}
 	s.explain(test, failure, attempt.Phase, declaration)
@@ -93,7 +93,7 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 		}
 	}
 	if p.job != nil {
-		test.Reproduce = p.job.Reproduce(runner.Options{Tests: []results.Attempt{*attempt}}).String()
+		test.Reproduce = p.job.Reproduce(runner.Trial{Tests: []results.Attempt{*attempt}}).String()
 	}
 	return test
 }

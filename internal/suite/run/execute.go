@@ -14,6 +14,7 @@ import (
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/runner/trial"
 	"github.com/testvet/testvet/internal/suite/history"
 )
 
@@ -21,6 +22,7 @@ import (
 type part struct {
 	job      *runner.Job // nil for a report
 	runner   runner.Name
+	traits   runner.Traits
 	home     string // the file to blame when the runner fails as a whole
 	tier     runner.Tier
 	attempts []results.Attempt
@@ -30,6 +32,11 @@ type part struct {
 	cutShort bool // it did not start, or not get to its end
 	mended   map[string]string
 	tests    []*Test
+
+	absent         []trial.Absence
+	reportedErrors int  // how many of errors are in the runner's own reports
+	ended          bool // its runner was not interrupted
+	exitCode       int
 }
 
 // Execute runs the chosen tiers. After an interruption it still returns what had finished.
@@ -38,6 +45,9 @@ func (s *Session) Execute(ctx context.Context) *Result {
 	result.Started = time.Now()
 	result.Plan, _ = s.Plan()
 	result.Cycles = append(result.Cycles, Cycle{Number: 1})
+	if err := s.saveRecord(false); err != nil {
+		s.notice(".", "the plan was not saved: %v", err)
+	}
 	s.heal(ctx)
 	code := history.CurrentCode(ctx, s.Root, s.Outputs...)
 	halted := false
@@ -66,24 +76,32 @@ func (s *Session) Execute(ctx context.Context) *Result {
 		result.Stopped = "the run was interrupted"
 	}
 	s.excuseEmptyParts()
+	s.finishScripts(ctx)
+	if err := s.saveRecord(ctx.Err() == nil); err != nil {
+		s.notice(".", "the plan was not saved: %v", err)
+	}
 	s.conclude(context.WithoutCancel(ctx), code)
 	return result
 }
 
 func (s *Session) testTier(ctx context.Context, tier runner.Tier) *TierResult {
-	for number, job := range s.jobsOf(tier) {
+	for _, job := range s.jobsOf(tier) {
 		if ctx.Err() != nil {
 			break
 		}
 		options := s.jobOptions(job)
 		if s.SaveTo != "" {
-			shard := cmp.Or(s.Shard, runner.Shard{Index: 1, Count: 1})
-			options.SaveAs = filepath.Join(s.SaveTo, fmt.Sprintf("%s-%s-%d-shard-%d-of-%d-", tier, job.Runner, number+1, shard.Index, shard.Count))
+			options.SaveAs = filepath.Join(s.SaveTo, s.reportPrefix(job))
 		}
-		p := &part{job: job, runner: job.Runner, home: job.Config, tier: tier, mended: map[string]string{}}
+		p := &part{job: job, runner: job.Runner, traits: job.Traits(), home: job.Config, tier: tier, mended: map[string]string{}}
 		outcome := s.start(ctx, job, options, s.countTests(job)/max(1, job.Shard.Count))
 		p.attempts, p.coverage = outcome.Report.Attempts, outcome.Coverage
 		p.takeErrors(outcome)
+		for i := range outcome.Thresholds {
+			outcome.Thresholds[i].Tool = toolOf(job)
+		}
+		s.addThresholds(outcome.Thresholds)
+		s.tellAbsent(job, outcome.Absent)
 		s.describe(p)
 		s.parts = append(s.parts, p)
 
@@ -100,8 +118,9 @@ func (s *Session) testTier(ctx context.Context, tier runner.Tier) *TierResult {
 	return outcome
 }
 
-func (p *part) takeErrors(outcome *runner.Outcome) {
-	p.errors, p.empty = outcome.Report.Errors, outcome.Empty
+func (p *part) takeErrors(outcome *trial.Outcome) {
+	p.errors, p.empty, p.absent = outcome.Report.Errors, outcome.Empty, outcome.Absent
+	p.reportedErrors, p.ended, p.exitCode = len(p.errors)-len(outcome.Doubts), !outcome.Interrupted, outcome.ExitCode
 	p.cutShort = !outcome.Started || outcome.TimedOut || outcome.Interrupted || outcome.Unreported || outcome.Report.Partial ||
 		len(outcome.Report.Attempts) == 0 && !outcome.Empty
 	if outcome.Interrupted {
@@ -120,7 +139,7 @@ func label(job *runner.Job) string {
 const logInterval = 15 * time.Second
 
 // start executes a job and shows its progress.
-func (s *Session) start(ctx context.Context, job *runner.Job, options runner.Options, total int) *runner.Outcome {
+func (s *Session) start(ctx context.Context, job *runner.Job, options runner.Trial, total int) *trial.Outcome {
 	progress := terminal.StartProgress(s.Log, label(job), total)
 	defer progress.Stop()
 	if progress == nil {
@@ -141,7 +160,7 @@ func (s *Session) start(ctx context.Context, job *runner.Job, options runner.Opt
 			s.logf("%s: %d done, %d failed", label(job), done, failed)
 		}
 	}
-	outcome := job.Execute(ctx, options)
+	outcome := trial.Run(ctx, job, options)
 	for _, warning := range outcome.Report.Warnings {
 		if len(outcome.Report.Errors) == 0 && outcome.ExitCode == 0 || !strings.HasPrefix(warning, "coverage") {
 			s.notice(job.Config, "%s: %s", label(job), warning)
@@ -199,6 +218,8 @@ func (s *Session) tally(tier runner.Tier) *TierResult {
 	case outcome.Status == Fail:
 	case outcome.unfinished || outcome.Blocked > 0:
 		outcome.Status = Incomplete
+	case outcome.Passed == 0 && slices.ContainsFunc(parts, func(p *part) bool { return p.job != nil && p.job.Uses(p.traits.ChangeFlags...) }):
+		outcome.Note = "the runner found no test that the changes affect"
 	case outcome.Passed == 0:
 		outcome.Status, outcome.Note = Skipped, "no test of it was executed"
 	}
@@ -225,28 +246,4 @@ func (s *Session) halts(outcome *TierResult) bool {
 	}
 	s.result.Stopped = fmt.Sprintf("halted after the %s tier, since over 80%% of it failed; --keep-going runs the rest", outcome.Tier)
 	return true
-}
-
-// excuseEmptyParts accepts that the user's filter or shard matched nothing in one job, if it did in another.
-func (s *Session) excuseEmptyParts() {
-	if len(s.Args) == 0 && s.Shard.Count < 2 || !slices.ContainsFunc(s.parts, func(p *part) bool { return !p.empty }) {
-		return
-	}
-	for _, p := range s.parts {
-		if !p.empty {
-			continue
-		}
-		s.notice(p.home, "%s: %s", label(p.job), p.errors[0].Message)
-		p.errors = nil
-		s.result.Cycles[0].Ran--
-		s.result.Cycles[0].Failed--
-		s.describe(p)
-		for _, outcome := range s.result.Tiers {
-			if outcome.Tier == p.tier {
-				next := s.tally(p.tier)
-				next.DurationMS = outcome.DurationMS
-				*outcome = *next
-			}
-		}
-	}
 }

@@ -197,7 +197,7 @@ func (c *Coverage) report() finding.Report {
 	report := finding.Report{Category: "testvet/run-coverage/", Rules: rules, Properties: map[string]any{"coverage": measuredOnly(c.Totals)}}
 	for _, missed := range c.Missed {
 		report.Findings = append(report.Findings, finding.Finding{
-			Rule: rules[0].ID, Level: rules[0].Level, Message: missed.String(), Location: lineIn(c.configFile, 1),
+			Rule: rules[0].ID, Level: rules[0].Level, Message: missed.String(), Location: lineIn(cmp.Or(missed.Config, c.configFile), 1),
 			Fingerprint: finding.Fingerprint(rules[0].ID, missed.Metric),
 		})
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/adapters"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/mutation"
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
@@ -106,6 +107,12 @@ func (s *Session) readAll(ctx context.Context, paths []string) ([]*input, error)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
+			if isRecord, err := s.readRecord(file); isRecord {
+				if s.readFiles = append(s.readFiles, s.shown(file)); err != nil {
+					lose(file, err)
+				}
+				continue
+			}
 			switch in, err := s.readOne(ctx, reader, file); {
 			case err == nil && in.Report != nil:
 				inputs = join(inputs, in)
@@ -120,7 +127,10 @@ func (s *Session) readAll(ctx context.Context, paths []string) ([]*input, error)
 			}
 		}
 	}
-	if len(inputs) == 0 && s.readCoverage == nil && s.result.Mutation == nil {
+	if len(s.records) > 0 {
+		return append(inputs, s.checkRecords(inputs)...), nil
+	}
+	if len(inputs) == 0 && len(s.readCoverage) == 0 && s.result.Mutation == nil {
 		return nil, errors.New("no report was found there; name the files that the runners wrote")
 	}
 	return append(inputs, missingShards(s.readFiles)...), nil
@@ -161,7 +171,7 @@ func (s *Session) readOne(ctx context.Context, reader *results.Reader, file stri
 	}
 	profile, coverageErr := coverage.Read(file, s.Root, "")
 	if coverageErr == nil {
-		s.readCoverage = append(s.readCoverage, profile)
+		s.readCoverage[in.file] = profile
 		return in, nil
 	}
 	report, mutationErr := mutation.Read(file, s.Root, "")
@@ -229,7 +239,7 @@ func hasName(attempt results.Attempt) bool { return attempt.ID.Name != "" }
 
 func withoutExtension(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
 
-// missingShards reads the names that --save-reports gives.
+// missingShards goes by the names that --save-reports gives, for reports without their record.
 func missingShards(files []string) []*input {
 	numbered := regexp.MustCompile(`-shard-(\d+)-of-(\d{1,4})-`)
 	seen, count, example := map[string]bool{}, 0, ""
@@ -267,6 +277,7 @@ func (s *Session) sortIntoParts(inputs []*input) {
 			tier := s.tierOfReported(in, file, name)
 			if parts[tier] == nil {
 				parts[tier] = &part{runner: runner.Name(cmp.Or(in.Runner, string(in.Format), "report")), home: in.file, tier: tier, cutShort: in.Partial}
+				parts[tier].traits = adapters.Named(parts[tier].runner).Traits("")
 				s.parts = append(s.parts, parts[tier])
 			}
 			return parts[tier]
@@ -296,5 +307,5 @@ func (s *Session) tierOfReported(in *input, file, name string) runner.Tier {
 	if s.named && len(s.Tiers) == 1 && slices.Contains(runner.Tiers()[:3], s.Tiers[0]) {
 		return s.Tiers[0]
 	}
-	return runner.TierOfReported(s.tree, s.Config.Run.Tiers, runner.Name(in.Runner), filepath.Base(in.file), file, name)
+	return runner.TierOfReported(adapters.Named(runner.Name(in.Runner)), s.tree, s.Config.Run.Tiers, filepath.Base(in.file), file, name)
 }

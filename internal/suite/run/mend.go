@@ -11,6 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 	"github.com/testvet/testvet/internal/suite/classify"
 	"github.com/testvet/testvet/internal/suite/run/health"
+	"github.com/testvet/testvet/internal/workspace/shell"
 )
 
 const (
@@ -138,9 +139,9 @@ func (s *Session) remedies(p *part, test *Test) []remedy {
 		return []remedy{{configured: true, Fix: &health.Fix{
 			Title: fmt.Sprintf("run the %s recovery command: %s", test.Classification.Kind, line),
 			Apply: func(ctx context.Context, _ health.Ask) (string, error) {
-				command, err := runner.ParseCommand(line)
+				command, err := shell.Split(line)
 				if err == nil {
-					_, err = command.Run(ctx, s.Root, s.Timeout)
+					_, err = runner.Command{Args: command.Words, Env: command.Env}.Run(ctx, s.tree, s.Timeout)
 				}
 				return "", err
 			},
@@ -203,7 +204,7 @@ func (s *Session) rerunPart(ctx context.Context, p *part, tests []*Test, cycle C
 			options.Tests = append(options.Tests, *attempt)
 		}
 		if len(test.attempts) == 0 && test.blockedBy != nil && len(test.blockedBy.attempts) < 2 {
-			options.Tests = append(options.Tests, absentAttempt(test))
+			options.Tests = append(options.Tests, p.absentAttempt(test))
 		}
 	}
 	if whole {

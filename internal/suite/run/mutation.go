@@ -9,14 +9,16 @@ import (
 	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/mutation"
+	"github.com/testvet/testvet/internal/runner/mutate"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 const noMutator = "no mutation tool is set up; testvet runs StrykerJS, Infection, go-mutesting and mutmut"
 
-func (s *Session) mutators() []*runner.Mutator {
-	return slices.DeleteFunc(runner.Mutators(s.tree, s.Workers), func(tool *runner.Mutator) bool {
+func (s *Session) mutators() []*mutate.Tool {
+	return slices.DeleteFunc(mutate.Find(s.tree, s.Workers), func(tool *mutate.Tool) bool {
 		return len(s.Paths) > 0 && !slices.ContainsFunc(s.Paths, func(asked string) bool {
-			return runner.Within(asked, tool.Dir) || runner.Within(tool.Dir, asked)
+			return workspace.Within(asked, tool.Dir) || workspace.Within(tool.Dir, asked)
 		})
 	})
 }

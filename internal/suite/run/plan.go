@@ -17,9 +17,11 @@ import (
 	"github.com/testvet/testvet/internal/base/terminal"
 	"github.com/testvet/testvet/internal/config"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/adapters"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/suite/locate"
 	"github.com/testvet/testvet/internal/suite/run/health"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Options say what to run and how. Paths are relative to Root unless they say otherwise.
@@ -76,7 +78,7 @@ type Step struct {
 // Session is one run.
 type Session struct {
 	Options
-	tree    *runner.Tree
+	tree    *workspace.Tree
 	index   *locate.Index
 	secrets *secret.Masker
 	changes *gitrepo.Changes
@@ -85,8 +87,10 @@ type Session struct {
 	parts   []*part
 	result  *Result
 
+	thresholds   []coverage.Threshold         // the runners' own
+	records      []*shardRecord               // of the shards that are merged
 	readFiles    []string                     // given in place of a run
-	readCoverage []*coverage.Profile          // from those files
+	readCoverage map[string]*coverage.Profile // from those files
 	declared     map[string]int               // tests by file
 	findings     map[string][]finding.Finding // of lint, by file
 	named        bool                         // the user chose the tiers
@@ -95,8 +99,9 @@ type Session struct {
 
 func newSession(ctx context.Context, options Options) (*Session, error) {
 	s := &Session{Options: options, index: locate.New(options.Root), named: len(options.Tiers) > 0, offered: map[string]bool{}}
+	s.readCoverage = map[string]*coverage.Profile{}
 	s.result = &Result{Tiers: []*TierResult{}, Causes: []*Cause{}, Fixes: []*AppliedFix{}, Suggestions: []string{}, Cycles: []Cycle{}, Tests: []*Test{}}
-	s.tree, _ = runner.ReadTree(ctx, options.Root) // planning gives the same notices
+	s.tree, _ = workspace.ReadTree(ctx, options.Root) // planning gives the same notices
 	s.secrets = secret.Load(options.Root)
 	if !s.named {
 		s.Tiers = runner.Tiers()[:3]
@@ -116,11 +121,14 @@ func Prepare(ctx context.Context, options Options) (*Session, error) {
 	}
 	progress := terminal.StartProgress(s.Log, "looking for tests", 0)
 	defer progress.Stop()
-	s.jobs, s.result.Notices, err = runner.Plan(ctx, runner.Request{
+	s.jobs, s.result.Notices, err = adapters.Plan(ctx, runner.Request{
 		Root: s.Root, Paths: s.Paths, Args: s.Args, Tiers: s.Config.Run.Tiers, Shard: s.Shard,
 	})
 	if err != nil {
 		return nil, err
+	}
+	for _, job := range s.jobs {
+		s.secrets = s.secrets.With(slices.Concat(job.Env, job.Program, job.Flags.Words())...)
 	}
 	s.lint(ctx, filesOf(s.jobs))
 	return s, s.Choose(ctx, s.Tiers)
@@ -133,6 +141,9 @@ func (s *Session) Choose(ctx context.Context, tiers []runner.Tier) error {
 		return s.nothingToRun()
 	}
 	s.Tiers = slices.DeleteFunc(runner.Tiers(), func(tier runner.Tier) bool { return !slices.Contains(tiers, tier) })
+	if err := runner.Refusal(s.chosenJobs()); err != nil {
+		return err
+	}
 	s.checks = health.Inspect(ctx, s.tree, s.chosenJobs())
 	return nil
 }
@@ -174,13 +185,14 @@ func filesOf(jobs []*runner.Job) []string {
 	return slices.Compact(files)
 }
 
-func (s *Session) jobOptions(job *runner.Job) runner.Options {
-	return runner.Options{Workers: s.Workers, Coverage: !s.NoCoverage && job.CoverageTool != "", Timeout: s.Timeout}
+func (s *Session) jobOptions(job *runner.Job) runner.Trial {
+	return runner.Trial{Workers: s.Workers, Coverage: !s.NoCoverage && job.CoverageTool != "", Limit: s.Timeout}
 }
 
 // Plan describes the chosen tiers, and says what planning could not see.
 func (s *Session) Plan() (*Plan, []finding.Notice) {
 	plan := &Plan{Stacks: []Stack{}, Health: append([]health.Check{}, s.checks...), Steps: []Step{}}
+	told := map[string]bool{}
 	for _, job := range s.chosenJobs() {
 		stack := Stack{job.Dir, job.Stack, job.PackageManager, job.Runner, job.Version, job.CoverageTool, job.NoCoverage}
 		if s.NoCoverage {
@@ -190,9 +202,12 @@ func (s *Session) Plan() (*Plan, []finding.Notice) {
 			plan.Stacks = append(plan.Stacks, stack)
 		}
 		step := Step{Tier: job.Tier, Runner: string(job.Runner), Files: append([]string{}, job.Files...), Tests: s.countTests(job)}
-		step.Command = job.Command(s.jobOptions(job)).String()
+		step.Command = planned(job, s.jobOptions(job))
 		if job.Shard.Count > 0 {
 			step.Note = "the runner picks shard " + job.Shard.String() + " of these"
+		}
+		if script, others := job.Script(); len(others) > 0 && !told[script] {
+			step.Note, told[script] = strings.TrimPrefix(step.Note+"; ", "; ")+script+" also runs: "+strings.Join(others[:min(len(others), maxStepsShown)], "; "), true
 		}
 		plan.Steps = append(plan.Steps, step)
 	}
@@ -207,11 +222,26 @@ func (s *Session) Plan() (*Plan, []finding.Notice) {
 	return plan, s.result.Notices
 }
 
+const maxStepsShown = 20
+
+// planned has OUT in place of the temporary folder.
+func planned(job *runner.Job, trial runner.Trial) string {
+	command, _ := job.Invoke(trial, "OUT")
+	return command.String()
+}
+
+// isWhole reports whether all the project's tests were asked for, if perhaps in shards.
+func (s *Session) isWhole() bool {
+	narrowed := slices.ContainsFunc(s.jobs, func(job *runner.Job) bool {
+		return len(s.Args) > 0 && job.Uses(slices.Concat(job.Traits().Filters, job.Traits().ChangeFlags)...)
+	})
+	return len(s.Paths) == 0 && !narrowed && !slices.ContainsFunc(s.jobs, func(job *runner.Job) bool {
+		return job.CoverageTool != "" && !slices.Contains(s.Tiers, job.Tier)
+	})
+}
+
 func (s *Session) countTests(job *runner.Job) int {
-	functions, declarations := 0, 0
-	for range job.Functions() {
-		functions++
-	}
+	functions, declarations := len(runner.Those(job.Own, func(m runner.Member) bool { return m.Test != "" })), 0
 	for _, file := range job.Files {
 		declarations += s.declared[file]
 	}

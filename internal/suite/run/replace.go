@@ -8,12 +8,13 @@ import (
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/runner/trial"
 )
 
-// absentAttempt selects a test that no report has named yet. Outside Go it takes the whole file,
+// absentAttempt selects a test that no report has named yet. Outside a package it takes the whole file,
 // since a declared title may be a pattern.
-func absentAttempt(test *Test) results.Attempt {
-	if test.Runner == runner.Go {
+func (p *part) absentAttempt(test *Test) results.Attempt {
+	if p.traits.Isolation == runner.PerPackage {
 		return results.Attempt{ID: testid.ID{File: path.Dir(test.File), Name: test.Name}}
 	}
 	return results.Attempt{ID: testid.ID{File: test.File}}
@@ -21,7 +22,7 @@ func absentAttempt(test *Test) results.Attempt {
 
 // replace takes the outcomes of a rerun of some tests, or of all, and returns their keys. A failure
 // gives way only to a new outcome: a filter that matched nothing must not look like a cure.
-func (p *part) replace(outcome *runner.Outcome, asked []results.Attempt, fix string) map[string]bool {
+func (p *part) replace(outcome *trial.Outcome, asked []results.Attempt, fix string) map[string]bool {
 	wanted := map[string]bool{}
 	for _, attempt := range asked {
 		wanted[attempt.ID.Key()] = true

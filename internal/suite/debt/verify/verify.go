@@ -2,6 +2,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/adapters"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/runner/trial"
 	"github.com/testvet/testvet/internal/suite/debt"
 )
 
@@ -86,10 +89,12 @@ func (r *Result) check(ctx context.Context, request Request, blocker *debt.Block
 	if len(request.Plan.Paths) == 0 {
 		return fmt.Errorf("the blocker %s names no test, so nothing can verify it; close it with `testvet debt wont-fix`", blocker.ID)
 	}
-	jobs, _, err := runner.Plan(ctx, request.Plan)
-	if err != nil {
+	request.Plan.Anywhere = true
+	jobs, _, err := adapters.Plan(ctx, request.Plan)
+	if err = cmp.Or(err, runner.Refusal(jobs)); err != nil {
 		return err
 	}
+	defer runner.Finish(ctx, jobs, nil) // only the tests say whether the blocker is gone
 	if r.Prerequisite != nil {
 		request.Say("running the prerequisite's own test")
 		if err := runOnce(ctx, jobs, []*Check{r.Prerequisite}, request.Timeout); err != nil || r.Prerequisite.Problem != "" {
@@ -113,15 +118,15 @@ func clean(file string) string { return path.Clean(strings.ReplaceAll(file, `\`,
 func runOnce(ctx context.Context, jobs []*runner.Job, checks []*Check, timeout time.Duration) error {
 	reports := map[*Check]*results.Report{}
 	for _, job := range jobs {
-		options := runner.Options{NoRetries: true, Timeout: timeout}
-		own := slices.DeleteFunc(slices.Clone(checks), func(c *Check) bool { return !slices.Contains(job.Files, clean(c.File)) })
+		options := runner.Trial{NoRetries: true, Limit: timeout}
+		own := slices.DeleteFunc(slices.Clone(checks), func(c *Check) bool { return !slices.Contains(job.Files, clean(c.File)) && !job.Traits().Opaque })
 		for _, check := range own {
 			options.Tests = append(options.Tests, results.Attempt{ID: testid.ID{File: clean(check.File), Name: check.Name}, Titles: check.path()})
 		}
 		if len(own) == 0 {
 			continue
 		}
-		outcome := job.Execute(ctx, options)
+		outcome := trial.Run(ctx, job, options)
 		switch {
 		case ctx.Err() != nil:
 			return errors.New("the verification was interrupted; the debt file is unchanged")
@@ -129,6 +134,9 @@ func runOnce(ctx context.Context, jobs []*runner.Job, checks []*Check, timeout t
 			return fmt.Errorf("cannot run the tests: %s", outcome.Report.Errors[0].Message)
 		}
 		for _, check := range own {
+			if job.Traits().Opaque && len(check.own(outcome.Report.Attempts)) == 0 && reports[check] != nil {
+				continue // it ran other tests
+			}
 			if reports[check] == nil {
 				reports[check] = &results.Report{}
 			}

@@ -16,7 +16,9 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/adapters"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/runner/trial"
 	"github.com/testvet/testvet/internal/suite/flaky"
 	"github.com/testvet/testvet/internal/suite/history"
 )
@@ -40,7 +42,7 @@ type Request struct {
 type sighting struct {
 	attempt results.Attempt
 	target  *target
-	options runner.Options
+	options runner.Trial
 	others  []results.Attempt // all that ran in that process, in the report's order
 }
 
@@ -57,8 +59,8 @@ type hunter struct {
 
 // Run hunts, and records each run in the history. Once ctx ends, it returns what had finished.
 func Run(ctx context.Context, request Request) (*flaky.Hunt, error) {
-	jobs, notices, err := runner.Plan(ctx, request.Plan)
-	if err != nil {
+	jobs, notices, err := adapters.Plan(ctx, request.Plan)
+	if err = cmp.Or(err, runner.Refusal(jobs)); err != nil {
 		return nil, err
 	}
 	if len(jobs) == 0 {
@@ -71,7 +73,12 @@ func Run(ctx context.Context, request Request) (*flaky.Hunt, error) {
 	h.template = history.Run{
 		Code: history.CurrentCode(ctx, request.Plan.Root, request.Outputs...), Hunt: strings.ToLower(cryptorand.Text()[:10]), Stress: request.Stress,
 	}
-	h.checkAbilities(ctx)
+	defer func() {
+		for _, fault := range runner.Finish(ctx, jobs, nil) {
+			h.notice("%s", fault.Message)
+		}
+	}()
+	h.checkAbilities()
 	if err := h.repeat(ctx); err != nil {
 		return nil, err
 	}
@@ -86,15 +93,15 @@ func (h *hunter) notice(format string, arguments ...any) {
 }
 
 // checkAbilities says what a runner cannot do, since it would pass over the option in silence.
-func (h *hunter) checkAbilities(ctx context.Context) {
+func (h *hunter) checkAbilities() {
 	for _, t := range h.targets {
-		if h.Seed != 0 && t.job.Reproduce(runner.Options{Seed: 1}).String() == t.job.Reproduce(runner.Options{}).String() {
+		if h.Seed != 0 && !t.job.Traits().Shuffles {
 			h.notice("%s cannot shuffle its tests, so they ran in their usual order", t.job.Runner)
 		}
-		if h.Stress && t.job.Runner == runner.Go && !h.race {
-			if h.race = canDetectRaces(ctx, t.job); !h.race {
-				h.notice("the race detector needs cgo, so it was left off; install a C compiler and set CGO_ENABLED=1")
-			}
+		if h.Stress && t.job.Traits().Races {
+			h.race = true
+		} else if h.Stress && inPackages(t.job) {
+			h.notice("the race detector needs cgo, so it was left off; install a C compiler and set CGO_ENABLED=1")
 		}
 	}
 }
@@ -141,8 +148,8 @@ func (h *hunter) once(ctx context.Context, seed int64) history.Run {
 	run.Started, run.Seed = time.Now(), seed
 	for _, t := range h.targets {
 		options := t.options
-		options.Seed, options.Race, options.NoRetries, options.Timeout = seed, h.race, true, h.Timeout
-		report := t.job.Execute(ctx, options).Report
+		options.Seed, options.Race, options.NoRetries, options.Limit = seed, h.race, true, h.Timeout
+		report := trial.Run(ctx, t.job, options).Report
 		if ctx.Err() != nil {
 			break
 		}
@@ -168,7 +175,7 @@ func (h *hunter) observe(seen *sighting, test history.Test) {
 		if test.Status == results.Failed {
 			h.failures = append(h.failures, seen)
 		}
-		if seen.target.job.Runner == runner.Go && (seen.attempt.Unfinished || strings.HasPrefix(test.Message, "panic: ") && !strings.Contains(test.Message, "HTTP handler")) {
+		if inPackages(seen.target.job) && (seen.attempt.Unfinished || strings.HasPrefix(test.Message, "panic: ") && !strings.Contains(test.Message, "HTTP handler")) {
 			function, _, _ := strings.Cut(test.ID.Name, "/")
 			h.notice("%s ended its package's process, so the tests after it did not run; mend it, or leave it out with -- -skip='^%[1]s$'", function)
 		}
@@ -184,7 +191,7 @@ func (f *sighting) reproduce() string {
 		return f.alone()
 	}
 	options := f.options
-	if f.target.job.Runner == runner.Go { // each package is shuffled by itself
+	if inPackages(f.target.job) { // each package is shuffled by itself
 		options.Files = []string{f.attempt.ID.File}
 	}
 	return f.target.job.Reproduce(options).String()
@@ -224,6 +231,8 @@ func (h *hunter) reportProblems() {
 		h.notice("in %d of the runs, something failed outside any test: %s", counts[problem], strings.Join(strings.Fields(problem), " "))
 	}
 }
+
+func inPackages(job *runner.Job) bool { return job.Traits().Isolation == runner.PerPackage }
 
 func named(id testid.ID) *flaky.Test {
 	return &flaky.Test{ID: id, Location: finding.Location{File: id.File}}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/runner/trial"
 	"github.com/testvet/testvet/internal/suite/flaky"
 	"github.com/testvet/testvet/internal/suite/history"
 )
@@ -22,13 +23,9 @@ const (
 // followTrails looks for the test on which each failure depends.
 func (h *hunter) followTrails(ctx context.Context) {
 	suspects := slices.DeleteFunc(h.failures, func(f *sighting) bool {
-		switch f.target.job.Runner {
-		case runner.Go, runner.Vitest, runner.Jest, runner.PHPUnit, runner.ParaTest:
-			// Each probe of a hang would last until the time limit, and a test that both passed and
-			// failed in a fixed order does not depend on the order.
-			return f.attempt.Unfinished || h.Seed == 0 && h.passes[f.attempt.ID.Key()] != nil
-		}
-		return true
+		// Each probe of a hang would last until the time limit, and a test that both passed and
+		// failed in a fixed order does not depend on the order.
+		return !f.target.job.Traits().KeepsOrder || f.attempt.Unfinished || h.Seed == 0 && h.passes[f.attempt.ID.Key()] != nil
 	})
 	// A test that never passed is most likely just broken.
 	never := func(f *sighting) bool { return h.passes[f.attempt.ID.Key()] == nil }
@@ -133,7 +130,7 @@ func (s *search) candidates() (near, far []results.Attempt) {
 		seen[other.ID.Key()] = true
 		if other.ID.File == s.attempt.ID.File {
 			near = append(near, other)
-		} else if s.target.job.Runner != runner.Go { // its packages share no process and no order
+		} else if !inPackages(s.target.job) { // its packages share no process and no order
 			far = append(far, other)
 		}
 	}
@@ -142,7 +139,7 @@ func (s *search) candidates() (near, far []results.Attempt) {
 
 // unit returns what the runner shuffles: in Go, a top-level test with all its subtests.
 func (s *search) unit(attempt results.Attempt) results.Attempt {
-	if s.target.job.Runner == runner.Go {
+	if inPackages(s.target.job) {
 		attempt.ID.Name, _, _ = strings.Cut(attempt.ID.Name, "/")
 	}
 	attempt.Phase = ""
@@ -152,7 +149,7 @@ func (s *search) unit(attempt results.Attempt) results.Attempt {
 // ownFile is the files to load for a search within the test's file. PHPUnit draws the order within
 // a class from the same sequence as that of the classes, so there all must stay.
 func (s *search) ownFile() []string {
-	if s.target.job.Stack == "php" {
+	if s.target.job.Traits().Isolation == runner.PerRun {
 		return s.allFiles()
 	}
 	return []string{s.attempt.ID.File}
@@ -165,10 +162,10 @@ func (s *search) allFiles() []string {
 	return s.target.job.Files
 }
 
-func (s *search) narrowed(files []string, with []results.Attempt) runner.Options {
+func (s *search) narrowed(files []string, with []results.Attempt) runner.Trial {
 	options := s.options
 	options.Files, options.Tests = files, append(slices.Clip(with), s.unit(s.attempt))
-	if len(files) > 1 && s.target.job.Stack == "node" {
+	if len(files) > 1 && s.target.job.Traits().Isolation == runner.PerFile {
 		options.Workers = 1
 	}
 	return options
@@ -183,7 +180,7 @@ func (s *search) status(files []string, with []results.Attempt) results.Status {
 	if s.ctx.Err() != nil {
 		return ""
 	}
-	for _, test := range history.Tests(s.target.job.Execute(s.ctx, s.narrowed(files, with)).Report, flaky.IsEnvironment) {
+	for _, test := range history.Tests(trial.Run(s.ctx, s.target.job, s.narrowed(files, with)).Report, flaky.IsEnvironment) {
 		if test.ID == s.attempt.ID {
 			return test.Status
 		}

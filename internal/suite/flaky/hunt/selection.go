@@ -25,7 +25,7 @@ type Selection struct {
 // target is a job with the options that run the chosen tests, and perhaps others that cannot be left out.
 type target struct {
 	job     *runner.Job
-	options runner.Options
+	options runner.Trial
 	wants   func(results.Attempt) bool
 }
 
@@ -35,15 +35,15 @@ func (s Selection) targets(jobs []*runner.Job, shuffled bool) []*target {
 	var targets []*target
 	for _, job := range jobs {
 		t := &target{job: job, wants: s.wants}
-		if s.Changes != nil || len(s.Names) > 0 && job.Runner != runner.Custom {
+		if s.Changes != nil || len(s.Names) > 0 && !job.Traits().Opaque {
 			if t.options = s.narrow(job); len(t.options.Files) == 0 {
 				continue
 			}
 		}
-		if shuffled || job.Runner == runner.Custom {
+		if shuffled || job.Traits().Opaque {
 			t.options.Tests = nil
 		}
-		if shuffled && job.Runner == runner.Go && t.options.Files != nil {
+		if shuffled && inPackages(job) && t.options.Files != nil {
 			t.options.Files = packagesOf(t.options.Files)
 		}
 		targets = append(targets, t)
@@ -61,8 +61,8 @@ func packagesOf(files []string) []string {
 
 // narrow returns the files that hold a chosen test, and the tests too if a runner would know them
 // all by the names in the source.
-func (s Selection) narrow(job *runner.Job) runner.Options {
-	var options runner.Options
+func (s Selection) narrow(job *runner.Job) runner.Trial {
+	var options runner.Trial
 	byName := true
 	for _, file := range job.Files {
 		if s.Changes != nil && !s.Changes.Has(file) {
@@ -79,7 +79,7 @@ func (s Selection) narrow(job *runner.Job) runner.Options {
 		}
 		for _, test := range chosen {
 			attempt, exact := asAttempt(job, test)
-			if byName = byName && exact; job.Owns(attempt) {
+			if byName = byName && exact; job.Has(attempt) {
 				options.Tests = append(options.Tests, attempt)
 			}
 		}
@@ -95,14 +95,14 @@ func (s Selection) narrow(job *runner.Job) runner.Options {
 func asAttempt(job *runner.Job, test *model.Block) (attempt results.Attempt, exact bool) {
 	titles, file := test.Patterns(), test.File.Path()
 	switch {
-	case job.Runner == runner.Go:
+	case inPackages(job):
 		file, titles = path.Dir(file), titles[:1]
-	case job.Stack != "node":
+	case !job.Traits().NestedNames:
 		titles = titles[len(titles)-1:]
 	}
 	name := strings.Join(titles, " > ")
 	return results.Attempt{ID: testid.ID{File: file, Name: name}, Titles: titles},
-		!strings.Contains(name, model.Unknown) && job.Stack != "godot" && (job.Stack != "node" || !test.Inherits(model.Parameterised))
+		!strings.Contains(name, model.Unknown) && job.Traits().ExactNames && (!job.Traits().NestedNames || !test.Inherits(model.Parameterised))
 }
 
 // mayName allows for the parts of a name that exist only at run time.

@@ -1,14 +1,9 @@
 package hunt
 
 import (
-	"context"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
-
-	"github.com/testvet/testvet/internal/runner"
 )
 
 // maxBusyThreads keeps a large shared machine usable.
@@ -28,9 +23,4 @@ func contend() (stop func()) {
 		stopped.Store(true)
 		busy.Wait()
 	}
-}
-
-func canDetectRaces(ctx context.Context, job *runner.Job) bool {
-	cgo, err := runner.Command{Args: []string{"go", "env", "CGO_ENABLED"}, Dir: job.Dir}.Run(ctx, job.Root, time.Minute)
-	return err == nil && (strings.HasSuffix(strings.TrimSpace(cgo), "1") || runtime.GOOS == "darwin")
 }

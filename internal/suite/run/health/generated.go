@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/testvet/testvet/internal/runner/node"
 )
 
 func pattern(expression string) func() *regexp.Regexp {
@@ -30,7 +32,7 @@ func (p project) prismaSchema() string {
 
 // prisma returns the arguments that start the project's own Prisma, or nil.
 func (p project) prisma(arguments ...string) []string {
-	if program := p.NodeProgram(p.dir, "prisma", "prisma"); program != nil && p.prismaSchema() != "" {
+	if program := node.Program(p.Tree, p.dir, "prisma", "prisma"); program != nil && p.prismaSchema() != "" {
 		return append(program, arguments...)
 	}
 	return nil

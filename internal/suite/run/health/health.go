@@ -9,7 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Status is the outcome of a check.
@@ -49,9 +51,11 @@ const (
 
 // project is the folder of one or more runners of one stack.
 type project struct {
-	*runner.Tree
+	*workspace.Tree
 	dir, stack string
 }
+
+func (p project) settings(file string) map[string]string { return secret.ParseEnv(p.Text(file)) }
 
 func (p project) check(name string, status Status, format string, arguments ...any) Check {
 	return Check{Name: name, Dir: p.dir, Status: status, Detail: fmt.Sprintf(format, arguments...)}
@@ -66,14 +70,14 @@ func (p project) fixBy(command runner.Command) *Fix {
 	return &Fix{
 		Title: "run " + runner.Command{Args: command.Args, Dir: command.Dir}.String(),
 		Apply: func(ctx context.Context, _ Ask) (string, error) {
-			_, err := command.Run(ctx, p.Root, fixTimeout)
+			_, err := command.Run(ctx, p.Tree, fixTimeout)
 			return "", err
 		},
 	}
 }
 
 // Inspect runs the checks that apply to the jobs.
-func Inspect(ctx context.Context, tree *runner.Tree, jobs []*runner.Job) []Check {
+func Inspect(ctx context.Context, tree *workspace.Tree, jobs []*runner.Job) []Check {
 	var checks []Check
 	for i, job := range jobs {
 		sameProject := func(other *runner.Job) bool { return other.Dir == job.Dir && other.Stack == job.Stack }

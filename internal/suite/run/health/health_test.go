@@ -12,10 +12,12 @@ import (
 
 	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/cypress"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 func open(t *testing.T, stack, archive string) project {
-	tree, _ := runner.ReadTree(t.Context(), testenv.Project(t, archive))
+	tree, _ := workspace.ReadTree(t.Context(), testenv.Project(t, archive))
 	return project{tree, ".", stack}
 }
 
@@ -69,7 +71,7 @@ func TestServerCheck(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	jobs := []*runner.Job{{Tier: runner.E2E, Tool: &runner.Tool{Runner: runner.Cypress, Server: "http://" + listener.Addr().String()}}}
+	jobs := []*runner.Job{{Tier: runner.E2E, Tool: &runner.Tool{Adapter: cypress.Adapter{}, Server: "http://" + listener.Addr().String()}}}
 	up := project{}.servers(t.Context(), jobs)
 	listener.Close()
 	if down := (project{}).servers(t.Context(), jobs); up[0].Status != OK || down[0].Status != Problem {

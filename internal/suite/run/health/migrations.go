@@ -53,8 +53,8 @@ func (p project) migrator() *migrator {
 // aim refuses unless the test env file names a database that is surely not the everyday one:
 // both tools fall back to .env without a word.
 func (p project) aim(tool *migrator) {
-	testing := p.Settings(p.testEnvFile())
-	everyday, example := p.Settings(path.Join(p.dir, ".env")), p.Settings(p.exampleEnvFile())
+	testing := p.settings(p.testEnvFile())
+	everyday, example := p.settings(path.Join(p.dir, ".env")), p.settings(p.exampleEnvFile())
 	for _, name := range tool.variables {
 		value := testing[name]
 		saysTest := strings.Contains(strings.ToLower(path.Base(value)), "test")
@@ -93,10 +93,10 @@ func (p project) migrations(ctx context.Context) []Check {
 		return nil
 	case tool.refusal != "":
 		return []Check{p.check(name, Unknown, "not checked, since %s", tool.refusal)}
-	case p.Settings(p.testEnvFile())["DB_DATABASE"] == ":memory:":
+	case p.settings(p.testEnvFile())["DB_DATABASE"] == ":memory:":
 		return []Check{p.check(name, OK, "the tests build their database in memory")}
 	}
-	printed, err := runner.Command{Args: tool.status, Dir: p.dir, Env: tool.pinned}.Run(ctx, p.Root, checkTimeout)
+	printed, err := runner.Command{Args: tool.status, Dir: p.dir, Env: tool.pinned}.Run(ctx, p.Tree, checkTimeout)
 	if pattern(tool.pending)().MatchString(printed) {
 		check := p.check(name, Problem, "some are pending in the testing database")
 		check.Fix = p.migrationFix()

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/runner/php"
 )
 
 // rewrite returns the fix that replaces import paths in a test file. around is a regular expression
@@ -117,7 +118,7 @@ func (p project) movedClassFix(file, missing string) *Fix {
 	if len(found) != 1 || !regexp.MustCompile(fmt.Sprintf(use, regexp.QuoteMeta(missing))).MatchString(p.Text(file)) {
 		return nil
 	}
-	if next := p.ClassOf(found[0]); next != missing {
+	if next := php.ClassOf(p.Tree, found[0]); next != missing {
 		return p.rewrite(file, use, map[string]string{missing: next})
 	}
 	return nil

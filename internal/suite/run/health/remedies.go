@@ -8,10 +8,11 @@ import (
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 	"github.com/testvet/testvet/internal/suite/classify"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
 // Remedies returns the fixes that may mend a failure of the test in file, the likeliest first.
-func Remedies(tree *runner.Tree, job *runner.Job, file string, failure results.Failure, verdict *classify.Classification) []*Fix {
+func Remedies(tree *workspace.Tree, job *runner.Job, file string, failure results.Failure, verdict *classify.Classification) []*Fix {
 	p := project{tree, job.Dir, job.Stack}
 	missing := classify.MissingImport(failure)
 	var fixes []*Fix

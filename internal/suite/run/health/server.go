@@ -16,7 +16,7 @@ func (p project) servers(ctx context.Context, jobs []*runner.Job) []Check {
 	const name = "e2e server"
 	var checks []Check
 	for _, job := range jobs {
-		if job.Tier != runner.E2E || job.Runner != runner.Playwright && job.Runner != runner.Cypress && job.Runner != runner.Dusk {
+		if job.Tier != runner.E2E || !job.Traits().Browser {
 			continue
 		}
 		address, err := url.Parse(job.Server)
