@@ -73,6 +73,18 @@ var phpRepairs = []repairCase{
 	{"class A { const NAMESPACE = 'a'; }", "const_element", "NAMESPACE = 'a'"},
 	{"(void) warm();", "function_call_expression", "warm()"},
 	{"#[Old('x')] #[Older]\nconst LIMIT = 1;", "const_element", "LIMIT = 1"},
+	{"class A { function __construct(final public private(set) int $a, final $b, readonly final (X&Y)|null $c) {} }", "property_promotion_parameter", "final $b"},
+	{"class A { PRIVATE(SET) static int $a; final protected(set) ?B $b; final public function c($d) {} }", "visibility_modifier", "public"},
+	{"class A { use B, C { B::d insteadof C, E; d as final; } function e() {} }", "method_declaration", "function e() {}"},
+	{"$b = CLONE ($a, withProperties: [g()]);", "function_call_expression", "g()"},
+	{"(VOID) [warm()];", "function_call_expression", "warm()"},
+	{"$c = new #[Kept] readonly class {};", "declaration_list", "{}"},
+	{"unset(new Cart()->total);", "object_creation_expression", "new Cart()"},
+	{"exit(status: code(),);", "function_call_expression", "code()"},
+	{"pick(new: 1, null: 2, function: g());", "argument", "function: g()"},
+	{"$a = match (1) { default, => g() };", "function_call_expression", "g()"},
+	{"use Shop\\{Cart, Item,};", "name", "Item"},
+	{"readonly($a); fn\\run();", "function_call_expression", "fn\\run()"},
 	{"$f = greet(?, 'you', ...);", "string", "'you'"},
 }
 

@@ -11,12 +11,14 @@ import (
 // PHP parses PHP up to 8.5 with a grammar that knows 8.3 in part.
 //
 // `new A()->b()` is read as `(new A())->b()`, with parentheses of no width. A pipe has the operator
-// `??` and `clone($a, [])` is a function call. Property hooks, and the constants and case values of
-// enums, are left out of the tree.
+// `??` and `clone($a, [])` is a function call. Property hooks, the adaptations of traits, and the
+// constants and case values of enums are left out of the tree.
 func PHP(text string, parse ParseFunc) (*syntax.Tree, error) {
 	return converge(text, parse, func(m *masking) error {
 		if len(m.tree.Errors) > 0 {
 			m.rewriteCode(phpGaps())
+			m.maskModifiers()
+			m.maskAdaptations()
 			m.maskHooks()
 			m.maskEnums()
 			m.maskConstantAttributes()
@@ -28,31 +30,67 @@ func PHP(text string, parse ParseFunc) (*syntax.Tree, error) {
 }
 
 var phpGaps = sync.OnceValue(func() []rewrite {
-	const visibility = `(?:public|protected|private)`
 	return []rewrite{
-		{regexp.MustCompile(`new\s+(readonly)\s+class\b`), ""},
-		{regexp.MustCompile(visibility + `\s+(?:readonly\s+)?(` + visibility + `\(set\))`), ""},
-		{regexp.MustCompile(`(` + visibility + `\(set\))\s+` + visibility), ""},
-		{regexp.MustCompile(visibility + `(\(set\))`), ""},
-		{regexp.MustCompile(`(readonly)\s+` + visibility), ""},
-		{regexp.MustCompile(`(final)\s+(?:` + visibility + `(?:\(set\))?|readonly)\s[^;(){}]*\$`), ""},
+		{regexp.MustCompile(`(?i)\b(readonly)\s+class\b`), ""},
 		{regexp.MustCompile(`(\|>)`), "??"},
-		{regexp.MustCompile(`(\(\s*void\s*\))\s*[\w$\\(]`), ""},
-		{regexp.MustCompile(`\bclon(e)\(`), "_"},
-		{regexp.MustCompile(`\b(clone)\s+\$\w+\s*(?:\?\?)?=[^=]`), ""},
-		{regexp.MustCompile(`const\s+(N)AMESPACE\s*=`), "_"},
+		{regexp.MustCompile(`(?i)(\(\s*void\s*\))`), ""},
+		{regexp.MustCompile(`(?i)\b(clone)\s+\$\w+\s*(?:\?\?)?=[^=]`), ""},
 		{regexp.MustCompile(`[(,]\s*(?:\w+:\s*)?(\?)\s*[,)]`), "0"}, // partial application
 		{regexp.MustCompile(`,\s*(\.\.\.)\s*\)`), "0"},
+		{regexp.MustCompile(`(?i)\bdefault\s*(,)\s*=>`), ""},
+		{regexp.MustCompile(`\\\{[^{};]*(,)\s*\}`), ""}, // ends a group of imports
+		{regexp.MustCompile(`(?i)\b(b)<<<`), ""},
+		{regexp.MustCompile(`(?i)\bswitch\s*\([^{};]*\)\s*[{:]\s*(;)`), ""},
+		{regexp.MustCompile(`(?i)\b(declare\s*\([^()]*\))\s*[^\s:]`), ""},
+		{regexp.MustCompile(`(?is)\b__halt_compiler\s*\(\s*\)\s*(?:;|\?>)(.+)`), ""},
+
+		// A keyword that serves as a name loses its first letter.
+		{regexp.MustCompile(`(?i)(?:^|[^\w$])(c)lone\s*\(`), "_"},
+		{regexp.MustCompile(`(?i)(?:^|[^\w$])(e)xit\s*\(`), "_"},
+		{regexp.MustCompile(`(?i)\b(r)eadonly\s*\(\s*(?:[^\w\\\s]|[\w\\]+\s*[^\w\\\s&])`), "_"},
+		{regexp.MustCompile(`(?i)const\s+(n)amespace\s*=`), "_"},
+		{regexp.MustCompile(`(?i)[(,]\s*([a-z])[a-z_]*\s*:[^:]`), "_"}, // of an argument
+		{regexp.MustCompile(`(?:^|[^\w$])([a-z])[a-z_]*\\\w`), "_"},    // of a namespace
 	}
 })
 
-var phpPatterns = sync.OnceValue(func() (p struct{ hooks, enum, enumMember, attribute *regexp.Regexp }) {
-	p.hooks = regexp.MustCompile(`(\{)(?:\s|//.*|#.*|/\*(?s:.*?)\*/)*(?:final\s+)?&?(?:get|set)\s*(?:[;{]|=>|\([^;{}]*\)\s*(?:\{|=>))`)
+var phpPatterns = sync.OnceValue(func() (p struct{ modifiers, adaptations, creation, hooks, enum, enumMember, attribute *regexp.Regexp }) {
+	const modifier = `(?:(?:public|protected|private)(?:\(set\)|\b)|(?:final|readonly|static|abstract)\b)`
+	p.modifiers = regexp.MustCompile(`(?i)[^\w$>:\\](` + modifier + `(?:\s*` + modifier + `)*)\s*(?:[?\w\\|]|\([\w\\\s]+&[\w\\&\s]+\))*\s*&?\s*\$`)
+	p.adaptations = regexp.MustCompile(`(?i)\buse\s[\w\\,\s]*[\w\s](\{)`)
+	p.creation = regexp.MustCompile(`(?i)[^\w$>:\\](new)[\s(]`)
+	p.hooks = regexp.MustCompile(`(?i)(\{)(?:\s|//.*|#.*|/\*(?s:.*?)\*/)*(?:final\s+)?&?(?:get|set)\s*(?:[;{]|=>|\([^;{}]*\)\s*(?:\{|=>))`)
 	p.enum = regexp.MustCompile(`enum\s+[^\s{};$=(]+[^{};$=(]*(\{)`)
 	p.enumMember = regexp.MustCompile(`\b(?:((?:(?:final|public|protected|private)\s+)*const)\s|case\s+[^\s;=:]+\s*=)`)
 	p.attribute = regexp.MustCompile(`#(\[)`)
 	return p
 })
+
+// maskModifiers spells the modifiers of properties and promoted parameters, which may come in any
+// order and number, as the grammar wants them. Only `static` matters to the model.
+func (m *masking) maskModifiers() {
+	for _, run := range m.findInCode(phpPatterns().modifiers) {
+		switch written := strings.ToLower(m.text[run[0]:run[1]]); {
+		case !strings.Contains(written, "(set)") && !strings.Contains(written, "final") && !strings.Contains(written, "readonly"):
+		case strings.Contains(written, "static"):
+			m.add(run[0], run[1], "static")
+		case written == "final": // one letter short
+			m.add(run[0], run[1], "publi")
+			m.add(run[1], run[1], "c")
+		default:
+			m.add(run[0], run[1], "public")
+		}
+	}
+}
+
+// maskAdaptations blanks the { a as b; } after the traits that a class uses.
+func (m *masking) maskAdaptations() {
+	for _, open := range m.findInCode(phpPatterns().adaptations) {
+		if end, ok := m.after(open[0]); ok {
+			m.add(open[0], end, ";")
+		}
+	}
+}
 
 // maskHooks blanks the { get; set; } of properties and promoted parameters.
 func (m *masking) maskHooks() {
@@ -97,7 +135,7 @@ func (m *masking) maskConstantAttributes() {
 	for i := len(attributes) - 1; i >= 0; i-- {
 		open := attributes[i][0]
 		end, ok := m.after(open)
-		if ok && (m.continuesWith(end, "const ") || hidden >= end && strings.TrimSpace(m.text[end:hidden]) == "") {
+		if ok && (m.continuesWith(end, "const ", "const\t", "const\n", "const\r") || hidden >= end && strings.TrimSpace(m.text[end:hidden]) == "") {
 			hidden = open - 1
 			m.add(hidden, end, "")
 		}
@@ -106,16 +144,23 @@ func (m *masking) maskConstantAttributes() {
 
 // wrapCreations puts parentheses around each `new A()` that is dereferenced.
 func (m *masking) wrapCreations() {
+	wrap := func(lo, hi int) {
+		if end, ok := m.creationEnd(hi); ok && m.continuesWith(end, "->", "?->", "::", "[", "(") {
+			m.wrap(lo, end)
+		}
+	}
+	if len(m.tree.Errors) > 0 { // the tree may hold the keyword as a name
+		for _, keyword := range m.findInCode(phpPatterns().creation) {
+			wrap(keyword[0], keyword[1])
+		}
+		return
+	}
 	for i, entry := range m.tree.Entries {
 		if m.tree.Grammar.Kinds[entry.Symbol] != "new" || entry.Lo == entry.Hi {
 			continue
 		}
-		creation := m.tree.Node(uint32(i)).Parent()
-		if class := creation.First(); len(m.tree.Errors) == 0 && (class.Kind() == "name" || class.Kind() == "qualified_name") {
-			continue
-		}
-		if end, ok := m.creationEnd(int(entry.Hi)); ok && m.continuesWith(end, "->", "?->", "::", "[", "(") {
-			m.wrap(int(entry.Lo), end)
+		if class := m.tree.Node(uint32(i)).Parent().First(); class.Kind() != "name" && class.Kind() != "qualified_name" {
+			wrap(int(entry.Lo), int(entry.Hi))
 		}
 	}
 }

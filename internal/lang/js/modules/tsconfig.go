@@ -10,9 +10,18 @@ import (
 
 // pathSettings are the options of a tsconfig.json that map imports, with those that it inherits.
 type pathSettings struct {
+	folder      string // of the config that the others are inherited by
 	baseURL     string // from the root; "" if unset
 	paths       any
 	pathsFolder string
+}
+
+// join resolves a path from a folder, or from the inheriting config's if it starts with ${configDir}.
+func (s *pathSettings) join(folder, relative string) string {
+	if rest, ok := strings.CutPrefix(relative, "${configDir}"); ok {
+		return path.Join(s.folder, rest)
+	}
+	return path.Join(folder, relative)
 }
 
 type tsconfigKey string
@@ -25,7 +34,7 @@ func resolveByTSConfig(files *workspace.View, folder, specifier string) string {
 			base = settings.pathsFolder
 		}
 		for _, target := range mapped(settings.paths, specifier) {
-			if file := Probe(files, path.Join(base, target)); file != "" {
+			if file := Probe(files, settings.join(base, target)); file != "" {
 				return file
 			}
 		}
@@ -46,7 +55,7 @@ func settingsIn(files *workspace.View, folder string) []pathSettings {
 		if !isConfig || !strings.HasSuffix(entry.Name, ".json") {
 			continue
 		}
-		var settings pathSettings
+		settings := pathSettings{folder: folder}
 		settings.read(files, path.Join(folder, entry.Name), map[string]bool{})
 		if entry.Name == "tsconfig.json" {
 			all = slices.Insert(all, 0, settings)
@@ -68,7 +77,7 @@ func (s *pathSettings) read(files *workspace.View, file string, seen map[string]
 	}
 	options, _ := config["compilerOptions"].(map[string]any)
 	if baseURL, ok := options["baseUrl"].(string); ok {
-		s.baseURL = path.Join(folder, baseURL)
+		s.baseURL = s.join(folder, baseURL)
 	}
 	if paths, ok := options["paths"]; ok {
 		s.paths, s.pathsFolder = paths, folder
