@@ -114,16 +114,3 @@ func Command(r model.Resolver, call *model.Value, words ...*model.Value) *model.
 	}
 	return &model.API{Arg: model.NoArg}
 }
-
-var (
-	selectsRows = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)^\s*select\s[^(\x00]+\sfrom\s[^\x00]+$`) })
-	fixesRows   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\border\s+by\b|\blimit\s+1\b|\bid\s*=`) })
-)
-
-// Query refines a call that runs the SQL in its first argument. Rows come in no fixed order unless it asks for one.
-func Query(r model.Resolver, call *model.Value) *model.API {
-	if sql := r.Text(call.Arg(0)); !selectsRows().MatchString(sql) || fixesRows().MatchString(sql) {
-		return nil
-	}
-	return &model.API{Effects: model.Unordered, Unsure: true, Instead: "add `ORDER BY`, or sort both sides"}
-}

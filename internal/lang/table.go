@@ -43,9 +43,19 @@ func HasPrefix(name, prefixes string) bool {
 // Expects refines the start of a chain of matchers. One that stands alone as a statement checks nothing.
 func Expects(_ model.Resolver, call *model.Value) *model.API {
 	if call.Parent == nil {
-		return nil
+		return idle
 	}
 	return expects
 }
 
-var expects = &model.API{Effects: model.Expect}
+var expects, idle = &model.API{Effects: model.Expect}, &model.API{Effects: model.Idle}
+
+// MadeUp returns the effects of a faker's method that gives text. Names, words and places come from short lists.
+func MadeUp(method string) model.Effect {
+	const short = " firstname firstnamemale firstnamefemale lastname middlename first last word noun verb adjective city state stateabbr country countrycode " +
+		"color colorname safecolorname human currencycode languagecode locale timezone jobtitle monthname weekday department tld mimetype fileextension "
+	if strings.Contains(short, " "+strings.ToLower(method)+" ") {
+		return model.Random | model.Unique | model.Repeats
+	}
+	return model.Random | model.Unique
+}

@@ -21,7 +21,7 @@ func (l *linker) events(step *model.Value) []*model.Event {
 		return append(l.through(step, l.summary(body)), l.handedChecks(step)...)
 	}
 	api := l.API(step)
-	if api.Effects&^(model.Pure|model.Log|model.Format|model.Compare|model.OrNull|model.Solid) == 0 {
+	if api.Effects&^(model.Pure|model.Log|model.Format|model.Compare|model.OrNull|model.Solid|model.KeepsOrder|model.Releases) == 0 {
 		if !step.Is(model.Call) || isDeclaration(api.Role) {
 			return nil
 		}
@@ -71,7 +71,7 @@ func (l *linker) through(call *model.Value, helper *summary) []*model.Event {
 // measure evaluates an event's operand with the arguments that reach it.
 func (l *linker) measure(event *model.Event) {
 	const (
-		timed = model.Sleep | model.Shift
+		timed = model.Sleep | model.Shift | model.Timer
 		named = model.Network | model.Listen | model.ReadFile | model.WriteFile | model.MockModule
 		keyed = model.SetGlobal | model.Restore
 	)

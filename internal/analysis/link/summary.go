@@ -119,7 +119,7 @@ func (l *linker) passedOn(event *model.Event, function *model.Block, at place) m
 	}
 	effects |= model.FakeClock | model.RealClock | model.Seed | model.Unseed | model.FakeNetwork | model.FakeFiles | model.Restore |
 		model.SetGlobal | model.Retries | model.Skip | model.Parallel | model.DeclaresTests | model.MockModule |
-		model.Network | model.Listen | model.WriteFile | model.Sort
+		model.Network | model.Listen | model.WriteFile | model.Sort | model.Halts | model.Soft | model.Signals | model.Recovers | model.Glances
 	switch {
 	case at.role == model.Retried:
 		event.Effects |= model.Retries
@@ -129,7 +129,7 @@ func (l *linker) passedOn(event *model.Event, function *model.Block, at place) m
 		}
 	case event.Has(model.Random | model.Clock):
 		if l.isReturned(event.At, function) {
-			effects |= model.Random | model.Unique | model.Clock
+			effects |= model.Random | model.Unique | model.Repeats | model.Clock
 			event.Arg, event.Operand = model.NoArg, nil
 		}
 	}

@@ -9,15 +9,18 @@ type Effect uint64
 const (
 	Sleep     Effect = 1 << iota // waits Arg Units on clock Key
 	Clock                        // reads clock Key, in Units if the reading is a number or its differences are
-	Elapsed                      // gives the time since the reading in Arg: up to now with Clock, else up to the receiver
+	Elapsed                      // gives the time since the reading in Arg: up to now with Clock, else up to the receiver; Negated, the time left
 	FakeClock                    // stops the clocks in Covers, at the time in Arg
 	RealClock                    // starts them again
 	Shift                        // moves a time by Arg Units; Unit is negative for a move back
 	Calendar                     // gives a part of a date, or formats it; Unit is the finest part, if known
-	Truncate                     // cuts a time to whole Units
+	Truncate                     // cuts a time to whole Units, or sets its finer parts
+	Rolls                        // moves or sets a date's month, and spills a day that the month lacks into the next
+	Timer                        // gives a channel or context that fires after Arg Units on clock Key
 
 	Random   // draws from generator Key; Arg is the upper bound, if it takes one
 	Unique   // with Random: an id, a name or bytes, which no two draws share
+	Repeats  // with Random: it picks from a short list, or from the rows that exist
 	Shuffles // with Random: the draw goes into the variable in Arg, not into the result
 	Seed     // fixes the generators in Covers. A seed that varies is dropped in linking
 	Unseed   // lets them vary again
@@ -39,7 +42,17 @@ const (
 	MayAssert // can fail the test in another way: a query that throws, a helper that cannot be seen
 	Counts    // fails the test unless assertions ran, or unless an exception is thrown
 	Compare   // tells whether Relation holds between Arg and Expected, and fails nothing
-	Retries   // waits for a condition by trying again
+	Retries   // waits for a condition by trying again; with Relation Throws, only while its callback throws
+	Halts     // with a check: a failure ends the goroutine that it is on
+	Soft      // with a check: a failure is recorded, so no catch can drop it
+	Idle      // starts a chain of matchers that has none, and so checks nothing
+
+	Acts     // makes a browser start on something, and returns before that is done
+	Glances  // with a check: it looks at the page once
+	Signals  // tells others through a channel, wait group or emitter, which is Arg
+	Serves   // runs the functions in its arguments on goroutines of its own
+	Recovers // turns a panic of its goroutine into a failure of the test
+	Releases // closes or removes Arg, which is of no use afterwards
 
 	Skip          // skips the test; what skips only on a condition in its arguments has no effect
 	Focus         // skips all other tests
@@ -51,18 +64,28 @@ const (
 	DeclaresTests // a helper declares tests of its own
 	MockModule    // replaces the module named in Arg
 
-	Log       // prints its arguments and nothing else
-	Format    // turns its arguments into text
-	Pure      // changes nothing; with Unit 1 it keeps Arg's value, and with Relation Length it counts
-	Appends   // adds its arguments to Arg
-	Sort      // sorts Arg in place, or gives a result that does not depend on Arg's order
-	Unordered // gives elements in no fixed order
-	OrNull    // gives null, never undefined, when it finds nothing
-	Solid     // gives a list, promise or other object even when it finds nothing
+	Log        // prints its arguments and nothing else
+	Format     // turns its arguments into text
+	Pure       // changes nothing; with Unit 1 it keeps Arg's value, and with Relation Length it counts
+	Appends    // adds its arguments to Arg
+	Sort       // sorts Arg in place, or gives a result that does not depend on Arg's order
+	Unordered  // gives elements in no fixed order
+	KeepsOrder // gives its operands' elements, or one for each, in their order
+	OrNull     // gives null, never undefined, when it finds nothing
+	Solid      // gives a list, promise or other object even when it finds nothing
 
 	// Checks is every way in which a call can fail a test.
 	Checks = Expect | Assert | Fail | MayAssert | Counts
 )
+
+// The Units that stand for parts of a date.
+const (
+	Month = 30 * 24 * time.Hour
+	Year  = 365 * 24 * time.Hour
+)
+
+// Address is the Key of a check that Glances at where the browser is, and not at what it shows.
+const Address = "address"
 
 // Special values of API.Arg.
 const (

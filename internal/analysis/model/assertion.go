@@ -16,6 +16,7 @@ const (
 	Near     // within the tolerance that is the second expected value
 	Less     // or equal
 	Greater  // or equal
+	Between  // the two expected values
 	Truthy   // negated, it means false
 	Present  // neither null nor undefined
 	Defined  // not undefined, so null passes
@@ -33,6 +34,7 @@ type Matcher struct {
 	Relation Relation
 	Negated  bool
 	Modifier bool // it changes the next matcher and checks nothing itself
+	Method   bool // it checks nothing unless it is called
 	Derives  bool // its result is the subject from here on
 	Restarts bool // its argument is
 }
@@ -87,6 +89,10 @@ func (f *File) Demands(a *Assertion) []Demand {
 		return []Demand{base}
 	case a.Relation == Equal && len(a.Expected) == 1 && a.Expected[0].Is(Bool):
 		return f.conditionDemands(nil, a, a.Subject, a.Negated == (a.Expected[0].Num == 1))
+	case a.Relation == Between && len(a.Expected) > 1 && !a.Negated:
+		upper := base
+		base.Relation, base.Right, upper.Relation, upper.Right = Greater, a.Expected[0], Less, a.Expected[1]
+		return []Demand{base, upper}
 	case a.Relation == Near && len(a.Expected) > 1:
 		base.Right, base.Tolerance = a.Expected[0], a.Expected[1]
 		return []Demand{base}

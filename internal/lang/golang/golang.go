@@ -54,6 +54,7 @@ func Load(files *workspace.View, unit lower.Unit) *model.File {
 	names.markUnorderedLoops()
 	resolver := sync.OnceValue(func() model.Resolver { return link.NewResolver(file) })
 	unmarkNonSuites(file, resolver)
+	markExamples(file)
 	names.shareSuiteFields()
 	markRuntimeChecks(file, resolver)
 	declareRepeatedCases(file)

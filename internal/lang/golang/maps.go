@@ -12,14 +12,14 @@ import (
 func (n *names) markUnorderedLoops() {
 	collects := func(assign *model.Value) bool { return assign.Name == "+=" || assign.Name == model.Step }
 	appends := func(call *model.Value) bool {
-		return lang.HasPrefix(call.CalleeName(), "append WriteString Fprint")
+		return lang.HasPrefix(call.CalleeName(), "append WriteString Fprint Print")
 	}
 	for _, loop := range n.file.Blocks {
 		if loop.Shape != model.Loop || !slices.ContainsFunc(loop.Calls, appends) && !slices.ContainsFunc(loop.Assigns, collects) {
 			continue
 		}
 		steps := 64
-		if kind := n.typeOf(loop.Over, &steps); kind.Is(model.Global) || kind.Is(model.Class) && kind.Block.Marks&model.Unordered != 0 || collectsFromRivals(loop) {
+		if isMap(n.typeOf(loop.Over, &steps)) || collectsFromRivals(loop) {
 			loop.Marks |= model.Unordered
 		}
 	}
@@ -33,7 +33,7 @@ func collectsFromRivals(loop *model.Block) bool {
 			var channel *model.Value
 			if taken := part.LastWrite().At; taken != nil && taken.Name == model.Each && taken.Arg(0) == loop.Over {
 				channel = loop.Over
-			} else if part.Is(model.Op) && part.Name == lower.Receive {
+			} else if part.Is(model.Op) && (part.Name == lower.Receive || part.Name == lower.Race) {
 				channel = part.Arg(0)
 			}
 			if call.CalleeName() == "append" && channel.Is(model.Ref) && slices.ContainsFunc(channel.Var.Reads, isSentOnByRivals) {

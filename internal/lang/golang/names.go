@@ -27,7 +27,7 @@ func newNames(files *workspace.View, file *model.File) *names {
 func (n *names) dialect() *model.Dialect {
 	dialect := &model.Dialect{
 		Runner: "go", SharedProcess: true,
-		API: n.row, Canonical: apis.Canonical, Guess: apis.Guess, Import: n.value,
+		API: n.row, Canonical: apis.Canonical, Guess: n.guess, Import: n.value,
 		Advice: apis.Advice(n.module.HasSynctest),
 	}
 	own, _, _ := lower.OwnPackage(n.file.Imports[0].Name)

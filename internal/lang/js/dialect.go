@@ -19,6 +19,13 @@ func attachDialect(file *model.File, loader *modules.Loader) {
 		loader.Aliases = append(loader.Aliases, suite.Aliases...)
 	}
 	table := &apis.Table{Runner: runnerOf(file, loader, suites)}
+	table.Product = product{loader}.row
+	if table.Runner == "" {
+		table.Jasmine = slices.ContainsFunc([]string{"jasmine", "jasmine-core"}, func(name string) bool {
+			_, found := loader.Files.Dependency(path.Dir(file.Path()), name)
+			return found
+		})
+	}
 	dialect := &model.Dialect{
 		Runner:    table.Runner,
 		API:       table.API,
@@ -113,10 +120,23 @@ func runnerInSource(file *model.File, loader *modules.Loader) string {
 	file.Dialect = &model.Dialect{API: func(model.Symbol) *model.API { return nil }, Import: loader.Import}
 	for _, variable := range file.Vars {
 		if variable.In == file.Root && (variable.Name == "test" || variable.Name == "it") {
-			return runnerOfModule(link.NewResolver(file).Origin(variable.Only()).Symbol.Module)
+			module := link.NewResolver(file).Origin(variable.Only()).Symbol.Module
+			if runnerOfModule(module) == "" && module != "" && wrapsPlaywright(file, module) {
+				return settings.Playwright
+			}
+			return runnerOfModule(module)
 		}
 	}
 	return ""
+}
+
+// wrapsPlaywright recognises a package that hands on Playwright's test, by its name or by what only that test has.
+func wrapsPlaywright(file *model.File, module string) bool {
+	return strings.Contains(module, "playwright") || slices.ContainsFunc(file.Members, func(member *model.Value) bool {
+		return member.X.Is(model.Ref) && member.X.Name == "test" && (member.Name == "step" || member.Name == "use" || member.Name == "info")
+	}) || slices.ContainsFunc(file.Vars, func(fixture *model.Var) bool {
+		return fixture.Name == "page" && fixture.Only().Is(model.Member) && fixture.In.IsParam(fixture.Only().X) && fixture.In.Value.PassedTo().CalleeName() == "test"
+	})
 }
 
 func applyOptions(dialect *model.Dialect, options map[string]any) {

@@ -15,9 +15,9 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 	runner, settings := runnerOf(file), l.files.PHPUnitAround(path.Dir(file.Path()))
 	dialect := &model.Dialect{
 		Runner:            runner,
-		API:               apis.API,
+		API:               l.rows(file),
 		Canonical:         apis.Canonical,
-		Guess:             apis.Guess,
+		Guess:             l.guess,
 		Matcher:           apis.Matcher,
 		Import:            l.member,
 		Advice:            apis.Advice(runner),

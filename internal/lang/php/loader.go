@@ -12,7 +12,7 @@ import (
 	"github.com/testvet/testvet/internal/workspace"
 )
 
-// loader finds the classes that support one test file. Product code is never parsed.
+// loader finds the classes that support one test file.
 type loader struct {
 	files    *workspace.View
 	reader   lang.Reader

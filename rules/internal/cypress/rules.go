@@ -4,4 +4,4 @@ package cypress
 import "github.com/testvet/testvet/internal/analysis/rule"
 
 // Rules are the family's rules.
-var Rules = []*rule.Rule{noAssigningReturnValues, noAsyncBefore, noAsyncTests, noDebug, noForce, noPause, unsafeToChainCommand}
+var Rules = []*rule.Rule{interceptAfterTrigger, noAssigningReturnValues, noAsyncBefore, noAsyncTests, noDebug, noForce, noPause, unsafeToChainCommand}

@@ -138,14 +138,9 @@ func isLengthAtLeastZero(file *model.File, demand model.Demand) bool {
 	return !demand.Assertion.Negated && (strings.Contains(matcher, "equal") || strings.HasSuffix(matcher, "gte"))
 }
 
-// mayBeNaN keeps x != x, the test for not-a-number, apart from a slip of the pen.
+// mayBeNaN keeps x != x, the test for not-a-number, apart from a slip of the pen where x changes.
 func mayBeNaN(demand model.Demand) bool {
-	test := demand.At.In.Enclosing(model.Test)
-	if test == nil || demand.Left.IsLiteral() || demand.Left.Is(model.Ref) && demand.Left.Var.Only() == nil {
-		return true
-	}
-	text := strings.ToLower(test.File.Source.Slice(test.Span))
-	return strings.Contains(text, "nan") || strings.Contains(text, "not a number")
+	return demand.Left.IsLiteral() || demand.Left.Is(model.Ref) && demand.Left.Var.Only() == nil
 }
 
 func isAlwaysSet(v *model.Value) bool {

@@ -2,10 +2,12 @@ package flaky
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 )
 
@@ -18,7 +20,9 @@ type instant struct {
 	backwards bool // the difference shrinks as the test gets slower
 	calendar  bool
 	truncated bool
-	daily     bool          // it changes only at midnight
+	grain     time.Duration // the coarsest step that it has been cut to: with a day, it changes only at midnight
+	rolled    *model.API    // the move by months that may have spilled into the next
+	overflows bool          // it is an hour or a day of the month with a number added, which nothing carries over
 	unit      time.Duration // of the number that it has become, if that is not the reading's
 	stamp     bool          // it is in a field that says when something happened, so it sets no limit
 	text      bool          // it is part of a longer string, such as a unique name
@@ -40,13 +44,19 @@ type clockTrace struct {
 	reading  *model.Event
 	compared []clockArrival // in an assertion
 	handed   []clockArrival // to the code under test
+	spill    clockArrival   // where the month matters that a move by months ended in
 	freeze   clockArrival   // to a fake clock, as its time
 }
 
 func followReading(file *model.File, all operands, reading *model.Event) *clockTrace {
 	t := &clockTrace{file: file, operands: all, reading: reading}
 	start := instant{elapsed: reading.Has(model.Elapsed), calendar: reading.Has(model.Calendar), truncated: reading.Has(model.Truncate)}
-	start.daily = start.calendar && reading.Unit >= day
+	if start.backwards = start.elapsed && reading.Negated; start.calendar {
+		start.grain = reading.Unit
+	}
+	if reading.Has(model.Rolls) {
+		start.rolled = &reading.API
+	}
 	if reading.Has(model.FakeClock) { // one call reads the clock and jumps from there
 		t.freeze = clockArrival{instant: start.moved(reading.Amount, reading.Measured), at: reading.At}
 		return t
@@ -67,7 +77,7 @@ func followReading(file *model.File, all operands, reading *model.Event) *clockT
 
 func (t *clockTrace) arrive(at *model.Value, state instant) {
 	for _, side := range t.operands[at] {
-		state.daily = state.daily || t.file.API(side.demand.At).Unit >= day
+		state.grain = max(state.grain, t.file.API(side.demand.At).Unit)
 		if (!state.text || state.calendar) && !at.In.InPollingLoop() {
 			t.compared = append(t.compared, clockArrival{instant: state, operand: side, at: side.demand.At})
 		}
@@ -83,7 +93,7 @@ func (t *clockTrace) step(from, into *model.Value, state instant) (instant, bool
 	case becomesText(t.file, from, into):
 		state.text = true
 	case into.Is(model.Member):
-		state.daily = state.daily || slices.Contains([]string{"year", "month", "day"}, strings.TrimPrefix(into.Name, "$"))
+		state = t.cut(state, datePart(into.Name), into)
 	case into.Is(model.Field):
 		state.stamp = state.stamp || hasAnyPrefix(strings.ToLower(into.Name), "created", "updated", "modified", "modtime", "timestamp") || into.Name == "ts" || into.Name == "id"
 	case into.Is(model.Op):
@@ -131,6 +141,7 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 			if op.Name == "-" {
 				amount = -amount
 			}
+			state.overflows = state.overflows || known && state.calendar && state.grain >= time.Minute && state.grain <= day
 			return state.moved(amount, known), true
 		}
 		state.elapsed = true
@@ -143,7 +154,7 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 			stamp = stamp.Receiver().Base()
 		}
 		made := stamp.LastWrite().At
-		state.backwards = from != op.Arg(0) || made != nil && t.reading.At.Before(made)
+		state.backwards = from != op.Arg(0) || made != nil && flow.Precedes(t.reading.At, made)
 		return state, true
 	case "/", "*":
 		state.truncated = state.truncated || op.Name == "/"
@@ -156,6 +167,7 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 			state = state.moved(0, false) // in units that are unknown, no margin is known to be tight
 		}
 	case "%":
+		state.overflows = false
 	default:
 		return state, state.calendar && op.Name != "typeof"
 	}
@@ -175,7 +187,7 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 	api, isMethod := t.file.API(call), from == call.X
 	switch {
 	case api.Has(model.FakeClock):
-		if t.freeze.at == nil || call.Before(t.freeze.at) { // after the first, the clock no longer runs
+		if t.freeze.at == nil || flow.Precedes(call, t.freeze.at) { // after the first, the clock no longer runs
 			t.freeze = clockArrival{instant: state, at: call}
 		}
 		return state, false
@@ -184,22 +196,19 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		if isMethod {
 			other := t.readingIn(call.Arg(0))
 			state.age = other == nil
-			return state, other == nil || other.Before(t.reading.At)
+			return state, other == nil || flow.Precedes(other, t.reading.At)
 		}
 		other := t.readingIn(call.Receiver())
-		return state, other != nil && other.Before(t.reading.At)
+		return state, other != nil && flow.Precedes(other, t.reading.At)
 	case api.Has(model.Shift):
-		amount, known := 1.0, true // addSecond() takes no amount
-		if operand := api.OperandOf(call); operand != nil {
-			amount, known = t.file.Number(operand)
-		}
-		return state.moved(time.Duration(amount*float64(api.Unit)), known), true
-	case api.Has(model.Calendar) && len(call.Args) == 0 && api.Unit != 0 && api.Unit < day && (state.daily || isSetBefore(call)):
+		return t.shifted(call, state), isMethod || !api.Has(model.Rolls)
+	case api.Has(model.Calendar) && len(call.Args) == 0 && api.Unit != 0 && api.Unit < day && t.grainAt(call, state) >= day:
 		return state, false // the time of day is the test's own
 	case api.Has(model.Calendar):
-		state.calendar, state.daily, state.unit = true, state.daily || api.Unit >= day, api.Unit
+		state = t.cut(state, api.Unit, call)
+		state.calendar, state.unit = true, api.Unit
 	case api.Has(model.Truncate):
-		state.daily = state.daily || api.Unit >= day
+		state = t.cut(state, api.Unit, call)
 		state.truncated = state.truncated || api.Unit == 0 || api.Unit >= time.Second
 		if isMethod && len(call.Args) == 0 && t.reading.Unit == time.Nanosecond {
 			state.unit = api.Unit // as in now.Unix() + 2
@@ -224,12 +233,49 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 	return state, true
 }
 
-// isSetBefore reports whether a date has been given a time of day, as by setHours, before a part of it is read.
-func isSetBefore(part *model.Value) bool {
-	date := part.Receiver()
-	return date.Is(model.Ref) && slices.ContainsFunc(date.Var.Reads, func(read *model.Value) bool {
-		return read.Before(date) && read.Parent.CalledBy() != nil && hasAnyPrefix(read.Parent.Name, "setHours", "setUTCHours", "setTime")
-	})
+func (t *clockTrace) shifted(call *model.Value, state instant) instant {
+	api := t.file.API(call)
+	amount, known := 1.0, true // addSecond() takes no amount
+	if operand := api.OperandOf(call); operand != nil {
+		amount, known = t.file.Number(operand)
+	}
+	if wholeYears := known && math.Mod(amount, 12) == 0; api.Has(model.Rolls) && !wholeYears && t.grainAt(call, state) < model.Month {
+		state.rolled = api
+	}
+	return state.moved(time.Duration(amount*float64(api.Unit)), known)
+}
+
+// cut drops what is finer than a unit, and notes where that leaves a month which may be the wrong one.
+func (t *clockTrace) cut(state instant, unit time.Duration, at *model.Value) instant {
+	if unit == model.Month && state.rolled != nil && t.spill.at == nil {
+		t.spill = clockArrival{instant: state, at: at}
+	}
+	state.grain = max(state.grain, unit)
+	return state
+}
+
+func datePart(property string) time.Duration {
+	switch strings.TrimPrefix(property, "$") {
+	case "year":
+		return model.Year
+	case "month":
+		return model.Month
+	case "day":
+		return day
+	}
+	return 0
+}
+
+// grainAt returns the grain of a method's receiver, counting the statements that have set its finer parts.
+func (t *clockTrace) grainAt(call *model.Value, state instant) time.Duration {
+	if date := call.Receiver(); date.Is(model.Ref) {
+		for _, read := range date.Var.Reads {
+			if set := read.Parent.CalledBy(); set != nil && set.Parent == nil && t.file.API(set).Has(model.Truncate) && flow.Dominates(set, call) {
+				state.grain = max(state.grain, t.file.API(set).Unit)
+			}
+		}
+	}
+	return state.grain
 }
 
 // readingIn returns the reading of the clock that a value is made from, or nil.

@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ type drawn struct {
 	computed  bool   // the test has done arithmetic on the finished draw
 	processed bool   // it has been through the code under test
 	filler    bool   // it is one of many inputs, or picks among equals, as in a test of a general property
+	joined    bool   // it is part of a longer text
 	field     string // the field of an object that holds it
 }
 
@@ -38,25 +40,59 @@ type drawTrace struct {
 	draw     *model.Event
 	operands operands
 	reaches  []*drawReach
-	steers   *model.Value // where it picks a branch, an element or an input
+	steers   *model.Value          // where it picks a branch, an element or an input
+	differs  *model.Demand         // that it must not be equal to something
+	sent     map[*model.Value]bool // the events and messages that it has been followed through
 }
 
 func followDraw(file *model.File, all operands, draw *model.Event) *drawTrace {
-	t := &drawTrace{file: file, draw: draw, operands: all}
+	t := &drawTrace{file: file, draw: draw, operands: all, sent: map[*model.Value]bool{}}
 	start := drawn{name: draw.Has(model.Unique) || draw.Site != draw.At && makesText(draw.At.CalleeName()), scaled: len(draw.At.Args) > 0}
-	t.arrive(draw.At, start)
-	model.Follow(file, draw.At, start, func(from, into *model.Value, state drawn) (drawn, bool) {
+	t.follow(draw.At, start)
+	return t
+}
+
+func (t *drawTrace) follow(from *model.Value, start drawn) {
+	t.arrive(from, start)
+	model.Follow(t.file, from, start, func(from, into *model.Value, state drawn) (drawn, bool) {
 		state, further := t.step(from, into, state)
 		if further {
 			t.arrive(into, state)
 		}
 		return state, further
 	})
-	return t
+}
+
+// deliver follows a draw that is sent to where it is received: the parameters of an emitter's listeners, or a channel's reads.
+func (t *drawTrace) deliver(send *model.Value, state drawn) {
+	medium := t.file.API(send).OperandOf(send)
+	if t.sent[send] || medium == nil || medium.Var == nil {
+		return
+	}
+	t.sent[send] = true
+	for _, read := range medium.Var.Reads {
+		listen := read.Parent.CalledBy()
+		switch listener := cmp.Or(listen.Arg(1), listen.Arg(0)); {
+		case read == medium || read.In.Enclosing(model.Test) != send.In.Enclosing(model.Test):
+		case read.Parent.Is(model.Op) && len(read.Parent.Args) == 1:
+			t.follow(read.Parent, state)
+		case listener.Is(model.Func):
+			heard := state
+			heard.processed = state.processed || len(listen.Args) > 1 && !model.Same(listen.Arg(0), send.Arg(0))
+			for _, param := range listener.Block.Params {
+				for _, use := range param.Reads {
+					t.follow(use, heard)
+				}
+			}
+		}
+	}
 }
 
 func (t *drawTrace) arrive(at *model.Value, state drawn) {
 	for _, side := range t.operands[at] {
+		if side.demand.Negated && side.demand.Relation == model.Equal && !state.computed && !state.processed && !state.joined && !side.other().IsLiteral() {
+			t.differs = side.demand
+		}
 		// A made-up name can still turn up by chance where the test says that it must not.
 		mustBeAbsent := side.demand.Negated && side.demand.Relation == model.Contains && !side.left
 		if state.name && (!mustBeAbsent || !t.draw.Has(model.Unique)) {
@@ -95,7 +131,12 @@ func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 	case api.Has(model.Random) && from == into.X:
 		return state, false // it seeds a generator, whose draws are judged themselves
 	case becomesText(t.file, from, into):
-		state.name = state.name || !t.collides()
+		state.name, state.joined = state.name || !t.collides() && !t.picksRow(), true
+	case api.Has(model.Signals) && from != into.X:
+		t.deliver(into, state)
+		steers = true
+	case into.Is(model.Op) && t.file.API(into.Parent).Has(model.Signals) && t.file.API(into.Parent).Operand == into.Arg(0):
+		// It is sent on a channel as it is.
 	case into.Is(model.Field):
 		state.name, state.field = state.name || namesIdentity(into.Name), into.Name
 	case into.Is(model.Member) && state.field != "" && into.CalledBy() == nil:
@@ -130,6 +171,25 @@ func (t *drawTrace) step(from, into *model.Value, state drawn) (drawn, bool) {
 		t.steers = into
 	}
 	return state, true
+}
+
+// picksRow reports whether the draw is one of the records that exist, each of which may be a case of its own.
+func (t *drawTrace) picksRow() bool { return t.draw.Has(model.Repeats) && !t.draw.Has(model.Unique) }
+
+// twin returns another draw of the same kind in the test, if the two must differ and come from few enough values not to.
+func (t *drawTrace) twin() *model.Event {
+	const few = 10_000
+	bound, isBounded := t.file.Number(t.draw.OperandOf(t.draw.At))
+	if t.differs == nil || !t.draw.Has(model.Repeats) && (t.draw.Has(model.Unique) || !isBounded || bound > few) {
+		return nil
+	}
+	for other := range t.draw.In.Owner().With(model.Random) {
+		isLoneDraw := other.At.Parent.Is(model.Assign) || other.At.Parent.Is(model.Field) || other.At.PassedTo() != nil
+		if other != t.draw && isLoneDraw && model.Same(other.At, t.draw.At) && other.In.InLoop() == t.draw.In.InLoop() && !other.In.Conditional() {
+			return other
+		}
+	}
+	return nil
 }
 
 // countsDraws recognises counts[draw] = counts[draw] + 1, where even unique values matter by how they are spread.

@@ -15,6 +15,7 @@ import (
 // Rules are the flaky/* rules.
 var Rules = []*rule.Rule{
 	fixedWait, unseededRandom, wallClock, externalIO, fixedPort, sharedState, leakedState, unorderedResult,
+	fatalInGoroutine, deferBeforeParallel, racingSelect, checkAfterAction,
 }
 
 // executed yields the events of a file that can make a test flaky, because the runner runs them.

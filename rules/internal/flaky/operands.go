@@ -1,6 +1,10 @@
 package flaky
 
-import "github.com/testvet/testvet/internal/analysis/model"
+import (
+	"slices"
+
+	"github.com/testvet/testvet/internal/analysis/model"
+)
 
 // operand is one side of what an assertion demands.
 type operand struct {
@@ -57,4 +61,17 @@ func becomesText(file *model.File, from, into *model.Value) bool {
 // isOnlyShown reports whether a call does nothing with a value but print it.
 func isOnlyShown(file *model.File, call *model.Value) bool {
 	return call.Is(model.Call) && file.API(call).Has(model.Log|model.Fail|model.Skip) || call.Is(model.Throw)
+}
+
+// ofResult returns the sides of assertions that a call's result is, whole or as one of its fields.
+func (all operands) ofResult(file *model.File, call *model.Value) []operand {
+	sides := slices.Clone(all[call])
+	model.Follow(file, call, true, func(_, into *model.Value, _ bool) (bool, bool) {
+		holds := into.Is(model.Ref) || into.Is(model.Assign) || into.Is(model.Await) || into.Is(model.Member) && into.CalledBy() == nil
+		if holds {
+			sides = append(sides, all[into]...)
+		}
+		return true, holds
+	})
+	return sides
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	_ "embed"
 	"slices"
+	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -27,17 +29,21 @@ var unorderedResult = &rule.Rule{
 func checkUnorderedResult(pass *rule.Pass) {
 	reported := map[*model.Value]bool{}
 	for _, source := range unorderedSources(pass.File) {
-		for _, comparison := range orderedComparisons(pass.File, rule.Shared(pass, operandsOf), source.At) {
+		comparisons := []*model.Value{source.At}
+		if !source.Has(model.Assert) {
+			comparisons = orderedComparisons(pass.File, rule.Shared(pass, operandsOf), source.At, source.Has(model.Unordered) && (source.Unsure || source.Arg == model.NoArg))
+		}
+		for _, comparison := range comparisons {
 			if reported[comparison] || comparison.In.Enclosing(model.Test) == nil {
 				continue
 			}
 			reported[comparison] = true
 			found := pass.Reportf(comparison.Focus(), "this comparison depends on the order of elements, which can differ from run to run")
 			found.Help = advice(pass, source, model.Unordered)
-			if source.Unsure {
-				found.Level = finding.Note
+			rule.Weigh(found, source.Unsure, rule.Doubt("small tables mostly answer in the order of their keys"))
+			if comparison != source.At {
+				rule.Relate(found, source.At, "the elements come from here, in no fixed order")
 			}
-			rule.Relate(found, source.At, "the elements come from here, in no fixed order")
 		}
 	}
 }
@@ -63,7 +69,7 @@ func extended(assign *model.Value) *model.Value {
 	case assign.Name == "+=" && target.Var != nil && len(target.Var.Writes) > 0 && target.Var.Writes[0].Value.Is(model.String):
 		return target
 	case assign.Name == model.Set && target.Is(model.Index) && target.Arg(0).Is(model.Ref) && slices.ContainsFunc(target.Arg(0).Var.Writes, func(write model.Write) bool {
-		return write.At != nil && write.At.Name == model.Step && write.At.In == assign.In && assign.Before(write.At)
+		return write.At != nil && write.At.Name == model.Step && write.At.In == assign.In && flow.Dominates(assign, write.At)
 	}):
 		return target.X
 	}
@@ -73,27 +79,31 @@ func extended(assign *model.Value) *model.Value {
 // collectsInAnyOrder reports whether a list is filled by a loop over an unordered collection, or by
 // tasks that race each other.
 func collectsInAnyOrder(list, appends *model.Value) bool {
-	if list == nil || list.Var == nil {
+	home := appends.In.Owner() // of an example's output
+	if list != nil && list.Var != nil {
+		home = list.Var.In
+	} else if !appends.File().API(appends).Has(model.Assert) {
 		return false
 	}
-	for block := appends.In; block != nil && !list.Var.In.Within(block); block = block.Parent {
+	for block := appends.In; block != nil && !home.Within(block); block = block.Parent {
 		switch {
-		case block.Shape == model.Loop && (block.Marks&model.Unordered != 0 || list.File().API(cmp.Or(block.Over.LastWrite().Value, block.Over)).Has(model.Unordered)):
+		case block.Shape == model.Loop && (block.Marks&model.Unordered != 0 || appends.File().API(cmp.Or(block.Over.LastWrite().Value, block.Over)).Has(model.Unordered)):
 			return !appends.In.Conditional() // a filter may leave one element
 		case block.Role == model.Background:
-			return block.Parent.InLoop() != nil && !list.Var.In.Within(block.Parent.InLoop())
+			return block.Parent.InLoop() != nil && !home.Within(block.Parent.InLoop())
 		case block.Role == model.Repeated:
-			return list.File().API(block.Value.Parent).Has(model.Unordered) && !appends.In.Conditional() || slices.ContainsFunc(block.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) && call.Before(appends) })
+			return appends.File().API(block.Value.Parent).Has(model.Unordered) && !appends.In.Conditional() || slices.ContainsFunc(block.Calls, func(call *model.Value) bool { return call.Parent.Is(model.Await) && flow.Dominates(call, appends) })
 		}
 	}
 	return false
 }
 
-func orderedComparisons(file *model.File, all operands, source *model.Value) []*model.Value {
+// orderedComparisons follows elements to where their order is checked. Where how many there are is unseen, the expected value must show several.
+func orderedComparisons(file *model.File, all operands, source *model.Value, unseen bool) []*model.Value {
 	var comparisons []*model.Value
 	arrive := func(at *model.Value) {
 		for _, side := range all[at] {
-			if other := side.other(); side.demand.Relation == model.Equal && !side.demand.Negated && hasOrder(file, other) {
+			if other := side.other(); side.demand.Relation == model.Equal && !side.demand.Negated && hasOrder(file, other, unseen) {
 				comparisons = append(comparisons, side.demand.At)
 			}
 		}
@@ -107,7 +117,7 @@ func orderedComparisons(file *model.File, all operands, source *model.Value) []*
 		case model.Return:
 			for _, call := range file.Calls() {
 				if helper := into.In.Func(); file.Body(call) == helper && helper.Role == model.NoRole && source.In.Enclosing(model.Test) == nil && call.In.Enclosing(model.Test) != nil {
-					comparisons = append(comparisons, orderedComparisons(file, all, call)...)
+					comparisons = append(comparisons, orderedComparisons(file, all, call, unseen)...)
 				}
 			}
 		case model.Assign:
@@ -122,8 +132,7 @@ func orderedComparisons(file *model.File, all operands, source *model.Value) []*
 		case model.Member:
 			keepsOrder = into.CalledBy() != nil || into.Var != nil && !isSortedBefore(file, source, into)
 		case model.Call:
-			keepsOrder = !api.Has(model.Sort) && (api.Has(model.Format|model.Appends) || api.Has(model.Pure) && api.Unit == 1 ||
-				from == into.X && (into.CalleeName() == "map" || into.CalleeName() == "join"))
+			keepsOrder = !api.Has(model.Sort) && (api.Has(model.Format|model.Appends|model.KeepsOrder) || api.Has(model.Pure) && api.Unit == 1)
 		}
 		if keepsOrder {
 			arrive(into)
@@ -147,26 +156,33 @@ func isCounter(v *model.Value) bool {
 	return len(lists) > 1
 }
 
-// hasOrder reports whether an expected value can have two or more elements.
-func hasOrder(file *model.File, expected *model.Value) bool {
+// hasOrder reports whether an expected value has two or more elements, or unless that must be seen, whether it can.
+func hasOrder(file *model.File, expected *model.Value, mustBeSeen bool) bool {
 	held := file.Origin(expected).Value
 	switch {
-	case expected == nil, held.Is(model.Null), held.Is(model.Number):
+	case expected == nil, held.Is(model.Null), held.Is(model.Number), file.API(expected).Has(model.Sort):
 		return false
-	case held.Is(model.List), held.Is(model.Record):
-		return len(held.Args) > 1
+	case held.Is(model.List):
+		return len(held.Args) > 1 && slices.ContainsFunc(held.Args, func(element *model.Value) bool { return !model.Same(element, held.Args[0]) })
+	case held.Is(model.Record):
+		return len(held.Args) > 1 && !mustBeSeen // its keys are in no order
 	case held.Is(model.String):
-		return len(held.Name) > 1
+		return len(held.Name) > 1 && (!mustBeSeen || strings.ContainsAny(strings.TrimSpace(held.Name), ",;&|\n"))
+	case mustBeSeen && expected.Is(model.Member): // a column of a table of cases
+		if row := expected.X.LastWrite().At; row != nil && row.Name == model.Each {
+			for cell := range row.Arg(0).Sources {
+				if cell.Is(model.Field) && cell.Name == expected.Name && cell.X.Is(model.List) && hasOrder(file, cell.X, true) {
+					return true
+				}
+			}
+		}
 	}
-	return !expected.Is(model.Call) || expected.CalleeName() != "arrayContaining"
+	return !mustBeSeen
 }
 
 // isSortedBefore counts any call that takes the variable and is not known to leave it alone.
 func isSortedBefore(file *model.File, source, read *model.Value) bool {
 	return slices.ContainsFunc(read.Var.Reads, func(earlier *model.Value) bool {
-		if !source.Before(earlier) || !earlier.Before(read) {
-			return false
-		}
 		if earlier.Parent.Is(model.Index) {
 			return false
 		}
@@ -174,6 +190,7 @@ func isSortedBefore(file *model.File, source, read *model.Value) bool {
 			earlier = earlier.Parent
 		}
 		call := earlier.Parent
-		return call.Is(model.Call) && (file.API(call).Has(model.Sort) || file.API(call).Effects == 0 && call.Parent == nil)
+		return call.Is(model.Call) && (file.API(call).Has(model.Sort) || file.API(call).Effects == 0 && call.Parent == nil) &&
+			!call.Span.Contains(read.Span) && flow.Precedes(source, call) && flow.Precedes(call, read)
 	})
 }

@@ -23,23 +23,33 @@ var unseededRandom = &rule.Rule{
 }
 
 func checkUnseededRandom(pass *rule.Pass) {
-	warned := map[string]bool{}
+	warned, paired := map[string]bool{}, map[*model.Event]bool{}
 	for draw := range executed(pass.File, model.Random) {
-		if !feedsTests(draw) || draw.Under(model.Seed) {
+		if !feedsTests(draw) || paired[draw] || draw.Under(model.Seed) {
 			continue
 		}
-		level, decider := followDraw(pass.File, rule.Shared(pass, operandsOf), draw).weight()
-		if level == finding.Off {
+		trace := followDraw(pass.File, rule.Shared(pass, operandsOf), draw)
+		if twin := trace.twin(); twin != nil && !draw.In.InPollingLoop() {
+			paired[twin] = true
+			found := pass.Reportf(draw.At.Focus(), "`%s` is drawn twice and the two must differ, but now and then they are the same", draw.At.Label())
+			found.Help = "use two fixed values"
+			rule.Relate(found, twin.At, "the other draw is here")
+			rule.Relate(found, trace.differs.At, "they must differ here")
+			continue
+		}
+		decider, certain := trace.decider()
+		if decider == nil {
 			continue
 		}
 		found := pass.Reportf(draw.At.Focus(), "`%s` is not seeded, and what it draws can decide whether the test passes", draw.At.Label())
-		found.Level, found.Help = level, "use "+advice(pass, draw, model.Random)
-		// One seed mends all of a library's draws in the file, and a helper may not draw at all for this test.
-		// A loop that draws until the value fits has ruled out those that would fail.
-		if draw.Instead != "" && warned[draw.Key] || draw.Sometimes || draw.In.InPollingLoop() || pass.File.Dialect.TestsRunner || isSubjectOfFile(draw) {
-			found.Level = finding.Note
-		}
-		warned[draw.Key] = warned[draw.Key] || level == finding.Warning
+		found.Help = "use " + advice(pass, draw, model.Random)
+		rule.Weigh(found, !certain, rule.Doubt("the test may be written to pass for any value"))
+		rule.Weigh(found, draw.Instead != "" && warned[draw.Key], rule.Repeat)
+		rule.Weigh(found, draw.Sometimes, rule.Doubt("the helper may not draw for this test"))
+		rule.Weigh(found, draw.In.InPollingLoop(), rule.Doubt("the loop draws until the value fits"))
+		rule.Weigh(found, pass.File.Dialect.TestsRunner, rule.RunnersInput)
+		rule.Weigh(found, isSubjectOfFile(draw), rule.Doubt("the draw is what the file tests"))
+		warned[draw.Key] = warned[draw.Key] || certain
 		if decider.Focus() != draw.At.Focus() {
 			rule.Relate(found, decider, "the value matters here")
 		}
@@ -47,26 +57,27 @@ func checkUnseededRandom(pass *rule.Pass) {
 	}
 }
 
-// weight returns how loudly to report a draw, and where its value counts.
-func (t *drawTrace) weight() (finding.Level, *model.Value) {
+// decider returns where a draw's value counts, or nil, and whether it surely decides the test there.
+func (t *drawTrace) decider() (decider *model.Value, certain bool) {
 	// A test that expects the draw back, or something made from it, is written for any value.
 	anyValue, roundTrip := false, false
 	for _, reach := range t.reaches {
 		anyValue = anyValue || reach.left && reach.right || !reach.processed && !reach.againstConstant
 		roundTrip = roundTrip || reach.isRoundTrip()
 	}
-	level, decider := finding.Off, t.steers
-	if t.steers != nil && !roundTrip {
-		level = finding.Note
+	if t.picksRow() && len(t.reaches) > 0 { // that it comes back says nothing of the other rows
+		decider = t.reaches[0].demand.At
+	} else if !roundTrip {
+		decider = t.steers
 	}
 	for _, reach := range t.reaches {
 		switch checksForError := reach.demand.Right.Is(model.Null) || reach.demand.Relation == model.Present; {
 		case reach.isRoundTrip(), roundTrip && (checksForError || reach.incidental):
 		case anyValue, checksForError, reach.incidental, !reach.againstConstant:
-			level, decider = finding.Note, reach.demand.At
+			decider = reach.demand.At
 		default:
-			return finding.Warning, reach.demand.At
+			return reach.demand.At, true
 		}
 	}
-	return level, decider
+	return decider, false
 }

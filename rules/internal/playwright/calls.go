@@ -1,6 +1,7 @@
 package playwright
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -29,11 +30,18 @@ func methods(pass *rule.Pass, names ...string) iter.Seq[*model.Value] {
 // isOwnMethod accepts a receiver that cannot be traced, such as a helper's parameter: in a
 // Playwright file the method's name settles it, unless a page object or a library defines it.
 func isOwnMethod(file *model.File, call *model.Value) bool {
-	if call.Receiver() == nil || file.Body(call) != nil {
+	if call.Receiver() == nil || file.Body(call) != nil || isProjectsObject(file, call.Receiver()) {
 		return false
 	}
 	module := file.Origin(call.X).Symbol.Module
 	return module == "" || strings.Contains(module, "playwright")
+}
+
+// isProjectsObject reports whether a value is an instance of one of the project's classes, which no page or locator is.
+func isProjectsObject(file *model.File, object *model.Value) bool {
+	held := file.Origin(object).Value
+	made := cmp.Or(object.LastWrite().Value, object)
+	return held.Is(model.Class) || held.Is(model.Opaque) && made.New
 }
 
 // onPage is for the names that other objects have too, such as pause.

@@ -69,7 +69,7 @@ func Inside(file *model.File, call *model.Value, wanted func(*model.Value) bool)
 		}
 		seen = append(seen, body)
 		for _, inner := range body.Calls {
-			if inner.In.Func() != body || !inner.Parent.Is(model.Await) && !inner.Parent.Is(model.Return) {
+			if inner.In.Func() != body || !isPassedOn(inner) {
 				continue
 			}
 			if wanted(inner) {
@@ -82,6 +82,47 @@ func Inside(file *model.File, call *model.Value, wanted func(*model.Value) bool)
 		return nil
 	}
 	return search(call)
+}
+
+// isPassedOn reports whether a function awaits or returns a promise: itself, as one side of a choice, among others, or with handlers.
+func isPassedOn(v *model.Value) bool {
+	for {
+		switch parent := v.Parent; {
+		case parent.Is(model.Choice) && parent.X != v, parent.Is(model.Op) && (parent.Name == "&&" || parent.Name == "||" || parent.Name == "??"):
+			v = parent
+		case parent.Is(model.List) && parent.PassedTo().Receiver().Is(model.Global) && parent.Parent.Receiver().Name == "Promise",
+			parent.Is(model.Member) && IsHandler(parent.Name) && parent.CalledBy() != nil:
+			v = parent.Parent
+		default:
+			return parent.Is(model.Await) || parent.Is(model.Return)
+		}
+	}
+}
+
+// LateCheck returns an assertion that an async helper makes, if a step of a test calls the helper and nothing waits for it.
+func LateCheck(file *model.File, call *model.Value) *model.Value {
+	if file.Body(call) == nil || call.New || call.X.Is(model.Func) || !call.In.IsStep() || !Floats(call) {
+		return nil
+	}
+	for check := range call.In.Owner().With(model.Expect | model.Assert) {
+		runsAsync := func(call *model.Value) bool {
+			return file.Body(call) == check.Site.In.Func() && file.Body(call).Value.Node().Child("async").Exists()
+		}
+		isLate := func(inner *model.Value) bool {
+			return runsAsync(inner) || inner.Span.Contains(check.Site.Span) && settlesLater(inner, check)
+		}
+		if check.At == call && (runsAsync(call) || Inside(file, call, isLate) != nil) {
+			return check.Site
+		}
+	}
+	return nil
+}
+
+// settlesLater reports whether a call that holds a check gives a promise for its outcome.
+func settlesLater(call *model.Value, check *model.Event) bool {
+	link := check.Site.Parent
+	return call.File() == check.Site.File() && (call.Parent.Is(model.Await) || IsHandler(call.CalleeName()) || check.Async ||
+		link.Is(model.Member) && (link.Name == "resolves" || link.Name == "rejects"))
 }
 
 // takenApart reports whether a loop or a pattern reads the parts of what is assigned, which a promise does not have.

@@ -2,6 +2,8 @@
 package runner
 
 import (
+	"strings"
+
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 )
@@ -27,7 +29,8 @@ func in(runner string, shared rule.Rule, page string) *rule.Rule {
 	own.ID, own.Page = runner+"/"+shared.ID, page
 	own.Check = func(pass *rule.Pass) {
 		dialect := pass.File.Dialect
-		if (dialect.Runner == runner || runner == "jest" && resemblesJest(dialect)) && !dialect.TypesOnly {
+		standsIn := resemblesJest(dialect) || hasNoFamily(dialect) && strings.HasPrefix(shared.ID, "valid-expect")
+		if (dialect.Runner == runner || runner == "jest" && standsIn) && !dialect.TypesOnly {
 			shared.Check(pass)
 		}
 	}
@@ -37,4 +40,9 @@ func in(runner string, shared rule.Rule, page string) *rule.Rule {
 // resemblesJest holds for Bun, and where nothing shows the runner.
 func resemblesJest(dialect *model.Dialect) bool {
 	return dialect.Runner == "" || dialect.Runner == "bun"
+}
+
+// hasNoFamily holds for the runners whose assertions Jest's rules judge, though their suites are declared in other ways.
+func hasNoFamily(dialect *model.Dialect) bool {
+	return dialect.Runner == "mocha" || dialect.Runner == "ava" || dialect.Runner == "tape" || dialect.Runner == "node"
 }

@@ -64,6 +64,43 @@ func checkExpect(pass *rule.Pass) {
 			checkArguments(pass, chain, options)
 		}
 	}
+	if !pass.Compat {
+		checkOtherPromises(pass)
+	}
+}
+
+// checkOtherPromises finds the asynchronous assertions of other libraries, and helpers that assert, which nothing waits for.
+func checkOtherPromises(pass *rule.Pass) {
+	const message = "nothing waits for `%s`, so the test goes on, and may end, without the result of its assertion"
+	var last *model.Value
+	for check := range pass.File.With(model.Expect | model.Assert) {
+		call := check.At
+		if call == last || !call.Is(model.Call) {
+			continue
+		}
+		if last = call; check.Site == call {
+			if check.Async && promise.Floats(call) {
+				rewrite.AskForAwait(pass, pass.Reportf(call.Focus(), message, call.Label()), call)
+			}
+		} else if site := promise.LateCheck(pass.File, call); site != nil && !isAnotherRulesPromise(pass, call) {
+			found := pass.Reportf(call.Focus(), message, call.Label())
+			rule.Weigh(found, true, rule.Certain("its failure comes late, or as an unhandled rejection", rule.Misleading))
+			rule.Weigh(found, rewrite.TakesDone(call.In.Owner()), rule.Doubt("the test ends by a callback, which the helper may lead to"))
+			rewrite.AskForAwait(pass, found, call)
+			rule.Relate(found, site, "the assertion is here")
+		}
+	}
+}
+
+// isAnotherRulesPromise reports whether a helper waits for a call that a library's own rule, which is on, reports it for.
+func isAnotherRulesPromise(pass *rule.Pass, call *model.Value) bool {
+	if pass.File.Dialect.Runner == "playwright" {
+		return pass.Runs("playwright/missing-playwright-await")
+	}
+	return pass.Runs("testing-library/await-async-utils") && promise.Inside(pass.File, call, func(inner *model.Value) bool {
+		source := tl.Classify(pass.File, inner)
+		return source.Variant == tl.Find || source.Kind == tl.UserEvent || source.Kind == tl.WaitFor || source.Kind == tl.WaitForRemoval
+	}) != nil
 }
 
 func isModifier(name string) bool { return name == "not" || name == "resolves" || name == "rejects" }
@@ -160,5 +197,5 @@ func checkArguments(pass *rule.Pass, chain expectation.Chain, options *expectOpt
 // acceptsMessage reports whether a file that counts as Jest's may have an expect that takes a message.
 func acceptsMessage(file *model.File) bool {
 	_, extended := file.Outside.Dependency(path.Dir(file.Path()), "jest-expect-message")
-	return extended || resemblesJest(file.Dialect)
+	return extended || resemblesJest(file.Dialect) || hasNoFamily(file.Dialect)
 }

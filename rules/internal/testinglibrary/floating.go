@@ -22,7 +22,7 @@ func floatingPromises(pass *rule.Pass, wanted func(tl.Call) bool) []floating {
 		decoded := uses(pass)
 		for _, call := range file.Calls() {
 			source := decoded.Of(call)
-			if source.Kind == tl.None && decoded.Used {
+			if source.Kind == tl.None {
 				source = helperPromise(file, call)
 			}
 			if mayBeAsync(source) && (promise.Floats(call) || takenForAnElement(decoded, call)) {

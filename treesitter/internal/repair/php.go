@@ -48,6 +48,7 @@ var phpGaps = sync.OnceValue(func() []rewrite {
 		{regexp.MustCompile(`(?i)(?:^|[^\w$])(c)lone\s*\(`), "_"},
 		{regexp.MustCompile(`(?i)(?:^|[^\w$])(e)xit\s*\(`), "_"},
 		{regexp.MustCompile(`(?i)\b(r)eadonly\s*\(\s*(?:[^\w\\\s]|[\w\\]+\s*[^\w\\\s&])`), "_"},
+		{regexp.MustCompile(`(?i)\b(?:class|interface|trait|function)\s+(e)num\b`), "_"},
 		{regexp.MustCompile(`(?i)const\s+(n)amespace\s*=`), "_"},
 		{regexp.MustCompile(`(?i)[(,]\s*([a-z])[a-z_]*\s*:[^:]`), "_"}, // of an argument
 		{regexp.MustCompile(`(?:^|[^\w$])([a-z])[a-z_]*\\\w`), "_"},    // of a namespace

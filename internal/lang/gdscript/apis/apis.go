@@ -71,7 +71,7 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 		lendsChecks(call) {
 		return &model.API{Effects: model.MayAssert}
 	}
-	return resetsClass(call)
+	return autoloadRow(call)
 }
 
 // lendsChecks reports whether a call gives other code the test to assert on, or a function that asserts:

@@ -186,13 +186,17 @@ func assignmentRow(class string) *model.API {
 	}}
 }
 
-// resetsClass takes a hook's call on an autoload, such as GameState.reset(), to put back all that it holds.
-func resetsClass(call *model.Value) *model.API {
-	class := call.Receiver()
-	if !class.Is(model.Import) || call.New || !call.In.Owner().Role.IsHook() && !lang.HasPrefix(call.CalleeName(), "reset restore clear") {
-		return nil
+// autoloadRow takes a hook's call on an autoload, such as GameState.reset(), to put back all that it holds,
+// and a test's call of a setter for an assignment.
+func autoloadRow(call *model.Value) *model.API {
+	switch class := call.Receiver(); {
+	case !class.Is(model.Import) || call.New:
+	case call.In.Owner().Role.IsHook() || lang.HasPrefix(call.CalleeName(), "reset restore clear"):
+		return &model.API{Effects: model.Restore, Covers: []string{class.Name}, Arg: model.NoArg}
+	case strings.HasPrefix(call.CalleeName(), "set_") && call.Parent == nil && len(call.Args) == 1 && call.File().Exports[class.Name] == nil:
+		return &model.API{Effects: model.SetGlobal, Key: class.Name, Arg: model.NoArg, Unsure: true}
 	}
-	return &model.API{Effects: model.Restore, Covers: []string{class.Name}, Arg: model.NoArg}
+	return nil
 }
 
 func addIO(t lang.Table) {
@@ -250,7 +254,10 @@ func addLanguage(t lang.Table) {
 	t.Add(anyObject, "append push_back push_front append_array", model.API{Effects: model.Appends, Arg: model.ReceiverArg})
 	t.Add(anyObject, "get_overlapping_bodies get_overlapping_areas get_colliding_bodies", model.API{Effects: model.Unordered})
 	t.Add(anyObject, "sort sort_custom", model.API{Effects: model.Sort, Arg: model.ReceiverArg})
-	t.Add(anyObject, "map filter reduce all any", model.API{Role: model.Repeated})
+	t.Add(anyObject, "filter reduce all any", model.API{Role: model.Repeated})
+	t.Add(anyObject, "map", model.API{Effects: model.KeepsOrder, Role: model.Repeated})
+	t.Add(anyObject, "join", model.API{Effects: model.KeepsOrder})
+	t.Add(anyObject, "emit emit_signal", model.API{Effects: model.Signals, Arg: model.ReceiverArg})
 	t.Add(anyObject, "format", model.API{Effects: model.Format | model.Pure})
 	t.Add(anyObject, "size", model.API{Effects: model.Pure, Relation: model.Length})
 	t.Add(anyObject, "duplicate", model.API{Effects: model.Pure})

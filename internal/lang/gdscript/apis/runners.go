@@ -21,7 +21,7 @@ func addGUT(t lang.Table) {
 	compares(model.OtherRelation, false, "assert_is assert_typeof assert_not_typeof assert_has_method")
 	t.Add(self, "assert_almost_eq", model.API{Effects: model.Assert, Relation: model.Near, Expected: []int{1, 2}})
 	t.Add(self, "assert_almost_ne", model.API{Effects: model.Assert, Relation: model.Near, Negated: true, Expected: []int{1, 2}})
-	t.Add(self, "assert_between", model.API{Effects: model.Assert, Relation: model.Less, Expected: []int{2}})
+	t.Add(self, "assert_between", model.API{Effects: model.Assert, Relation: model.Between, Expected: []int{1, 2}})
 	t.Add(self, "assert_true assert", model.API{Effects: model.Assert, Relation: model.Truthy})
 	t.Add(self, "assert_false", model.API{Effects: model.Assert, Relation: model.Truthy, Negated: true})
 	t.Add(self, "assert_not_null", model.API{Effects: model.Assert, Relation: model.Present})
@@ -80,7 +80,9 @@ func Matcher(name string) model.Matcher {
 		return model.Matcher{Relation: model.Equal, Negated: true}
 	case "is_equal_approx":
 		return model.Matcher{Relation: model.Near}
-	case "is_less", "is_less_equal", "is_between":
+	case "is_between":
+		return model.Matcher{Relation: model.Between}
+	case "is_less", "is_less_equal":
 		return model.Matcher{Relation: model.Less}
 	case "is_greater", "is_greater_equal":
 		return model.Matcher{Relation: model.Greater}

@@ -23,6 +23,7 @@ var rows = sync.OnceValue(func() table {
 	t.addGinkgo()
 	t.addGomega()
 	t.addSmallLibraries()
+	t.addConcurrency()
 	t.addTime()
 	t.addRandom()
 	t.addNetwork()
@@ -40,6 +41,8 @@ func Row(symbol model.Symbol) *model.API {
 	switch symbol.Module {
 	case testify:
 		return testifyRow(symbol.Name)
+	case require:
+		return halting(testifyRow(symbol.Name))
 	case gofakeit, faker:
 		return fakerRow(symbol)
 	}
@@ -52,7 +55,7 @@ func Canonical(symbol model.Symbol) model.Symbol {
 		symbol.Module = canonicalModule(symbol.Module)
 	} else if same, ok := sameSymbols()[symbol]; ok {
 		return same
-	} else if symbol.Module == testify {
+	} else if symbol.Module == testify || symbol.Module == require {
 		return canonicalTestify(symbol)
 	}
 	return symbol
@@ -66,7 +69,7 @@ func canonicalModule(module string) string {
 		module = stem
 	}
 	switch module {
-	case "github.com/stretchr/testify/assert", "github.com/stretchr/testify/require", "github.com/stretchr/testify/suite":
+	case "github.com/stretchr/testify/assert", "github.com/stretchr/testify/suite":
 		return testify
 	case "github.com/bxcodec/faker", "github.com/icrowley/fake", "github.com/Pallinder/go-randomdata", "github.com/jaswdr/faker":
 		return faker
@@ -126,7 +129,7 @@ func Advice(hasSynctest bool) map[model.Effect]string {
 // IsLibrary reports whether the tables describe a package better than a copy of its source would.
 func IsLibrary(importPath string) bool {
 	switch canonicalModule(importPath) {
-	case testify, gofakeit, faker, ginkgo, gomega, "testing/synctest":
+	case testify, require, gofakeit, faker, ginkgo, gomega, "testing/synctest":
 		return true
 	}
 	return false

@@ -1,6 +1,8 @@
 package apis
 
 import (
+	"strings"
+
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
@@ -15,7 +17,7 @@ func (t table) addData() {
 	t.Add("", "len cap", model.API{Effects: model.Pure | model.Sort, Relation: model.Length})
 	t.Add("", "append", model.API{Effects: model.Pure | model.Appends})
 	t.Add("", "print println", effect(model.Log))
-	t.Add("fmt", "Print Printf Println", effect(model.Log))
+	t.Refine("fmt", "Print Printf Println", prints)
 	t.Add("log", "Print Printf Println", effect(model.Log))
 	t.Add("fmt", "Sprint Sprintln Errorf", effect(model.Format))
 	t.Add("fmt", "Sprintf", lang.Printf(model.API{Effects: model.Format, Arg: model.NoArg}))
@@ -50,4 +52,37 @@ func (t table) addData() {
 	t.Add(lo, "Keys Values Entries", model.API{Effects: model.Unordered})
 	t.Add("os", "Open().Readdirnames Open().Readdir Open().ReadDir", model.API{Effects: model.Unordered})
 	t.Add("sync", "Map.Range", model.API{Effects: model.Unordered, Role: model.Repeated})
+}
+
+var logs = new(effect(model.Log))
+
+// prints refines a print to standard output, which in an example is compared with the stated output.
+func prints(_ model.Resolver, call *model.Value) *model.API {
+	example := call.In.Enclosing(model.Test)
+	if example == nil || !strings.HasPrefix(example.Name, "Example") {
+		return logs
+	}
+	row := &model.API{Effects: model.Assert | model.Appends, Relation: model.Equal, Operand: lang.Text(call, model.Unknown+model.Unknown)}
+	for index := range call.Args {
+		row.Expected = append(row.Expected, index)
+	}
+	if row.Instead = "sort it first, or write `// Unordered output:`"; example.Marks&model.Unordered != 0 {
+		row.Effects = model.Assert
+	}
+	return row
+}
+
+// gormQuery recognises db.Where(…).Find(&rows) without an order, and db.Order("random()").
+func gormQuery(r model.Resolver, call *model.Value) *model.API {
+	if name := call.CalleeName(); name == "Order" {
+		return lang.OrdersBy(r, call)
+	} else if name != "Find" || len(call.Args) != 1 || !strings.HasPrefix(call.File().Source.Text[call.Arg(0).Span.Lo-1:], "&") {
+		return nil
+	}
+	if _, plain := lang.BuiltQuery(call, "Find Where Not Or Model Table Select Joins Preload WithContext Unscoped Distinct"); !plain {
+		return nil
+	}
+	row := lang.UnorderedRows("Order")
+	row.Effects |= model.Appends
+	return row
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/lang"
 )
 
 const (
@@ -12,8 +13,16 @@ const (
 )
 
 func (t table) addGomega() {
-	t.Add(gomega, "Expect Ω ExpectWithOffset", *mayAssert)
-	t.Add(gomega, "Eventually Consistently", model.API{Effects: model.MayAssert | model.Retries, Role: model.Retried, Arg: model.NoArg})
+	t.Add(gomega, "NewWithT NewGomegaWithT WithT Gomega", *mayAssert)
+	for _, owner := range []string{"", "NewWithT().", "NewGomegaWithT().", "WithT.", "Gomega."} {
+		check := *mayAssert
+		if owner == "" { // these panic, as Ginkgo's Fail does
+			check.Effects, check.Instead = check.Effects|model.Halts, recoverFirst
+		}
+		t.Add(gomega, owner+"Expect "+owner+"Ω "+owner+"ExpectWithOffset", withMatcher(check))
+		check.Effects, check.Role = check.Effects|model.Retries, model.Retried
+		t.Add(gomega, owner+"Eventually "+owner+"Consistently", withMatcher(check))
+	}
 	for names, row := range map[string]model.API{
 		"Equal BeIdenticalTo BeEquivalentTo": {Relation: model.Equal, Expected: []int{0}},
 		"ContainSubstring ContainElement":    {Relation: model.Contains, Expected: []int{0}},
@@ -36,6 +45,19 @@ func (t table) addGomega() {
 		}
 		return matches(call, row)
 	})
+}
+
+// withMatcher gives a row to the start of a chain, unless the chain is a statement that never gets to a matcher.
+func withMatcher(row model.API) model.API {
+	idle := model.API{Effects: model.Idle, Role: row.Role, Instead: "end it with `.Should(matcher)`"}
+	return model.API{Refine: func(_ model.Resolver, link *model.Value) *model.API {
+		for ; link.Parent != nil; link = link.Parent.CalledBy() {
+			if link.Parent.CalledBy() == nil || !lang.HasPrefix(link.Parent.Name, "With Probe MustPass Error") {
+				return &row
+			}
+		}
+		return &idle
+	}}
 }
 
 // matches makes the matcher in Expect(subject).To(matcher) the assertion. One that is polled, or is

@@ -114,7 +114,7 @@ func fakerRow(symbol model.Symbol) *model.API {
 	case name == "Struct" || name == "FakeData" || name == "Slice" || strings.HasPrefix(name, "Shuffle"):
 		row.Effects, row.Arg = model.Random|model.Shuffles, 0
 	case !lang.HasPrefix(name, "Number Int Uint Float Bool Price Digit Rand Weighted Date Past Future Year Month Day Week Hour Minute Second Lat Long Dice Flip"):
-		row.Effects |= model.Unique // names and other text
+		row.Effects = lang.MadeUp(name) // names and other text
 	}
 	return row
 }

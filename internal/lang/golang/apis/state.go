@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/lang"
 )
 
 func (t table) addState() {
@@ -86,9 +87,7 @@ func putsBack(assign *model.Value) bool {
 }
 
 func isEmpty(v *model.Value) bool {
-	isLiteral := v.Is(model.Record) || v.Is(model.List)
-	return v.Is(model.Null) || v.Is(model.String) && v.Name == "" || isLiteral && len(v.Args) == 0 ||
-		v.Is(model.Opaque) && strings.HasSuffix(v.Source(), "[:0]")
+	return lang.IsEmpty(v) || v.Is(model.Opaque) && strings.HasSuffix(v.Source(), "[:0]")
 }
 
 func isStandardStream(v *model.Value) bool {

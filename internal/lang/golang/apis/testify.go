@@ -6,8 +6,20 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 )
 
-// testify stands for its assert, require and suite packages, whose names do not clash.
-const testify = "github.com/stretchr/testify"
+const (
+	testify = "github.com/stretchr/testify" // its assert and suite packages, whose names do not clash
+	require = testify + "/require"
+)
+
+// halting returns the row of require's twin of an assertion.
+func halting(row *model.API) *model.API {
+	if row == nil || !row.Has(model.Checks) {
+		return row
+	}
+	twin := *row
+	twin.Effects |= model.Halts
+	return &twin
+}
 
 // IsSuite reports whether a symbol is the T of a testify suite.
 func IsSuite(method model.Symbol) bool {
@@ -16,7 +28,9 @@ func IsSuite(method model.Symbol) bool {
 
 func canonicalTestify(symbol model.Symbol) model.Symbol {
 	switch symbol.Name {
-	case "New()", "Suite.Require()", "Suite.Assert()", "Suite.Assertions":
+	case "Suite.Require()":
+		return model.Symbol{Module: require, Name: "Assertions"}
+	case "New()", "Suite.Assert()", "Suite.Assertions":
 		symbol.Name = "Assertions"
 	}
 	return symbol
@@ -84,8 +98,12 @@ func assertionRow(name string, first int) *model.API {
 		row.Relation, row.Role = model.Throws, model.Inline
 	case "Eventually", "EventuallyWithT", "Never":
 		row.Effects, row.Role = model.Assert|model.Retries, model.Retried
-	case "Fail", "FailNow":
+	case "WithinRange":
+		row.Relation, row.Expected = model.Between, []int{first + 1, first + 2}
+	case "Fail":
 		return new(effect(model.Fail))
+	case "FailNow":
+		return new(effect(model.Fail | model.Halts))
 	}
 	return row
 }

@@ -20,7 +20,8 @@ var (
 )
 
 func (t table) addTesting() {
-	t.Add("testing", "T.Error T.Errorf T.Fatal T.Fatalf T.Fail T.FailNow", effect(model.Fail))
+	t.Add("testing", "T.Error T.Errorf T.Fail", effect(model.Fail))
+	t.Add("testing", "T.Fatal T.Fatalf T.FailNow", effect(model.Fail|model.Halts))
 	t.Add("testing", "T.Skip T.Skipf T.SkipNow", effect(model.Skip))
 	t.Add("testing", "T.Log T.Logf T.Helper T.Attr", effect(model.Log))
 	t.Add("testing", "T.Parallel", effect(model.Parallel))
@@ -40,8 +41,6 @@ func (t table) addTesting() {
 	}})
 
 	t.Add("sync", "Once.Do", runs(model.Inline))
-	t.Add("sync", "WaitGroup.Go", runs(model.Background))
-	t.Add("golang.org/x/sync/errgroup", "Group.Go WithContext().Go", runs(model.Background))
 	t.Add("k8s.io/apimachinery/pkg/util/wait",
 		"Poll PollImmediate PollUntilContextTimeout PollUntilContextCancel ExponentialBackoff",
 		model.API{Effects: model.Retries, Role: model.Retried, Arg: model.NoArg})
@@ -90,7 +89,8 @@ func (t table) addGinkgo() {
 	t.Add(ginkgo, "RunSpecs", effect(model.MayAssert|model.Isolated)) // its test is the set-up of the whole package
 	t.Add(ginkgo, "By", runs(model.Inline))
 	t.Add(ginkgo, "Skip", effect(model.Skip))
-	t.Add(ginkgo, "Fail", effect(model.Fail))
+	t.Add(ginkgo, "Fail", model.API{Effects: model.Fail | model.Halts, Arg: model.NoArg, Instead: recoverFirst})
+	t.Add(ginkgo, "GinkgoRecover", effect(model.Recovers))
 	t.Add(ginkgo, "GinkgoT", effect(model.Pure))
 }
 
@@ -121,6 +121,10 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 			return rows().Row("time", "Time."+name)
 		case receiver.CalleeName() == "EXPECT", name == "On" && call.Parent.Is(model.Member) && call.Parent.Name == "Return":
 			return expectsCall
+		case name == "Find" || name == "Order":
+			if row := gormQuery(r, call); row != nil {
+				return row
+			}
 		}
 	}
 	if call.In.Enclosing(model.Deferred) != nil && undoes(name) {
@@ -136,7 +140,7 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 			return mayAssert
 		}
 	}
-	return nil
+	return guessRelease(call)
 }
 
 // undoes reports whether a function's name says that it puts state back.

@@ -22,7 +22,7 @@ func (t table) addTime() {
 		if channel.Parent.Is(model.Op) && channel.Parent.Name == lower.Receive {
 			return &sleep
 		}
-		return nil
+		return &timer
 	}})
 	t.Refine("", lower.Drain, func(r model.Resolver, drain *model.Value) *model.API {
 		timer := drain.Arg(0).Arg(0)
@@ -47,10 +47,26 @@ func (t table) addTime() {
 
 	t.Add("time", "Now", model.API{Effects: model.Clock, Arg: model.NoArg, Unit: time.Nanosecond, Key: "date"})
 	t.Add("google.golang.org/protobuf/types/known/timestamppb", "Now", model.API{Effects: model.Clock, Arg: model.NoArg, Key: "date"})
-	t.Add("time", "Since Until", model.API{Effects: model.Clock | model.Elapsed, Unit: time.Nanosecond, Key: "date"})
+	t.Add("time", "Since", model.API{Effects: model.Clock | model.Elapsed, Unit: time.Nanosecond, Key: "date"})
+	t.Add("time", "Until", model.API{Effects: model.Clock | model.Elapsed, Negated: true, Unit: time.Nanosecond, Key: "date"})
 	t.Add("time", "Time.Sub", model.API{Effects: model.Elapsed})
 	t.Add("time", "Time.Add", model.API{Effects: model.Shift, Unit: time.Nanosecond})
-	t.Add("time", "Time.AddDate", model.API{Effects: model.Shift, Arg: 2, Unit: day})
+	t.Refine("time", "Time.AddDate", func(r model.Resolver, call *model.Value) *model.API {
+		if months, known := r.Number(call.Arg(1)); !known || months != 0 {
+			return &model.API{Effects: model.Shift | model.Rolls, Arg: 1, Unit: model.Month}
+		}
+		if years, _ := r.Number(call.Arg(0)); years != 0 {
+			return &model.API{Effects: model.Shift, Unit: model.Year}
+		}
+		return &model.API{Effects: model.Shift, Arg: 2, Unit: day}
+	})
+	t.Add("time", "Parse ParseInLocation", model.API{Effects: model.Truncate, Arg: 1, Unit: time.Second})
+	t.Refine("time", "Unix", func(r model.Resolver, call *model.Value) *model.API {
+		if fraction, known := r.Number(call.Arg(1)); known && fraction == 0 {
+			return &model.API{Effects: model.Truncate, Unit: time.Second}
+		}
+		return nil
+	})
 	t.Add("time", "Time.UTC Time.Local Time.In Time.UnixNano Duration.Nanoseconds Duration.Abs",
 		model.API{Effects: model.Pure, Arg: model.ReceiverArg, Unit: 1})
 	t.Add("time", "Duration", model.API{Effects: model.Pure, Unit: 1})
@@ -64,7 +80,7 @@ func (t table) addTime() {
 		return &model.API{Effects: model.Truncate, Arg: model.ReceiverArg, Unit: time.Duration(unit)}
 	}})
 	for names, unit := range map[string]time.Duration{
-		"Time.Year": 365 * day, "Time.Month": 30 * day, "Time.Day Time.Weekday Time.YearDay Time.Date": day,
+		"Time.Year": model.Year, "Time.Month": model.Month, "Time.Day Time.Weekday Time.YearDay Time.Date": day,
 		"Time.Hour": time.Hour, "Time.Minute": time.Minute, "Time.Second Time.Clock Time.String": time.Second,
 	} {
 		t.Add("time", names, model.API{Effects: model.Calendar, Arg: model.ReceiverArg, Unit: unit})
@@ -90,6 +106,9 @@ func formatsTime(r model.Resolver, call *model.Value) *model.API {
 	layout := r.Text(call.Arg(0))
 	if r.Origin(call.Arg(0)).Symbol.Name == "DateOnly" || strings.Contains(layout, "2006") && !strings.Contains(layout, "04") {
 		row.Unit = day
+		if strings.Contains(layout, "2006") && strings.Count(layout, "2") == 1 && layout != "2006" {
+			row.Unit = model.Month
+		}
 	}
 	return row
 }

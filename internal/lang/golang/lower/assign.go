@@ -7,7 +7,8 @@ import (
 	"github.com/testvet/testvet/internal/base/source"
 )
 
-func (l *lowerer) assign(targets []ast.Expr, operator string, values []ast.Expr, span source.Span) {
+// assign returns the first value, or nil.
+func (l *lowerer) assign(targets []ast.Expr, operator string, values []ast.Expr, span source.Span) *model.Value {
 	from := l.collect(values, l.stored)
 	if len(targets) == len(values) {
 		for i, target := range targets {
@@ -20,7 +21,10 @@ func (l *lowerer) assign(targets []ast.Expr, operator string, values []ast.Expr,
 		list := l.Compose(model.List, "", nil, l.take(pattern), l.between(targets[0].Pos(), targets[len(targets)-1].End()))
 		l.Assign(list, operator, l.stack[from], span)
 	}
-	l.take(from)
+	if lowered := l.take(from); len(lowered) > 0 {
+		return lowered[0]
+	}
+	return nil
 }
 
 // target lowers what is assigned to. A path that starts at a variable of another file or package

@@ -19,6 +19,7 @@ const (
 	MapType   = "map"
 	OtherType = "type"    // any other type literal
 	Escape    = "escape!" // called where a test's T is stored, so that unseen code can fail the test
+	Post      = "post!"   // called on a send
 	Drain     = "drain!"  // called on a channel from which a statement receives and keeps nothing
 )
 

@@ -22,9 +22,7 @@ func (l *lowerer) scoped(list []ast.Stmt) {
 func (l *lowerer) statement(statement ast.Stmt) {
 	switch s := statement.(type) {
 	case *ast.ExprStmt:
-		if value := l.expression(s.X); value.Is(model.Op) && value.Name == Receive && !value.Arg(0).Is(model.Call) {
-			l.Call(l.Named(model.Global, Drain, value.Span), []*model.Value{value}, value.Span)
-		}
+		l.drain(l.expression(s.X))
 	case *ast.AssignStmt:
 		l.assign(s.Lhs, s.Tok.String(), s.Rhs, l.span(s))
 	case *ast.IncDecStmt:
@@ -34,7 +32,7 @@ func (l *lowerer) statement(statement ast.Stmt) {
 			l.genDecl(decl)
 		}
 	case *ast.SendStmt:
-		l.operation(Send, l.span(s), s.Chan, s.Value)
+		l.send(s)
 	case *ast.ReturnStmt:
 		l.returnStatement(s)
 	case *ast.BranchStmt:
@@ -189,17 +187,43 @@ func (l *lowerer) selectStatement(s *ast.SelectStmt) {
 			continue
 		}
 		l.PushScope()
-		if wait, ok := clause.Comm.(*ast.ExprStmt); ok && len(s.Body.List) > 1 {
-			if receive := l.expression(wait.X); receive.Is(model.Op) {
-				receive.Name = Race
-			}
-		} else {
-			l.statement(clause.Comm)
-		}
+		channel := l.communication(clause.Comm, len(s.Body.List) > 1)
 		arms = append(arms, l.caseArm(clause, clause.Body, clause.Comm == nil))
+		arms[len(arms)-1].Comm = channel
 		l.PopScope()
 	}
 	model.JoinArms(arms...)
+}
+
+// communication lowers a case of select, and returns its channel.
+func (l *lowerer) communication(comm ast.Stmt, races bool) *model.Value {
+	var operation *model.Value
+	switch s := comm.(type) {
+	case *ast.ExprStmt:
+		if operation = l.expression(s.X); !races {
+			l.drain(operation)
+		}
+	case *ast.AssignStmt:
+		operation = l.assign(s.Lhs, s.Tok.String(), s.Rhs, l.span(s))
+	case *ast.SendStmt:
+		return l.send(s).Arg(0)
+	}
+	if races && operation.Is(model.Op) {
+		operation.Name = Race
+	}
+	return operation.Arg(0)
+}
+
+func (l *lowerer) drain(value *model.Value) {
+	if value.Is(model.Op) && value.Name == Receive && !value.Arg(0).Is(model.Call) {
+		l.Call(l.Named(model.Global, Drain, value.Span), []*model.Value{value}, value.Span)
+	}
+}
+
+func (l *lowerer) send(s *ast.SendStmt) *model.Value {
+	send := l.operation(Send, l.span(s), s.Chan, s.Value)
+	l.Call(l.Named(model.Global, Post, send.Span), []*model.Value{send}, send.Span)
+	return send
 }
 
 func (l *lowerer) forStatement(s *ast.ForStmt) {

@@ -16,12 +16,13 @@ import (
 // Index holds the package-level names of a folder's test files, or of its other files.
 type Index struct {
 	// Name is the package that importers of the folder get.
-	Name  string
-	names map[qualified]*Declaration
-	setup map[string][]*Declaration // by package
+	Name    string
+	names   map[qualified]*Declaration
+	setup   map[string][]*Declaration // by package
+	listing map[string]bool           // the names of the methods that MayList
 }
 
-const shortFunction = 240 // bytes
+const shortFunction, plainFunction = 240, 900 // bytes
 
 type qualified struct{ packageName, name string }
 
@@ -32,6 +33,8 @@ type Declaration struct {
 	Ambiguous bool
 	// MaySleep is set for a function that is short enough to be nothing but the sleep in it.
 	MaySleep bool
+	// MaySet is set for a short function with an assignment, and MayList for one that may make a list of a map.
+	MaySet, MayList bool
 
 	file *indexedFile
 	span source.Span
@@ -65,7 +68,7 @@ type indexKey struct {
 // IndexOf indexes the test files of a folder, or else its other Go files.
 func IndexOf(files *workspace.View, folder string, tests bool) *Index {
 	return workspace.Share(files, indexKey{folder, tests}, func(files *workspace.View) *Index {
-		index := &Index{names: map[qualified]*Declaration{}, setup: map[string][]*Declaration{}}
+		index := &Index{names: map[qualified]*Declaration{}, setup: map[string][]*Declaration{}, listing: map[string]bool{}}
 		for _, entry := range files.List(folder) {
 			if entry.Folder || !IsSource(entry.Name) || strings.HasSuffix(entry.Name, "_test.go") != tests {
 				continue
@@ -98,8 +101,11 @@ func (x *Index) add(src *source.File, isTest bool) {
 	declarations := make([]Declaration, len(outline.declarations))
 	for i, found := range outline.declarations {
 		declarations[i] = Declaration{Keyword: strings.Clone(found.keyword), file: file, span: found.span}
-		if text := src.Slice(found.span); found.keyword == "func" && len(text) < shortFunction {
-			declarations[i].MaySleep = strings.Contains(text, "Sleep(") || strings.Contains(text, "<-time.After(")
+		if text := src.Slice(found.span); found.keyword == "func" && len(text) < plainFunction {
+			declarations[i].skim(text)
+			if _, method, ok := strings.Cut(found.names[0], "."); ok && declarations[i].MayList {
+				x.listing[strings.Clone(method)] = true
+			}
 		}
 		for _, name := range found.names {
 			if isTest && (name == "TestMain" || name == "init" && strings.Contains(src.Slice(found.span), "Seed(")) {
@@ -114,6 +120,19 @@ func (x *Index) add(src *source.File, isTest bool) {
 		}
 	}
 }
+
+// skim notes from a function's text what it is worth parsing for.
+func (d *Declaration) skim(text string) {
+	has := func(part string) bool { return strings.Contains(text, part) }
+	if len(text) < shortFunction {
+		d.MaySleep = has("Sleep(") || has("<-time.After(")
+		d.MaySet = has(" = ") && !strings.HasPrefix(text, "func (")
+	}
+	d.MayList = d.file.product && (has(" range ") && has("append(") || has("maps.")) && !has("sort.") && !has("Sort")
+}
+
+// MayList reports whether some type's method of this name may make a list of a map.
+func (x *Index) MayList(method string) bool { return x.listing[method] }
 
 // servesTests reports whether a file that is no test holds helpers: it imports a test library, or
 // is in a folder such as testutil or test/fixture. Mocks are not helpers: they stand for the product.

@@ -2,48 +2,71 @@ package apis
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/lang"
 )
 
 // Matcher is model.Dialect.Matcher, for Jest's matchers and those modelled on them, and Chai's.
 func Matcher(name string) model.Matcher {
-	is := func(relation model.Relation) model.Matcher { return model.Matcher{Relation: relation} }
 	switch name {
 	case "not":
 		return model.Matcher{Negated: true, Modifier: true}
 	case "resolves", "rejects", "to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "of",
-		"same", "but", "does", "still", "also", "deep", "nested", "own", "ordered", "any", "all", "eventually":
+		"same", "but", "does", "still", "also", "deep", "nested", "own", "ordered", "any", "all", "eventually", "finally":
 		return model.Matcher{Modifier: true}
-	case "toBe", "toEqual", "toStrictEqual", "toMatchObject", "equal", "equals", "eq", "eql", "eqls",
+	// Chai's properties assert as they are read.
+	case "true", "ok":
+		return model.Matcher{Relation: model.Truthy}
+	case "false":
+		return model.Matcher{Relation: model.Truthy, Negated: true}
+	case "undefined":
+		return model.Matcher{Relation: model.Defined, Negated: true}
+	case "exist":
+		return model.Matcher{Relation: model.Present}
+	case "null":
+		return model.Matcher{Relation: model.Present, Negated: true}
+	}
+	matcher := methodMatcher(name)
+	matcher.Method = matcher.Relation != model.OtherRelation || len(name) > 2 && strings.HasPrefix(name, "to") && unicode.IsUpper(rune(name[2])) ||
+		lang.HasPrefix(name, "calledWith calledOnceWith rejectedWith instanceOf instanceof property")
+	return matcher
+}
+
+func methodMatcher(name string) model.Matcher {
+	is := func(relation model.Relation) model.Matcher { return model.Matcher{Relation: relation} }
+	switch name {
+	case "toBe", "toEqual", "toStrictEqual", "toMatchObject", "equal", "equals", "eq", "eql", "eqls", "exactly", "deepEqual",
 		"toHaveBeenCalledWith", "toBeCalledWith", "toHaveBeenLastCalledWith", "toHaveBeenCalledExactlyOnceWith",
 		"toHaveText", "toHaveTextContent", "toHaveValue":
 		return is(model.Equal)
 	case "toBeCloseTo", "closeTo", "approximately":
 		return is(model.Near)
-	case "toBeLessThan", "toBeLessThanOrEqual", "lessThan", "below", "lt", "lte", "most":
+	case "toBeLessThan", "toBeLessThanOrEqual", "lessThan", "lessThanOrEqual", "below", "belowOrEqual", "lt", "lte", "most":
 		return is(model.Less)
-	case "toBeGreaterThan", "toBeGreaterThanOrEqual", "greaterThan", "above", "gt", "gte", "least":
+	case "toBeGreaterThan", "toBeGreaterThanOrEqual", "greaterThan", "greaterThanOrEqual", "above", "aboveOrEqual", "gt", "gte", "least":
 		return is(model.Greater)
-	case "toBeTruthy", "true", "ok":
+	case "within", "toBeWithin":
+		return is(model.Between)
+	case "toBeTruthy", "toBeTrue":
 		return is(model.Truthy)
-	case "toBeFalsy", "false":
+	case "toBeFalsy", "toBeFalse":
 		return model.Matcher{Relation: model.Truthy, Negated: true}
 	case "toBeDefined":
 		return is(model.Defined)
-	case "toBeUndefined", "undefined":
+	case "toBeUndefined":
 		return model.Matcher{Relation: model.Defined, Negated: true}
-	case "exist":
-		return is(model.Present)
-	case "toBeNull", "null":
+	case "toBeNull":
 		return model.Matcher{Relation: model.Present, Negated: true}
-	case "toContain", "toContainEqual", "toMatch", "toContainText", "contain", "contains", "include", "includes", "match":
+	case "toContain", "toContainEqual", "toMatch", "toContainText", "contain", "contains", "include", "includes", "match",
+		"containEql", "containDeep", "startWith", "endWith":
 		return is(model.Contains)
 	case "members", "toIncludeSameMembers":
 		return is(model.SameSet)
 	case "toHaveLength", "length", "lengthOf":
 		return is(model.Length)
-	case "toThrow", "toThrowError", "throw", "throws":
+	case "toThrow", "toThrowError", "throw", "throws", "throwError":
 		return is(model.Throws)
 	case "toMatchSnapshot", "toThrowErrorMatchingSnapshot", "matchSnapshot":
 		return is(model.Snapshot)
@@ -55,33 +78,101 @@ func Matcher(name string) model.Matcher {
 	return model.Matcher{}
 }
 
-// assertRow covers node:assert and Chai's assert, whose actual value comes first.
+// assertRow covers the functions of node:assert, Chai, should.js, AVA and tape, whose actual value comes first.
 func assertRow(method string) *model.API {
 	api := &model.API{Effects: model.Assert, Expected: []int{1}}
+	unary := func(relation model.Relation, negated bool) {
+		api.Relation, api.Negated, api.Expected = relation, negated, nil
+	}
 	switch method {
-	case "", "ok", "isOk", "isTrue":
-		api.Relation, api.Expected = model.Truthy, nil
-	case "isFalse", "isNotOk":
-		api.Relation, api.Negated, api.Expected = model.Truthy, true, nil
-	case "equal", "strictEqual", "deepEqual", "deepStrictEqual":
+	case "", "ok", "isOk", "isTrue", "true", "truthy", "assert":
+		unary(model.Truthy, false)
+	case "isFalse", "isNotOk", "notOk", "false", "falsy":
+		unary(model.Truthy, true)
+	case "exist", "exists", "isNotNull":
+		unary(model.Present, false)
+	case "not.exist", "notExists", "isNull", "ifError":
+		unary(model.Present, true)
+	case "isDefined", "isUndefined":
+		unary(model.Defined, method == "isUndefined")
+	case "equal", "equals", "strictEqual", "deepEqual", "deepEquals", "deepStrictEqual", "is", "same":
 		api.Relation = model.Equal
-	case "notEqual", "notStrictEqual", "notDeepEqual", "notDeepStrictEqual":
+	case "notEqual", "notStrictEqual", "notDeepEqual", "notDeepStrictEqual", "not", "not.equal":
 		api.Relation, api.Negated = model.Equal, true
+	case "closeTo", "approximately":
+		api.Relation, api.Expected = model.Near, []int{1, 2}
 	case "isBelow", "isAtMost":
 		api.Relation = model.Less
 	case "isAbove", "isAtLeast":
 		api.Relation = model.Greater
-	case "throws", "rejects":
-		api.Relation = model.Throws
+	case "match", "regex", "include", "like", "partialDeepStrictEqual":
+		api.Relation = model.Contains
+	case "doesNotMatch", "notMatch", "notRegex", "notInclude":
+		api.Relation, api.Negated = model.Contains, true
+	case "sameMembers", "sameDeepMembers":
+		api.Relation = model.SameSet
+	case "lengthOf":
+		api.Relation = model.Length
+	case "throws", "doesNotThrow", "notThrows":
+		api.Relation, api.Negated = model.Throws, method != "throws"
+	case "rejects", "throwsAsync":
+		api.Relation, api.Async = model.Throws, true
+	case "doesNotReject", "notThrowsAsync":
+		api.Relation, api.Negated, api.Async = model.Throws, true, true
 	case "fail":
 		return effect(model.Fail)
 	}
 	return api
 }
 
+// shouldRow covers should(value), which value.should is lowered to, and the functions such as should.exist(value).
+func shouldRow(method string) *model.API {
+	if method == "" {
+		return refined(func(_ model.Resolver, call *model.Value) *model.API {
+			if len(call.Args) == 0 {
+				return &model.API{Returns: model.Symbol{Name: "should"}} // Chai's set-up
+			}
+			return effect(model.Expect)
+		})
+	}
+	if api := assertRow(method); api.Relation != model.OtherRelation || api.Has(model.Fail) {
+		return api
+	}
+	return nil
+}
+
+// contextRow covers the methods of what AVA, tape and node:test give a test.
+func (t *Table) contextRow(method string) *model.API {
+	switch assertion, isOfNode := strings.CutPrefix(method, "assert."); {
+	case t.Runner != "ava" && t.Runner != "tape" && t.Runner != "node", method == "":
+	case method == "plan":
+		return effect(model.Counts)
+	case method == "teardown":
+		return runs(model.Deferred)
+	case method == "log", method == "comment", method == "diagnostic":
+		return effect(model.Log)
+	case isOfNode:
+		return assertRow(assertion)
+	default:
+		if api := assertRow(method); api.Relation != model.OtherRelation || api.Has(model.Fail) {
+			api.Effects |= model.Soft
+			return api
+		}
+	}
+	return nil
+}
+
+func retriesWhileThrown() *model.API {
+	return &model.API{Effects: model.Retries | model.MayAssert, Relation: model.Throws, Role: model.Retried}
+}
+
 func testingLibraryRow(name string) *model.API {
 	switch method := lastName(name); {
-	case method == "waitFor", method == "waitForElementToBeRemoved":
+	case method == "waitFor":
+		return retriesWhileThrown()
+	case strings.HasPrefix(name, "fireEvent.") && !strings.HasSuffix(name, ")"):
+		return &model.API{Effects: model.Signals}
+	case method == "waitForElementToBeRemoved":
 		return &model.API{Effects: model.Retries | model.MayAssert, Role: model.Retried}
 	case method == "act":
 		return runs(model.Inline)

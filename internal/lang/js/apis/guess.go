@@ -49,7 +49,9 @@ func libraryRow(symbol model.Symbol) *model.API {
 		if symbol.Name == "act" {
 			return runs(model.Inline)
 		}
-	case "wait-for-expect", "p-wait-for", "p-retry", "async-retry":
+	case "wait-for-expect":
+		return retriesWhileThrown()
+	case "p-wait-for", "p-retry", "async-retry":
 		return &model.API{Effects: model.Retries | model.MayAssert, Role: model.Retried}
 	case "sinon":
 		if strings.HasPrefix(symbol.Name, "assert.") {
@@ -121,7 +123,7 @@ func (t *Table) Guess(r model.Resolver, call *model.Value) *model.API {
 		}
 		return effect(model.MayAssert)
 	}
-	return nil
+	return t.Product(r, call)
 }
 
 func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *model.API {
@@ -148,12 +150,14 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	case "map", "flatMap", "filter":
 		if each := call.Arg(0); each.Is(model.Func) || each.Is(model.Global) {
 			if isOptional(call) {
-				return runs(model.Repeated)
+				return &model.API{Effects: model.KeepsOrder, Role: model.Repeated}
 			}
-			return &model.API{Effects: model.Solid, Role: model.Repeated}
+			return &model.API{Effects: model.Solid | model.KeepsOrder, Role: model.Repeated}
 		}
-	case "query":
-		return refined(lang.Query)
+	case "join":
+		return effect(model.KeepsOrder)
+	case "emit", "dispatchEvent", "postMessage":
+		return &model.API{Effects: model.Signals, Arg: model.ReceiverArg}
 	case "forEach", "reduce", "some", "every", "find":
 		return runs(model.Repeated)
 	case "push", "unshift":
@@ -164,11 +168,6 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 		return unlessOptional(call, model.OrNull)
 	case "querySelectorAll", "getElementsByClassName", "getElementsByTagName":
 		return unlessOptional(call, model.Solid)
-	case "findMany":
-		if options := call.Arg(0); options == nil || options.Is(model.Record) && r.Field(options, "orderBy") == nil {
-			isOfTable := call.Receiver().Is(model.Member) && r.Field(options, "model") == nil // else it is the project's own adapter
-			return &model.API{Effects: model.Unordered, Unsure: !isOfTable, Instead: "add `orderBy`, or sort both sides"}
-		}
 	case "sort", "toSorted":
 		return &model.API{Effects: model.Sort, Arg: model.ReceiverArg, Role: model.Repeated}
 	case "toString", "toFixed", "padStart", "concat":
@@ -192,7 +191,7 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	case "should", "and":
 		return refined(cypressShould)
 	}
-	return nil
+	return queryBuilderRow(r, call, name)
 }
 
 // unlessOptional gives no row to a chain with ?., which can end early with undefined.
@@ -245,14 +244,14 @@ func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 	if origin := r.Origin(call.X).Symbol; origin.Module == "" {
 		root, _, _ := strings.Cut(origin.Name, ".")
 		switch {
-		case root == "expect()", root == "expect":
+		case root == "expect()", root == "expect", root == "should()":
 			return false
 		case root == "should", root == "test(0)", root == "it(0)": // done, or the assertions on the context in node:test, AVA and tape
 			return true
 		case call.X.Is(model.Ref) && strings.Contains(origin.Name, "()("):
 			return true // a function from a table of cases
 		}
-	} else if origin.Module == "should" || strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || slices.ContainsFunc(call.Args, holdsExpectation) {
+	} else if strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || slices.ContainsFunc(call.Args, holdsExpectation) {
 		return true // a package's own harness
 	}
 	if readsAsAssertion(r, call) {

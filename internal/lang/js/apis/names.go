@@ -13,7 +13,10 @@ const Playwright = "@playwright/test"
 // Table answers for the test files of one runner. The runner's own functions (test, it, describe,
 // expect, the hooks, vi, jest and cy) have no module, whether they are imported or global.
 type Table struct {
-	Runner string
+	Runner  string
+	Jasmine bool // expect records a failure, and does not throw it
+	// Product gives a row to a call that no table knows, by a look at the source of its function.
+	Product func(model.Resolver, *model.Value) *model.API
 }
 
 // Canonical is model.Dialect.Canonical.
@@ -88,8 +91,12 @@ func canonicalModule(module string) model.Symbol {
 		return model.Symbol{Module: "lodash", Name: module[len("lodash/"):]}
 	case module == "node-fetch", module == "cross-fetch":
 		return model.Symbol{Name: "fetch"}
-	case module == "process", module == "expect":
+	case module == "process", module == "expect", module == "should":
 		return model.Symbol{Name: module}
+	case module == "expect.js":
+		return model.Symbol{Name: "expect"}
+	case module == "should/as-function":
+		return model.Symbol{Name: "should"}
 	case module == "moment-timezone":
 		module = "moment"
 	}
@@ -120,6 +127,8 @@ func (t *Table) canonicalGlobal(name string) model.Symbol {
 		case "concurrent(0)", "sequential(0)", "serial(0)", "only(0)", "skip(0)", "failing(0)", "fails(0)", "skipIf()(0)", "runIf()(0)",
 			"serial.only(0)", "serial.skip(0)", "serial.failing(0)", "concurrent.only(0)", "ExecutionContext", "TestContext":
 			name = root + "(0)"
+		case "serial.before", "serial.after", "serial.beforeEach", "serial.afterEach":
+			name = lastName(rest)
 		case "expect", "describe", "suite", "it", "test", "beforeEach", "afterEach", "beforeAll", "afterAll", "before", "after", "mock":
 			name = rest
 		}

@@ -4,14 +4,15 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/lang"
 )
 
 func draw(generator string, upperBound int) *model.API {
 	return &model.API{Effects: model.Random, Key: generator, Arg: upperBound}
 }
 
-func uniqueDraw(generator string) *model.API {
-	return &model.API{Effects: model.Random | model.Unique, Key: generator, Arg: model.NoArg}
+func uniqueDraw(generator, method string) *model.API {
+	return &model.API{Effects: lang.MadeUp(method), Key: generator, Arg: model.NoArg}
 }
 
 func seeds(generator string) *model.API {
@@ -57,7 +58,7 @@ func fakerRow(name string) *model.API {
 	if len(parts) < 2 || strings.Contains(name, "()") {
 		return nil
 	}
-	api := uniqueDraw("faker")
+	api := uniqueDraw("faker", lastName(name))
 	switch method := strings.Join(parts[1:], "."); {
 	case method == "seed":
 		return seeds("faker")
@@ -100,5 +101,5 @@ func kinRow(generator, function string, deciding ...string) *model.API {
 			return draw(generator, model.NoArg)
 		}
 	}
-	return uniqueDraw(generator)
+	return uniqueDraw(generator, strings.TrimPrefix(function, "rand"))
 }

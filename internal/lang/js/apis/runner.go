@@ -11,7 +11,13 @@ func (t *Table) runnerRow(name string) *model.API {
 	root, rest, _ := strings.Cut(name, ".")
 	switch root {
 	case "expect", "expectTypeOf":
-		return expectRow(root, rest)
+		return t.expectRow(root, rest)
+	case "should":
+		return shouldRow(rest)
+	case "test(0)", "it(0)":
+		if api := t.contextRow(rest); api != nil {
+			return api
+		}
 	case "test", "it", "specify":
 		if rest == "step" {
 			return runs(model.Inline)
@@ -33,11 +39,11 @@ func (t *Table) runnerRow(name string) *model.API {
 	switch name {
 	case "beforeEach":
 		return runs(model.BeforeEach)
-	case "afterEach":
+	case "afterEach", "afterEach.always":
 		return runs(model.AfterEach)
 	case "beforeAll", "before":
 		return runs(model.BeforeAll)
-	case "afterAll", "after":
+	case "afterAll", "after", "after.always":
 		return runs(model.AfterAll)
 	case "onTestFinished", "test(0).onTestFinished", "it(0).onTestFinished", "test(0).after", "it(0).after":
 		return runs(model.Deferred)
@@ -47,32 +53,40 @@ func (t *Table) runnerRow(name string) *model.API {
 		return effect(model.Fail)
 	case "assertType":
 		return effect(model.MayAssert)
-	case "vi.waitFor", "vi.waitUntil":
+	case "vi.waitFor":
+		return retriesWhileThrown()
+	case "vi.waitUntil":
 		return &model.API{Effects: model.Retries | model.MayAssert, Role: model.Retried}
 	}
 	// Vitest's test context carries its own expect.
 	if _, method, ok := strings.Cut(name, "(0).expect"); ok && isTestOrHook(root) {
-		return expectRow("expect", strings.TrimPrefix(method, "."))
+		return t.expectRow("expect", strings.TrimPrefix(method, "."))
 	}
 	return nil
 }
 
-func expectRow(root, method string) *model.API {
+func (t *Table) expectRow(root, method string) *model.API {
 	switch method {
 	case "", "soft", "element":
 		if root == "expectTypeOf" {
 			return effect(model.MayAssert)
 		}
 		return refined(func(_ model.Resolver, call *model.Value) *model.API {
+			api := effect(model.Expect)
 			if retries(call) {
-				return &model.API{Effects: model.Expect | model.Retries, Role: model.Retried}
+				api.Effects, api.Role = model.Expect|model.Retries, model.Retried
 			}
-			return effect(model.Expect)
+			if method == "soft" || t.Jasmine {
+				api.Effects |= model.Soft
+			}
+			return api
 		})
 	case "poll":
 		return &model.API{Effects: model.Expect | model.Retries, Role: model.Retried}
 	case "objectContaining", "stringContaining":
 		return &model.API{Effects: model.Pure, Unit: 1}
+	case "arrayContaining":
+		return effect(model.Pure | model.Sort)
 	case "assertions", "hasAssertions":
 		return effect(model.Counts)
 	case "fail", "unreachable":
@@ -140,8 +154,7 @@ func declarationRow(role model.Role, effects model.Effect, chain string) *model.
 	})
 }
 
-// bodyEffects finds the checks that are no calls: a test that takes `done` fails unless it is called,
-// and Chai's value.should.be.true is a chain of properties.
+// bodyEffects finds the check that is no call: a test that takes `done` fails unless it is called.
 func bodyEffects(call *model.Value, role model.Role, effects model.Effect) model.Effect {
 	index := slices.IndexFunc(call.Args, func(argument *model.Value) bool { return argument.Is(model.Func) })
 	if role != model.Test || index < 0 {
@@ -150,13 +163,6 @@ func bodyEffects(call *model.Value, role model.Role, effects model.Effect) model
 	body := call.Args[index].Block
 	if effects&model.Parameterised == 0 && takesCompletionCallback(body) {
 		return model.MayAssert
-	}
-	if text := call.Args[index].Source(); strings.Contains(text, ".should") {
-		for _, member := range body.File.Members {
-			if member.Name == "should" && member.Parent.Is(model.Member) && member.In.Within(body) {
-				return model.MayAssert
-			}
-		}
 	}
 	return 0
 }

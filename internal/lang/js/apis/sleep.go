@@ -161,11 +161,30 @@ func isTimeout(r model.Resolver, call *model.Value) bool {
 }
 
 // delayedCheck recognises the callback style: setTimeout(() => { expect(x); done() }, ms).
+// A timer that puts off an action may wait for something to be ready, or only stand in for a slow peer.
 func delayedCheck(r model.Resolver, timer *model.Value) *model.API {
-	if isCancelled(timer) || !asserts(r, timer.Arg(0)) && !endsTest(r, timer) {
+	checks := asserts(r, timer.Arg(0)) || endsTest(r, timer)
+	if isCancelled(timer) || !checks && !putsOffAction(r, timer) {
 		return nil
 	}
-	return &model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: "timers"}
+	return &model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: "timers", Unsure: !checks}
+}
+
+// putsOffAction reports whether a test's own timer calls a method of something that the test has made or imported.
+func putsOffAction(r model.Resolver, timer *model.Value) bool {
+	callback, function := timer.Arg(0), timer.In.Func()
+	if !callback.Is(model.Func) || timer.Parent != nil {
+		return false
+	}
+	// Callbacks nest, as in server.listen(() => { … }), but what a stub does later is its latency.
+	for ; function.Shape == model.Function && r.API(function.Value.PassedTo()).Role != model.Test; function = function.Parent.Func() {
+		if given := function.Value.PassedTo(); given == nil || len(function.Params) > 0 || given.Parent != nil {
+			return false
+		}
+	}
+	return function.Shape == model.Function && slices.ContainsFunc(callback.Block.Calls, func(call *model.Value) bool {
+		return call.In == callback.Block && call.Receiver().Base().Is(model.Ref) && !r.API(call).Has(model.Checks|model.Log|model.Appends|model.Restore)
+	})
 }
 
 // isCancelled reports whether a timer's handle is kept, as that of a time limit is.

@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +14,12 @@ func dateReading() *model.API {
 	return &model.API{Effects: model.Clock, Key: "date", Unit: time.Millisecond}
 }
 
-func readsWithoutArguments(_ model.Resolver, call *model.Value) *model.API {
+func readsWithoutArguments(r model.Resolver, call *model.Value) *model.API {
+	for path := call.X; path.Is(model.Member); path = path.X {
+		if path.Name == "Date" && r.Origin(path.X).Value.Is(model.Record) {
+			return effect(model.Pure) // an object's own Date is there to be replaced
+		}
+	}
 	if len(call.Args) == 0 {
 		return dateReading()
 	}
@@ -22,9 +28,9 @@ func readsWithoutArguments(_ model.Resolver, call *model.Value) *model.API {
 
 func timeRow(symbol model.Symbol) *model.API {
 	switch symbol {
-	case model.Symbol{Name: "Date.now"}, model.Symbol{Module: "luxon", Name: "DateTime.now"}:
+	case model.Symbol{Module: "luxon", Name: "DateTime.now"}:
 		return dateReading()
-	case model.Symbol{Name: "Date"}, model.Symbol{Module: "dayjs"}, model.Symbol{Module: "moment"}, model.Symbol{Module: "moment", Name: "utc"},
+	case model.Symbol{Name: "Date"}, model.Symbol{Name: "Date.now"}, model.Symbol{Module: "dayjs"}, model.Symbol{Module: "moment"}, model.Symbol{Module: "moment", Name: "utc"},
 		model.Symbol{Module: "luxon", Name: "DateTime.local"}, model.Symbol{Module: "luxon", Name: "DateTime.utc"}:
 		return refined(readsWithoutArguments)
 	case model.Symbol{Name: "performance.now"}:
@@ -61,9 +67,36 @@ func timeRow(symbol model.Symbol) *model.API {
 func dateMethodRow(method string) *model.API {
 	calendar := func(unit time.Duration) *model.API { return &model.API{Effects: model.Calendar, Unit: unit} }
 	switch strings.Replace(method, "UTC", "", 1) {
-	case "getFullYear", "getMonth", "getDate", "getDay", "toDateString", "toLocaleDateString", "year", "month", "date", "day", "toISODate":
+	case "getMonth":
+		return calendar(model.Month)
+	case "setMonth":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			if len(call.Args) > 1 {
+				return &model.API{Effects: model.Truncate, Unit: model.Month}
+			}
+			if month, isFixed := r.Number(call.Arg(0)); isFixed && slices.Contains([]float64{0, 2, 4, 6, 7, 9, 11}, month) {
+				return nil // it has every day
+			}
+			return &model.API{Effects: model.Shift | model.Rolls | model.Appends, Arg: model.ReceiverArg, Instead: "give the day in the same call, or call `setDate(1)` first"}
+		})
+	case "setDate":
+		return refined(func(r model.Resolver, call *model.Value) *model.API {
+			if _, isFixed := r.Number(call.Arg(0)); isFixed {
+				return &model.API{Effects: model.Truncate, Unit: model.Month}
+			}
+			return nil
+		})
+	case "setHours":
+		return &model.API{Effects: model.Truncate, Unit: day}
+	case "setTime":
+		return &model.API{Effects: model.Truncate, Unit: model.Year}
+	case "getFullYear", "year":
+		return calendar(model.Year)
+	case "getDate", "getDay", "toDateString", "toLocaleDateString", "month", "date", "day", "toISODate":
 		return calendar(day)
-	case "getHours", "getMinutes", "hour", "minute":
+	case "getHours", "hour":
+		return calendar(time.Hour)
+	case "getMinutes", "minute":
 		return calendar(time.Minute)
 	case "toISOString", "toISO", "toJSON", "toString", "toLocaleString", "toLocaleTimeString", "getSeconds", "format", "toFormat":
 		return calendar(0)

@@ -48,7 +48,7 @@ func (l *lowerer) expressionOf(kind string, n syntax.Node) *model.Value {
 	case "identifier", "shorthand_property_identifier":
 		return l.Name(n.Text(), span)
 	case "member_expression":
-		return l.Member(l.required(n.First()), n.Field("property").Text(), span)
+		return l.member(n)
 	case "call_expression":
 		return l.call(n)
 	case "string":
@@ -93,6 +93,19 @@ func (l *lowerer) expressionOf(kind string, n syntax.Node) *model.Value {
 		return l.element(n)
 	}
 	return l.operation(kind, n)
+}
+
+// member reads value.should.equal(1), of should.js and Chai, as should(value).equal(1).
+func (l *lowerer) member(n syntax.Node) *model.Value {
+	object, name := l.required(n.First()), n.Field("property")
+	if name.Text() == "should" && n.Parent().Kind() == "member_expression" {
+		switch n.Parent().Field("property").Text() {
+		case "be", "not", "have", "a", "an", "deep", "eventually", "finally", "eql", "equal", "equals", "exactly", "deepEqual", "exist", "match", "throw",
+			"contain", "containEql", "containDeep", "include", "startWith", "endWith", "instanceof", "instanceOf":
+			return l.Call(l.Named(model.Global, "should", name.Span()), []*model.Value{object}, n.Span())
+		}
+	}
+	return l.Member(object, name.Text(), n.Span())
 }
 
 func (l *lowerer) operation(kind string, n syntax.Node) *model.Value {

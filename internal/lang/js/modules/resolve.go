@@ -1,4 +1,4 @@
-// Package modules finds the project's file that an import names, without node_modules.
+// Package modules finds the project's file that an import names.
 package modules
 
 import (
@@ -21,6 +21,9 @@ type Alias struct {
 // Resolve returns the source file that an import in a folder names, or "" for an installed package.
 func Resolve(files *workspace.View, folder, specifier string, aliases []Alias) string {
 	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
+		if isInstalled(folder) {
+			return probe(files, path.Join(folder, specifier))
+		}
 		return Probe(files, path.Join(folder, specifier))
 	}
 	for _, alias := range aliases {
@@ -80,6 +83,11 @@ func splitPackage(specifier string) (name, subpath string) {
 }
 
 func resolveInPackage(files *workspace.View, manifest *workspace.Manifest, subpath string) string {
+	return firstTarget(files, manifest.Folder, append(entryTargets(manifest, subpath), path.Join("src", subpath), subpath))
+}
+
+// entryTargets returns the files that a package says a path in it stands for.
+func entryTargets(manifest *workspace.Manifest, subpath string) []string {
 	targets := mapped(manifest.Fields["exports"], subpath)
 	if subpath == "." {
 		targets = append(targets, conditionTargets(manifest.Fields["exports"])...)
@@ -87,7 +95,7 @@ func resolveInPackage(files *workspace.View, manifest *workspace.Manifest, subpa
 			targets = append(targets, workspace.Strings(manifest.Fields[field])...)
 		}
 	}
-	return firstTarget(files, manifest.Folder, append(targets, path.Join("src", subpath), subpath))
+	return targets
 }
 
 // firstTarget tries the source of each target that lies in a build folder, which is not read.
@@ -142,7 +150,16 @@ func conditionTargets(value any) []string {
 
 // Probe returns the source file that a path without or with its extension, or a folder, stands for.
 func Probe(files *workspace.View, base string) string {
-	if strings.Contains("/"+base+"/", "/node_modules/") || strings.HasSuffix(base, ".d.ts") {
+	if isInstalled(base) {
+		return ""
+	}
+	return probe(files, base)
+}
+
+func isInstalled(file string) bool { return strings.Contains("/"+file+"/", "/node_modules/") }
+
+func probe(files *workspace.View, base string) string {
+	if strings.HasSuffix(base, ".d.ts") {
 		return ""
 	}
 	stem := base

@@ -16,7 +16,7 @@ packages: ['apps/*', 'libs/**']
 -- libs/config/package.json --
 {"name": "@org/config"}
 -- libs/config/base.json --
-{"compilerOptions": {"paths": {"~shared/*": ["../ui/src/*"], "~shared/deep/*": ["../ui/deep/*"]}}}
+{"compilerOptions": {"paths": {"~shared/*": ["../ui/src/*"], "~shared/deep/*": ["../ui/deep/*"], "~own/*": ["${configDir}/src/*"]}}}
 -- libs/ui/package.json --
 {"name": "@org/ui", "exports": {".": {"types": "./dist/index.d.ts", "import": "./dist/index.js"}, "./testing/*": "./src/testing/*.ts"}}
 -- libs/ui/src/index.tsx --
@@ -47,6 +47,7 @@ func TestResolve(t *testing.T) {
 		"@org/ui/testing/render": "libs/ui/src/testing/render.ts",
 		"~shared/testing/render": "libs/ui/src/testing/render.ts",
 		"~shared/deep/x":         "libs/ui/deep/x.ts",
+		"~own/db":                "apps/web/src/db.ts",
 		"left":                   "",
 		"../node_modules/left":   "",
 		"../../../../outside":    "",

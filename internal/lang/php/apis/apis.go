@@ -21,6 +21,7 @@ const (
 	pest      = "(pest)"
 	actor     = "(actor)"   // Codeception's $I
 	browser   = "(browser)" // Dusk's
+	pestPage  = "(page)"    // that of Pest's browser plugin, which is like Dusk's but retries
 	carbon    = "(carbon)"  // the objects of DateTime too
 	faker     = "(faker)"
 	http      = "(http)" // Laravel's client
@@ -36,7 +37,7 @@ const (
 
 var table = sync.OnceValue(func() lang.Table {
 	t := lang.Table{}
-	for _, add := range []func(lang.Table){addPHPUnit, addPest, addBrowsers, addMocks, addTime, addRandom, addState, addIO, addLanguage} {
+	for _, add := range []func(lang.Table){addPHPUnit, addPest, addBrowsers, addMocks, addTime, addRandom, addState, addIO, addQueries, addLanguage} {
 		add(t)
 	}
 	return t
@@ -57,7 +58,11 @@ func API(symbol model.Symbol) *model.API {
 	case carbon:
 		return arithmeticRow(symbol.Name)
 	case faker:
-		return &model.API{Effects: model.Random | model.Unique, Key: twister, Arg: model.NoArg, Instead: seedFaker}
+		return madeUpText(symbol.Name)
+	case browser:
+		return browserRow(symbol.Name)
+	case pestPage:
+		return table().Row(browser, symbol.Name)
 	case actor:
 		return actorRow(symbol.Name)
 	}
@@ -112,7 +117,7 @@ func Canonical(symbol model.Symbol) model.Symbol {
 	}
 	isResult := strings.HasSuffix(name, ")")
 	switch {
-	case module == pest && isResult, module == http && isResult, module == browser && isResult: // they chain
+	case module == pest && isResult, module == http && isResult, module == browser && isResult, module == pestPage && isResult: // they chain
 		return model.Symbol{Module: module}
 	case module == faker && (name == "unique()" || name == "optional()" || name == "valid()"):
 		return model.Symbol{Module: module}
@@ -146,6 +151,9 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 		return &model.API{Effects: model.MayAssert}
 	}
 	if api := table().Row(anyObject, name); api != nil {
+		return api
+	}
+	if api := unorderedQuery(call); api != nil {
 		return api
 	}
 	if api := guessBrowserStep(call); api != nil {

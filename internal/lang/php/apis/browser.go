@@ -25,8 +25,9 @@ func addBrowsers(t lang.Table) {
 
 	t.Add(actor, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: "driver", Instead: "`$I->waitForText()` or `$I->waitForElementVisible()`"})
 	t.Add(actor, "amOnUrl sendGet sendPost sendPut sendPatch sendDelete", model.API{Effects: model.Network, Key: "browser"})
-	t.Add(actor, "amOnPage click fillField selectOption checkOption uncheckOption submitForm pressKey "+
+	t.Add(actor, "amOnPage fillField selectOption checkOption uncheckOption pressKey "+
 		"haveHttpHeader wantTo wantToTest am amGoingTo expect expectTo comment lookForwardTo", model.API{})
+	t.Add(actor, "click doubleClick submitForm acceptPopup", model.API{Effects: model.Acts})
 	t.Add(`Codeception\Scenario`, "skip", model.API{Effects: model.Skip})
 	t.Add(`Codeception\Scenario`, "incomplete", model.API{Effects: model.Todo})
 }
@@ -39,7 +40,55 @@ func actorRow(name string) *model.API {
 	if strings.HasPrefix(name, "waitFor") {
 		return &model.API{Effects: model.MayAssert | model.Retries}
 	}
-	return unseenStep(name)
+	row := unseenStep(name)
+	switch sight := strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "dont"), "cant"), "can"); sight {
+	case "see", "seelink", "seeintitle", "seeinsource", "seeinpagesource":
+		glances(row, "`$I->waitForText()`", false)
+	case "seeelement", "seeelementindom", "seenumberofelements", "seeinfield":
+		glances(row, "`$I->waitForElement()` or `$I->waitForElementNotVisible()`", false)
+	case "seeincurrenturl", "seecurrenturlequals", "seecurrenturlmatches":
+		glances(row, "`$I->waitForElement()` on a part of the next page", true)
+	}
+	return row
+}
+
+// glances makes a check one that looks once. A script may change the page before an action returns, but the next page comes later.
+func glances(row *model.API, instead string, atAddress bool) *model.API {
+	row.Effects |= model.Glances
+	if row.Instead = instead; atAddress {
+		row.Key = model.Address
+	}
+	return row
+}
+
+// browserRow covers Dusk's actions, which do not wait for what they start, and its assertions, which do not retry.
+func browserRow(name string) *model.API {
+	switch name {
+	case "press", "click", "clickLink", "clickAtXPath", "clickAtPoint", "doubleClick", "acceptDialog":
+		return &model.API{Effects: model.Acts}
+	}
+	instead, atAddress := "`waitFor()`", false
+	switch {
+	case !strings.HasPrefix(name, "assert"):
+		return nil
+	case lang.HasPrefix(name, "assertPath assertUrl assertRoute"):
+		instead, atAddress = "`waitForLocation()` or `waitForRoute()`", true
+	case lang.HasPrefix(name, "assertSee"):
+		instead = "`waitForText()`"
+	case lang.HasPrefix(name, "assertDontSee assertMissing assertNotPresent"):
+		instead = "`waitUntilMissing()` or `waitUntilMissingText()`"
+	}
+	return &model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		return glances(fluentAssertion(call, false), instead, atAddress)
+	}}
+}
+
+// WithoutBrowser returns a row as it is where an actor's steps are plain requests, each done when it returns.
+func WithoutBrowser(symbol model.Symbol, row *model.API) *model.API {
+	if symbol.Module == actor && row != nil && row.Has(model.Acts) {
+		return &model.API{}
+	}
+	return row
 }
 
 // guessBrowserStep knows the steps of a browser or an actor that a macro, a step object or a
@@ -48,7 +97,11 @@ func guessBrowserStep(call *model.Value) *model.API {
 	name := call.CalleeName()
 	switch {
 	case call.Receiver().Is(model.Ref) && call.Receiver().Name == "$I":
-		return API(model.Symbol{Module: actor, Name: name})
+		symbol := model.Symbol{Module: actor, Name: name}
+		if dialect := call.File().Dialect; dialect != nil { // a helper's file has none
+			return dialect.API(symbol)
+		}
+		return API(symbol)
 	case lang.HasPrefix(name, "waitFor waitUntil"):
 		row := &model.API{Effects: model.MayAssert | model.Retries}
 		if steps := call.Arg(0); steps.Is(model.Func) && len(steps.Block.Params) > 0 && steps.Block.Params[0].Type.Is(model.Import) &&

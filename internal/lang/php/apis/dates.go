@@ -49,7 +49,15 @@ func describedDate(r model.Resolver, call *model.Value, clock, description strin
 	case isDaily:
 		api.Effects, api.Unit = model.Clock|model.Calendar, day
 	}
+	if rolls(description) {
+		api.Effects |= model.Rolls
+	}
 	return api
+}
+
+// rolls reports whether a description moves by months and keeps today's day, as "last month" does.
+func rolls(description string) bool {
+	return strings.Contains(description, "month") && !strings.Contains(description, " of ") && !strings.Contains(description, "this month")
 }
 
 // changesTo returns the chain of method calls on a new date, or the statements that change it in its variable.

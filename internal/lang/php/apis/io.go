@@ -30,7 +30,6 @@ func addIO(t lang.Table) {
 		t.Add(iterator, "", model.API{Effects: model.Unordered})
 	}
 	t.Refine("RecursiveIteratorIterator", "", func(r model.Resolver, call *model.Value) *model.API { return r.API(call.Arg(0)) })
-	t.Refine(anyObject, "query select fetchAllAssociative fetchFirstColumn", lang.Query)
 	t.Refine("", "getenv", lang.Getenv)
 
 	runs := func(r model.Resolver, call *model.Value) *model.API { return lang.Command(r, call, call.Arg(0)) }

@@ -17,7 +17,9 @@ func addLanguage(t lang.Table) {
 	t.Add("", "count sizeof strlen mb_strlen", model.API{Effects: model.Pure, Relation: model.Length})
 	t.Add("", "array_push array_unshift", model.API{Effects: model.Appends})
 	t.Add("", "sort rsort asort arsort ksort krsort natsort usort uasort uksort", model.API{Effects: model.Sort})
-	t.Add("", "array_map array_filter array_walk array_reduce", model.API{Role: model.Repeated})
+	t.Add("", "array_map", model.API{Effects: model.KeepsOrder, Role: model.Repeated})
+	t.Add("", "event", model.API{Effects: model.Signals, Arg: model.NoArg})
+	t.Add("", "array_filter array_walk array_reduce", model.API{Role: model.Repeated})
 	t.Add("", "tap with rescue", model.API{Role: model.Inline})
 	t.Refine("", "call_user_func call_user_func_array", func(_ model.Resolver, call *model.Value) *model.API {
 		if callable := call.Arg(0); callable != nil && !callable.Is(model.Func) {
@@ -34,7 +36,9 @@ func addLanguage(t lang.Table) {
 		return nil
 	})
 
-	t.Add(anyObject, "each eachSpread map flatMap every", model.API{Role: model.Repeated})
+	t.Add(anyObject, "each eachSpread flatMap every", model.API{Role: model.Repeated})
+	t.Add(anyObject, "map", model.API{Effects: model.KeepsOrder, Role: model.Repeated})
+	t.Add(anyObject, "emit", model.API{Effects: model.Signals, Arg: model.ReceiverArg})
 	t.Add(anyObject, "fetchAll", model.API{Effects: model.Pure, Unit: 1, Arg: model.ReceiverArg})
 	t.Add(anyObject, "tap", model.API{Role: model.Inline})
 	t.Add(anyObject, "sort sortBy sortKeys sortDesc", model.API{Effects: model.Sort, Arg: model.ReceiverArg})

@@ -43,8 +43,8 @@ func addPest(t lang.Table) {
 	})
 	t.Refine("", "expect", lang.Expects)
 
-	t.Add("", `visit pest\browser\visit`, model.API{Returns: returns(browser)})
-	t.Add(browser, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: "driver", Instead: "an assertion such as `assertSee()`, which retries"})
+	t.Add("", `visit pest\browser\visit`, model.API{Returns: returns(pestPage)})
+	t.Add(pestPage, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: "driver", Instead: "an assertion such as `assertSee()`, which retries"})
 }
 
 // Matcher is model.Dialect.Matcher.
@@ -66,7 +66,9 @@ func Matcher(name string) model.Matcher {
 		return model.Matcher{Relation: model.Truthy, Negated: true}
 	case "toBeNull":
 		return model.Matcher{Relation: model.Present, Negated: true}
-	case "toBeLessThan", "toBeLessThanOrEqual", "toBeBetween":
+	case "toBeBetween":
+		return model.Matcher{Relation: model.Between}
+	case "toBeLessThan", "toBeLessThanOrEqual":
 		return model.Matcher{Relation: model.Less}
 	case "toBeGreaterThan", "toBeGreaterThanOrEqual":
 		return model.Matcher{Relation: model.Greater}

@@ -52,6 +52,7 @@ func addPHPUnit(t lang.Table) {
 		"assertFileDoesNotExist assertDirectoryExists assertDirectoryDoesNotExist assertThat", model.API{Effects: model.Assert})
 	t.Add("", "assert", model.API{Effects: model.MayAssert}) // mostly a hint for static analysis, and off in production settings
 
+	t.Add(testCase, "addToAssertionCount", model.API{Effects: model.MayAssert | model.Log})
 	t.Add(testCase, "fail", model.API{Effects: model.Fail})
 	t.Add(testCase, "expectException expectExceptionCode expectExceptionMessage expectExceptionMessageIs expectExceptionMessageMatches "+
 		"expectExceptionMessageIsOrContains expectExceptionObject setExpectedException", model.API{Effects: model.Counts})

@@ -31,9 +31,8 @@ func addRandom(t lang.Table) {
 		if !slices.Contains([]string{"all", "get", "pluck", "make"}, call.Receiver().CalleeName()) {
 			return nil // it may be no collection
 		}
-		return &model.API{Effects: model.Random, Key: secure, Arg: model.NoArg, Instead: fixed}
+		return &lang.RandomRows
 	})
-	t.Add(anyObject, "inRandomOrder", model.API{Effects: model.Random, Key: "database", Arg: model.NoArg, Instead: "a record that the test picks"})
 	t.Refine("Str", "random", func(r model.Resolver, call *model.Value) *model.API {
 		const short = 3 // longer strings serve as names that nothing else has
 		if length, known := r.Number(call.Arg(0)); !known || length > short {
@@ -64,6 +63,17 @@ func addRandom(t lang.Table) {
 		"randomElements randomKey randomLetter shuffle shuffleArray dateTime dateTimeBetween dateTimeInInterval dateTimeThisMonth "+
 		"dateTimeThisYear date time year month dayOfMonth dayOfWeek unixTime latitude longitude",
 		model.API{Effects: model.Random, Key: twister, Arg: model.NoArg, Instead: seedFaker})
+}
+
+// madeUpText is the row of any other method of Faker. What unique() hands out does not repeat.
+func madeUpText(method string) *model.API {
+	return &model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
+		row := &model.API{Effects: lang.MadeUp(method), Key: twister, Arg: model.NoArg, Instead: seedFaker}
+		if call.Receiver().CalleeName() == "unique" {
+			row.Effects &^= model.Repeats
+		}
+		return row
+	}}
 }
 
 // between is the row of a draw between two bounds. One of six digits or more serves as an id or a code.

@@ -16,6 +16,11 @@ func Superglobals() []string {
 // StaticProperties is the key of the state that PHPUnit's backupStaticProperties restores.
 const StaticProperties = "static"
 
+// StaticKey is the key of one static property.
+func StaticKey(class, property string) string {
+	return StaticProperties + ":" + class + "::" + property
+}
+
 func addState(t lang.Table) {
 	t.Refine("", "date_default_timezone_set", func(r model.Resolver, call *model.Value) *model.API {
 		isDefault := r.Text(call.Arg(0)) == "UTC"
@@ -89,7 +94,7 @@ func assignmentRow(class, target string) *model.API {
 	case class == "" && !slices.Contains(Superglobals(), variable), class != "" && !strings.HasPrefix(variable, "$"):
 		return nil
 	case class != "":
-		key = StaticProperties + ":" + class + "::" + variable
+		key = StaticKey(class, variable)
 	case hasEntry:
 		key += ":" + entry
 	}
@@ -100,7 +105,7 @@ func assignmentRow(class, target string) *model.API {
 		if isScratch(class, variable, entry, assign.File()) {
 			return nil
 		}
-		if value := assign.Arg(0); value == nil || value.Is(model.Null) || !hasEntry && (isEmpty(value) || class == "" && !value.Is(model.Record)) {
+		if value := assign.Arg(0); value == nil || value.Is(model.Null) || !hasEntry && (lang.IsEmpty(value) || class == "" && !value.Is(model.Record)) {
 			whole, _, _ := strings.Cut(key, ":"+model.Unknown)
 			return &model.API{Effects: model.Restore, Covers: []string{whole}, Arg: model.NoArg}
 		}
@@ -108,10 +113,6 @@ func assignmentRow(class, target string) *model.API {
 		isUnsure := class != "" || fillsGap || strings.Contains(entry, model.Unknown) || isResetByFramework(variable, assign)
 		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: isUnsure}
 	}}
-}
-
-func isEmpty(value *model.Value) bool {
-	return value.Is(model.List) && len(value.Args) == 0 || value.Is(model.String) && value.Name == ""
 }
 
 // isResetByFramework reports whether a superglobal is the request's or the application's, in a test whose base class is likely to make a new one.

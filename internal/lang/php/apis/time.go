@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -162,12 +163,29 @@ func addDateMethods(t lang.Table) {
 		"toRfc2822String toCookieString toString", model.API{Effects: model.Calendar, Unit: time.Second})
 	t.Add(carbon, "toISOString toJSON isoFormat translatedFormat", model.API{Effects: model.Calendar})
 	t.Add(carbon, "getTimestamp unix startOfSecond", model.API{Effects: model.Truncate, Unit: time.Second})
-	t.Add(carbon, "startOfMinute startOfHour", model.API{Effects: model.Truncate, Unit: time.Minute})
-	t.Add(carbon, "startOfDay endOfDay startOfWeek endOfWeek startOfMonth endOfMonth startOfYear endOfYear setTime setTimeFromTimeString",
+	t.Add(carbon, "startOfMinute", model.API{Effects: model.Truncate, Unit: time.Minute})
+	t.Add(carbon, "startOfHour", model.API{Effects: model.Truncate, Unit: time.Hour})
+	t.Add(carbon, "startOfMonth endOfMonth firstOfMonth lastOfMonth setDay day", model.API{Effects: model.Truncate, Unit: model.Month})
+	t.Add(carbon, "startOfYear endOfYear", model.API{Effects: model.Truncate, Unit: model.Year})
+	t.Refine(carbon, "setMonth month", func(r model.Resolver, call *model.Value) *model.API {
+		if month, isFixed := r.Number(call.Arg(0)); isFixed && slices.Contains([]float64{1, 3, 5, 7, 8, 10, 12}, month) {
+			return nil // it has every day
+		}
+		return &model.API{Effects: model.Shift | model.Rolls, Arg: model.ReceiverArg, Instead: noOverflow}
+	})
+	t.Add(carbon, "startOfDay endOfDay startOfWeek endOfWeek setTime setTimeFromTimeString",
 		model.API{Effects: model.Truncate, Unit: day})
 	t.Add(carbon, "copy clone toImmutable toMutable toDateTime toDateTimeImmutable utc setTimezone timezone tz instance getTimestampMs "+
 		"getPreciseTimestamp valueOf createFromTimestamp", model.API{Effects: model.Pure})
-	t.Add(carbon, "modify", *arithmeticRow("add"))
+	t.Refine(carbon, "modify", func(r model.Resolver, call *model.Value) *model.API {
+		row := arithmeticRow("add")
+		if description := r.Text(call.Arg(0)); rolls(description) {
+			row.Effects |= model.Rolls
+		} else if strings.Contains(description, " day of ") {
+			row.Effects, row.Unit = model.Truncate, model.Month
+		}
+		return row
+	})
 	compares := func(names string, relation model.Relation) {
 		t.Add(carbon, names, model.API{Effects: model.Compare, Relation: relation, Arg: model.ReceiverArg, Expected: []int{0}})
 	}
@@ -195,8 +213,13 @@ func arithmeticRow(method string) *model.API {
 	case strings.HasPrefix(method, "sub"):
 		unit = -unit
 	}
+	if unit.Abs() == model.Month && !strings.Contains(method, "NoOverflow") && !strings.Contains(method, "WithoutOverflow") {
+		return &model.API{Effects: model.Shift | model.Rolls, Unit: unit, Instead: noOverflow}
+	}
 	return &model.API{Effects: model.Shift, Unit: unit}
 }
+
+const noOverflow = "call `startOfMonth()` first, or use `addMonthsNoOverflow()`"
 
 func unitNamed(name string) time.Duration {
 	for _, unit := range []struct {
@@ -204,7 +227,7 @@ func unitNamed(name string) time.Duration {
 		length time.Duration
 	}{
 		{"micro", time.Microsecond}, {"milli", time.Millisecond}, {"second", time.Second}, {"minute", time.Minute}, {"hour", time.Hour},
-		{"day", day}, {"weekday", day}, {"week", 7 * day}, {"month", 30 * day}, {"quarter", 91 * day}, {"year", 365 * day},
+		{"day", day}, {"weekday", day}, {"week", 7 * day}, {"month", model.Month}, {"quarter", 91 * day}, {"year", model.Year},
 	} {
 		if strings.HasPrefix(strings.ToLower(name), unit.prefix) {
 			return unit.length
@@ -224,6 +247,8 @@ func finestUnit(format string) time.Duration {
 		return time.Minute
 	case strings.ContainsAny(format, "djDlNwz"):
 		return day
+	case strings.ContainsAny(format, "FmMn"):
+		return model.Month
 	}
-	return 30 * day
+	return model.Year
 }

@@ -203,10 +203,10 @@ func (l *lowerer) tryStatement(n syntax.Node) {
 	model.JoinArms(arms...)
 }
 
-// catchesFailures reports whether a catch takes a failed assertion too, which PHPUnit throws as an Exception.
+// catchesFailures reports whether a catch takes a failed assertion too, which PHPUnit throws as a RuntimeException.
 func (l *lowerer) catchesFailures(clause syntax.Node) bool {
 	for caught := range clause.Field("type").Children() {
-		if class := l.names.class(caught.Text()); class == "Throwable" || class == "Exception" {
+		if class := l.names.class(caught.Text()); class == "Throwable" || class == "Exception" || class == "RuntimeException" {
 			return true
 		}
 	}

@@ -13,7 +13,7 @@ func TestWeight(t *testing.T) {
 	assert.New(t).False(false)                             // want "constant"
 	assert.Equal(t, Weigh(), Weigh())
 	assert.Equal(t, parcel.Tare, parcel.Grams)
-	if parcel.Grams != parcel.Grams {
+	if parcel.Grams != parcel.Grams { // want "note: .*with itself"
 		t.Error("not a number")
 	}
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { type Card, desk, type Equal, type Pass } from './desk';
 
 test('hands out the same bell', () => {
-  expect(desk.bell).toBe(desk.bell);
+  expect(desk.bell).toBe(desk.bell); // want "note: .*with itself"
 });
 
 test('has a bell', () => {

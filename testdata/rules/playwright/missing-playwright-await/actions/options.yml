@@ -1,1 +1,1 @@
-include-page-locator-methods: true
+include-page-locator-methods: false

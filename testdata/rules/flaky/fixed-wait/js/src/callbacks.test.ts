@@ -14,7 +14,7 @@ test('rings once', (done) => {
       expect(doorbell.rings).toBe(1);
       done();
     }, 40);
-    setTimeout(() => doorbell.release(), 5);
+    setTimeout(() => doorbell.release(), 5); // want "note: .*5ms"
   });
 });
 

@@ -1,0 +1,70 @@
+package flaky
+
+import (
+	_ "embed"
+
+	"github.com/testvet/testvet/internal/analysis/flow"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+)
+
+//go:embed deferbeforeparallel.md
+var deferBeforeParallelPage string
+
+var deferBeforeParallel = &rule.Rule{
+	ID:         "flaky/defer-before-parallel",
+	Summary:    "A defer releases what parallel subtests have yet to use",
+	Page:       deferBeforeParallelPage,
+	Level:      finding.Warning,
+	Confidence: finding.High,
+	Presets:    rule.Recommended,
+	Langs:      []model.Lang{model.Go},
+	Check:      checkDeferBeforeParallel,
+}
+
+func checkDeferBeforeParallel(pass *rule.Pass) {
+	subtests := map[*model.Block][]*model.Event{}
+	for parallel := range executed(pass.File, model.Parallel) {
+		if subtest := parallel.In.Owner(); subtest.Role == model.Test && subtest.Decl != nil {
+			subtests[subtest.Parent.Func()] = append(subtests[subtest.Parent.Func()], parallel)
+		}
+	}
+	if len(subtests) == 0 {
+		return
+	}
+	for _, call := range pass.File.Calls() {
+		deferred := call.In.Func()
+		if deferred.Role != model.Deferred || deferred.Value.PassedTo() != nil { // a clean-up function waits for them
+			continue
+		}
+		api := pass.File.API(call)
+		if !api.Has(model.Releases) {
+			continue
+		}
+		if use := lateUse(api.OperandOf(call), subtests[deferred.Parent.Func()]); use != nil {
+			found := pass.Reportf(call.Focus(), "`%s` runs when this function returns, which is before its parallel subtests use `%s`", call.Label(), use.Label())
+			found.Help = "use `t.Cleanup`, which waits for subtests"
+			rule.Relate(found, use, "a parallel subtest uses it here")
+		}
+	}
+}
+
+// lateUse returns a use of a variable, or of one of its fields, in a subtest that has been put off.
+func lateUse(resource *model.Value, pauses []*model.Event) *model.Value {
+	if resource.Base() == nil || resource.Base().Var == nil {
+		return nil
+	}
+	for _, use := range resource.Base().Var.Reads {
+		for use.Parent.Is(model.Member) && !model.Same(use, resource) {
+			use = use.Parent
+		}
+		for _, pause := range pauses {
+			subtest := pause.In.Owner()
+			if model.Same(use, resource) && subtest.Extent().Contains(use.Span) && (subtest.Bodiless || use.In.Within(subtest) && !flow.Dominates(use, pause.At)) {
+				return use
+			}
+		}
+	}
+	return nil
+}

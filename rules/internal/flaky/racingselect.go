@@ -1,0 +1,156 @@
+package flaky
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"time"
+
+	"github.com/testvet/testvet/internal/analysis/flow"
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+)
+
+//go:embed racingselect.md
+var racingSelectPage string
+
+var racingSelect = &rule.Rule{
+	ID:         "flaky/racing-select",
+	Summary:    "A select fails the test unless the scheduler is quick",
+	Page:       racingSelectPage,
+	Level:      finding.Warning,
+	Confidence: finding.Medium,
+	Presets:    rule.Recommended,
+	Langs:      []model.Lang{model.Go},
+	Check:      checkRacingSelect,
+}
+
+const (
+	// A loaded machine often keeps a goroutine waiting for this long, and sometimes for the second.
+	commonStall = 20 * time.Millisecond
+	rareStall   = 50 * time.Millisecond
+)
+
+func checkRacingSelect(pass *rule.Pass) {
+	timers := map[*model.Value]*model.Event{}
+	for timer := range executed(pass.File, model.Timer) {
+		timers[timer.At] = timer
+	}
+	for failure := range executed(pass.File, model.Fail) {
+		arm := failure.In
+		if failure.Sometimes || len(arm.Arms) < 2 || !slices.ContainsFunc(arm.Arms, func(other *model.Block) bool { return other.Comm != nil }) || isOnFakeClock(failure) {
+			continue
+		}
+		if arm.Else {
+			checkDefault(pass, arm)
+		} else if !checkRivals(pass, arm, timers) {
+			checkLimit(pass, arm, timerBehind(arm.Comm, timers))
+		}
+	}
+}
+
+// isOnFakeClock takes a helper to be on one if anything in its file is.
+func isOnFakeClock(step *model.Event) bool {
+	if step.In.Enclosing(model.Test) == nil {
+		return slices.ContainsFunc(step.In.File.Events, func(event *model.Event) bool { return event.Has(model.FakeClock) })
+	}
+	return step.Under(model.FakeClock)
+}
+
+// timerBehind returns the timer of a known length that a channel is, or is a part of, or nil.
+func timerBehind(channel *model.Value, timers map[*model.Value]*model.Event) *model.Event {
+	for range 6 {
+		switch timer := timers[channel]; {
+		case timer != nil && timer.Measured && timer.Amount > 0:
+			return timer
+		case channel.Is(model.Member):
+			channel = channel.X
+		case channel.Is(model.Ref):
+			channel = channel.LastWrite().Value
+		case channel.Is(model.Call) && len(channel.Args) == 0:
+			channel = channel.Receiver()
+		}
+	}
+	return nil
+}
+
+func checkLimit(pass *rule.Pass, arm *model.Block, limit *model.Event) {
+	if limit == nil || limit.Amount > rareStall {
+		return
+	}
+	found := pass.Reportf(arm.Comm.Focus(), "the test fails unless another case is ready within %s, which a busy machine can miss", limit.Amount)
+	found.Help = "allow some seconds: the limit costs nothing while the test passes"
+	isFed := slices.ContainsFunc(arm.Arms, func(other *model.Block) bool { return len(senders(other.Comm)) > 0 })
+	rule.Weigh(found, !isFed, rule.Doubt("no goroutine is in sight, so the other case may be ready before the select starts"))
+	rule.Weigh(found, limit.Amount > commonStall, rule.Minor("few machines stall for so long"))
+}
+
+// checkRivals reports an arm that fails the test, and is due at nearly the same time as one that does not.
+func checkRivals(pass *rule.Pass, arm *model.Block, timers map[*model.Value]*model.Event) bool {
+	due, known := dueAfter(arm.Comm, timers)
+	for _, rival := range arm.Arms {
+		rivalDue, rivalKnown := dueAfter(rival.Comm, timers)
+		if gap := due - rivalDue; known && rivalKnown && rival != arm && gap >= 0 && gap <= rareStall {
+			found := pass.Reportf(arm.Comm.Focus(), "this case is due after %s and fails the test; the other is due after %s, so on a busy machine either can win", due, rivalDue)
+			found.Help = "set them seconds apart, or make the order certain with a channel"
+			rule.Relate(found, rival.Comm, "the other case is here")
+			return true
+		}
+	}
+	return false
+}
+
+// dueAfter returns when a channel becomes ready: by its timer, or because its one sender sleeps first.
+func dueAfter(channel *model.Value, timers map[*model.Value]*model.Event) (due time.Duration, known bool) {
+	if timer := timerBehind(channel, timers); timer != nil {
+		return timer.Amount, true
+	}
+	tasks := senders(channel)
+	if len(tasks) != 1 || tasks[0].In.InLoop() != nil {
+		return 0, false
+	}
+	for sleep := range tasks[0].In.Owner().With(model.Sleep) {
+		if sleep.Measured && flow.Dominates(sleep.At, tasks[0].At) {
+			due += sleep.Amount
+		}
+	}
+	return due, due > 0
+}
+
+// senders returns where goroutines send on a channel, or close it.
+func senders(channel *model.Value) (sends []*model.Event) {
+	if !channel.Is(model.Ref) {
+		return nil
+	}
+	for _, read := range channel.Var.Reads {
+		if task := read.In.Owner(); task.Role == model.Background && task != channel.In.Owner() {
+			for signal := range task.With(model.Signals) {
+				if signal.OperandOf(signal.Site) == read {
+					sends = append(sends, signal)
+				}
+			}
+		}
+	}
+	return sends
+}
+
+// checkDefault reports a default that fails the test, when the last thing before the select was to start a goroutine.
+func checkDefault(pass *rule.Pass, fallback *model.Block) {
+	channel := fallback.Arms[slices.IndexFunc(fallback.Arms, func(arm *model.Block) bool { return arm.Comm != nil })].Comm
+	for _, task := range fallback.Parent.Inner {
+		if task.Role != model.Background || task.Parent != fallback.Parent || !flow.Precedes(task.Value, channel) {
+			continue
+		}
+		start := cmp.Or(task.Value.Parent, task.Value)
+		comesBetween := func(step *model.Value) bool {
+			return !step.In.Within(task) && !channel.Span.Contains(step.Span) && flow.Precedes(start, step) && flow.Precedes(step, channel)
+		}
+		if !slices.ContainsFunc(fallback.Parent.Steps, comesBetween) {
+			found := pass.Reportf(channel.Focus(), "`default` fails the test unless this is ready at once, but the goroutine before it may not have run yet")
+			found.Help = "replace `default` with a time limit of some seconds"
+			rule.Relate(found, start, "the goroutine starts here")
+			return
+		}
+	}
+}

@@ -1,0 +1,3 @@
+modules:
+  enabled:
+    - WebDriver

@@ -1,0 +1,5 @@
+<?php
+
+it('orders', function () {
+    visit('/flour')->click('Order')->assertPathIs('/thanks');
+});

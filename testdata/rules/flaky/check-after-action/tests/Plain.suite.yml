@@ -1,0 +1,3 @@
+modules:
+  enabled:
+    - PhpBrowser # and not WebDriver

@@ -1,0 +1,45 @@
+package mill
+
+import (
+	"context"
+	"os"
+	"testing"
+)
+
+func TestReleased(t *testing.T) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel() // want "before its parallel subtests use `ctx`.*t.Cleanup"
+	silo, _ := os.MkdirTemp("", "silo")
+	defer os.RemoveAll(silo) // want "use `silo`"
+	wheel, sluice, chute := Open(), Open(), Open()
+	defer func() {
+		wheel.Stop() // want "use `wheel`"
+	}()
+	defer sluice.Close()
+	defer chute.Lid.Close()
+	for _, grain := range []string{"rye", "oats"} {
+		t.Run(grain, func(t *testing.T) {
+			t.Parallel()
+			wheel.Grind(ctx, silo, chute.Width)
+		})
+	}
+}
+
+func TestKept(t *testing.T) {
+	wheel, spare := Open(), Open()
+	t.Cleanup(func() { wheel.Stop() })
+	defer spare.Stop()
+	t.Run("at once", func(t *testing.T) { spare.Turn() })
+	t.Run("group", func(t *testing.T) {
+		t.Run("later", func(t *testing.T) {
+			t.Parallel()
+			spare.Turn()
+		})
+	})
+	t.Run("later", func(t *testing.T) {
+		t.Parallel()
+		own := Open()
+		defer own.Stop()
+		wheel.Turn(own)
+	})
+}

@@ -1,0 +1,13 @@
+package mill
+
+var unit, places, locale = "kg", 0, "en"
+
+func SetUnit(name string) { unit = name }
+
+func SetPlaces(count int) { places = count }
+
+func Forget() { places = 0 }
+
+func SetLocale(name string) { locale = name }
+
+func Show(name string) { text := ""; text = name; println(text) }

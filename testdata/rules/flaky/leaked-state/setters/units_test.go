@@ -1,0 +1,15 @@
+package mill
+
+import "testing"
+
+func TestPounds(t *testing.T) {
+	SetUnit("lb") // want "warning: `SetUnit` changes"
+	SetPlaces(2)
+	defer Forget()
+	SetLocale("de")
+	defer SetLocale("en")
+	Show("sack")
+	if Label() != "2 lb" {
+		t.Fatal("wrong label")
+	}
+}
