@@ -111,7 +111,10 @@ func (f form) find(text string, as role, spans [][2]int) [][2]int {
 	}
 }
 
-var fileEnding = lazy.Regexp(`^[\w./\\@-]*\.[a-z]{1,6}\b`)
+var (
+	fileEnding = lazy.Regexp(`^[\w./\\@-]*\.[a-z]{1,6}\b`)
+	secretFlag = lazy.Regexp(`(?i)--[\w-]*(?:pass(?:word)?|token|secret|key) +["']?$`)
+)
 
 // isMeant tells the secret from a longer word, another address or a path that has the same letters.
 func (f form) isMeant(before, match, after string, as role) bool {
@@ -128,11 +131,11 @@ func (f form) isMeant(before, match, after string, as role) bool {
 	switch {
 	case strings.HasSuffix(before, "="), strings.HasSuffix(before, ":"), strings.HasSuffix(before, `='`), strings.HasSuffix(before, `="`):
 		return !f.isInPath || !strings.HasPrefix(after, "/")
-	case token == "-p", strings.Contains(token, "://") && !strings.HasPrefix(token, "file:"):
+	case token == "-p", secretFlag().MatchString(before), strings.Contains(token, "://") && !strings.HasPrefix(token, "file:"):
 		return true
 	case f.isInPath && (as == command || strings.ContainsAny(token, `/\`) || strings.HasPrefix(after, "/")):
 		return false
-	case fileEnding().MatchString(after):
+	case fileEnding().MatchString(after) && (after[0] != '@' || strings.Contains(token, "/")):
 		return false
 	}
 	// Only a plain word is also the start or end of others.

@@ -84,9 +84,9 @@ func TestAWordIsMaskedOnlyWhereItIsTheSecret(t *testing.T) {
 	masker := Load(root)
 	type test struct{ Tier, Name, Message, Command string }
 	file := filepath.Join(root, "bakery", "key.pem")
-	got := test{"integration", "bakery takes x9Kq27Lm", "bakery refused at " + file + ", vendor/integration/a.php:3, disintegration", "cd bakery && A_PASSWORD=bakery run"}
+	got := test{"integration", "bakery takes x9Kq27Lm", "bakery refused at " + file + ", vendor/integration/a.php:3, disintegration", "cd bakery && A_PASSWORD=bakery run --password bakery"}
 	masker.Apply(&got)
-	if want := (test{"integration", "bakery takes ***", "*** refused at " + file + ", vendor/integration/a.php:3, disintegration", "cd bakery && A_PASSWORD=*** run"}); got != want {
+	if want := (test{"integration", "bakery takes ***", "*** refused at " + file + ", vendor/integration/a.php:3, disintegration", "cd bakery && A_PASSWORD=*** run --password ***"}); got != want {
 		t.Errorf("got %+v", got)
 	}
 	for _, report := range []string{

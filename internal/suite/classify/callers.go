@@ -49,7 +49,7 @@ func (e *evidence) addSteps() {
 		return
 	}
 	text := e.Declaration.File.Source
-	for _, block := range e.Declaration.File.Blocks {
+	for _, block := range e.ownBlocks() {
 		if block.Value == nil || text.LineOf(block.Span.Lo) > line || text.LineOf(block.Span.Hi) < line {
 			continue
 		}

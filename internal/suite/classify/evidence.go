@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -125,9 +126,17 @@ func (e *evidence) blockAt(frame results.Frame) *model.Block {
 	var innermost *model.Block
 	// A hook that times out is reported at the call that declares it.
 	holds := func(block *model.Block) bool { return block.Extent().Lo <= offset && offset < block.Extent().Hi }
-	for _, block := range file.Blocks {
+	near := blocksFrom(file, line.Lo)
+	if before := len(file.Blocks) - len(near); before > 0 {
+		for innermost = file.Blocks[before-1]; innermost != nil && !holds(innermost); {
+			innermost = innermost.Parent
+		}
+	}
+	for _, block := range near {
 		if holds(block) {
 			innermost = block
+		} else if block.Extent().Lo > line.Hi {
+			break
 		}
 	}
 	if innermost != nil { // one that is given its function by name is no block of the file
@@ -136,6 +145,18 @@ func (e *evidence) blockAt(frame results.Frame) *model.Block {
 		}
 	}
 	return innermost
+}
+
+// blocksFrom returns the blocks that start at an offset or later.
+func blocksFrom(file *model.File, offset uint32) []*model.Block {
+	return file.Blocks[sort.Search(len(file.Blocks), func(i int) bool { return file.Blocks[i].Span.Lo >= offset }):]
+}
+
+// ownBlocks returns the blocks in the test's declaration.
+func (e *evidence) ownBlocks() []*model.Block {
+	file, own := e.Declaration.File, e.Declaration.Extent()
+	from := blocksFrom(file, own.Lo)
+	return from[:len(from)-len(blocksFrom(file, own.Hi))]
 }
 
 // ownLine returns the innermost failing line of the test's own body, or 0.
@@ -161,7 +182,7 @@ func (e *evidence) checksLater() bool {
 	isLater := func(at *model.Value) bool { return at != nil && e.Declaration.File.Source.LineOf(at.Span.Lo) > line }
 	return slices.ContainsFunc(e.Declaration.Asserts(), func(a *model.Assertion) bool { return isLater(a.Start) }) ||
 		slices.ContainsFunc(e.Declaration.Events, func(event *model.Event) bool { return event.Has(model.Checks) && isLater(event.At) }) ||
-		slices.ContainsFunc(e.Declaration.File.Tests, func(subtest *model.Block) bool { return subtest.Within(e.Declaration) && isLater(subtest.Decl) })
+		slices.ContainsFunc(e.ownBlocks(), func(subtest *model.Block) bool { return subtest.Role == model.Test && isLater(subtest.Decl) })
 }
 
 // guarded returns a frame's line, after the condition around it if that is all it is there for.
@@ -186,11 +207,16 @@ func (e *evidence) readCodeInReach() string {
 			hidden = append(hidden, other)
 		}
 	}
-	code := []byte(file.Source.Text)
+	slices.SortFunc(hidden, func(a, b source.Span) int { return cmp.Compare(a.Lo, b.Lo) })
+	var code strings.Builder
+	done := uint32(0)
 	for _, span := range hidden {
-		clear(code[span.Lo:span.Hi])
+		if between := file.Source.Text[min(done, span.Lo):span.Lo]; strings.Trim(between, " \t\n;") != "" {
+			code.WriteString(between + "\x00")
+		}
+		done = max(done, span.Hi)
 	}
-	return string(code)
+	return code.String() + file.Source.Text[done:]
 }
 
 // earlierLines returns the lines of the test's body above the failing one, nearest first.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -61,7 +62,8 @@ func (e *evidence) docComment() notes {
 	end := uint32(len(file.Source.Text))
 	for _, block := range file.Blocks {
 		if block.Role == model.Test || block.Role == model.Suite {
-			end = min(end, block.Extent().Lo)
+			end = block.Extent().Lo
+			break
 		}
 	}
 	var header []string
@@ -86,7 +88,7 @@ func ownComment(file *model.File, firstTest uint32) string {
 // commentAbove returns the comments that only white space and attributes part from an offset.
 func commentAbove(file *model.File, offset uint32) string {
 	var parts []string
-	for _, comment := range slices.Backward(file.Comments) {
+	for _, comment := range slices.Backward(file.Comments[:sort.Search(len(file.Comments), func(i int) bool { return file.Comments[i].Lo >= offset })]) {
 		if comment.Hi > offset {
 			continue
 		}

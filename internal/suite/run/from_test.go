@@ -29,11 +29,11 @@ func TestFromDropsNoReport(t *testing.T) {
 		red   = `<testsuite name="%s"><testcase name="floats"><failure>it sank</failure></testcase></testsuite>` + "\n"
 	)
 	for files, want := range map[string]Status{
-		"-- ci/report.xml --\n" + fmt.Sprintf(red, "b.test.js"):                                                            Fail,
-		"-- ci/report.xml --\n" + fmt.Sprintf(red, "a.test.js"):                                                            Fail,
-		"-- ci/.kept/results --\n" + fmt.Sprintf(red, "b.test.js"):                                                         Fail,
-		"-- ci/junit.xml.2 --\nank</failure></testcase></testsuite>\n":                                                     Incomplete,
-		"-- ci/index.html --\n<!doctype html><html><p>\n-- ci/app.css --\n{ margin: 0; padding: 0 }\n-- ci/empty.log --\n": Pass,
+		"-- ci/report.xml --\n" + fmt.Sprintf(red, "b.test.js"):        Fail,
+		"-- ci/report.xml --\n" + fmt.Sprintf(red, "a.test.js"):        Fail,
+		"-- ci/.kept/results --\n" + fmt.Sprintf(red, "b.test.js"):     Fail,
+		"-- ci/junit.xml.2 --\nank</failure></testcase></testsuite>\n": Incomplete,
+		"-- ci/index.html --\n<!doctype html><html><p>\n-- ci/app.css --\n{ margin: 0; padding: 0 }\n-- ci/data.js --\nshow({\"testResults\":[]})\n-- ci/empty.log --\n": Pass,
 	} {
 		if got := readFrom(t, testenv.Project(t, green+files)).Status; got != want {
 			t.Errorf("%sgot %s, want %s", files, got, want)

@@ -56,7 +56,11 @@ func (r *Reader) Read(path string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.parse(text)
+	report, err := r.parse(text)
+	if err != nil && (isSourceFile(path) || strings.HasSuffix(path, ".md")) { // a part of an HTML report may quote one
+		return nil, ErrUnknownFormat
+	}
+	return report, err
 }
 
 func (r *Reader) parse(text string) (*Report, error) {
