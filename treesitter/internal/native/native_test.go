@@ -3,6 +3,7 @@ package native
 import (
 	"context"
 	"errors"
+	"flag"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -102,26 +103,83 @@ func TestCorruptedCodeGetsTheTreeOfTheRuntime(t *testing.T) {
 	}
 }
 
-// FuzzDirectPathGetsTheTreeOfTheRuntime also varies the arena, whose end AddressSanitizer can only guard if a parse reaches it.
-func FuzzDirectPathGetsTheTreeOfTheRuntime(f *testing.F) {
-	names := slices.Sorted(maps.Keys(samples))
-	for i, name := range names {
+// piece is a paragraph of the sample with a name.
+type piece struct{ name, text string }
+
+func pieces(tb testing.TB) (all []piece) {
+	for _, name := range slices.Sorted(maps.Keys(samples)) {
 		head := map[string]string{"sample.php": "<?php\n"}[name]
-		for paragraph := range strings.SplitSeq(strings.TrimPrefix(readSample(f, name), head), "\n\n") {
-			f.Add(uint8(i), uint16(math.MaxUint16), head+paragraph+"\n")
-			f.Add(uint8(i), uint16(len(paragraph)), head+paragraph)
+		for paragraph := range strings.SplitSeq(strings.TrimPrefix(readSample(tb, name), head), "\n\n") {
+			all = append(all, piece{name, head + paragraph + "\n"})
 		}
 	}
+	return all
+}
+
+// compareWithRuntime reports whether the direct path took the text. Its arena is no larger than
+// asked for, since AddressSanitizer can only guard an end that the parse reaches.
+func compareWithRuntime(t *testing.T, l *Language, room uint16, text string) (compared bool) {
+	t.Helper()
+	text = strings.Clone(text) // so that nothing valid lies beyond its end
+	direct, err := l.parseIn(newArena(8*int(room)), text)
+	if err != nil {
+		return false
+	}
+	stock, err := l.parseAny(text, time.Minute)
+	if err != nil {
+		t.Fatalf("%q: %v", text, err)
+	}
+	// Among nested uses of <, the runtime can take f<A, B>(c) for two comparisons. TypeScript does not, and nor do we.
+	if !slices.Equal(direct.Entries, stock.Entries) && (len(stock.Errors) > 0 || typeArguments(direct) <= typeArguments(stock)) {
+		t.Errorf("the trees differ for %q", text)
+	}
+	return true
+}
+
+func typeArguments(tree *syntax.Tree) (count int) {
+	for node := range tree.Root().Descendants() {
+		if node.Kind() == "type_arguments" {
+			count++
+		}
+	}
+	return count
+}
+
+var mutations = flag.Int("mutations", 500, "how many texts the seeded fuzzing tries")
+
+// Go's fuzzer sees no coverage in C and takes no seed. Moving pieces of code keeps more texts valid, and is repeatable.
+func TestSeededFuzzingGetsTheTreeOfTheRuntime(t *testing.T) {
+	random, all, compared := rand.New(rand.NewPCG(3, 4)), pieces(t), 0
+	for range *mutations {
+		from := all[random.IntN(len(all))]
+		text, room := from.text, uint16(math.MaxUint16)
+		for range 1 + random.IntN(2) {
+			at, lo := random.IntN(len(text)+1), random.IntN(len(from.text))
+			added := from.text[lo:min(len(from.text), lo+random.IntN(1<<random.IntN(6)))]
+			if random.IntN(4) == 0 {
+				added += string([]byte{byte(random.IntN(256))})
+			}
+			text = text[:at] + added + text[min(len(text), at+random.IntN(1<<random.IntN(5))):]
+		}
+		if random.IntN(8) == 0 {
+			room = uint16(random.IntN(8*len(text) + 1))
+		}
+		if compareWithRuntime(t, samples[from.name](), room, text) {
+			compared++
+		}
+	}
+	if compared < *mutations/10 {
+		t.Errorf("only %d of %d texts were valid enough to compare", compared, *mutations)
+	}
+}
+
+func FuzzDirectPathGetsTheTreeOfTheRuntime(f *testing.F) {
+	names := slices.Sorted(maps.Keys(samples))
+	for _, seed := range pieces(f) {
+		f.Add(uint8(slices.Index(names, seed.name)), uint16(math.MaxUint16), seed.text)
+	}
 	f.Fuzz(func(t *testing.T, sample uint8, room uint16, text string) {
-		language := samples[names[int(sample)%len(names)]]()
-		text = strings.Clone(text) // so that nothing valid lies beyond its end
-		direct, err := language.parseIn(newArena(8*int(room)), text)
-		if err != nil {
-			return // the runtime would take over
-		}
-		if stock, err := language.parseAny(text, time.Minute); err != nil || !slices.Equal(direct.Entries, stock.Entries) {
-			t.Errorf("the trees differ for %q (%v)", text, err)
-		}
+		compareWithRuntime(t, samples[names[int(sample)%len(names)]](), room, text)
 	})
 }
 
