@@ -18,10 +18,18 @@ static int compare_runs(const Cell *cells, uint32_t a, uint32_t b, uint32_t floo
   return order;
 }
 
+// has_operator reports whether a cell has so many children, and a token before the last: -a has two, a - b three.
+static bool has_operator(const Cell *cells, uint32_t i, unsigned children) {
+  return cells[i].child_count == children && cells[under(cells, skip_extras(cells, cells[i].last_child))].child_count == 0;
+}
+
 // compare_cells orders subtrees as the runtime does: by symbol, number of children, and children.
-// Before the children it prefers the longer subtree, which reads a - b < c as (a - b) < c.
+// Before the children it prefers the longer subtree, which reads a - b < c as (a - b) < c. Before all it
+// prefers an infix operation to a prefix one, which reads await a < b as (await a) < b.
 static int compare_cells(const Cell *cells, uint32_t a, uint32_t b, unsigned depth) {
   int order = cells[a].symbol - cells[b].symbol;
+  if (order != 0 && has_operator(cells, a, 3) && has_operator(cells, b, 2)) return -1;
+  if (order != 0 && has_operator(cells, a, 2) && has_operator(cells, b, 3)) return 1;
   if (order == 0) order = cells[a].child_count - cells[b].child_count;
   if (order == 0) order = (cells[a].hi < cells[b].hi) - (cells[a].hi > cells[b].hi);
   if (order != 0 || depth == MAX_COMPARED_DEPTH) return order;

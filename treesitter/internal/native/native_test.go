@@ -145,6 +145,14 @@ func typeArguments(tree *syntax.Tree) (count int) {
 	return count
 }
 
+func TestAnOperatorBeforeAComparisonTakesOnlyItsOperand(t *testing.T) {
+	for _, operator := range []string{"await", "!", "-", "typeof", "void", "new", "++", "c -", "c &&", "c ? d :", "() =>"} {
+		for _, rest := range []string{"a < b", "a() < b?.c()", "a<T>(b)", "a < b && c > d"} {
+			compareWithRuntime(t, TypeScript(), math.MaxUint16, "f("+operator+" "+rest+")")
+		}
+	}
+}
+
 var mutations = flag.Int("mutations", 500, "how many texts the seeded fuzzing tries")
 
 // Go's fuzzer sees no coverage in C and takes no seed. Moving pieces of code keeps more texts valid, and is repeatable.
