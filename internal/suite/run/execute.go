@@ -108,7 +108,7 @@ func (s *Session) testTier(ctx context.Context, tier runner.Tier) *TierResult {
 		counts := count(p.tests)
 		s.result.Cycles[0].Ran += counts.Passed + counts.Failed
 		s.result.Cycles[0].Failed += counts.Failed
-		s.logf("%s: %s in %s", label(job), counts, outcome.Duration.Round(100*time.Millisecond))
+		s.say("%s: %s in %s", label(job), counts, outcome.Duration.Round(100*time.Millisecond))
 	}
 	s.mend(ctx, tier)
 	outcome := s.tally(tier)
@@ -143,7 +143,7 @@ func (s *Session) start(ctx context.Context, job *runner.Job, options runner.Tri
 	progress := terminal.StartProgress(s.Log, label(job), total)
 	defer progress.Stop()
 	if progress == nil {
-		s.logf("%s: running", label(job))
+		s.say("%s: running", label(job))
 	}
 	logged := time.Now()
 	options.Progress = func(done, failed int) {
@@ -157,7 +157,7 @@ func (s *Session) start(ctx context.Context, job *runner.Job, options runner.Tri
 		progress.Set(text, done, total)
 		if progress == nil && done > 0 && time.Since(logged) > logInterval {
 			logged = time.Now()
-			s.logf("%s: %d done, %d failed", label(job), done, failed)
+			s.say("%s: %d done, %d failed", label(job), done, failed)
 		}
 	}
 	outcome := trial.Run(ctx, job, options)
@@ -170,7 +170,12 @@ func (s *Session) start(ctx context.Context, job *runner.Job, options runner.Tri
 }
 
 func (s *Session) logf(format string, arguments ...any) {
-	fmt.Fprintln(s.Log, escape.Terminal(s.secrets.Mask(fmt.Sprintf(format, arguments...))))
+	s.say("%s", s.secrets.Mask(fmt.Sprintf(format, arguments...)))
+}
+
+// say is logf for tiers, folders and counts, which no secret may change.
+func (s *Session) say(format string, arguments ...any) {
+	fmt.Fprintln(s.Log, escape.Terminal(fmt.Sprintf(format, arguments...)))
 }
 
 // String lists the counts that are not zero.
