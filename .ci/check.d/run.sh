@@ -1,9 +1,6 @@
 #!/usr/bin/env bash
 # Runs the real runners on the labelled sample projects, and scores the classification.
-if [ ! -d ../shared/projects ]; then
-  echo "../shared is absent: testvet run is not scored on its projects and reports"
-  exit 0
-fi
+needs_shared projects
 shared=$(cd ../shared && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/secret"
 )
 
@@ -57,7 +58,7 @@ func (p project) envFix() *Fix {
 	}
 }
 
-var placeholder = pattern(`(?i)^$|^<.*>$|^(?:your|my)[-_ ]|change[-_ ]?me|replace[-_ ]?me|^x{3,}$|^todo$|^\.\.\.$`)
+var placeholder = lazy.Regexp(`(?i)^$|^<.*>$|^(?:your|my)[-_ ]|change[-_ ]?me|replace[-_ ]?me|^x{3,}$|^todo$|^\.\.\.$`)
 
 // fillIn asks for each value that the example leaves open. An unanswered one stays as it is.
 func fillIn(example string, ask Ask) (text string, unset []string, err error) {

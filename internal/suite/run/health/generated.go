@@ -5,22 +5,17 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/node"
 )
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	prismaOutput = pattern(`(?s)generator\s+\w+\s*\{[^}]*\boutput\s*=\s*"([^"]+)"`)
-	prismaModel  = pattern(`(?ms)^\s*(?:model|enum)\s+\w+\s*\{.*?^\s*\}`)
-	sqlcOutput   = pattern(`(?m)^[\s-]*"?(?:out|path)"?\s*:\s*["']?([^"'\s,]+)`)
+	prismaOutput = lazy.Regexp(`(?s)generator\s+\w+\s*\{[^}]*\boutput\s*=\s*"([^"]+)"`)
+	prismaModel  = lazy.Regexp(`(?ms)^\s*(?:model|enum)\s+\w+\s*\{.*?^\s*\}`)
+	sqlcOutput   = lazy.Regexp(`(?m)^[\s-]*"?(?:out|path)"?\s*:\s*["']?([^"'\s,]+)`)
 )
 
 func (p project) prismaSchema() string {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner"
 )
 
@@ -21,7 +22,7 @@ type migrator struct {
 	refusal       string   // why the testing database cannot be told from another
 }
 
-var databaseVariable = pattern(`(?m)^[^/\n]*\b(?:url|directUrl)\s*[=:]\s*(?:env\(\s*["'](\w+)|process\.env\W+(\w+)|(["'\x60]))`)
+var databaseVariable = lazy.Regexp(`(?m)^[^/\n]*\b(?:url|directUrl)\s*[=:]\s*(?:env\(\s*["'](\w+)|process\.env\W+(\w+)|(["'\x60]))`)
 
 func (p project) migrator() *migrator {
 	var tool *migrator
@@ -97,7 +98,7 @@ func (p project) migrations(ctx context.Context) []Check {
 		return []Check{p.check(name, OK, "the tests build their database in memory")}
 	}
 	printed, err := runner.Command{Args: tool.status, Dir: p.dir, Env: tool.pinned}.Run(ctx, p.Tree, checkTimeout)
-	if pattern(tool.pending)().MatchString(printed) {
+	if lazy.Regexp(tool.pending)().MatchString(printed) {
 		check := p.check(name, Problem, "some are pending in the testing database")
 		check.Fix = p.migrationFix()
 		return []Check{check}

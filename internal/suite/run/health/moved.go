@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/atomicfile"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner/php"
 )
 
@@ -48,7 +49,7 @@ func (p project) rewrite(file, around string, moves map[string]string) *Fix {
 
 const scriptImport = `(?:\bfrom|\bimport|\b(?:import|require|mock|doMock|unmock|requireActual|importActual)\()\s*["']%s["']`
 
-var relativeImport = pattern(fmt.Sprintf(scriptImport, `(\.\.?/[^"'?]+)`))
+var relativeImport = lazy.Regexp(fmt.Sprintf(scriptImport, `(\.\.?/[^"'?]+)`))
 
 // moduleName drops what an import may leave out or spell otherwise: the extension and "/index".
 func moduleName(file string) string {
@@ -58,7 +59,7 @@ func moduleName(file string) string {
 	return strings.TrimSuffix(file, "/index")
 }
 
-var scriptExtension = pattern(`\.(?:[cm]?[jt]s|[jt]sx)$`)
+var scriptExtension = lazy.Regexp(`\.(?:[cm]?[jt]s|[jt]sx)$`)
 
 // movedScriptFix points each relative import that leads nowhere to the one module that ends in
 // the same path, or else has the same name.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 	"github.com/testvet/testvet/internal/suite/classify"
@@ -39,8 +40,8 @@ func Remedies(tree *workspace.Tree, job *runner.Job, file string, failure result
 }
 
 var (
-	lacksCode    = pattern(`\.go:\d+:\d+: (?:undefined: |.+ undefined \(|pattern .+: no matching files)`)
-	lacksModules = pattern(`missing go\.sum entry|updates to go\.mod needed`)
+	lacksCode    = lazy.Regexp(`\.go:\d+:\d+: (?:undefined: |.+ undefined \(|pattern .+: no matching files)`)
+	lacksModules = lazy.Regexp(`missing go\.sum entry|updates to go\.mod needed`)
 )
 
 func (p project) goRemedies(file, missing, message string) []*Fix {
