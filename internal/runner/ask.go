@@ -19,13 +19,18 @@ const ListLimit = 2 * time.Minute
 // arguments or environment, or else from standard output. The user's arguments can name another
 // config, but can also be ones that a listing refuses. If it fails, the tool's tests are Guessed.
 func (p *Planner) Ask(ctx context.Context, tool *Tool, answer any, env []string, arguments ...string) bool {
+	return p.AskWith(ctx, tool, nil, answer, env, arguments...)
+}
+
+// AskWith first writes some files into the folder that stands for {out}, where {file} is list.json.
+func (p *Planner) AskWith(ctx context.Context, tool *Tool, helpers map[string]string, answer any, env []string, arguments ...string) bool {
 	if tool.Missing != "" {
 		tool.Guessed = true
 		return false
 	}
-	err := p.decode(ctx, tool.Command(env, slices.Concat(arguments, tool.Args)...), answer)
+	err := p.decode(ctx, tool.Command(env, slices.Concat(arguments, tool.Args)...), helpers, answer)
 	if err != nil && len(tool.Args) > 0 {
-		err = p.decode(ctx, tool.Command(env, arguments...), answer)
+		err = p.decode(ctx, tool.Command(env, arguments...), helpers, answer)
 	}
 	if err != nil {
 		tool.Guessed = true
@@ -34,14 +39,19 @@ func (p *Planner) Ask(ctx context.Context, tool *Tool, answer any, env []string,
 	return err == nil
 }
 
-func (p *Planner) decode(ctx context.Context, c Command, answer any) error {
+func (p *Planner) decode(ctx context.Context, c Command, helpers map[string]string, answer any) error {
 	out, err := os.MkdirTemp("", "testvet-list-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(out)
 	file := filepath.Join(out, "list.json")
-	fill := strings.NewReplacer("{file}", file)
+	for name, content := range helpers {
+		if err := os.WriteFile(filepath.Join(out, name), []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	fill := strings.NewReplacer("{file}", file, "{out}", out)
 	c.Args, c.Env = Replace(fill, c.Args), Replace(fill, c.Env)
 	var stdout strings.Builder
 	var stderr Console

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -99,6 +100,7 @@ func Replace(replacer *strings.Replacer, texts []string) []string {
 // Invocation is a runner's command, and where it leaves what. Its paths are absolute.
 type Invocation struct {
 	Args, Env []string
+	Last      []string          // arguments that follow the user's
 	Helpers   map[string]string // files to write first
 	Stdout    string            // a file for standard output, if that is the report
 	Reports   []string          // globs; a second report completes the first, unless they are Parts
@@ -119,6 +121,13 @@ func (i *Invocation) AddIf(wanted bool, arguments ...string) {
 	}
 }
 
+// ReportEvents expects a report in testvet's own format from a helper, whose path it returns. The helper finds the report beside itself.
+func (i *Invocation) ReportEvents(out, name, helper string) string {
+	i.Reports = []string{filepath.Join(out, "events.jsonl")}
+	i.Journal, i.Helpers = &Journal{File: i.Reports[0], Tally: results.TallyEvent}, map[string]string{filepath.Join(out, name): helper}
+	return filepath.Join(out, name)
+}
+
 // Command returns the tool's program with other arguments, in the surroundings that its script gives it.
 func (t *Tool) Command(env []string, arguments ...string) Command {
 	command := Command{Args: slices.Concat(t.Program, arguments), Dir: t.Dir, Env: slices.Concat(t.Env, env)}
@@ -132,7 +141,7 @@ func (t *Tool) Command(env []string, arguments ...string) Command {
 func (j *Job) Invoke(trial Trial, out string) (Command, Invocation) {
 	call := j.Adapter.Command(j, trial, out)
 	command := j.Command(call.Env)
-	command.Args = slices.Concat(call.Args, j.Args)
+	command.Args = slices.Concat(call.Args, j.Args, call.Last)
 	return command, call
 }
 

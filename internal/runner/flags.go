@@ -13,6 +13,7 @@ const Paths = "PATH"
 // A flag that it does not name takes the next word: a path that is taken for a value only selects too much.
 type Grammar struct {
 	Switches []string          // take no value
+	Valued   []string          // if set, only these take the next word
 	Lists    []string          // take all words up to the next flag, and may be given again
 	Aliases  map[string]string // short names; a flag that is a filter of files has the alias Paths
 	Dropped  []string          // commands and flags that make it watch, wait, report or write snapshots
@@ -53,7 +54,7 @@ func (g Grammar) Parse(words []string) (flags Flags) {
 				length++
 			}
 		case joined || written == "--":
-		case among(name, g.Switches) || strings.HasPrefix(name, "--no-"):
+		case among(name, g.Switches) || strings.HasPrefix(name, "--no-") || g.Valued != nil && !among(name, g.Valued):
 			if isValue(1) && (words[1] == "true" || words[1] == "false") {
 				length++
 			}
@@ -120,9 +121,17 @@ func (t *Tool) grammar() Grammar {
 	return Grammar{}
 }
 
+// Apart is With for a runner that takes paths only after all flags, the user's too.
+func (t *Tool) Apart(arguments ...string) (flags, paths []string) {
+	all := t.merged(arguments)
+	return all.Without(Paths).Words(), all.Values(Paths)
+}
+
 // With merges an adapter's arguments with the tool's own flags. Those give way where the adapter
 // or the user names the same flag, and where the adapter chooses paths.
-func (t *Tool) With(arguments ...string) []string {
+func (t *Tool) With(arguments ...string) []string { return t.merged(arguments).Words() }
+
+func (t *Tool) merged(arguments []string) Flags {
 	grammar := t.grammar()
 	grammar.Dropped = nil
 	ours, kept := grammar.Parse(arguments), t.Flags
@@ -134,5 +143,5 @@ func (t *Tool) With(arguments ...string) []string {
 			kept = kept.Without(flag.name)
 		}
 	}
-	return slices.Concat(kept, ours).Words()
+	return slices.Concat(kept, ours)
 }

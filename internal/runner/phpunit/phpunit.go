@@ -151,8 +151,7 @@ func Common(job *runner.Job, trial runner.Trial, out string) runner.Invocation {
 
 // Arguments merges ours with the script's, and puts the paths last, where old versions need them.
 func Arguments(job *runner.Job, ours []string) []string {
-	all := runner.Grammar{Switches: Grammar.Switches}.Parse(job.With(ours...))
-	return append(all.Without(runner.Paths).Words(), all.Values(runner.Paths)...)
+	return slices.Concat(job.Apart(ours...))
 }
 
 // InParallel reports whether a trial's tests may run side by side. Those above the unit tier

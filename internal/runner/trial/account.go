@@ -34,6 +34,8 @@ func (r *run) account(reading *runner.Reading, unread error) {
 	case unread != nil && (r.ExitCode != 0 || !r.choosesByChanges()):
 		r.explain(reading, fmt.Sprintf("%s %v and %s", r.Runner, unread, exitText(r.ExitCode)))
 	case !r.Passed():
+	case report.Partial:
+		r.explain(reading, fmt.Sprintf("%s %s before it got to its end", r.Runner, exitText(r.ExitCode)))
 	case !r.has(results.Passed) && r.ExitCode == 0 && r.choosesByChanges():
 		r.Empty, r.Unreported = true, false
 	case !r.has(results.Passed) && (r.ExitCode == 0 || saysNoTests(r.Console)):
@@ -106,7 +108,8 @@ func (r *run) mayBlock(m runner.Member) bool {
 
 func saysNoTests(console string) bool {
 	console = strings.ToLower(console)
-	return strings.Contains(console, "no test files found") || strings.Contains(console, "no tests found") || strings.Contains(console, "no tests executed")
+	return strings.Contains(console, "no test files found") || strings.Contains(console, "no tests found") || strings.Contains(console, "no tests executed") || strings.Contains(console, "no tests ran") ||
+		strings.Contains(console, " deselected in ")
 }
 
 func exitText(code int) string {

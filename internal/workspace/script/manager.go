@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -184,11 +185,15 @@ func isOwnCommand(manager string, words []string, name string) bool {
 	return manager == "lerna" || slices.Contains([]string{"install", "update", "add", "exec", "dlx", "pack", "publish", "version", "audit", "validate"}, name)
 }
 
-// named returns the scripts of a manifest with a name, or that fit a pattern such as test:*.
+// named returns the scripts of a manifest with a name, or that fit a pattern such as test:* or /^test:/.
 func (w *walk) named(manifest, name string, isPattern bool) (found []Script) {
 	slashed := strings.NewReplacer(":", "/")
+	var expression *regexp.Regexp
+	if len(name) > 2 && name[0] == '/' && strings.HasSuffix(name, "/") {
+		expression, _ = regexp.Compile(name[1 : len(name)-1]) // one that Go cannot read names no script, so pnpm gets it
+	}
 	for _, candidate := range Names(w.Tree, manifest) {
-		if candidate == name || isPattern && doublestar.MatchUnvalidated(slashed.Replace(name), slashed.Replace(candidate)) {
+		if candidate == name || expression != nil && expression.MatchString(candidate) || isPattern && doublestar.MatchUnvalidated(slashed.Replace(name), slashed.Replace(candidate)) {
 			found = append(found, Script{manifest, candidate})
 		}
 	}

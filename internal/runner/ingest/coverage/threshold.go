@@ -27,8 +27,11 @@ type Miss struct {
 	Ratio *Ratio // nil if nothing was measured
 }
 
-// Of returns the figure with a name such as "lines".
+// Of returns the figure with a name such as "lines". "total" is lines and branches together.
 func (t Totals) Of(metric string) *Ratio {
+	if metric == "total" {
+		return t.Lines.plus(t.Branches)
+	}
 	return map[string]*Ratio{"lines": t.Lines, "statements": t.Statements, "branches": t.Branches, "functions": t.Functions}[metric]
 }
 

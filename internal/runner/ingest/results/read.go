@@ -112,6 +112,8 @@ func parseAny(text string) (*Report, error) {
 		switch {
 		case strings.HasPrefix(rest, "<?xml") || strings.HasPrefix(rest, "<testsuite") || strings.HasPrefix(rest, "<!"):
 			return parseJUnit(text[start:], endsOthers(text[:start]))
+		case strings.HasPrefix(rest, eventsHeader):
+			return parseEvents(text[start:]), nil
 		case isGoEvent(rest):
 			return parseGoTest(text), nil
 		case strings.HasPrefix(rest, "{") && (starts == 0 || len(rest) == len(line)):
