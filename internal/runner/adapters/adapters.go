@@ -16,6 +16,7 @@ import (
 	"github.com/testvet/testvet/internal/runner/gut"
 	"github.com/testvet/testvet/internal/runner/jest"
 	"github.com/testvet/testvet/internal/runner/mocha"
+	"github.com/testvet/testvet/internal/runner/nodetest"
 	"github.com/testvet/testvet/internal/runner/paratest"
 	"github.com/testvet/testvet/internal/runner/pest"
 	"github.com/testvet/testvet/internal/runner/phpunit"
@@ -29,6 +30,7 @@ func all() []runner.Adapter {
 		custom.Adapter{},
 		playwright.Adapter{}, cypress.Adapter{}, vitest.Adapter{}, jest.Adapter{},
 		mocha.Adapter{},
+		nodetest.Adapter{},
 		dusk.Adapter{}, codeception.Adapter{}, pest.Adapter{}, paratest.Adapter{}, phpunit.Adapter{},
 		gotest.Adapter{},
 		gdunit.Adapter{}, gut.Adapter{},
