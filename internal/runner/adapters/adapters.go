@@ -21,6 +21,7 @@ import (
 	"github.com/testvet/testvet/internal/runner/pest"
 	"github.com/testvet/testvet/internal/runner/phpunit"
 	"github.com/testvet/testvet/internal/runner/playwright"
+	"github.com/testvet/testvet/internal/runner/pytest"
 	"github.com/testvet/testvet/internal/runner/vitest"
 )
 
@@ -33,6 +34,7 @@ func all() []runner.Adapter {
 		nodetest.Adapter{},
 		dusk.Adapter{}, codeception.Adapter{}, pest.Adapter{}, paratest.Adapter{}, phpunit.Adapter{},
 		gotest.Adapter{},
+		pytest.Adapter{},
 		gdunit.Adapter{}, gut.Adapter{},
 	}
 }
