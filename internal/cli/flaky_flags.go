@@ -2,8 +2,10 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
+	"github.com/testvet/testvet/internal/runner/condition"
 	"github.com/testvet/testvet/internal/suite/flaky"
 )
 
@@ -30,4 +32,17 @@ func (v *verdictFlag) Set(value string) error {
 
 func (v *verdictFlag) reachedBy(verdict string) bool {
 	return *v == "suspect" && verdict != flaky.NoFlakiness || *v == "confirmed" && verdict == flaky.ConfirmedFlaky
+}
+
+// conditionsFlag is flaky's --condition.
+type conditionsFlag []condition.Condition
+
+func (c *conditionsFlag) Type() string { return "condition" }
+
+func (c *conditionsFlag) String() string { return strings.Trim(fmt.Sprint(*c), "[]") }
+
+func (c *conditionsFlag) Set(value string) error {
+	one, err := condition.Parse(value)
+	*c = append(*c, one)
+	return err
 }

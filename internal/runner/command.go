@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -109,6 +110,11 @@ type Invocation struct {
 	Journal   *Journal
 	Slack     time.Duration // beyond the trial's limit, for a runner that keeps the limit itself
 	Snapshots string        // a folder in which the runner cannot be kept from writing new snapshots
+
+	Dir      string // in place of the tool's
+	Complete bool   // Args hold the user's arguments already
+	// Translate makes the report in Stdout from all that the process printed, and whether it exited with 0.
+	Translate func(printed []byte, passed bool) []byte
 }
 
 // Add appends arguments.
@@ -140,8 +146,12 @@ func (t *Tool) Command(env []string, arguments ...string) Command {
 // Invoke returns the command of a trial whose reports go to a folder.
 func (j *Job) Invoke(trial Trial, out string) (Command, Invocation) {
 	call := j.Adapter.Command(j, trial, out)
+	j.impose(trial, out, &call)
 	command := j.Command(call.Env)
 	command.Args = slices.Concat(call.Args, j.Args, call.Last)
+	if command.Args, command.Dir = call.Args, cmp.Or(call.Dir, command.Dir); !call.Complete {
+		command.Args = slices.Concat(call.Args, j.Args)
+	}
 	return command, call
 }
 
@@ -162,6 +172,7 @@ type Reading struct {
 	Report     *results.Report // from the journal if Unreported
 	Unreported bool
 
+	Contained  bool                 // the tests were watched, and changed nothing outside their process
 	Explained  bool                 // the report now says why there was none
 	Thresholds []coverage.Threshold // the project's own, which the runner was kept from judging
 	Excuse     func(Member) string  // why a planned member is rightly in no report; "" if it should be there

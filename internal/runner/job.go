@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/runner/condition"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 	"github.com/testvet/testvet/internal/workspace"
 )
@@ -35,6 +36,11 @@ type Trial struct {
 	SaveAs    string // if set, the reports are copied to this absolute path plus their names
 	Limit     time.Duration
 	Progress  func(done, failed int) // called from another goroutine as tests end
+
+	Conditions []condition.Condition // that the job does not lack
+	Repeat     int                   // how often each test runs within the process, if the job does not lack condition.Twice
+	Builds     *Builds               // lets a runner build the tests once for many trials; Go needs it for a preload
+	Watch      bool                  // find out whether the tests are contained, if the runner can tell
 }
 
 func (j *Job) assign(members []Member) {

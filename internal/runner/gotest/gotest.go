@@ -16,10 +16,12 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/runner"
+	"github.com/testvet/testvet/internal/runner/condition"
 )
 
 // Adapter is that of one module; the zero value finds them.
 type Adapter struct {
+	flags []string // GOFLAGS
 	tags  []string // the user's, from GOFLAGS or the arguments
 	race  bool     // the user asked for the race detector
 	noCgo bool
@@ -48,7 +50,8 @@ func (a Adapter) Detect(ctx context.Context, plan *runner.Planner) (tools []*run
 	if printed, err := (runner.Command{Args: []string{"go", "env", "-json", "GOFLAGS", "CGO_ENABLED", "GOVERSION"}}).Run(ctx, plan.Tree, runner.ListLimit); err == nil {
 		_ = json.Unmarshal([]byte(printed), &env) // then the environment alone decides
 	}
-	inherited, _ := takeTags(strings.Fields(env.Flags))
+	a.flags = strings.Fields(env.Flags)
+	inherited, _ := takeTags(a.flags)
 	given, arguments := takeTags(plan.Args)
 	a.tags, a.noCgo = slices.Concat(inherited, given), env.Cgo == "0"
 	a.race = slices.Contains(slices.Concat(strings.Fields(env.Flags), arguments), "-race")
@@ -93,6 +96,9 @@ func (a Adapter) buildContext(tags []string, race bool) build.Context {
 const buildTime = 2 * time.Minute
 
 func (a Adapter) Command(job *runner.Job, trial runner.Trial, out string) runner.Invocation {
+	if call, built := a.runBuilt(job, trial, out); built {
+		return call
+	}
 	call := runner.Invocation{Args: slices.Clone(job.Program), Slack: buildTime}
 	call.AddIf(out != "", "-json", "-fullpath")
 	call.Add("-count=1")
@@ -116,8 +122,11 @@ func (a Adapter) Command(job *runner.Job, trial runner.Trial, out string) runner
 }
 
 func (a Adapter) Read(job *runner.Job, reading *runner.Reading) {
+	if reading.Trial.Watch && reading.Invocation.Dir != "" {
+		reading.Contained = onlyRead(filepath.Join(reading.Out, accessLog), job.Tree.Abs(reading.Invocation.Dir), reading.Report.Started)
+	}
 	reading.Excuse = func(m runner.Member) string {
-		if reading.Trial.Race && !builds(a.buildContext(strings.Split(m.Group, ","), true), m.File, job.Tree.Text(m.File)) {
+		if (reading.Trial.Race || condition.Has(reading.Trial.Conditions, condition.Race)) && !builds(a.buildContext(strings.Split(m.Group, ","), true), m.File, job.Tree.Text(m.File)) {
 			return "it is not built with the race detector"
 		}
 		return ""

@@ -3,6 +3,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ type Outcome struct {
 	process.Result
 	Started    bool
 	Unreported bool              // the runner left no report that can be read
+	Contained  bool              // under Trial.Watch: the tests changed nothing outside their process
 	Empty      bool              // the runner worked, and no test was executed
 	Report     *results.Report   // never nil; whatever keeps the trial from being a pass is a failed attempt or in its Errors
 	Doubts     []results.Failure // those of the Errors that are in none of the runner's reports
@@ -83,6 +85,11 @@ func (r *run) attempt(ctx context.Context) error {
 	if err := r.enter(ctx); err != nil {
 		return err
 	}
+	if builder, builds := r.Adapter.(runner.Builder); builds {
+		if err := builder.Build(ctx, r.Job, r.trial); err != nil {
+			return fmt.Errorf("the tests could not be built: %w", err)
+		}
+	}
 	out, err := os.MkdirTemp("", "testvet-run-")
 	if err != nil {
 		return err
@@ -119,23 +126,29 @@ func (r *run) start(ctx context.Context) (err error) {
 		}
 	}
 	var console runner.Console
-	var stdout io.Writer = &console
+	var stdout, stderr io.Writer = &console, &console
 	if r.call.Stdout != "" {
 		file, err := os.Create(r.call.Stdout)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		stdout = file
+		if stdout = file; r.call.Translate != nil {
+			stderr = file
+		}
 	}
 	limit := r.trial.Limit
 	if limit > 0 {
 		limit += r.call.Slack
 	}
 	defer r.call.Journal.Follow(r.trial.Progress)()
-	r.Result, err = r.command.Start(ctx, r.Tree, limit, stdout, &console)
+	r.Result, err = r.command.Start(ctx, r.Tree, limit, stdout, stderr)
 	r.Started, r.Console = err == nil, console.String()
-	return err
+	if err != nil || r.call.Translate == nil {
+		return err
+	}
+	printed, err := os.ReadFile(r.call.Stdout)
+	return cmp.Or(err, os.WriteFile(r.call.Stdout, r.call.Translate(printed, r.Succeeded()), 0o600))
 }
 
 var errNoReport = errors.New("wrote no report")
@@ -151,6 +164,7 @@ func (r *run) read(out string) (*runner.Reading, error) {
 	r.Adapter.Read(r.Job, reading)
 	reading.Report.Settle(r.ExitCode != 0, r.Console, where)
 	r.Report, r.Unreported, r.Thresholds = reading.Report, unread != nil, reading.Thresholds
+	r.Contained = reading.Contained
 	return reading, unread
 }
 

@@ -27,6 +27,10 @@ func (a Advice) Lines() []string {
 // Advise says what to try with a flagged test.
 func (a *Analysis) Advise(test *Test) Advice {
 	switch {
+	case test.Trigger != nil && test.Polluter == nil && test.DependsOn == nil:
+		return Advice{[]string{remedies[test.Trigger.Kind]}, test.command("--probe")}
+	case a.Probe != nil && test.Trigger == nil:
+		return Advice{[]string{"give it a budget of its own"}, test.command("--probe")}
 	case test.Polluter != nil:
 		return Advice{Steps: []string{`make "` + test.Polluter.ID.Name + `" undo what it changes, or have this test set up its own state`}}
 	case test.DependsOn != nil:
@@ -68,13 +72,13 @@ func (a *Analysis) experiment(test *Test) (step, command string) {
 	case hunted && timing:
 		return "wait for the condition itself, not for a fixed time; a longer limit only hides the race", ""
 	case hunted:
-		return "look for what differs between runs: the clock, random values, map order, or work that is not awaited", ""
+		return "look for what differs between runs: the clock, random values, map order, or work that is not awaited", test.command("--probe")
 	case timing:
-		return "it races the clock, so see whether load brings the failure on", test.huntCommand("--stress")
+		return "it races the clock, so see whether load brings the failure on", test.command("--runs", "20", "--stress")
 	case len(test.Messages) > 1:
-		return "messages that vary point to timing or random data, so repeat it under load", test.huntCommand("--stress")
+		return "messages that vary point to timing or random data, so repeat it under load", test.command("--runs", "20", "--stress")
 	}
-	return "see whether it depends on the order", test.huntCommand("--shuffle")
+	return "see whether it depends on the order", test.command("--runs", "20", "--shuffle")
 }
 
 func speaksOfTime(message string) bool {
@@ -83,8 +87,8 @@ func speaksOfTime(message string) bool {
 		func(word string) bool { return strings.Contains(message, word) })
 }
 
-func (t *Test) huntCommand(flag string) string {
-	arguments := []string{"testvet", "flaky", "--runs", "20", flag, "--test", t.ID.Name}
+func (t *Test) command(flags ...string) string {
+	arguments := slices.Concat([]string{"testvet", "flaky"}, flags, []string{"--test", t.ID.Name})
 	if t.ID.Name == OutsideTests {
 		arguments = arguments[:len(arguments)-2]
 	}

@@ -33,7 +33,9 @@ type Request struct {
 // Hunt is what a hunt found.
 type Hunt struct {
 	Runs    []history.Run
-	Trails  map[string]Trail // by the key of each test that failed
+	Trails  map[string]Trail  // by the key of each test that failed
+	Rulings map[string]Ruling // by the key of each test that its runs do not show all of
+	Probe   *Coverage
 	Notices []finding.Notice
 }
 
@@ -44,12 +46,14 @@ func Examine(ctx context.Context, request Request) (*Analysis, error) {
 	if err := request.gather(ctx, all); err != nil {
 		return nil, err
 	}
+	request.Names.preferExact(all.byKey)
 	analysis := all.judge(request.Threshold)
 	if err := analysis.Doubt(); err != nil && len(analysis.Tests) == 0 {
 		return nil, err
 	}
 	if request.Hunt != nil {
 		analysis.Notices = append(analysis.Notices, request.Hunt.Notices...)
+		analysis.Probe = request.Hunt.Probe
 		for _, test := range analysis.Tests {
 			test.Trail = request.Hunt.Trails[test.ID.Key()]
 		}
@@ -118,7 +122,7 @@ func (r *Request) gather(ctx context.Context, all *tally) error {
 		}
 	}
 	if r.Hunt != nil {
-		all.addHunt(r.Hunt.Runs)
+		all.addHunt(r.Hunt)
 		return nil
 	}
 	return all.addRecorded(ctx, r.Root, history.MaxRuns)

@@ -49,6 +49,7 @@ type Analysis struct {
 	Unjudged  []*Test // files that failed as a whole, as by a build error; only their failures are known
 	Groups    [][]*Test
 	Scan      *finding.Report // of the source, if there was no history
+	Probe     *Coverage       // if the evidence is a probe's
 	Notices   []finding.Notice
 
 	unread []finding.Notice
@@ -95,6 +96,7 @@ const (
 	Recorded EvidenceKind = "history" // what `run` and earlier hunts recorded
 	Imported EvidenceKind = "reports"
 	Hunted   EvidenceKind = "hunt"
+	Probed   EvidenceKind = "probe"
 	Source   EvidenceKind = "source"
 )
 
@@ -126,10 +128,11 @@ type Test struct {
 
 // Trail is what a hunt found out about a failure.
 type Trail struct {
-	Polluter  *Test  // the test after which it fails; only ID and Location are set
-	DependsOn *Test  // the test without which it fails; likewise
-	Order     string // what the search for either showed
-	Reproduce string // a shell command
+	Polluter  *Test    // the test after which it fails; only ID and Location are set
+	DependsOn *Test    // the test without which it fails; likewise
+	Order     string   // what the search for either showed
+	Reproduce string   // a shell command
+	Trigger   *Trigger // what a probe has shown to make it fail
 }
 
 // Message is a failure message, and how many failures gave it apart from ports, times and the like.

@@ -3,6 +3,7 @@ package flaky
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -34,6 +35,9 @@ func (a *Analysis) locate(ctx context.Context, index *locate.Index) {
 			if one != nil {
 				one.locate(ctx, index)
 			}
+		}
+		if trigger := test.Trigger; trigger != nil {
+			trigger.Text = strings.TrimSpace(index.Line(trigger.Source.File, trigger.Source.Start.Line))
 		}
 	}
 }
@@ -102,6 +106,28 @@ type Names []string
 // Match reports whether a test's name holds one of the parts.
 func (n Names) Match(name string) bool {
 	return len(n) == 0 || slices.ContainsFunc(n, func(part string) bool { return strings.Contains(Loosely(name), Loosely(part)) })
+}
+
+// IsCalled reports whether a test has a whole name, with or without its suites, or is a subtest or a data set of one that has.
+func IsCalled(name, whole string) bool {
+	return Loosely(name) == Loosely(whole) || strings.HasSuffix(name, " > "+whole) || strings.HasPrefix(name, strings.ReplaceAll(whole, " ", "_")+"/") ||
+		strings.HasPrefix(name, whole+" with data set ") || strings.HasPrefix(name, whole+"[")
+}
+
+// preferExact drops the tests whose names only hold a part that is another test's whole name.
+func (n Names) preferExact(tests map[string]*Test) {
+	var exact, loose Names
+	for _, part := range n {
+		if slices.ContainsFunc(slices.Collect(maps.Values(tests)), func(test *Test) bool { return IsCalled(test.ID.Name, part) }) {
+			exact = append(exact, part)
+		} else {
+			loose = append(loose, part)
+		}
+	}
+	maps.DeleteFunc(tests, func(_ string, test *Test) bool {
+		return len(exact) > 0 && test.ID.Name != OutsideTests && (len(loose) == 0 || !loose.Match(test.ID.Name)) &&
+			!slices.ContainsFunc(exact, func(whole string) bool { return IsCalled(test.ID.Name, whole) })
+	})
 }
 
 // Loosely spells a name without what runners change in it, and without letter case.

@@ -22,6 +22,7 @@ type tally struct {
 	spelled  map[testid.ID]*Test // nil for a test that is not included
 	byKey    map[string]*Test
 	unjudged map[string]*Test // files that failed as a whole
+	rulings  map[string]Ruling
 	notices  []finding.Notice
 	unread   []finding.Notice // those of the notices that tell of lost history
 }
@@ -31,13 +32,16 @@ func newTally(include func(testid.ID) bool) *tally {
 	return &tally{include: include, spelled: map[testid.ID]*Test{}, byKey: map[string]*Test{}, unjudged: map[string]*Test{}}
 }
 
-// addHunt adds the runs of a hunt that has just ended.
-func (t *tally) addHunt(runs []history.Run) {
-	for _, run := range runs {
+// addHunt adds the runs of a hunt or a probe that has just ended.
+func (t *tally) addHunt(hunt *Hunt) {
+	for _, run := range hunt.Runs {
 		t.startRun(run)
 		t.addTests(run.Tests)
 	}
-	t.evidence = append(t.evidence, Evidence{Kind: Hunted, Runs: len(runs)})
+	t.evidence, t.rulings = append(t.evidence, Evidence{Kind: Hunted, Runs: len(hunt.Runs)}), hunt.Rulings
+	if hunt.Probe != nil {
+		t.evidence[len(t.evidence)-1].Kind = Probed
+	}
 }
 
 // startRun clones what it keeps, here and below, because a report's strings hold all of its text in memory.
@@ -57,6 +61,9 @@ func (t *tally) addTests(tests []history.Test) {
 				result.Environment = false // it was the same for both tries
 			}
 			test.add(run, result)
+			if t.runs[run].Forced {
+				test.noteTrigger(result)
+			}
 		}
 	}
 }

@@ -38,6 +38,9 @@ func (t *tally) judge(threshold float64) *Analysis {
 		j.blameWithinHunts(test)
 		j.count(test)
 		test.Verdict, test.Reason = j.verdict(test)
+		if ruling := t.rulings[test.ID.Key()]; ruling.Verdict != "" {
+			test.follow(ruling)
+		}
 	}
 	slices.SortFunc(analysis.Tests, byRank)
 	analysis.Groups = group(analysis.With(Flaky, Suspect))
@@ -94,6 +97,9 @@ func (j *judge) count(test *Test) {
 
 // verdict takes the first line that fits; docs/flaky.md has the same list.
 func (j *judge) verdict(test *Test) (Verdict, string) {
+	if test.Trigger != nil {
+		return Flaky, "its latest probe showed that it " + test.Trigger.Detail
+	}
 	if test.PassedOnRetry > 0 {
 		return Flaky, "it failed and then passed on a retry"
 	}
@@ -215,6 +221,9 @@ func group(flagged []*Test) [][]*Test {
 			}
 		}
 		key := string(runs)
+		if key == "" { // a probe has judged it
+			continue
+		}
 		if len(runs) == 4 {
 			key += test.Messages[0].shape
 		}

@@ -110,7 +110,7 @@ func TestMessagesDifferOnlyInSubstance(t *testing.T) {
 func TestRunsAreOrderedByTime(t *testing.T) {
 	all := newTally(nil)
 	for i, letter := range []byte("..F") {
-		all.addHunt([]history.Run{{Started: time.Unix(int64(100-i), 0), Tests: []history.Test{result("opens", letter, "")}}})
+		all.addHunt(&Hunt{Runs: []history.Run{{Started: time.Unix(int64(100-i), 0), Tests: []history.Test{result("opens", letter, "")}}}})
 	}
 	if got := all.judge(DefaultThreshold).Tests[0].Row(0, 4); got != "F.. " {
 		t.Errorf("got %q", got)
@@ -145,7 +145,7 @@ func TestAFailureOutsideTheTestsCountsInAHunt(t *testing.T) {
 	outside := history.Errors([]results.Failure{{Message: "a goroutine leaked"}})
 	for hunt, want := range map[string]string{"h": ConfirmedFlaky, "": NoFlakiness} {
 		all, green := newTally(nil), []history.Test{result("opens", '.', "")}
-		all.addHunt([]history.Run{{Hunt: hunt, Tests: green}, {Hunt: hunt, Tests: slices.Concat(green, outside)}, {Hunt: hunt, Tests: green}})
+		all.addHunt(&Hunt{Runs: []history.Run{{Hunt: hunt, Tests: green}, {Hunt: hunt, Tests: slices.Concat(green, outside)}, {Hunt: hunt, Tests: green}}})
 		analysis := all.judge(DefaultThreshold)
 		if first := analysis.Tests[0]; analysis.Verdict() != want || hunt != "" && (first.ID.Name != OutsideTests || first.Strip(3) != ".F.") {
 			t.Errorf("hunt %q: got %s, and %s %s", hunt, analysis.Verdict(), first.ID.Name, first.Strip(3))
@@ -155,7 +155,7 @@ func TestAFailureOutsideTheTestsCountsInAHunt(t *testing.T) {
 
 func TestADataRaceIsFlakyThoughItAlwaysShows(t *testing.T) {
 	all := newTally(nil)
-	all.addHunt([]history.Run{{Hunt: "h", Tests: []history.Test{result("opens", 'F', "race detected during execution of test")}}})
+	all.addHunt(&Hunt{Runs: []history.Run{{Hunt: "h", Tests: []history.Test{result("opens", 'F', "race detected during execution of test")}}}})
 	if got := all.judge(DefaultThreshold).Tests[0].Verdict; got != Flaky {
 		t.Errorf("got %s", got)
 	}
@@ -163,7 +163,7 @@ func TestADataRaceIsFlakyThoughItAlwaysShows(t *testing.T) {
 
 func TestAForcedFailureBreaksNoBuild(t *testing.T) {
 	all := newTally(nil)
-	all.addHunt([]history.Run{{Forced: true, Tests: []history.Test{result("opens", 'F', "")}}})
+	all.addHunt(&Hunt{Runs: []history.Run{{Forced: true, Tests: []history.Test{result("opens", 'F', "")}}}})
 	if got := all.judge(DefaultThreshold).Tests[0].BuildsBroken; got != 0 {
 		t.Errorf("got %d", got)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/base/testid"
+	"github.com/testvet/testvet/internal/runner/condition"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
 )
@@ -27,7 +28,7 @@ type Run struct {
 	Tests      []Test           `json:"-"`
 }
 
-// Condition is one circumstance of a trial, such as {"zone", "Asia/Tokyo"}.
+// Condition is one circumstance of a trial, such as {"timezone", "Asia/Tokyo"}.
 type Condition struct {
 	Kind  string `json:"kind"`
 	Value string `json:"value"`
@@ -42,6 +43,26 @@ type Test struct {
 	Message     string        // the start of the first failure's message
 	Duration    time.Duration // kept to the microsecond; 0 if unknown
 	Trigger     []Condition   // what was shown to make it fail, if that is known
+}
+
+// SetTrigger stores conditions as the test's trigger.
+func (t *Test) SetTrigger(conditions []condition.Condition) {
+	t.Trigger = nil
+	for _, one := range conditions {
+		t.Trigger = append(t.Trigger, Condition{string(one.How.Kind()), one.Value()})
+	}
+}
+
+// Conditions returns the trigger, or nil if there is none or it cannot be read.
+func (t *Test) Conditions() (conditions []condition.Condition) {
+	for _, stored := range t.Trigger {
+		one, err := condition.Parse(stored.Kind + "=" + stored.Value)
+		if err != nil {
+			return nil
+		}
+		conditions = append(conditions, one)
+	}
+	return conditions
 }
 
 const maxMessage = 400

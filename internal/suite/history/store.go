@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sourcegraph/conc/pool"
+
 	"github.com/testvet/testvet/internal/base/atomicfile"
 )
 
@@ -38,20 +40,26 @@ func Open(root string) *Store {
 	return &Store{filepath.Join(root, Folder, "history"), MaxRuns, MaxBytes}
 }
 
-// Record stores a run, sets its ID, and prunes the oldest runs.
-func (s *Store) Record(run *Run) error {
+// Record stores one or more runs, sets their IDs, and prunes the oldest runs.
+func (s *Store) Record(runs ...*Run) error {
 	ignore := filepath.Join(filepath.Dir(s.folder), ".gitignore")
 	if _, err := os.Stat(ignore); err != nil {
 		if err := atomicfile.Write(ignore, []byte("*\n")); err != nil {
 			return err
 		}
 	}
-	run.ID = run.Started.UTC().Format("20060102T150405.000000Z") + "-" + strings.ToLower(rand.Text()[:6])
-	if err := atomicfile.Stream(s.Path(run.ID), func(w io.Writer) error { return encode(w, run) }); err != nil {
+	writers := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(16) // each mostly waits for the disk
+	for _, run := range runs {
+		run.ID = run.Started.UTC().Format("20060102T150405.000000Z") + "-" + strings.ToLower(rand.Text()[:6])
+		writers.Go(func() error {
+			return atomicfile.Stream(s.Path(run.ID), func(w io.Writer) error { return encode(w, run) })
+		})
+	}
+	if err := writers.Wait(); err != nil {
 		return err
 	}
 	atomicfile.RemoveLeftovers(s.folder, time.Now())
-	return s.prune(run.ID)
+	return s.prune(runs[len(runs)-1].ID)
 }
 
 // Path returns where a run is stored.

@@ -36,6 +36,10 @@ func Document(a *flaky.Analysis, root string) report.Document {
 		}
 		d.Body = append(d.Body, section)
 	}
+	if a.Probe != nil {
+		d.Body = append(d.Body, triedSection(a.Probe), report.NoticeSection(whole.Notices))
+		return d
+	}
 	d.Body = append(append(d.Body, report.NoticeSection(whole.Notices)), charts(a, root)...)
 	return d
 }
@@ -51,6 +55,10 @@ func flaggedSections(a *flaky.Analysis) []report.Block {
 	}
 	if flagged.Empty() {
 		return nil
+	}
+	if a.Probe != nil {
+		flagged.Title = "Flagged tests"
+		return []report.Block{flagged}
 	}
 	groups := report.Section{Title: "Groups", Terminal: report.Untitled, Limit: maxListed}
 	for i, group := range a.Groups {

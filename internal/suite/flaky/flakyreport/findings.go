@@ -35,6 +35,9 @@ func Findings(a *flaky.Analysis) finding.Report {
 	whole.Category, whole.Notices = "testvet/flaky/", slices.Concat(a.Notices, whole.Notices)
 	whole.Incomplete = a.Verdict() == flaky.NoVerdict
 	whole.Properties = map[string]any{"verdict": a.Verdict(), "evidence": jsonEvidences(a)}
+	if a.Probe != nil {
+		whole.Properties["probe"] = newJSONProbe(a.Probe)
+	}
 	for _, test := range a.With(flaky.Flaky, flaky.Suspect) {
 		whole.Findings = append(whole.Findings, testFinding(a, test))
 	}
@@ -65,8 +68,14 @@ func testFinding(a *flaky.Analysis, test *flaky.Test) finding.Finding {
 		Location: test.Location, Test: test.ID, Fingerprint: finding.Fingerprint(rule.ID, test.ID.Key()),
 		Properties: map[string]any{"passed": test.Passed, "failed": test.Failed, "buildsBroken": test.BuildsBroken},
 	}
+	if trigger := test.Trigger; trigger != nil {
+		found.Properties["trigger"], found.Properties["reproduce"] = newJSONTrigger(trigger), test.Reproduce
+		if trigger.Source.File != "" {
+			found.Related = append(found.Related, finding.Related{Location: trigger.Source, Message: "it " + trigger.Detail})
+		}
+	}
 	if other := cmp.Or(test.Polluter, test.DependsOn); other != nil {
-		found.Related = append(found.Related, finding.Related{Location: other.Location, Message: test.Order})
+		found.Related = append(found.Related, finding.Related{Location: other.Location, Message: cmp.Or(test.Order, test.Reason)})
 	}
 	for _, cause := range test.Causes {
 		found.Related = append(found.Related, finding.Related{Location: cause.Location, Message: "likely cause: " + cause.Message + " [" + cause.Rule + "]"})

@@ -19,6 +19,7 @@ type jsonReport struct {
 	Tests     []jsonTest           `json:"tests"`
 	Findings  []report.JSONFinding `json:"findings"`
 	Notices   []report.JSONNotice  `json:"notices"`
+	Probe     *jsonProbe           `json:"probe,omitempty"`
 }
 
 type jsonEvidence struct {
@@ -56,6 +57,7 @@ type jsonTest struct {
 	Order          string               `json:"order,omitempty"`
 	Polluter       *jsonName            `json:"polluter,omitempty"`
 	DependsOn      *jsonName            `json:"dependsOn,omitempty"`
+	Trigger        *jsonTrigger         `json:"trigger,omitempty"`
 	Reproduce      string               `json:"reproduce,omitempty"`
 	Next           []string             `json:"next,omitempty"`
 }
@@ -76,7 +78,7 @@ func JSON(w io.Writer, a *flaky.Analysis) error {
 		tests[i] = newJSONTest(a, test)
 	}
 	return report.WriteJSON(w, jsonReport{
-		jsonVersion, a.Verdict(), a.Threshold, jsonEvidences(a), tests, report.JSONFindings(whole.Findings), report.JSONNotices(whole.Notices),
+		jsonVersion, a.Verdict(), a.Threshold, jsonEvidences(a), tests, report.JSONFindings(whole.Findings), report.JSONNotices(whole.Notices), newJSONProbe(a.Probe),
 	})
 }
 
@@ -102,11 +104,12 @@ func newJSONTest(a *flaky.Analysis, test *flaky.Test) jsonTest {
 		Skipped: test.Skipped, BuildsBroken: test.BuildsBroken, Runs: test.Strip(stripLength),
 		Group: test.Group, Causes: report.JSONFindings(test.Causes), Seeds: test.Seeds,
 		Order: test.Order, Polluter: newJSONName(test.Polluter), DependsOn: newJSONName(test.DependsOn), Reproduce: test.Reproduce,
+		Trigger: newJSONTrigger(test.Trigger),
 	}
 	if percent, judged := test.PassRate(); judged {
 		entry.PassRate = new(math.Floor(percent*100+1e-9) / 100)
 	}
-	if isClean(test) {
+	if isClean(test) && a.Probe == nil {
 		entry.RuledOutFailureRate = flaky.RuledOut(test.Passed)
 	}
 	for _, message := range test.Messages {

@@ -17,6 +17,8 @@ func evidence(a *flaky.Analysis) string {
 			parts = append(parts, "none, since the hunt had no test to run")
 		case e.Kind == flaky.Hunted:
 			parts = append(parts, runs+" of this hunt"+huntManner(a))
+		case e.Kind == flaky.Probed:
+			parts = append(parts, probeEvidence(a.Probe))
 		case e.Kind == flaky.Recorded:
 			parts = append(parts, runs+" recorded in "+e.Path)
 		case e.Kind == flaky.Imported:
@@ -45,7 +47,7 @@ func summary(a *flaky.Analysis) []string {
 		return []string{
 			evidence(a),
 			report.Count(len(a.Scan.Findings), "risk") + " in " + report.Count(a.Scan.Tests, "test") + ". Source shows about a third of real flakiness, and proves none.",
-			"For proof, run `testvet flaky --runs 20`, or pass old CI reports with --history DIR.",
+			"For proof, run `testvet flaky --probe`, or pass old CI reports with --history DIR.",
 		}
 	}
 	var counts []string
@@ -62,7 +64,7 @@ func summary(a *flaky.Analysis) []string {
 		return []string{evidence(a)}
 	}
 	sentences := []string{evidence(a), report.Count(len(a.Tests), "test") + ": " + strings.Join(counts, ", ") + "."}
-	if bound := ruledOut(a); bound != "" {
+	if bound := ruledOut(a); bound != "" && a.Probe == nil {
 		sentences = append(sentences, bound)
 	}
 	return sentences

@@ -88,9 +88,15 @@ func gist(message string) string {
 
 func details(a *flaky.Analysis, test *flaky.Test) report.Fields {
 	var all report.Fields
-	all.Add("passed", report.Prose, record(test))
-	all.Add("runs", report.Code, test.Strip(stripLength))
-	all.Add("why", report.Prose, test.Reason)
+	if a.Probe == nil {
+		all.Add("passed", report.Prose, record(test))
+		all.Add("runs", report.Code, test.Strip(stripLength))
+	}
+	if a.Probe == nil || test.Trigger == nil {
+		all.Add("why", report.Plain, test.Reason)
+	} else {
+		addTrigger(&all, test.Trigger)
+	}
 	all.Add("failures", report.Plain, messages(test)...)
 	all.Add("order", report.Plain, test.Order)
 	if test.Polluter != nil {

@@ -9,6 +9,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -16,9 +19,7 @@ import (
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
-	"github.com/testvet/testvet/internal/runner/adapters"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
-	"github.com/testvet/testvet/internal/runner/trial"
 	"github.com/testvet/testvet/internal/suite/flaky"
 	"github.com/testvet/testvet/internal/suite/history"
 )
@@ -41,7 +42,7 @@ type Request struct {
 // sighting is one execution of a test, with what it takes to repeat it.
 type sighting struct {
 	attempt results.Attempt
-	target  *target
+	target  *Target
 	options runner.Trial
 	others  []results.Attempt // all that ran in that process, in the report's order
 }
@@ -49,9 +50,9 @@ type sighting struct {
 type hunter struct {
 	Request
 	flaky.Hunt
-	targets  []*target
+	lanes    [][]*lane // by job
+	builds   *runner.Builds
 	template history.Run
-	race     bool
 	failures []*sighting          // the first failure of each test
 	passes   map[string]*sighting // the first pass of each test
 	problems []string             // of whole processes, once for each time
@@ -59,16 +60,24 @@ type hunter struct {
 
 // Run hunts, and records each run in the history. Once ctx ends, it returns what had finished.
 func Run(ctx context.Context, request Request) (*flaky.Hunt, error) {
-	jobs, notices, err := adapters.Plan(ctx, request.Plan)
-	if err = cmp.Or(err, runner.Refusal(jobs)); err != nil {
+	jobs, notices, err := Plan(ctx, request.Plan)
+	if err != nil {
 		return nil, err
 	}
-	if len(jobs) == 0 {
-		return nil, errors.New("found no tests that a known runner runs; check the paths, or see `testvet run --dry-run`")
-	}
 	h := &hunter{Request: request, Hunt: flaky.Hunt{Notices: notices, Trails: map[string]flaky.Trail{}}, passes: map[string]*sighting{}}
-	if h.targets = request.Selection.targets(jobs, request.Seed != 0); len(h.targets) == 0 {
-		return &h.Hunt, request.Selection.nothingError()
+	targets, err := request.Selection.Targets(jobs, request.Seed != 0)
+	if len(targets) == 0 {
+		return &h.Hunt, err
+	}
+	folder, err := os.MkdirTemp("", "testvet-hunt-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	h.builds = runner.NewBuilds(folder)
+	for _, target := range targets {
+		h.lanes = append(h.lanes, lanesOf(target))
+		h.checkAbilities(target.Job)
 	}
 	h.template = history.Run{
 		Code: history.CurrentCode(ctx, request.Plan.Root, request.Outputs...), Hunt: strings.ToLower(cryptorand.Text()[:10]), Stress: request.Stress,
@@ -78,7 +87,6 @@ func Run(ctx context.Context, request Request) (*flaky.Hunt, error) {
 			h.notice("%s", fault.Message)
 		}
 	}()
-	h.checkAbilities()
 	if err := h.repeat(ctx); err != nil {
 		return nil, err
 	}
@@ -93,37 +101,44 @@ func (h *hunter) notice(format string, arguments ...any) {
 }
 
 // checkAbilities says what a runner cannot do, since it would pass over the option in silence.
-func (h *hunter) checkAbilities() {
-	for _, t := range h.targets {
-		if h.Seed != 0 && !t.job.Traits().Shuffles {
-			h.notice("%s cannot shuffle its tests, so they ran in their usual order", t.job.Runner)
-		}
-		if h.Stress && t.job.Traits().Races {
-			h.race = true
-		} else if h.Stress && inPackages(t.job) {
-			h.notice("the race detector needs cgo, so it was left off; install a C compiler and set CGO_ENABLED=1")
-		}
+func (h *hunter) checkAbilities(job *runner.Job) {
+	if h.Seed != 0 && !job.Traits().Shuffles {
+		h.notice("%s cannot shuffle its tests, so they ran in their usual order", job.Runner)
+	}
+	if h.Stress && !job.Traits().Races && inPackages(job) {
+		h.notice("the race detector needs cgo, so it was left off; install a C compiler and set CGO_ENABLED=1")
 	}
 }
 
+// repeat makes the runs in rounds of about a second, so that progress shows and Ctrl-C loses little.
 func (h *hunter) repeat(ctx context.Context) error {
 	if h.Stress {
 		defer contend()()
 	}
-	seed, seeds := h.Seed, rand.New(rand.NewPCG(uint64(h.Seed), 0))
-	for number := 1; number <= h.Repeats; number++ {
-		run := h.once(ctx, seed)
+	seeds, source := make([]int64, h.Repeats), rand.New(rand.NewPCG(uint64(h.Seed), 0))
+	for i, seed := 0, h.Seed; seed != 0 && i < h.Repeats; i, seed = i+1, source.Int64N(MaxSeed)+1 {
+		seeds[i] = seed
+	}
+	for size := 1; len(seeds) > 0; {
+		started, some := time.Now(), seeds[:min(size, len(seeds))]
+		round := h.round(ctx, some)
 		if ctx.Err() != nil {
 			h.notice("the hunt was interrupted after %d of %d runs", len(h.Runs), h.Repeats)
 			break
 		}
-		if number == 1 && !slices.ContainsFunc(run.Tests, wasExecuted) {
-			return fmt.Errorf("no test was executed: %s", h.whyNothingRan(run))
+		each := time.Since(started) / time.Duration(len(some))
+		runs := make([]*history.Run, len(round))
+		for i, executions := range round {
+			runs[i] = h.assemble(executions)
+			runs[i].Started, runs[i].Seed = started.Add(time.Duration(i)*each), some[i]
+			if len(h.Runs) == 0 && !slices.ContainsFunc(runs[i].Tests, wasExecuted) {
+				return fmt.Errorf("no test was executed: %s", h.whyNothingRan(*runs[i]))
+			}
+			h.Say(describe(*runs[i], len(h.Runs)+i+1, h.Repeats))
 		}
-		h.record(run)
-		h.Say(describe(run, number, h.Repeats))
-		if seed != 0 {
-			seed = seeds.Int64N(MaxSeed) + 1
+		h.record(runs...)
+		if seeds, size = seeds[len(some):], 1; slices.ContainsFunc(slices.Concat(h.lanes...), func(l *lane) bool { return l.copies }) {
+			size = max(runtime.GOMAXPROCS(0), int(time.Second/(each+1)))
 		}
 	}
 	h.reportProblems()
@@ -143,29 +158,35 @@ func (h *hunter) whyNothingRan(run history.Run) string {
 	return cmp.Or(strings.Join(h.problems, "\n"), "the chosen tests are skipped, or the runner does not know them; check --test and the paths")
 }
 
-func (h *hunter) once(ctx context.Context, seed int64) history.Run {
+func (h *hunter) assemble(executions []execution) *history.Run {
 	run := h.template
-	run.Started, run.Seed = time.Now(), seed
-	for _, t := range h.targets {
-		options := t.options
-		options.Seed, options.Race, options.NoRetries, options.Limit = seed, h.race, true, h.Timeout
-		report := trial.Run(ctx, t.job, options).Report
-		if ctx.Err() != nil {
-			break
-		}
-		for _, problem := range report.Errors {
+	for _, e := range executions {
+		for _, problem := range e.report.Errors {
 			h.problems = append(h.problems, problem.Message)
 		}
-		run.Tests = append(run.Tests, history.Errors(report.Errors)...)
-		for i, test := range history.Tests(report, flaky.IsEnvironment) {
-			if attempt := report.Attempts[i]; attempt.ID.Name == "" || t.wants(attempt) {
+		run.Tests = append(run.Tests, history.Errors(e.report.Errors)...)
+		for i, test := range history.Tests(e.report, flaky.IsEnvironment) {
+			if attempt := e.report.Attempts[i]; attempt.ID.Name == "" || e.Wants(attempt) {
+				test.Message = BlockedAt(e.Job, &attempt) + test.Message
 				run.Tests = append(run.Tests, test)
 				attempt.ID = test.ID
-				h.observe(&sighting{attempt: attempt, target: t, options: options, others: report.Attempts}, test)
+				h.observe(&sighting{attempt: attempt, target: e.Target, options: e.trial, others: e.report.Attempts}, test)
 			}
 		}
 	}
-	return run
+	return &run
+}
+
+// BlockedAt starts the message of a test that hung with the project's line at which it stood, and is otherwise "".
+func BlockedAt(job *runner.Job, attempt *results.Attempt) string {
+	if attempt.Unfinished && attempt.Failures[0].TimedOut {
+		for _, frame := range attempt.Failures[0].Stack {
+			if filepath.IsLocal(frame.File) && job.Tree.Exists(frame.File) {
+				return fmt.Sprintf("blocked at %s:%d: ", frame.File, frame.Line)
+			}
+		}
+	}
+	return ""
 }
 
 func (h *hunter) observe(seen *sighting, test history.Test) {
@@ -175,9 +196,9 @@ func (h *hunter) observe(seen *sighting, test history.Test) {
 		if test.Status == results.Failed {
 			h.failures = append(h.failures, seen)
 		}
-		if inPackages(seen.target.job) && (seen.attempt.Unfinished || strings.HasPrefix(test.Message, "panic: ") && !strings.Contains(test.Message, "HTTP handler")) {
+		if inPackages(seen.target.Job) && (seen.attempt.Unfinished || strings.HasPrefix(test.Message, "panic: ") && !strings.Contains(test.Message, "HTTP handler")) {
 			function, _, _ := strings.Cut(test.ID.Name, "/")
-			h.notice("%s ended its package's process, so the tests after it did not run; mend it, or leave it out with -- -skip='^%[1]s$'", function)
+			h.notice("%s ended its package's process, so the tests after it did not run; fix it, or leave it out with -- -skip='^%[1]s$'", function)
 		}
 	}
 	if h.passes[key] == nil && test.Status == results.Passed {
@@ -191,23 +212,25 @@ func (f *sighting) reproduce() string {
 		return f.alone()
 	}
 	options := f.options
-	if inPackages(f.target.job) { // each package is shuffled by itself
+	if inPackages(f.target.Job) { // each package is shuffled by itself
 		options.Files = []string{f.attempt.ID.File}
 	}
-	return f.target.job.Reproduce(options).String()
+	return f.target.Job.Reproduce(options).String()
 }
 
 func (f *sighting) alone() string {
 	options := f.options
 	options.Files, options.Tests, options.Seed = nil, []results.Attempt{f.attempt}, 0
-	return f.target.job.Reproduce(options).String()
+	return f.target.Job.Reproduce(options).String()
 }
 
-func (h *hunter) record(run history.Run) {
-	if err := history.Open(h.Plan.Root).Record(&run); err != nil {
+func (h *hunter) record(runs ...*history.Run) {
+	if err := history.Open(h.Plan.Root).Record(runs...); err != nil {
 		h.notice("the runs were not recorded: %v", cmp.Or(errors.Unwrap(err), err))
 	}
-	h.Runs = append(h.Runs, run)
+	for _, run := range runs {
+		h.Runs = append(h.Runs, *run)
+	}
 }
 
 func describe(run history.Run, number, total int) string {

@@ -25,7 +25,7 @@ func (h *hunter) followTrails(ctx context.Context) {
 	suspects := slices.DeleteFunc(h.failures, func(f *sighting) bool {
 		// Each probe of a hang would last until the time limit, and a test that both passed and
 		// failed in a fixed order does not depend on the order.
-		return !f.target.job.Traits().KeepsOrder || f.attempt.Unfinished || h.Seed == 0 && h.passes[f.attempt.ID.Key()] != nil
+		return !f.target.Job.Traits().KeepsOrder || f.attempt.Unfinished || h.Seed == 0 && h.passes[f.attempt.ID.Key()] != nil
 	})
 	// A test that never passed is most likely just broken.
 	never := func(f *sighting) bool { return h.passes[f.attempt.ID.Key()] == nil }
@@ -54,7 +54,7 @@ func (h *hunter) followTrails(ctx context.Context) {
 func (h *hunter) recordLonePass(f *sighting) {
 	run := h.template
 	run.Started, run.Tests = h.Runs[len(h.Runs)-1].Started.Add(time.Millisecond), []history.Test{{ID: f.attempt.ID, Status: results.Passed}}
-	h.record(run)
+	h.record(&run)
 }
 
 // search runs one test with parts of the suite. Each runner shuffles before it filters by name, so
@@ -130,7 +130,7 @@ func (s *search) candidates() (near, far []results.Attempt) {
 		seen[other.ID.Key()] = true
 		if other.ID.File == s.attempt.ID.File {
 			near = append(near, other)
-		} else if !inPackages(s.target.job) { // its packages share no process and no order
+		} else if !inPackages(s.target.Job) { // its packages share no process and no order
 			far = append(far, other)
 		}
 	}
@@ -139,7 +139,7 @@ func (s *search) candidates() (near, far []results.Attempt) {
 
 // unit returns what the runner shuffles: in Go, a top-level test with all its subtests.
 func (s *search) unit(attempt results.Attempt) results.Attempt {
-	if inPackages(s.target.job) {
+	if inPackages(s.target.Job) {
 		attempt.ID.Name, _, _ = strings.Cut(attempt.ID.Name, "/")
 	}
 	attempt.Phase = ""
@@ -149,7 +149,7 @@ func (s *search) unit(attempt results.Attempt) results.Attempt {
 // ownFile is the files to load for a search within the test's file. PHPUnit draws the order within
 // a class from the same sequence as that of the classes, so there all must stay.
 func (s *search) ownFile() []string {
-	if s.target.job.Traits().Isolation == runner.PerRun {
+	if s.target.Job.Traits().Isolation == runner.PerRun {
 		return s.allFiles()
 	}
 	return []string{s.attempt.ID.File}
@@ -159,20 +159,20 @@ func (s *search) allFiles() []string {
 	if len(s.options.Files) > 0 {
 		return s.options.Files
 	}
-	return s.target.job.Files
+	return s.target.Job.Files
 }
 
 func (s *search) narrowed(files []string, with []results.Attempt) runner.Trial {
 	options := s.options
 	options.Files, options.Tests = files, append(slices.Clip(with), s.unit(s.attempt))
-	if len(files) > 1 && s.target.job.Traits().Isolation == runner.PerFile {
+	if len(files) > 1 && s.target.Job.Traits().Isolation == runner.PerFile {
 		options.Workers = 1
 	}
 	return options
 }
 
 func (s *search) command(files []string, with []results.Attempt) string {
-	return s.target.job.Reproduce(s.narrowed(files, with)).String()
+	return s.target.Job.Reproduce(s.narrowed(files, with)).String()
 }
 
 // status runs the test with others, and returns "" if it did not run.
@@ -180,7 +180,7 @@ func (s *search) status(files []string, with []results.Attempt) results.Status {
 	if s.ctx.Err() != nil {
 		return ""
 	}
-	for _, test := range history.Tests(trial.Run(s.ctx, s.target.job, s.narrowed(files, with)).Report, flaky.IsEnvironment) {
+	for _, test := range history.Tests(trial.Run(s.ctx, s.target.Job, s.narrowed(files, with)).Report, flaky.IsEnvironment) {
 		if test.ID == s.attempt.ID {
 			return test.Status
 		}
