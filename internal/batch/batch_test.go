@@ -16,6 +16,7 @@ import (
 	"github.com/testvet/testvet/internal/batch"
 	"github.com/testvet/testvet/internal/batch/batchreport"
 	"github.com/testvet/testvet/internal/batch/outcome"
+	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/sarif"
 )
 
@@ -218,4 +219,43 @@ func TestARunOfVersion1Resumes(t *testing.T) {
 	}
 	report := run(t, resumed(optionsFor(folder), &outcome.Report{Folder: "run"}))
 	testenv.Golden(t, "testdata/run-v1.golden.md", readFile(t, folder, report.Folder, "5_final_report.md"))
+}
+
+// The specification of run-v1-prose has look-ups, a total and rejects, which the release that stored it took for prose.
+func TestStoredDataIsRunAsItWasRead(t *testing.T) {
+	t.Parallel()
+	testenv.Program(t, "sh")
+	for name, level := range map[string]int{"run-v1-prose": spec.Judged, "run-v1-master": spec.Automatic} {
+		folder := t.TempDir()
+		if err := os.CopyFS(folder, os.DirFS("testdata/"+name)); err != nil {
+			t.Fatal(err)
+		}
+		report := run(t, resumed(optionsFor(folder), &outcome.Report{Folder: "run"}))
+		first := slices.IndexFunc(report.Cases, func(r *outcome.Result) bool { return r.Requirement == "BR-001" })
+		if stored := strings.Count(readFile(t, folder, "run", "3_testdata.json"), `"id":"TC-`); len(report.Cases) != stored || first < 0 || report.Cases[first].Level != level {
+			t.Errorf("%s: %d of %d cases, the first about BR-001 at %d", name, len(report.Cases), stored, first)
+		}
+	}
+}
+
+func TestOnlyWhatWasComparedPasses(t *testing.T) {
+	t.Parallel()
+	report := run(t, stock(t, "none", "\n\n## Tables",
+		"\n| BR-003 | always | weight = items * 2 | |\n| BR-004 | always | digest = sha3(unit) | |\n| BR-005 | always | The stock is audited | |\n"+
+			"| BR-006 | unit == \"crate\" | A lorry is ordered | 3 |\n\n## Tables"))
+	for _, row := range report.Requirements {
+		if passes := row.Totals.Status() == outcome.Pass; strings.HasPrefix(row.ID, "BR-") && passes != (row.ID <= "BR-002") {
+			t.Errorf("%s is %s", row.ID, row.Totals.Status())
+		}
+	}
+	about := func(id string) *outcome.Result {
+		return report.Cases[slices.IndexFunc(report.Cases, func(r *outcome.Result) bool { return r.Requirement == id })]
+	}
+	if shown := about("BR-005").Diff; strings.Contains(shown, "agrees") || !strings.Contains(shown, "Table stock (rows: 0 → 3):\n  shelf, items, source") {
+		t.Errorf("the judge is shown %s", shown)
+	}
+	if handoff := about("BR-006"); handoff.Expected != "A lorry is ordered" || !strings.Contains(handoff.Instructions, "2. Run STOCK_JOB") ||
+		!strings.Contains(handoff.Input, "unit=crate (cases/"+handoff.ID) {
+		t.Errorf("handed off: %+v", handoff)
+	}
 }

@@ -70,6 +70,9 @@ func TestMain(m *testing.M) {
 	if fault := os.Getenv("STOCK_JOB"); fault != "" {
 		os.Exit(stockJob(fault, os.Args[1], os.Args[2], os.Args[3]))
 	}
+	if fault := os.Getenv("TOLL_JOB"); fault != "" {
+		os.Exit(tollJob(fault, os.Args[1], os.Args[2], os.Args[3], os.Args[4]))
+	}
 	if folder := os.Getenv("BATCH_IN"); folder != "" {
 		os.Exit(batchProcess(folder))
 	}

@@ -9,17 +9,25 @@ import (
 	"github.com/testvet/testvet/internal/batch"
 )
 
-// parcels copies the PHP job with its Japanese specification. Edits are pairs of old and new text.
-func parcels(t testing.TB, fault string, edits ...string) batch.Options {
+// phpJob copies a job of testdata. Edits are pairs of old and new text.
+func phpJob(t testing.TB, name, fault string, edits ...string) batch.Options {
 	t.Helper()
 	testenv.Program(t, "php")
 	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS("testdata/parcels")); err != nil {
+	if err := os.CopyFS(folder, os.DirFS("testdata/"+name)); err != nil {
 		t.Fatal(err)
 	}
-	replacer := strings.NewReplacer(append(edits, "`php ", "`JOB_FAULT="+fault+" php ")...)
+	// With only these extensions, PHP starts twice as fast.
+	php := "php -n -d display_startup_errors=0 -d extension=pdo -d extension=pdo_sqlite -d extension=pdo_pgsql -d extension=iconv -d extension=mbstring "
+	replacer := strings.NewReplacer(append(edits, "`php ", "`JOB_FAULT="+fault+" "+php)...)
 	testenv.WriteFile(t, folder, "SPEC.md", replacer.Replace(readFile(t, folder, "SPEC.md")))
 	return optionsFor(folder)
+}
+
+// parcels is the job with a Japanese specification.
+func parcels(t testing.TB, fault string, edits ...string) batch.Options {
+	t.Helper()
+	return phpJob(t, "parcels", fault, edits...)
 }
 
 func TestParcelsJobPasses(t *testing.T) {
@@ -33,13 +41,19 @@ func TestParcelsJobPasses(t *testing.T) {
 	}
 }
 
-// Each line of FAULTS is a fault's name, and the start of the line of the specification that it breaks.
-func TestPlantedFaultsAreTracedToTheirLine(t *testing.T) {
-	lines := strings.Split(readFile(t, "testdata/parcels/SPEC.md"), "\n")
-	for entry := range strings.Lines(readFile(t, "testdata/parcels/FAULTS")) {
+func TestPlantedFaultsAreTracedToTheirLine(t *testing.T) { plantFaults(t, "parcels", "") }
+
+// plantFaults reads a job's FAULTS, which has on each line a fault's name and the start of the line of the specification that it breaks.
+func plantFaults(t *testing.T, job, databaseURL string) {
+	t.Helper()
+	lines := strings.Split(readFile(t, "testdata", job, "SPEC.md"), "\n")
+	for entry := range strings.Lines(readFile(t, "testdata", job, "FAULTS")) {
 		fault, broken, _ := strings.Cut(strings.TrimSpace(entry), "\t")
 		t.Run(fault, func(t *testing.T) {
-			report := run(t, parcels(t, fault))
+			t.Parallel()
+			options := phpJob(t, job, fault)
+			options.DatabaseURL = databaseURL
+			report := run(t, options)
 			if len(report.Failures) == 0 {
 				t.Fatal("no case failed")
 			}
@@ -48,6 +62,7 @@ func TestPlantedFaultsAreTracedToTheirLine(t *testing.T) {
 					t.Errorf("%v point at %q, want %q: %+v", group.Cases, line, broken, group.Example)
 				}
 			}
+			checkCoverage(t, report)
 		})
 	}
 }

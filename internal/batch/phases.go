@@ -50,7 +50,7 @@ func (s *session) writeData(context.Context) error {
 		}
 	}
 	if s.master != nil {
-		if err := s.folder.writeJSON(masterFile, storedMaster{stateVersion, s.master}); err != nil {
+		if err := s.folder.writeJSON(masterFile, storedMaster{stateVersion, s.master.Only(s.spec.Master)}); err != nil {
 			return err
 		}
 	}

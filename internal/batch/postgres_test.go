@@ -92,3 +92,22 @@ func TestPostgreSQL(t *testing.T) {
 		t.Errorf("left %d scratch databases, and the user's row as %q: %v", scratch, owner, err)
 	}
 }
+
+// The schema of claims is as pg_dump wrote it, less its comments.
+func TestClaims(t *testing.T) {
+	address := startPostgres(t)
+	options := phpJob(t, "claims", "none")
+	options.DatabaseURL = address
+	report := run(t, options)
+	if automatic := report.Levels[0]; automatic.Passed != automatic.Cases || len(report.Problems) > 0 {
+		t.Errorf("totals %+v, failures %v, problems %v", automatic, causes(report), report.Problems)
+	}
+	if log := readFile(t, options.Root, report.Folder, "4_execution_log.txt"); strings.Contains(log, "could not be prepared") {
+		t.Error("rows with uuid, time and enum columns were not stored")
+	}
+	options.DatabaseURL = ""
+	if again := run(t, resumed(options, report)); again.Totals.Passed != report.Totals.Passed {
+		t.Errorf("resumed without a server: %+v", again.Totals)
+	}
+	plantFaults(t, "claims", address)
+}

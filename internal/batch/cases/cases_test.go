@@ -64,6 +64,7 @@ func variants(t testing.TB) []string {
 		edit("string | yes | pattern `T[0-9]{5}`", "integer | yes | 1..12", "length 1..30", "length 1", "1.00..500.00", ""),
 		edit("| (none) | `event == \"sell\"` | sold |\n", "", "| used |", "| sold |", "pattern `T[0-9]{5}`", "length 3..8"),
 		edit("age < 16 or", "age * fare > 999.5 or holder startsWith \"Dr\" or valid_on > 2025-01-31 or age % 7 == 3 or"),
+		edit("| Input | CSV", "| Input | TSV, UTF-16LE, no header", "2024-01-01..2029-12-31", "YYYY年MM月DD日"),
 		base[:strings.Index(base, "## States")],
 		"## Job\n|Setting|Value|\n|-|-|\n|Command|j {input}|\n|Volume|5|\n## Inputs\n|Field|Type|\n|-|-|\n|a|string|\n## Outputs\n|Field|Type|\n|-|-|\n|a|string|",
 	}

@@ -53,7 +53,7 @@ type Table struct {
 
 // Cell is a stored value.
 type Cell struct {
-	Text  string `json:"text"`
+	Text  string `json:"text,omitempty"`
 	Null  bool   `json:"null,omitempty"`
 	Float bool   `json:"float,omitempty"`
 }
@@ -68,6 +68,31 @@ func (s Snapshot) Table(name string) *Table {
 		return s[i]
 	}
 	return nil
+}
+
+// Only keeps every table's columns, and of the rows only the primary keys and the given columns of the given tables.
+func (s Snapshot) Only(columns map[string][]string) Snapshot {
+	kept := make(Snapshot, len(s))
+	for i, table := range s {
+		kept[i] = &Table{Name: table.Name, Columns: table.Columns, Rows: [][]Cell{}}
+		if columns[table.Name] == nil {
+			continue
+		}
+		wanted := table.PrimaryKey()
+		for _, name := range columns[table.Name] {
+			if column := table.Column(name); column >= 0 {
+				wanted = append(wanted, column)
+			}
+		}
+		for _, row := range table.Rows {
+			cells := make([]Cell, len(row))
+			for _, column := range wanted {
+				cells[column] = row[column]
+			}
+			kept[i].Rows = append(kept[i].Rows, cells)
+		}
+	}
+	return kept
 }
 
 // WellFormed reports whether each row has a cell for each column, which a stored snapshot may not.

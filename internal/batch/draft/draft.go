@@ -21,6 +21,7 @@ const todo = "TODO"
 
 type drafter struct {
 	language   wording.Language
+	path       string // of the document
 	statements []statement
 	fields     map[subject]fieldTable
 
@@ -51,16 +52,18 @@ func From(design *source.File, path string, language wording.Language) (text str
 	for _, t := range tables {
 		d.read(t)
 	}
-	if _, has := d.fields[input]; !has {
-		return "", nil, fmt.Errorf("%s has no table of input fields, with a column for their names and one for their types or lengths; "+
+	if len(d.fields)+len(d.rules)+len(d.transitions)+len(d.actions) == 0 {
+		return "", nil, fmt.Errorf("%s has no table of rules or of fields, with a column for their names and one for their types or lengths; "+
 			"add one in Markdown, or start from the example of `testvet batch init`", design.Path)
 	}
+	d.path = design.Path
 	title := design.Path
 	if i := slices.IndexFunc(parsed.Sections, func(s *document.Section) bool { return s.Heading != "" }); i >= 0 {
 		title = plain(parsed.Sections[i].Heading)
 	}
 	d.write(title)
 	left = d.try(path)
+	slices.SortFunc(d.unused, func(a, b *table) int { return a.line - b.line })
 	for _, t := range d.unused {
 		left = append(left, fmt.Sprintf("%s:%d: %s", design.Path, t.line, language.Say("draft.unused", append(t.captions, strings.Join(t.columns, ", "))[0])))
 	}
@@ -89,11 +92,12 @@ func (d *drafter) read(t *table) {
 	from, when, to := t.column(fromColumn), t.column(whenColumn), t.column(toColumn)
 	fields, isFields := asFields(t)
 	about := cmp.Or(subjectOf(t.captions...), input)
-	_, taken := d.fields[about]
+	rival, taken := d.fields[about]
 	switch {
-	case isFields && !taken && (about == input || about == output):
-		d.fields[about] = fields
-		d.statements = append(d.statements, statement{t.line, strings.Join(t.captions, " "), []string{map[subject]string{input: "input", output: "output"}[about]}})
+	case isFields && (about == input || about == output) && (!taken || fields.likeness() > rival.likeness()):
+		if d.fields[about] = fields; taken {
+			d.unused = append(d.unused, rival.table)
+		}
 	case isFields:
 		d.hasRejects, d.unused = d.hasRejects || about == rejects, append(d.unused, t)
 	case min(from, when, to) >= 0:

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	physicalColumn = lazy.Regexp(`物理|英字?名|項目id|(?:column|physical|technical|json|header) (?:name|key)|カラム名|列名`)
+	physicalColumn = lazy.Regexp(`物理|英字?名|項目id|(?:column|physical|technical|json|header) (?:name|key)|カラム名|列名|ヘッダー?名`)
 	nameColumn     = lazy.Regexp(`^(?:field|column|item|attribute|(?:data )?element|name)(?: ?name)?$|項目|フィールド|論理名|名称|^名前$`)
 	typeColumn     = lazy.Regexp(`type|^pic|型|属性|タイプ`)
 	bytesColumn    = lazy.Regexp(`byte|width|バイト`)
@@ -45,8 +45,20 @@ func asFields(t *table) (fieldTable, bool) {
 	if f.kind < 0 && max(f.bytes, f.length, f.start) >= 0 {
 		f.kind = slices.Index(t.columns, "format")
 	}
-	return f, f.name >= 0 && max(f.kind, f.bytes, f.length) >= 0
+	return f, f.name >= 0 && max(f.kind, f.bytes, f.length, f.required) >= 0
 }
+
+// likeness says how surely a table is a file's layout, in a document that also has those of screens or interfaces.
+func (f fieldTable) likeness() (points int) {
+	for _, sign := range []bool{subjectOf(f.captions...) != unknown, max(f.bytes, f.length) >= 0, slices.ContainsFunc(f.captions, fileCaption().MatchString)} {
+		if sign {
+			points++
+		}
+	}
+	return points
+}
+
+var fileCaption = lazy.Regexp(`(?i)file|layout|record|csv|ファイル|レイアウト|レコード`)
 
 // hasPositions tells places in a record from a mere numbering of the fields.
 func (f fieldTable) hasPositions() bool {
@@ -69,6 +81,7 @@ func numbers(text string) (all []int) {
 type field struct {
 	name, kind, required string
 	width                int
+	untyped              bool
 	constraints, remarks []string
 	doubts               []wording.Text
 }
@@ -120,7 +133,7 @@ func (f *field) readType(text string, size []int) (length int) {
 	}
 	switch {
 	case text == "":
-		f.kind = "string"
+		f.kind, f.untyped = "string", true
 	case f.kind == "other":
 		f.kind, f.doubts = "string", append(f.doubts, wording.T("draft.pattern", f.name, text))
 	case len(size) > 1 && size[1] > 0 && (f.kind == "number" || f.kind == "decimal"):
@@ -132,12 +145,13 @@ func (f *field) readType(text string, size []int) (length int) {
 }
 
 var (
-	yes        = lazy.Regexp(`(?i)^(?:y|yes|m|r|true|x|mandatory|required|not null|[○〇◯●◎✓✔✅]\x{FE0F}?|必須|はい|可)$`)
-	no         = lazy.Regexp(`(?i)^(?:|n|no|o|false|optional|null|×|任意|いいえ|不可)$`)
-	codeLabel  = lazy.Regexp(`(?:^|[ ,、/;(])["'「]?([A-Za-z0-9]{1,12})["'」]? ?[:=] ?[^\s\d=,]`)
-	codeList   = lazy.Regexp(`^(?i:one of:? )?[A-Z0-9_]+(?:(?: ?[,/|、] ?| or |, or )[A-Z0-9_]+)+$`)
-	clauseEnd  = lazy.Regexp(`[;。、]|[.,] |\.$`)
-	decimalsIn = lazy.Regexp(`(?i)(\d) ?(?:decimal|dp\b|d\.p)|小数(?:点以下|第)? ?(\d)`)
+	yes          = lazy.Regexp(`(?i)^(?:y|yes|m|r|true|x|mandatory|required|not null|[○〇◯●◎✓✔✅]\x{FE0F}?|必須|はい|可)$`)
+	no           = lazy.Regexp(`(?i)^(?:|n|no|o|false|optional|null|×|任意|いいえ|不可)$`)
+	codeLabel    = lazy.Regexp(`(?:^|[ ,、/;(])["'「]?([A-Za-z0-9]{1,12})["'」]? ?[:=] ?[^\s\d=,]`)
+	codeList     = lazy.Regexp(`^(?i:one of:? )?[A-Z0-9_]+(?:(?: ?[,/|、] ?| or |, or )[A-Z0-9_]+)+$`)
+	clauseEnd    = lazy.Regexp(`[;。、]|[.,] |\.$`)
+	saysDecimals = lazy.Regexp(`(?i)^(?:\d decimals?(?: places)?|小数(?:点以下)? ?\d ?桁)$`)
+	decimalsIn   = lazy.Regexp(`(?i)(\d) ?(?:decimal|dp\b|d\.p)|小数(?:点以下|第)? ?(\d)`)
 )
 
 func (t fieldTable) field(row document.Row, fixed bool) field {
@@ -152,16 +166,18 @@ func (t fieldTable) field(row document.Row, fixed bool) field {
 		f.kind = "decimal(" + match[1] + match[2] + ")"
 	}
 	layout := strings.Replace(strings.ToUpper(dateLayout().FindString(whole)), "CC", "YY", 1)
-	if layout != "" && !strings.Contains(layout, "HH") {
+	if layout != "" && !strings.Contains(layout, "HH") && (f.kind == "date" || length == 0 || length == len([]rune(layout))) {
 		f.kind, f.constraints = "date", []string{layout}
 	}
-	if f.kind == "" || f.kind == "decimal" {
+	if f.untyped && f.kind == "string" {
+		f.doubts = append(f.doubts, wording.T("draft.untyped", f.name))
+	} else if f.kind == "" || f.kind == "decimal" {
 		f.kind, f.doubts = todo, append(f.doubts, wording.T("draft.type", f.name, cell(row, t.kind)))
 	}
 	f.required = t.isRequired(row, &f)
 	for i, heading := range t.columns {
 		if !slices.Contains([]int{t.name, t.kind, t.bytes, t.length, t.scale, t.start, t.end, t.required, t.nullable}, i) &&
-			!passedColumn().MatchString(heading) && !nameColumn().MatchString(heading) {
+			!passedColumn().MatchString(heading) && !numbering().MatchString(heading) && !nameColumn().MatchString(heading) {
 			f.readRemark(raw(row, i), heading)
 		}
 	}
@@ -228,7 +244,7 @@ func (f *field) readRemark(marked, heading string) {
 		clause = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(clause), "であること"))
 		short := strings.TrimPrefix(strings.TrimPrefix(clause, "Must be "), "must be ")
 		switch {
-		case strings.Trim(clause, "() ") == "" || clause == "形式":
+		case strings.Trim(clause, "() ") == "" || clause == "形式" || saysDecimals().MatchString(clause):
 		case f.kind != "enum" && (isRule || strings.Trim(clause, "0123456789") != "") && understood(f.kind, strings.Join(append(slices.Clone(f.constraints), short), "; ")):
 			f.constraints = append(f.constraints, short)
 		default:

@@ -25,14 +25,14 @@ var aspects = [][]struct {
 		{"CSV, pipe", lazy.Regexp(`(?i)\bpipe\b|パイプ|(?:delimiter|separator|区切り文字)\W{0,4}\|`)},
 		{"CSV", lazy.Regexp(`(?i)\bcsv\b|comma[ -](?:sep|delim)|カンマ`)},
 	},
-	{{"no header", lazy.Regexp(`(?i)(?:\bno|without(?: a)?) header|headerless|header(?: row| line)?\W+(?:no|none)\b|(?:ヘッダー?|見出し)(?:行|レコード)?(?:有無)?[ ;:は]*(?:なし|無)`)}},
+	{{"no header", lazy.Regexp(`(?i)(?:\bno|without(?: a)?) header|headerless|header(?: row| line)?\W+(?:no|none)\b|(?:ヘッダー?|見出し)(?:行|レコード)?(?:有無)?[ ;:は]*(?:なし|無|不要)`)}},
 }
 
 var encodingName = lazy.Regexp(`(?i)shift[ _-]?jis|シフトJIS|\b(?:s-?jis|[cm][ps]932|windows-(?:31j|\d+)|cp125\d|euc-(?:jp|kr)|iso-8859-\d+|latin-?1|utf-?8|utf-16[lb]e|gbk|big5|ibm\d+)\b`)
 
 // layoutOf gathers what the document says of a file. What it says of no file in particular holds for both.
 func (d *drafter) layoutOf(file subject) (format string, rest []string) {
-	var own, general string
+	own, general := strings.Join(d.fields[file].captions, "\n")+"\n", ""
 	for _, s := range d.statements {
 		switch text := plain(s.text); d.subjectOf(s) {
 		case file:
@@ -123,10 +123,11 @@ func (d *drafter) writeJob() (fixed map[subject]bool) {
 	fixed = map[subject]bool{}
 	for _, file := range []subject{input, output} {
 		fields, has := d.fields[file]
-		format, rest := d.layoutOf(file)
 		if !has {
 			continue
-		} else if format == "" && fields.hasPositions() {
+		}
+		format, rest := d.layoutOf(file)
+		if format == "" && fields.hasPositions() {
 			format = "fixed width"
 		}
 		fixed[file] = format == "fixed width"
@@ -143,7 +144,7 @@ func (d *drafter) writeJob() (fixed map[subject]bool) {
 		d.leave(wording.T("draft.schema"))
 	}
 	if len(d.transitions) > 0 {
-		d.open("Key", cell(d.fields[input].rows[0], d.fields[input].name), wording.T("draft.key"))
+		d.open("Key", "", wording.T("draft.key"))
 	}
 	d.writeHandling()
 	return fixed

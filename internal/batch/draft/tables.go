@@ -69,10 +69,13 @@ func captionAbove(section *document.Section, line int) []string {
 	return nil
 }
 
+// numbering is a column that counts the fields, and so does not name them.
+var numbering = lazy.Regexp(`^(?:項目|field |item )(?:no\.?|#|順|番号|number)$`)
+
 // column returns the index of the column that the first of the phrases names, or -1.
 func (t *table) column(phrases ...func() *regexp.Regexp) int {
 	for _, phrase := range phrases {
-		if i := slices.IndexFunc(t.columns, phrase().MatchString); i >= 0 {
+		if i := slices.IndexFunc(t.columns, func(name string) bool { return phrase().MatchString(name) && !numbering().MatchString(name) }); i >= 0 {
 			return i
 		}
 	}
@@ -111,7 +114,7 @@ const (
 )
 
 var subjectWords = map[subject]func() *regexp.Regexp{
-	rejects: lazy.Regexp(`(?i)reject|error (?:file|list|report|output)|exception (?:file|report)|リジェクト|エラー(?:ファイル|リスト|出力)`),
+	rejects: lazy.Regexp(`(?i)\brejects\b|reject(?:ed|ion)? (?:file|record|list|report|output)|error (?:file|list|report|output)|exception (?:file|report)|リジェクト|エラー(?:ファイル|リスト|出力)`),
 	input:   lazy.Regexp(`(?i)\binput|\binbound|\bincoming|\bsource\b|\bfeed\b|(?:^|; )(?:i|in);|入力|受信|取込ファイル|取り込みファイル`),
 	output:  lazy.Regexp(`(?i)\boutput|\boutbound|\boutgoing|\bexport|\bresult file|(?:^|; )(?:o|out);|出力|送信|結果ファイル`),
 	stored:  lazy.Regexp(`(?i)\btables?\b(?: \D|$|:)|database|\bdb\b|\bmaster|data model|テーブル|マスタ|データベース`),

@@ -52,7 +52,14 @@ func (d *drafter) open(setting, standIn string, what wording.Text) {
 func (d *drafter) write(title string) {
 	d.lines = []string{"# " + escapeCell(title)}
 	fixed := d.writeJob()
-	d.writeFields(input, fixed[input])
+	if _, has := d.fields[input]; has {
+		d.writeFields(input, fixed[input])
+	} else {
+		d.section("draft.inputs", 3)
+		d.standIns[len(d.lines)] = tableRow("some", "string", "yes")
+		d.row(todo, todo, "", "", "")
+		d.leave(wording.T("draft.no-inputs"))
+	}
 	if _, has := d.fields[output]; has {
 		d.writeFields(output, fixed[output])
 	} else {
@@ -70,7 +77,9 @@ func (d *drafter) write(title string) {
 		}
 	}
 	if len(d.transitions) > 0 {
-		d.standIns[len(d.lines)+1] = "The state is `some.state`."
+		for at := len(d.lines) - len(d.transitions); at < len(d.lines); at++ {
+			d.standIns[at] = "" // they cannot be read without a key and a column
+		}
 		d.lines = append(d.lines, "", todo)
 		d.leave(wording.T("draft.state"))
 	}
@@ -90,6 +99,7 @@ func (d *drafter) writeFields(file subject, fixed bool) {
 		without = append(without, constraints)
 	}
 	d.section(map[subject]string{input: "draft.inputs", output: "draft.outputs"}[file], without...)
+	d.leave(wording.T("draft.source", d.path, t.line))
 	seen := map[string]int{}
 	for _, row := range t.rows {
 		f := t.field(row, fixed)

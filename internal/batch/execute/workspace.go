@@ -41,7 +41,7 @@ func newWorkspace(project, jobFolder string, commands []spec.Command) (*workspac
 	}
 	needed := filepath.Join(jobFolder, strings.Repeat("../", climb(commands)))
 	w := &workspace{}
-	if within(project, needed) {
+	if short, _ := filepath.Rel(project, jobFolder); within(project, needed) && !slices.Contains(strings.Split(short, string(filepath.Separator)), RunsFolder) {
 		w.original, err = readOriginal(project)
 	}
 	if w.original == nil || err != nil {
@@ -63,7 +63,8 @@ func climb(commands []spec.Command) (most int) {
 	for _, command := range commands {
 		for _, word := range slices.Concat(command.Env, command.Args) {
 			for _, part := range strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("=: ", r) }) {
-				most = max(most, strings.Count(filepath.ToSlash(filepath.Clean(part))+"/", "../"))
+				steps := strings.Split(filepath.ToSlash(filepath.Clean(part)), "/")
+				most = max(most, len(slices.DeleteFunc(steps, func(step string) bool { return step != ".." })))
 			}
 		}
 	}

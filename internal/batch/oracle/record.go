@@ -84,7 +84,7 @@ func Judge(s *spec.Spec, cells []string, state string) *Verdict {
 
 // missingRow returns a rule that needs a row which the master data lacks, where none refuses the record for it.
 func (v *Verdict) missingRow() *spec.Requirement {
-	if !v.spec.LooksUp {
+	if len(v.spec.Master) == 0 {
 		return nil
 	}
 	misses := func(rule *spec.Rule) bool {

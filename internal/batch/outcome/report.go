@@ -137,7 +137,7 @@ func (r *Report) cover(plan *cases.Plan, results *Results, requirement spec.Requ
 			coverage.Totals.Count(result.Status)
 		}
 	}
-	if unchecked && !isProse && len(coverage.Cases) == 0 {
+	if unchecked && !isProse && len(coverage.Cases) == 0 && r.Totals.Failed == 0 { // a failure may have kept it from being reached
 		r.Problems = append(r.Problems, Problem{spec.Unchecked, requirement.Line, r.Language.Say("problem.never-compared", id)})
 	}
 	return coverage

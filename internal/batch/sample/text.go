@@ -64,11 +64,12 @@ func (p *prober) encodingFamily() []string {
 	return family
 }
 
-// byteProbes fills the field's bytes with characters of several, starting at an odd and an even byte.
+// byteProbes fills the field's bytes with characters that have several, here or once a job holds
+// them in UTF-8, starting at an odd and an even byte.
 func (p *prober) byteProbes() {
 	fill := func(bytes int) (texts []string) {
-		for _, wide := range []string{"é", "表", "𠮷"} {
-			if size := p.File.Encoding.Size(wide); size > 1 && bytes >= size {
+		for _, wide := range []string{"é", "Ж", "α", "ｱ", "表", "𠮷"} {
+			if size := p.File.Encoding.Size(wide); size > 0 && bytes >= size {
 				texts = append(texts, strings.Repeat("x", bytes%size)+strings.Repeat(wide, bytes/size),
 					"x"+strings.Repeat(wide, (bytes-1)/size)+strings.Repeat("x", (bytes-1)%size))
 			}

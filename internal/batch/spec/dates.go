@@ -37,24 +37,32 @@ func (l DateLayout) read(cell string) formula.Value {
 }
 
 var (
-	layoutLike  = lazy.Regexp(`(?i)(?:(?:format|layout|as|書式|形式)[ :]*)?\b((?:yy|mm|dd)[ymd/.\-年月]*[ymd]日?)(?:形式)?`)
+	layoutLike  = lazy.Regexp(`(?i)(?:(?:format|layout|as|書式|形式)[ :]*)?\b((?:yy|mm|dd)[ymd/.\-年月]{3,}[ymd]日?)(?:形式)?`)
 	layoutParts = lazy.Regexp(`YYYY|YY|MM|DD`)
 )
 
-// cutDateLayout takes the layout out of a text.
-func (p *parser) cutDateLayout(line int, text string) (DateLayout, string) {
+// cutDateLayout takes the layout out of a text. Unfit is one that only looks like a date's.
+func cutDateLayout(text string) (layout DateLayout, rest, unfit string) {
 	narrow := strings.Map(formula.Narrow, text)
 	match := layoutLike().FindStringSubmatch(narrow)
 	if match == nil {
-		return "", text
+		return "", text, ""
 	}
-	layout := strings.ToUpper(match[1])
-	parts := strings.Join(slices.Sorted(slices.Values(layoutParts().FindAllString(layout, -1))), "")
-	if parts != "DDMMYYYY" && parts != "DDMMYY" || strings.ContainsAny(layoutParts().ReplaceAllString(layout, ""), "YMD") {
-		p.fail(line, "the layout %s is not that of a date; write YYYY or YY, MM and DD once each, or make the field a string with a pattern", layout)
-		return "", ""
+	found := strings.ToUpper(match[1])
+	parts := strings.Join(slices.Sorted(slices.Values(layoutParts().FindAllString(found, -1))), "")
+	if parts != "DDMMYYYY" && parts != "DDMMYY" || strings.ContainsAny(layoutParts().ReplaceAllString(found, ""), "YMD") {
+		return "", text, found
 	}
-	return DateLayout(layout), strings.Trim(strings.Replace(strings.Replace(narrow, match[0], "", 1), "``", "", 1), " ()")
+	return DateLayout(found), strings.Trim(strings.Replace(strings.Replace(narrow, match[0], "", 1), "``", "", 1), " ()"), ""
+}
+
+// dateLayout is cutDateLayout where a wrong layout would make the job refuse every record.
+func (p *parser) dateLayout(line int, text string) (DateLayout, string) {
+	layout, rest, unfit := cutDateLayout(text)
+	if unfit != "" {
+		p.fail(line, "the layout %s is not that of a date; write YYYY or YY, MM and DD once each, or make the field a string with a pattern", unfit)
+	}
+	return layout, rest
 }
 
 // standard rewrites the dates in a text as YYYY-MM-DD.
@@ -68,8 +76,8 @@ func (l DateLayout) standard(text string) string {
 
 // constrainDate applies a Constraints cell whose dates are in the layout that it or the type gives.
 func (p *parser) constrainDate(field *Field, typed, constraints string) {
-	ofType, _ := p.cutDateLayout(field.Line, typed)
-	layout, constraints := p.cutDateLayout(field.Line, constraints)
+	ofType, _ := p.dateLayout(field.Line, typed)
+	layout, constraints := p.dateLayout(field.Line, constraints)
 	if layout = cmp.Or(layout, ofType); !isBlank(constraints) {
 		p.constrain(field, layout.standard(constraints))
 	}

@@ -38,8 +38,9 @@ func (p *parser) readFields() {
 			p.fail(r.line, "the field %s is already defined on line %d; remove one of them", output.Name, p.spec.Outputs[first].Line)
 		}
 		if output.Shape, _ = p.shape(r); output.Type == Date {
-			output.Layout, _ = p.cutDateLayout(r.line, r.text)
-			_, output.Description = p.cutDateLayout(r.line, output.Description)
+			p.dateLayout(r.line, r.cells["type"])
+			output.Layout, _, _ = cutDateLayout(r.text)
+			_, output.Description, _ = cutDateLayout(output.Description)
 		}
 		p.addColumn(&p.spec.Job.Output.Layout, r, output.Name, output.Shape)
 		p.spec.Outputs = append(p.spec.Outputs, output)

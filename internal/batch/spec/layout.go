@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/lazy"
+	"github.com/testvet/testvet/internal/batch/spec/document"
 	"github.com/testvet/testvet/internal/batch/tabular"
 	"github.com/testvet/testvet/internal/batch/wording"
 )
@@ -77,10 +78,10 @@ func (p *parser) readFile(layout *tabular.Layout, at Requirement, words string) 
 // addColumn gives a field its place in a file.
 func (p *parser) addColumn(layout *tabular.Layout, r row, name string, shape Shape) {
 	column := tabular.Column{Name: name, Numeric: shape.Numeric()}
-	if text := r.cells["bytes"]; !isBlank(text) {
-		if column.Width, _ = strconv.Atoi(plain(text)); column.Width < 1 || column.Width > maxLength {
-			p.fail(r.line, "the bytes of %s, %q, are not a whole number from 1 to %d; correct them", name, text, maxLength)
-		}
+	if width, _ := strconv.Atoi(plain(r.cells["bytes"])); width > 0 && width <= maxLength {
+		column.Width = width
+	} else if !isBlank(r.cells["bytes"]) {
+		p.prose = append(p.prose, document.Paragraph{Line: r.line, Text: "Bytes: " + r.cells["bytes"]})
 	}
 	layout.Columns = append(layout.Columns, column)
 }
@@ -90,7 +91,7 @@ func (p *parser) checkLayouts() {
 	job := &p.spec.Job
 	need := func(layout *tabular.Layout, column, line int) {
 		if c := layout.Columns[column]; layout.Format == tabular.Fixed && c.Width == 0 {
-			p.fail(line, `the file has a fixed width, but %s has none; give it in a column "Bytes"`, c.Name)
+			p.fail(line, `the file has a fixed width, but %s has none; give it as a whole number in a column "Bytes"`, c.Name)
 		} else if layout.Header && !layout.Encoding.Has(c.Name) {
 			p.fail(line, `the header cannot hold %s in %s; correct one of them, or add "no header"`, c.Name, layout.Encoding)
 		}

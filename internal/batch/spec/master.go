@@ -47,7 +47,8 @@ func (p *parser) master(name, column string) (*formula.Table, error) {
 		return nil, fmt.Errorf("the job writes to %s, so it is no master data", table.Name)
 	case len(table.Rows) == 0:
 		return nil, fmt.Errorf("the table %s has no rows; insert its master data in %s", table.Name, p.spec.Job.Database.Schema)
-	case p.masters[table.Name] != nil:
+	}
+	if p.spec.Master[table.Name] = append(p.spec.Master[table.Name], column); p.masters[table.Name] != nil {
 		return p.masters[table.Name], nil
 	}
 	master := &formula.Table{Name: table.Name}

@@ -35,7 +35,7 @@ func Parse(file *source.File, schema Schema) (*Spec, error) {
 	if err := CheckEncoding(file); err != nil {
 		return nil, err
 	}
-	p := &parser{spec: &Spec{}, sections: map[string]*document.Section{}, masters: map[string]*formula.Table{}}
+	p := &parser{spec: &Spec{Master: map[string][]string{}}, sections: map[string]*document.Section{}, masters: map[string]*formula.Table{}}
 	if schema != nil {
 		p.schema = sync.OnceValues(func() (database.Snapshot, error) { return schema(p.spec.Job.Database) })
 	}

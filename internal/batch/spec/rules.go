@@ -201,7 +201,6 @@ func (p *parser) expression(line int, text string, isCode bool, level int) *form
 	expression, err := formula.Parse(text, p.scope)
 	if err == nil {
 		p.checkConstants(line, expression)
-		p.spec.LooksUp = p.spec.LooksUp || len(expression.Lookups()) > 0
 		return expression
 	}
 	if isCode {

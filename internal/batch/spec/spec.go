@@ -23,8 +23,8 @@ type Spec struct {
 	Computed      []*Computed // in the order of their slots
 	Rules         []*Rule
 	Totals        []*Total
-	LooksUp       bool    // a rule or a transition reads master data
-	States        *States // nil without that section
+	Master        map[string][]string // by table, the columns that rules and transitions look up
+	States        *States             // nil without that section
 	Tables        []*Table
 	Interruptions []*Interruption
 	Notes         []*Note

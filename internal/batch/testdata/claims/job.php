@@ -1,8 +1,13 @@
 <?php
 
-// The job that SPEC.md describes.
+// The job that SPEC.md describes. JOB_FAULT names one line of FAULTS to plant in it.
 
 declare(strict_types=1);
+
+function fault(string $name): bool
+{
+    return getenv('JOB_FAULT') === $name;
+}
 
 /** @return list<array{string, list<string>}> each record as read, and its cells in UTF-8 */
 function records(string $bytes): array
@@ -38,16 +43,17 @@ function money(int $cents): string
  * @param list<string> $cells
  * @param array<string, array<string, mixed>> $staff
  * @param array<string, string> $rates
- * @return ?array{claim: int, staff: string, day: string, purpose: string, cents: int, centre: int}
+ * @return ?array{claim: int, staff: string, day: string, purpose: string, cents: int, exact: int, centre: int}
  */
 function accept(array $cells, array $staff, array $rates): ?array
 {
     [$claim, $code, $date, $currency, $amount, $purpose] = $cells;
-    $purpose = iconv('UTF-8', 'CP1252', $purpose);
+    $length = strlen(fault('length-in-utf8') ? $purpose : iconv('UTF-8', 'CP1252', $purpose));
+    $purpose = fault('writes-latin1') ? mb_convert_encoding($purpose, 'ISO-8859-1', 'UTF-8') : iconv('UTF-8', 'CP1252', $purpose);
     $wellFormed = preg_match('/^[1-9]\d{0,6}\z/', $claim)
         && preg_match('/^(\d\d)\.(\d\d)\.(202[3-8])\z/', $date, $part) && checkdate((int) $part[2], (int) $part[1], (int) $part[3])
         && preg_match('/^-?\d{1,4}(\.\d\d?)?\z/', $amount) && steps($amount, 2) >= -50000 && steps($amount, 2) <= 900000
-        && trim($purpose) !== '' && strlen($purpose) <= 20;
+        && trim($purpose) !== '' && $length <= 20;
     $employee = $staff[$code] ?? null;
     $rate = $rates[$currency] ?? null;
     if (!$wellFormed || $employee === null || $rate === null) {
@@ -55,11 +61,13 @@ function accept(array $cells, array $staff, array $rates): ?array
     }
     $day = "$part[3]-$part[2]-$part[1]";
     $exact = steps($amount, 2) * steps($rate, 4);
-    $cents = intdiv($exact + ($exact <=> 0) * 5000, 10000);
-    if ($day > ($employee['left_on'] ?? $day) || $cents > steps($employee['ceiling'], 2)) {
+    $cents = intdiv($exact + ($exact < 0 && fault('refund-half-up') ? -4999 : ($exact <=> 0) * 5000), 10000);
+    $gone = $day > ($employee['left_on'] ?? $day) || fault('last-day-refused') && $day === $employee['left_on'];
+    $ceiling = steps($employee['ceiling'], 2) - (int) (fault('top-ceiling-exclusive') && $employee['ceiling'] >= 1000);
+    if ($gone || (fault('ceiling-unconverted') ? steps($amount, 2) : $cents) > $ceiling) {
         return null;
     }
-    return ['claim' => (int) $claim, 'staff' => $code, 'day' => $day, 'purpose' => $purpose, 'cents' => $cents, 'centre' => $employee['centre']];
+    return ['claim' => (int) $claim, 'staff' => $code, 'day' => $day, 'purpose' => $purpose, 'cents' => $cents, 'exact' => $exact, 'centre' => $employee['centre']];
 }
 
 /** @param list<array<string, mixed>> $claims */
@@ -75,7 +83,11 @@ function store(PDO $db, array $claims): void
         SET total = excluded.total, claims = excluded.claims, largest = excluded.largest, earliest = excluded.earliest');
     foreach ($centres as $centre => $group) {
         $cents = array_column($group, 'cents');
-        $upsert->execute([$centre, money(array_sum($cents)), count($cents), money(max($cents)), min(array_column($group, 'day'))]);
+        $total = fault('sums-before-rounding') ? (int) round(array_sum(array_column($group, 'exact')) / 10000) : array_sum($cents);
+        $largest = max(fault('largest-from-zero') ? [0, ...$cents] : $cents);
+        $days = array_column($group, 'day');
+        usort($days, fn (string $a, string $b): int => fault('earliest-by-day-first') ? array_reverse(explode('-', $a)) <=> array_reverse(explode('-', $b)) : $a <=> $b);
+        $upsert->execute([$centre, money($total), count($cents), money($largest), $days[0]]);
     }
 }
 
@@ -96,7 +108,7 @@ function main(string $input, string $output, string $rejects, string $database):
     foreach ($records as [$line, $cells]) {
         $claim = accept($cells, $staff, $rates);
         if ($claim === null) {
-            $refused[] = "$line\n";
+            $refused[] = (fault('rejects-unquoted') ? iconv('UTF-8', 'CP1252', implode(';', $cells)) : $line) . "\n";
             continue;
         }
         $claims[] = $claim;
