@@ -148,9 +148,8 @@ func (j *Job) Invoke(trial Trial, out string) (Command, Invocation) {
 	call := j.Adapter.Command(j, trial, out)
 	j.impose(trial, out, &call)
 	command := j.Command(call.Env)
-	command.Args = slices.Concat(call.Args, j.Args, call.Last)
 	if command.Args, command.Dir = call.Args, cmp.Or(call.Dir, command.Dir); !call.Complete {
-		command.Args = slices.Concat(call.Args, j.Args)
+		command.Args = slices.Concat(call.Args, j.Args, call.Last)
 	}
 	return command, call
 }
