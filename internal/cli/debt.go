@@ -52,6 +52,7 @@ type debtProject struct {
 
 func openDebt(command *cobra.Command) (project debtProject, err error) {
 	root, workingDir, err := projectRoot()
+	root = moduleAround(root)
 	if err != nil {
 		return project, err
 	}

@@ -27,6 +27,9 @@ func locatePaths(command *cobra.Command, arguments []string, mustExist bool) (pl
 	if place.root, place.configDir, err = projectRoot(); err != nil {
 		return place, err
 	}
+	if slices.Contains([]string{"run", "flaky", "fix", "add"}, command.Name()) { // lint's baselines name files from where it started
+		place.root = moduleAround(place.root)
+	}
 	if len(arguments) == 0 {
 		arguments = []string{"."}
 	}
@@ -112,6 +115,14 @@ func commonFolder(paths []string) string {
 	folder := paths[0]
 	for folder != filepath.Dir(folder) && (!isFolder(folder) || slices.ContainsFunc(paths, func(path string) bool { return !contains(folder, path) })) {
 		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
+// moduleAround returns the Go module that a folder outside git is a part of, or else the folder.
+func moduleAround(folder string) string {
+	if around := rootAround(folder); exists(filepath.Join(around, "go.mod")) {
+		return around
 	}
 	return folder
 }
