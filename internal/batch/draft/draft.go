@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/base/source"
@@ -42,7 +44,7 @@ type leftover struct {
 
 // From returns the draft, and a line for each thing that is left to do, naming the draft by its path.
 func From(design *source.File, path string, language wording.Language) (text string, left []string, err error) {
-	parsed, err := document.Markdown(design.Text)
+	parsed, err := document.Markdown(norm.NFC.String(design.Text))
 	if fault, ok := errors.AsType[*document.Error](err); ok && parsed == nil {
 		return "", nil, fmt.Errorf("%s:%d: %w", design.Path, fault.Line, err)
 	}
@@ -52,9 +54,8 @@ func From(design *source.File, path string, language wording.Language) (text str
 	for _, t := range tables {
 		d.read(t)
 	}
-	if len(d.fields)+len(d.rules)+len(d.transitions)+len(d.actions) == 0 {
-		return "", nil, fmt.Errorf("%s has no table of rules or of fields, with a column for their names and one for their types or lengths; "+
-			"add one in Markdown, or start from the example of `testvet batch init`", design.Path)
+	if len(tables) == 0 {
+		return "", nil, fmt.Errorf("%s has no table in Markdown; convert the document, as pandoc -t gfm does, or start from the example of `testvet batch init`", design.Path)
 	}
 	d.path = design.Path
 	title := design.Path
@@ -105,7 +106,7 @@ func (d *drafter) read(t *table) {
 			d.transitions = append(d.transitions, []string{cmp.Or(cell(row, from), "(none)"), raw(row, when), cmp.Or(cell(row, to), "(none)")})
 		}
 	case d.readExitCodes(t), d.readActions(t):
-	case when >= 0 && len(t.columns) > 1 || len(t.captions) > 0 && rulesCaption().MatchString(t.captions[0]):
+	case when >= 0 && t.column(thenColumn) >= 0 || len(t.captions) > 0 && rulesCaption().MatchString(t.captions[0]):
 		d.readRules(t, when)
 	default:
 		for _, row := range t.rows {

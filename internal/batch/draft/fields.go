@@ -28,6 +28,7 @@ var (
 	nullColumn     = lazy.Regexp(`null|optional|省略|任意`)
 	valuesColumn   = lazy.Regexp(`values|codes|コード値|区分値|取り得る値`)
 	ruleColumn     = lazy.Regexp(`constraint|valid|format|range|rule|pattern|制約|範囲|形式|書式|フォーマット|チェック`)
+	otherCaption   = lazy.Regexp(`(?i)parameters|arguments|screen|パラメータ|引数|画面`)
 	passedColumn   = lazy.Regexp(`^(?:#|no\.?|seq|order|項番|番号|順)$|example|sample|例`)
 )
 
@@ -45,7 +46,8 @@ func asFields(t *table) (fieldTable, bool) {
 	if f.kind < 0 && max(f.bytes, f.length, f.start) >= 0 {
 		f.kind = slices.Index(t.columns, "format")
 	}
-	return f, f.name >= 0 && max(f.kind, f.bytes, f.length, f.required) >= 0
+	isOther := len(t.captions) > 0 && otherCaption().MatchString(t.captions[0])
+	return f, !isOther && f.name >= 0 && max(f.kind, f.bytes, f.length, f.required) >= 0
 }
 
 // likeness says how surely a table is a file's layout, in a document that also has those of screens or interfaces.

@@ -76,7 +76,7 @@ func (d *drafter) find(phrase func() *regexp.Regexp) []string {
 }
 
 var (
-	commandIs = lazy.Regexp(`(?i)(?:command(?: line)?|invocation|usage|コマンド|起動方法) ?[:;] ?([^;]+)`)
+	commandIs = lazy.Regexp(`(?i)^.{0,12}?(?:command(?: line)?|invocation|usage|コマンド|起動方法) ?[:;] ?([^;]{1,200})(?:;|$)`)
 	volumeIs  = lazy.Regexp(`(?i)(?:volume|up to|at most|max\w*|peak|件数|データ量|最大)\D{0,24}?(\d[\d,]*) ?(万|k\b)? ?(?:records|rows|lines|件)`)
 	engineIs  = lazy.Regexp(`(?i)postgres|sqlite`)
 	rerunIs   = lazy.Regexp(`(?i)(not |non-?|非)?(?:idempotent|冪等|べき等)(で[はな]|性[はが]な)?`)

@@ -149,7 +149,7 @@ func (d *drafter) try(path string) (left []string) {
 	for _, item := range d.left {
 		left = append(left, fmt.Sprintf("%s:%d: %s", path, item.line, item.text))
 	}
-	if err != nil {
+	if _, hasInputs := d.fields[input]; err != nil && hasInputs {
 		left = append(left, strings.Split(err.Error(), "\n")...)
 	}
 	return left

@@ -163,6 +163,9 @@ func (known *evidence) sides(v *oracle.Verdict) []trait {
 			order, _ := comparison.Order(v.Value)
 			outcomes += fmt.Sprint(order, comparison.Eval(v.Value).True())
 		}
+		for _, lookup := range condition.Lookups() {
+			outcomes += fmt.Sprint(lookup.Eval(v.Value).Kind) // a NULL takes another path
+		}
 		sides = append(sides, trait{id, outcomes})
 	}
 	for _, transition := range v.Transitions {

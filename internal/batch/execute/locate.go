@@ -16,6 +16,7 @@ func (e *executor) locate(trials []*trial) {
 	failed := filter(trials, func(t *trial) bool { return t.result.Status == outcome.Fail })
 	if len(failed) > 0 {
 		e.blame(trials, failed)
+		e.blameLeakyRule(failed)
 		untangle(failed)
 	}
 	for _, t := range trials {
@@ -65,6 +66,23 @@ func (e *executor) blameKey(failed []*trial) {
 	for _, t := range filter(small, func(t *trial) bool { return t.confusesKeys(small) }) {
 		line := t.result.Requirement
 		putDown(filter(failed, func(other *trial) bool { return other.result.Requirement == line }), "", e.spec.Job.Key.ID)
+	}
+}
+
+// blameLeakyRule moves refusals to a rule that also lets invalid records through, from the fields that
+// it reads and from no line in particular.
+func (e *executor) blameLeakyRule(failed []*trial) {
+	for _, rule := range e.spec.Rules {
+		if !slices.ContainsFunc(failed, func(t *trial) bool { return t.result.Cause == outcome.Accepted && t.result.Requirement == rule.ID }) {
+			continue
+		}
+		lines := []string{e.spec.Job.Invalid.ID}
+		for _, slot := range e.spec.Sources(rule.Condition.Slots()) {
+			if slot < len(e.spec.Inputs) {
+				lines = append(lines, e.spec.Inputs[slot].ID)
+			}
+		}
+		putDown(filter(failed, func(t *trial) bool { return t.refused() && slices.Contains(lines, t.result.Requirement) }), "", rule.ID)
 	}
 }
 

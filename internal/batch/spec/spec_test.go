@@ -123,7 +123,7 @@ func TestVariationsMeanTheSame(t *testing.T) {
 		{"`price = fare`", "set `price = fare * 100%`"}, {"`price = fare`", "`price = fare + 1,000 - 1000`"}, {`\| invalid`, "| エラーとする"}, {"> 300`", "$0 の場合"},
 		{`0\.\.120`, "non-negative, max 120"}, {`left out, exit 1`, "left out, nothing stored, exit 1"}, {`idempotent`, "Idempotent."},
 		{`0\.\.120`, "min=0, max=120"}, {`0\.\.120`, "greater than or equal to 0, less than or equal to 120"},
-		{`## Job`, "## Overview"}, {`## Job`, "## ジョブ概要"}, {`## (Input|Output) fields`, "## $1 file layout"}, {`Business rules`, "Pricing rules"},
+		{`## Job`, "## シ\u3099ョフ\u3099"}, {`## Job`, "## Overview"}, {`## Job`, "## ジョブ概要"}, {`## (Input|Output) fields`, "## $1 file layout"}, {`Business rules`, "Pricing rules"},
 		{`## States`, "## Life of a ticket"}, {`## Tables`, "## Tables used"}, {`## Interruptions`, "## Failure scenarios"},
 		{`\| CSV`, "| CSV (RFC 4180), first row is the header, optional BOM"}, {`\| CSV`, "| CSV（見出し行あり）"}, {`\| 1000`, "| about 1,000 records per night"},
 		{`\| Invalid record`, "| On invalid record"}, {`nothing stored, exit 2`, "exit 2, database untouched"}, {`\| kill`, "| プロセスを強制終了"},

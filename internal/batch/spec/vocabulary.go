@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/testvet/testvet/internal/batch/formula"
 )
 
@@ -116,12 +118,12 @@ func fold(text string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, text)
+	}, norm.NFC.String(text))
 }
 
 // plain makes prose ready for matching: narrow, lower case, single spaces and no markup.
 func plain(text string) string {
-	text = strings.NewReplacer("`", "", "**", "").Replace(strings.Map(formula.Narrow, text))
+	text = strings.NewReplacer("`", "", "**", "").Replace(strings.Map(formula.Narrow, norm.NFC.String(text)))
 	return strings.ToLower(strings.Join(strings.Fields(text), " "))
 }
 
