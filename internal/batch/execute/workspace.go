@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/batch/spec"
 )
 
@@ -27,13 +28,24 @@ type workspace struct {
 	*original
 	jobFolder string // the specification's, from the root
 	scratch   string
-	mention   *regexp.Regexp // of the root, in an argument or a variable
+	mentions  []mention
 
 	mutex sync.Mutex
 	idle  []string
 }
 
+// mention finds a real folder in an argument or a variable.
+type mention struct {
+	*regexp.Regexp
+	name string // what follows the root in the path of its copy
+}
+
+func mentionOf(folder, name string) mention {
+	return mention{regexp.MustCompile(`(^|[=:; ])` + regexp.QuoteMeta(folder) + `($|[/\\:; ])`), name}
+}
+
 // newWorkspace copies the whole project, or if that is too large, as much as the commands' own paths need.
+// The first command is the job.
 func newWorkspace(project, jobFolder string, commands []spec.Command) (*workspace, error) {
 	jobFolder, err := filepath.EvalSymlinks(jobFolder)
 	if err != nil {
@@ -51,7 +63,17 @@ func newWorkspace(project, jobFolder string, commands []spec.Command) (*workspac
 		return nil, fmt.Errorf("the job runs in a copy of %s, which cannot be made: %w; put the specification into a folder with only what the job needs", needed, err)
 	}
 	w.jobFolder, _ = filepath.Rel(w.root, jobFolder) // it lies within
-	w.mention = regexp.MustCompile(`(^|[=:; ])` + regexp.QuoteMeta(w.root) + `($|[/\\:; ])`)
+	w.mentions = []mention{mentionOf(w.root, "")}
+	for i, folder := range foldersNamed(commands[0]) {
+		if slices.ContainsFunc(w.mentions, func(m mention) bool { return m.MatchString(folder) }) {
+			continue
+		}
+		name := fmt.Sprint(".outside", i)
+		if err := w.add(name, folder, nil); err != nil {
+			return nil, fmt.Errorf("the command names a path in %s, which cannot be copied: %w; move what the job needs from there beside the specification", folder, err)
+		}
+		w.mentions = append(w.mentions, mentionOf(folder, string(filepath.Separator)+name))
+	}
 	if w.scratch, err = os.MkdirTemp("", "testvet-batch-"); err != nil {
 		return nil, cannotWrite(err)
 	}
@@ -61,14 +83,44 @@ func newWorkspace(project, jobFolder string, commands []spec.Command) (*workspac
 // climb counts the folders by which the commands' paths go up.
 func climb(commands []spec.Command) (most int) {
 	for _, command := range commands {
-		for _, word := range slices.Concat(command.Env, command.Args) {
-			for _, part := range strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("=: ", r) }) {
-				steps := strings.Split(filepath.ToSlash(filepath.Clean(part)), "/")
-				most = max(most, len(slices.DeleteFunc(steps, func(step string) bool { return step != ".." })))
-			}
+		for _, path := range possiblePaths(command) {
+			steps := strings.Split(filepath.ToSlash(filepath.Clean(path)), "/")
+			most = max(most, len(slices.DeleteFunc(steps, func(step string) bool { return step != ".." })))
 		}
 	}
 	return most
+}
+
+func possiblePaths(command spec.Command) (paths []string) {
+	for _, word := range slices.Concat(command.Env, command.Args) {
+		_, value, _ := strings.Cut(word, "=")
+		paths = append(append(paths, word, value), strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("=: ", r) })...)
+	}
+	return paths
+}
+
+// foldersNamed lists the folders of a command's absolute paths, outer ones first, except those of
+// the system and of installed or compiled programs.
+func foldersNamed(command spec.Command) (folders []string) {
+	installed := regexp.MustCompile(`(?i)^(?:[a-z]:)?/(?:$|(?:usr|etc|dev|proc|sys|lib\w*|nix|windows|program files[^/]*)(?:/|$))|/s?bin$`)
+	for _, path := range possiblePaths(command) {
+		info, err := os.Stat(path)
+		if err != nil || !filepath.IsAbs(path) || path == command.Args[0] && !isScript(path) {
+			continue
+		}
+		if path = filepath.Clean(path); !info.IsDir() {
+			path = filepath.Dir(path)
+		}
+		if !installed.MatchString(filepath.ToSlash(path)) {
+			folders = append(folders, path)
+		}
+	}
+	slices.Sort(folders)
+	return folders
+}
+
+func isScript(path string) bool {
+	return source.HeadMatches(path, func(head string) bool { return strings.HasPrefix(head, "#!") })
 }
 
 func within(folder, path string) bool {
@@ -102,9 +154,13 @@ func (w *workspace) giveBack(ctx context.Context, root string, written func(name
 	}
 }
 
-// redirect points the absolute paths into the project at a copy.
+// redirect points the absolute paths into what is copied at a copy.
 func (w *workspace) redirect(text, root string) string {
-	return w.mention.ReplaceAllString(text, "${1}"+strings.ReplaceAll(root, "$", "$$")+"${2}")
+	const pending = "\x00" // so that no folder is found again in the path of the copy
+	for _, m := range w.mentions {
+		text = m.ReplaceAllString(text, "${1}"+pending+m.name+"${2}")
+	}
+	return strings.ReplaceAll(text, pending, root)
 }
 
 // environment is what a job needs changed in ours to stay in a copy.
