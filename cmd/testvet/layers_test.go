@@ -40,6 +40,22 @@ var owners = map[string]string{
 	"github.com/spf13/cobra":            "internal/cli",
 }
 
+// A rule family that serves every language reads the model alone.
+func TestNeutralRulesImportNoFrontend(t *testing.T) {
+	imports := importsByPackage(t)
+	for _, family := range []string{"design", "flaky", "snapshot"} {
+		pkg := "rules/internal/" + family
+		if len(imports[pkg]) == 0 {
+			t.Errorf("%s has no imports; was it moved?", pkg)
+		}
+		for _, imported := range imports[pkg] {
+			if within(imported, module+"internal/lang") {
+				t.Errorf("%s imports %s; add the fact to the model instead", pkg, imported)
+			}
+		}
+	}
+}
+
 func within(pkg, subtree string) bool { return strings.HasPrefix(pkg+"/", subtree+"/") }
 
 func placeOf(pkg string) (entry string, layer int) {

@@ -31,7 +31,7 @@ func ReachesHost(argument int, instead string) model.API {
 
 // builds is the row of a call whose result is its parts, joined.
 func builds(call *model.Value, parts []*model.Value) *model.API {
-	return &model.API{Effects: model.Format | model.Pure, Unit: 1, Operand: Join(call, parts...)}
+	return &model.API{Effects: model.Format | model.Pure, Keeps: true, Operand: Join(call, parts...)}
 }
 
 // Printf is the row of a function like sprintf. It reads a format that may build an address or a
@@ -72,7 +72,7 @@ func Joins(separator string) model.API {
 
 // Home is the row of a call that gives the user's home folder, which the rules know as "~".
 func Home(call *model.Value) *model.API {
-	return &model.API{Effects: model.Pure, Unit: 1, Operand: Text(call, "~")}
+	return &model.API{Effects: model.Pure, Keeps: true, Operand: Text(call, "~")}
 }
 
 // Getenv refines a call that reads a variable of the environment.

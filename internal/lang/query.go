@@ -35,7 +35,7 @@ func Query(r model.Resolver, call *model.Value) *model.API {
 
 // UnorderedRows is the row of a query without the named way to order it. Small tables mostly answer in the order of their keys.
 func UnorderedRows(orderBy string) *model.API {
-	return &model.API{Effects: model.Unordered, Unsure: true, Instead: "add `" + orderBy + "`, or sort both sides"}
+	return &model.API{Effects: model.Unordered, MayBeHarmless: true, Instead: "add `" + orderBy + "`, or sort both sides"}
 }
 
 // BuiltQuery returns the first call of a query builder's chain, and whether each link is among

@@ -20,7 +20,7 @@ func Setter(call *model.Value, function *model.Block, keyOf func(target *model.V
 		if given := storedArgument(call, function, assign); given != nil && !IsEmpty(given) && !handsBackUndo(function) {
 			// What is stored on a condition may be refused, and what is no literal may be the old value.
 			isPlain := assign.In == function && function.IsParam(assign.Arg(0)) && given.IsLiteral()
-			return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: !isPlain}
+			return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, MayBeHarmless: !isPlain}
 		}
 	}
 	if keys == nil || slices.ContainsFunc(call.Args, func(argument *model.Value) bool { return !IsEmpty(argument) }) {

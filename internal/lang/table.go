@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -58,4 +59,11 @@ func MadeUp(method string) model.Effect {
 		return model.Random | model.Unique | model.Repeats
 	}
 	return model.Random | model.Unique
+}
+
+// OnlySteps reports whether the rest of a symbol's path is a few steps, all from a list.
+func OnlySteps(rest string, allowed ...string) bool {
+	const few = 3
+	steps := strings.FieldsFunc(rest, func(r rune) bool { return r == '.' })
+	return len(steps) <= few && !slices.ContainsFunc(steps, func(step string) bool { return !slices.Contains(allowed, step) })
 }

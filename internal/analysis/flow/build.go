@@ -301,6 +301,7 @@ func (b *builder) catching(arms []*model.Block) {
 	throwing := b.within(model.Catch, func() { b.block(arms[0], fork) }).leaving
 	ends := []id{b.tail}
 	thrown := b.add(append(throwing, fork)...)
+	b.nodes[thrown].ends = !b.linked // by syntax alone, a try runs to its end
 	for _, handler := range arms[1:] {
 		b.block(handler, thrown)
 		b.regions[handler].fork, ends = fork, append(ends, b.tail)

@@ -51,6 +51,7 @@ type graph struct {
 	exit     id
 
 	orders     [2][]id // see precedes
+	reach      []id    // the last node of the body that each node leads to
 	dominators []interval
 }
 
@@ -59,7 +60,9 @@ type analysis struct {
 	plainOnce sync.Once
 	plain     *graph
 	linked    *graph
-	facts     map[Fact]*holding
+	facts     map[fact]*holding
+	skipOnce  sync.Once
+	skipped   bool
 
 	mutex    sync.Mutex
 	entering map[*model.Var]model.Write

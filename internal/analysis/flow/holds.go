@@ -17,10 +17,10 @@ const (
 	Must
 )
 
-// Fact is a state that some effects start and others end, where their Covers match its key.
-type Fact struct {
-	Starts, Ends model.Effect
-	Key          string
+// fact is a state that some effects start and others end, where their Covers match its key.
+type fact struct {
+	starts, ends model.Effect
+	key          string
 }
 
 // holding is where a fact holds in one function.
@@ -37,36 +37,36 @@ type holding struct {
 // Under tells whether an effect that cancels an event is in force when that happens: from earlier
 // in the test, a hook or suite around it, a setup file or the runner's settings.
 func Under(event *model.Event, effect model.Effect) Certainty {
-	fact := Fact{Starts: effect, Key: event.Key}
+	state := fact{starts: effect, key: event.Key}
 	switch effect {
 	case model.FakeClock:
-		fact.Ends = model.RealClock
+		state.ends = model.RealClock
 	case model.Seed:
-		fact.Ends = model.Unseed
+		state.ends = model.Unseed
 	}
 	owner := event.In.Owner()
-	known := fact.in(owner)
+	known := state.in(owner)
 	if known.nodes == nil && !owner.Bodiless {
 		return known.entering
 	}
-	state, events := known.entering, owner.Events
+	certainty, events := known.entering, owner.Events
 	if !owner.Bodiless {
 		g := graphOf(owner)
 		at := g.nodeOf(event.At)
-		state, events = known.nodes[at], g.nodes[at].events
+		certainty, events = known.nodes[at], g.nodes[at].events
 	}
-	return fact.after(state, events[:max(slices.Index(events, event), 0)])
+	return state.after(certainty, events[:max(slices.Index(events, event), 0)])
 }
 
-func (f Fact) changedBy(event *model.Event) bool {
-	return event.Has(f.Starts|f.Ends) && event.Cancels(f.Key)
+func (f fact) changedBy(event *model.Event) bool {
+	return event.Has(f.starts|f.ends) && event.Cancels(f.key)
 }
 
-func (f Fact) after(state Certainty, events []*model.Event) Certainty {
+func (f fact) after(state Certainty, events []*model.Event) Certainty {
 	for _, event := range events {
 		switch {
 		case !f.changedBy(event):
-		case event.Has(f.Starts):
+		case event.Has(f.starts):
 			state = Must
 		default:
 			state = Never
@@ -75,11 +75,11 @@ func (f Fact) after(state Certainty, events []*model.Event) Certainty {
 	return state
 }
 
-func (f Fact) in(owner *model.Block) *holding {
+func (f fact) in(owner *model.Block) *holding {
 	known := analysisOf(owner)
 	if known.facts[f] == nil {
 		if known.facts == nil {
-			known.facts = map[Fact]*holding{}
+			known.facts = map[fact]*holding{}
 		}
 		known.facts[f] = f.through(owner, f.entering(owner))
 	}
@@ -87,7 +87,7 @@ func (f Fact) in(owner *model.Block) *holding {
 }
 
 // entering follows the life cycle to the start of a function.
-func (f Fact) entering(function *model.Block) Certainty {
+func (f fact) entering(function *model.Block) Certainty {
 	if function.Parent == nil {
 		return Never
 	}
@@ -112,7 +112,7 @@ func (f Fact) entering(function *model.Block) Certainty {
 	return f.prepare(around, state, nil)
 }
 
-func (f Fact) through(function *model.Block, state Certainty) *holding {
+func (f fact) through(function *model.Block, state Certainty) *holding {
 	made := &holding{entering: state}
 	made.nodes, made.leaving = f.run(function, state)
 	if made.prepared = made.leaving; len(function.Hooks) > 0 {
@@ -123,7 +123,7 @@ func (f Fact) through(function *model.Block, state Certainty) *holding {
 }
 
 // prepare runs a suite's before hooks, and notes the state that each of them meets.
-func (f Fact) prepare(suite *model.Block, state Certainty, met map[*model.Block]Certainty) Certainty {
+func (f fact) prepare(suite *model.Block, state Certainty, met map[*model.Block]Certainty) Certainty {
 	for _, role := range []model.Role{model.BeforeAll, model.BeforeEach} {
 		for _, hook := range suite.Hooks {
 			if hook.Role != role {
@@ -138,7 +138,7 @@ func (f Fact) prepare(suite *model.Block, state Certainty, met map[*model.Block]
 	return state
 }
 
-func (f Fact) run(function *model.Block, state Certainty) (nodes []Certainty, leaving Certainty) {
+func (f fact) run(function *model.Block, state Certainty) (nodes []Certainty, leaving Certainty) {
 	if function.Bodiless || !slices.ContainsFunc(function.Events, f.changedBy) {
 		return nil, f.after(state, function.Events)
 	}
@@ -161,17 +161,15 @@ func (f Fact) run(function *model.Block, state Certainty) (nodes []Certainty, le
 	return nodes, out[g.exit]
 }
 
-// Undone tells on how many of the passing paths from a value to the end of its function an event undoes it.
+// Undone tells on how many of the passing paths from a value to the end of its function one of some events happens.
 // A deferred event counts from where it is registered, also before the value.
-func Undone(v *model.Value, undoes func(*model.Event) bool) Certainty {
+func Undone(v *model.Value, ways []*model.Event) Certainty {
 	owner := v.In.Owner()
-	var g *graph
-	barriers := map[id]bool{}
-	for _, event := range owner.Events {
-		if !undoes(event) {
-			continue
-		}
-		g = graphOf(owner)
+	if len(ways) == 0 {
+		return Never
+	}
+	g, barriers := graphOf(owner), map[id]bool{}
+	for _, event := range ways {
 		at, lasting := g.nodeOf(event.At), event.Role == model.Deferred
 		if deferred := event.In.Enclosing(model.Deferred); deferred != nil && deferred.Within(owner) && !v.In.Within(deferred) {
 			at, lasting = g.regions[deferred].fork, true
@@ -180,9 +178,6 @@ func Undone(v *model.Value, undoes func(*model.Event) bool) Certainty {
 			return Must
 		}
 		barriers[at] = true
-	}
-	if g == nil {
-		return Never
 	}
 	return g.blocked(g.nodeOf(v), barriers)
 }

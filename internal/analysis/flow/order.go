@@ -7,7 +7,9 @@ import (
 )
 
 // Reachable reports whether a value can be evaluated: no jump cuts it off, and something uses each function around it.
-func Reachable(v *model.Value) bool {
+func Reachable(v *model.Value) bool { return reachable(v, true) }
+
+func reachable(v *model.Value, followsUses bool) bool {
 	for ; v != nil; v = ownerOf(v.In).Value {
 		owner := ownerOf(v.In)
 		if len(owner.Exits) > 0 && owner.Shape == model.Function {
@@ -20,7 +22,8 @@ func Reachable(v *model.Value) bool {
 		}
 		if named := owner.Holder; named != nil {
 			// Where a named function is written does not say when it runs.
-			return len(named.Reads) > 0 || named.In.Func().Shape != model.Function
+			return named.In.Func().Shape != model.Function ||
+				slices.ContainsFunc(named.Reads, func(use *model.Value) bool { return !followsUses || reachable(use, false) })
 		}
 	}
 	return true
@@ -40,7 +43,7 @@ func Unavoidable(v *model.Value) bool {
 		return true
 	}
 	g := plainGraph(function)
-	return g.dominates(g.nodeOf(v), g.exit) || v.Is(model.Throw) && !g.nodes[g.exit].live
+	return g.dominates(g.nodeOf(v), g.exit) || v.In == function && !g.nodes[g.exit].live
 }
 
 // Precedes reports whether b can be evaluated after a, without going round a loop. A callback counts from
@@ -120,18 +123,26 @@ func phaseOf(v *model.Value) int {
 }
 
 // precedes reports whether a path leads from one node to another. It does if the first is ahead in two depth-first
-// orders, one that takes each fork's arms from the left and one from the right: exactly so unless jumps cross.
+// orders, one that takes each fork's arms from the left and one from the right, and does not return before the
+// second. Where a break or continue crosses other paths, it may say so wrongly.
 func (g *graph) precedes(from, to id) bool {
 	if from >= to {
 		return false
 	}
 	g.order()
-	return g.orders[0][from] > g.orders[0][to] && g.orders[1][from] > g.orders[1][to]
+	return (to <= g.reach[from] || to >= g.returned) && g.orders[0][from] > g.orders[0][to] && g.orders[1][from] > g.orders[1][to]
 }
 
 func (g *graph) order() {
 	if g.orders[0] != nil {
 		return
+	}
+	g.reach = make([]id, len(g.nodes))
+	for at := g.returned - 1; at >= entry; at-- {
+		g.reach[at] = at
+		for _, next := range g.nodes[at].succs {
+			g.reach[at] = max(g.reach[at], g.reach[next])
+		}
 	}
 	for side := range g.orders {
 		finished, count := make([]id, len(g.nodes)), id(0)

@@ -10,6 +10,7 @@ import (
 type Marks struct {
 	*graph
 	marked         []bool
+	bars           []bool // the marks, and each choice that has a mark fail the test in one arm, and so is a check itself
 	next, previous []id   // the nearest marked node that can run after and before each node
 	unmarkedTo     []bool // a passing path from the entry gets here without a mark
 	unmarkedFrom   []bool // and one gets from here to the exit
@@ -19,27 +20,44 @@ type Marks struct {
 func Mark(block *model.Block, picks func(step *model.Value, events []*model.Event) bool) *Marks {
 	g := graphOf(ownerOf(block))
 	count := len(g.nodes)
-	flags, links := make([]bool, 3*count), make([]id, 2*count)
-	m := &Marks{graph: g, marked: flags[:count], unmarkedTo: flags[count : 2*count], unmarkedFrom: flags[2*count:], next: links[:count], previous: links[count:]}
+	flags, links := make([]bool, 4*count), make([]id, 2*count)
+	m := &Marks{
+		graph: g, marked: flags[:count], unmarkedTo: flags[count : 2*count], unmarkedFrom: flags[2*count : 3*count], bars: flags[3*count:],
+		next: links[:count], previous: links[count:],
+	}
 	for at := range g.nodes {
 		n := &g.nodes[at]
 		m.marked[at] = n.step != nil && n.reached && picks(n.step, n.events)
+		if m.bars[at] = m.marked[at]; m.marked[at] && n.ends && n.step.In.Shape == model.Branch {
+			m.bars[g.regions[n.step.In].fork] = true
+		}
+	}
+	m.lookBack()
+	m.lookAhead()
+	return m
+}
+
+func (m *Marks) lookBack() {
+	for at := range m.nodes {
+		n := &m.nodes[at]
 		m.previous[at], m.unmarkedTo[at] = none, at == int(entry)
 		for _, pred := range n.preds {
 			m.previous[at] = max(m.previous[at], m.orSelf(pred, m.previous))
-			m.unmarkedTo[at] = m.unmarkedTo[at] || m.unmarkedTo[pred] && !m.marked[pred] && !g.nodes[pred].ends
+			m.unmarkedTo[at] = m.unmarkedTo[at] || m.unmarkedTo[pred] && !m.bars[pred] && !m.nodes[pred].ends
 		}
 	}
-	for at, n := range slices.Backward(g.nodes) {
-		m.next[at], m.unmarkedFrom[at] = none, at == int(g.exit)
+}
+
+func (m *Marks) lookAhead() {
+	for at, n := range slices.Backward(m.nodes) {
+		m.next[at], m.unmarkedFrom[at] = none, at == int(m.exit)
 		for _, succ := range n.succs {
 			if found := m.orSelf(succ, m.next); found != none && (m.next[at] == none || found < m.next[at]) {
 				m.next[at] = found
 			}
-			m.unmarkedFrom[at] = m.unmarkedFrom[at] || !n.ends && m.unmarkedFrom[succ] && !m.marked[succ]
+			m.unmarkedFrom[at] = m.unmarkedFrom[at] || !n.ends && m.unmarkedFrom[succ] && !m.bars[succ]
 		}
 	}
-	return m
 }
 
 // MarkEffects picks the steps that have any of the effects.
@@ -86,7 +104,7 @@ func (m *Marks) AvoidedFrom(arm *model.Block) bool { return m.unmarkedFrom[m.reg
 // AvoidedAround reports whether the function can come to the choice of an arm and pass without any mark at all.
 func (m *Marks) AvoidedAround(arm *model.Block) bool {
 	fork := m.regions[arm].fork
-	return m.unmarkedTo[fork] && !m.marked[fork] && m.unmarkedFrom[fork]
+	return m.unmarkedTo[fork] && !m.bars[fork] && m.unmarkedFrom[fork]
 }
 
 // AfterArms returns the first mark that can run after the statement that an arm belongs to, or nil.

@@ -13,11 +13,15 @@ func (l *linker) decodeAssertions() {
 		switch guard := event.In; {
 		case l.decodeHelper(event):
 		case event.Has(model.Fail):
+			failsIf := !guard.Else
+			if spares := returnBefore(event.At); spares != nil {
+				guard, failsIf = spares, spares.Else
+			}
 			if guard.Shape == model.Branch && guard.Cond != nil && !guards[guard] && !event.Sometimes {
 				guards[guard] = true
 				l.file.Asserts = append(l.file.Asserts, &model.Assertion{
 					Start: event.At, Call: event.At, Guard: guard,
-					Subject: guard.Cond, Relation: model.Truthy, Negated: !guard.Else,
+					Subject: guard.Cond, Relation: model.Truthy, Negated: failsIf,
 				})
 			}
 		case event.Site != event.At || !event.At.Is(model.Call):
@@ -29,6 +33,23 @@ func (l *linker) decodeAssertions() {
 		}
 	}
 	slices.SortStableFunc(l.file.Asserts, func(a, b *model.Assertion) int { return cmp.Compare(a.Start.Span.Lo, b.Start.Span.Lo) })
+}
+
+// returnBefore returns the arm of `if ok { return }` that comes right before a failure, or nil.
+func returnBefore(failure *model.Value) *model.Block {
+	if !failure.IsStep() {
+		return nil
+	}
+	for _, step := range slices.Backward(failure.In.Steps[:failure.Order-failure.In.Order]) {
+		if failure.Span.Contains(step.Span) {
+			continue
+		}
+		if arm := step.In; step.Is(model.Return) && arm.Shape == model.Branch && arm.Parent == failure.In && len(arm.Arms) == 1 && len(arm.Steps) == 1 {
+			return arm
+		}
+		break
+	}
+	return nil
 }
 
 func (l *linker) decodeCall(event *model.Event) {
@@ -92,7 +113,7 @@ func (l *linker) decodeHelper(event *model.Event) bool {
 	}
 	helper, inner := event.Site.In.Func(), &model.Assertion{Call: event.Site, Relation: event.Relation, Negated: event.Negated}
 	switch guard := event.Site.In; {
-	case helper != l.Body(event.At) || len(l.summary(helper).events) != 1 || len(helper.Assigns) > 0 || returnsEarly(helper, event.Site):
+	case helper != l.Body(event.At) || len(l.summary(helper).events) != 1 || len(helper.Assigns) > 0 || returnsEarly(helper, cmp.Or(guard.Cond, event.Site)):
 		return false
 	case event.Has(model.Assert) && guard == helper:
 		inner.Subject, inner.Expected = event.OperandOf(event.Site), expectedBy(event)
@@ -100,10 +121,10 @@ func (l *linker) decodeHelper(event *model.Event) bool {
 		inner.Subject, inner.Relation, inner.Negated = guard.Cond, model.Truthy, !guard.Else
 	}
 	argument := func(operand *model.Value) *model.Value {
-		if !operand.Is(model.Ref) || operand.Var.In != helper {
+		if !operand.Is(model.Ref) || operand.Var.In != helper || operand.Var.Param == 0 {
 			return nil
 		}
-		return event.At.Arg(operand.Var.Param - 1)
+		return event.At.ArgFor(operand.Var)
 	}
 	demands := l.file.Demands(inner)
 	if len(demands) != 1 || argument(demands[0].Left) == nil || demands[0].Tolerance != nil || demands[0].Right != nil && argument(demands[0].Right) == nil {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 )
 
@@ -28,7 +29,7 @@ func (l *linker) constant(v *model.Value, in *frame) (*model.Value, *frame) {
 		case v.Is(model.Member), v.Is(model.Index):
 			found := l.origin(v, in)
 			return found.value, found.frame
-		case v.Is(model.Call) && l.API(v).Has(model.Pure) && l.API(v).Unit == 1:
+		case v.Is(model.Call) && l.API(v).Has(model.Pure) && l.API(v).Keeps:
 			v = l.API(v).OperandOf(v) // a conversion that keeps the value
 		default:
 			return v, in
@@ -122,7 +123,7 @@ func (l *linker) Field(object *model.Value, name string) *model.Value {
 
 // Varies implements model.Resolver.
 func (l *linker) Varies(v *model.Value) bool {
-	for part := range v.Sources {
+	for part := range flow.Sources(v) {
 		if l.API(part).Has(model.Clock | model.Random) {
 			return true
 		}

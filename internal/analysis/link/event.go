@@ -21,7 +21,7 @@ func (l *linker) events(step *model.Value) []*model.Event {
 		return append(l.through(step, l.summary(body)), l.handedChecks(step)...)
 	}
 	api := l.API(step)
-	if api.Effects&^(model.Pure|model.Log|model.Format|model.Compare|model.OrNull|model.Solid|model.KeepsOrder|model.Releases) == 0 {
+	if api.Effects&^(model.Pure|model.Log|model.Format|model.Compare|model.OrNull|model.NeverNull|model.KeepsOrder|model.Releases) == 0 {
 		if !step.Is(model.Call) || isDeclaration(api.Role) {
 			return nil
 		}

@@ -98,7 +98,7 @@ func hookOf(suite *model.Block, role model.Role, events []*model.Event) *model.B
 	for _, event := range events {
 		own := *event
 		own.In = hook
-		hook.Events = append(hook.Events, &own)
+		hook.Add(&own)
 	}
 	return hook
 }
@@ -126,7 +126,7 @@ func (l *linker) record(events []*model.Event, in *model.Block) {
 	owner := in.Owner()
 	for _, event := range events {
 		event.In = in
+		owner.Add(event)
 	}
-	owner.Events = append(owner.Events, events...)
 	l.file.Events = append(l.file.Events, events...)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 )
 
@@ -39,7 +40,7 @@ type frame struct {
 func (f *frame) argument(param *model.Var) (*model.Value, *frame, bool) {
 	for ; f != nil; f = f.outer {
 		if f.function == param.In {
-			return f.call.Arg(param.Param - 1), f.caller, true
+			return f.call.ArgFor(param), f.caller, true
 		}
 	}
 	return nil, nil, false
@@ -112,7 +113,7 @@ func (l *linker) variable(use *model.Value, in *frame) origin {
 	if variable.Param > 0 {
 		return l.parameter(variable, in)
 	}
-	found := l.origin(use.LastWrite().Value, in)
+	found := l.origin(flow.LastWrite(use).Value, in)
 	if !found.known() && variable.Type != nil {
 		return l.whole(l.origin(variable.Type, nil))
 	}
@@ -135,7 +136,7 @@ func (l *linker) parameter(param *model.Var, in *frame) origin {
 	}
 	if !bound {
 		if call := l.firstCall(param.In); call != nil {
-			return l.objectOnly(l.origin(call.Arg(param.Param-1), nil))
+			return l.objectOnly(l.origin(call.ArgFor(param), nil))
 		}
 	}
 	return l.objectOnly(l.origin(defaultOf(param), in))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 )
 
@@ -83,9 +84,9 @@ func (l *linker) summariseStep(made *summary, function *model.Block, step *model
 		if event.Has(model.Sleep) {
 			// A blocking helper that has a result, as a step of a fluent fixture does, is called for that result.
 			hasResult := !event.Async && len(function.Returns) > 0 && !function.Returns[0].Span.Contains(step.Span)
-			event.Buried = event.Buried || hasResult || l.doesMoreThan(function, step)
+			event.AmongSteps = event.AmongSteps || hasResult || l.doesMoreThan(function, step)
 		}
-		if function.File.Product && (!event.Has(model.Sleep) || event.Buried || l.isUnderTest(function.File)) {
+		if function.File.Product && (!event.Has(model.Sleep) || event.AmongSteps || l.isUnderTest(function.File)) {
 			continue // what the product does is not the test's doing, but for a plain sleep function
 		}
 		if at.role == model.Deferred && event.Has(model.SetGlobal) {
@@ -124,7 +125,7 @@ func (l *linker) passedOn(event *model.Event, function *model.Block, at place) m
 	case at.role == model.Retried:
 		event.Effects |= model.Retries
 	case event.Has(model.Sleep):
-		if at.role == model.Inline && !event.Sometimes && !returnsEarly(function, event.At) && (!event.Async || event.At.Awaited() || isHandedBack(event.At, function)) {
+		if at.role == model.Inline && !event.Sometimes && !returnsEarly(function, event.At) && (!event.Async || l.isAwaited(event.At) || isHandedBack(event.At, function)) {
 			effects |= model.Sleep
 		}
 	case event.Has(model.Random | model.Clock):
@@ -214,22 +215,32 @@ func (l *linker) runsInSuite(block *model.Block) bool {
 	return l.role(function) == model.Suite
 }
 
+// isAwaited also accepts a promise that is awaited among others.
+func (l *linker) isAwaited(promise *model.Value) bool {
+	if all := promise.Parent.PassedTo(); promise.Parent.Is(model.List) && l.API(all).Has(model.Pure) {
+		promise = all
+	}
+	return promise.Awaited()
+}
+
 // isHandedBack reports whether a function returns the variable that holds a promise.
 func isHandedBack(promise *model.Value, function *model.Block) bool {
 	return promise.Parent.Is(model.Assign) && slices.ContainsFunc(function.Returns, func(result *model.Value) bool {
-		return result.Is(model.Ref) && len(result.Var.Reads) == 1 && result.LastWrite().At == promise.Parent
+		return result.Is(model.Ref) && len(result.Var.Reads) == 1 && flow.LastWrite(result).At == promise.Parent
 	})
 }
 
+// returnsEarly reports whether a function can return before it gets to a step, or to the callback that holds it.
 func returnsEarly(function *model.Block, step *model.Value) bool {
-	return slices.ContainsFunc(function.Exits, func(exit *model.Value) bool {
-		return exit.Is(model.Return) && exit.In.Func() == function && exit.Before(step)
-	})
+	for step.In.Func() != function && step.In.Func().Value != nil {
+		step = step.In.Func().Value
+	}
+	return function.Shape == model.Function && !flow.Unavoidable(step)
 }
 
 // followsCallback reports whether a function has called one of its parameters before a step.
 func followsCallback(function *model.Block, step *model.Value) bool {
-	return slices.ContainsFunc(function.Calls, func(call *model.Value) bool { return call.Before(step) && function.IsParam(call.X) })
+	return slices.ContainsFunc(function.Calls, func(call *model.Value) bool { return function.IsParam(call.X) && flow.Precedes(call, step) })
 }
 
 // doesMoreThan reports whether a function makes a call that is no part of one step.
@@ -245,7 +256,7 @@ func (l *linker) isReturned(value *model.Value, function *model.Block) bool {
 	returned, shared := false, false
 	// Picking one of an object's own parts, such as a cluster's servers, is a choice among equals.
 	isOwnPart := func(collection *model.Value) bool {
-		for part := range collection.Sources {
+		for part := range flow.Sources(collection) {
 			if part.Is(model.Member) && part.CalledBy() == nil && !part.X.Is(model.Import) {
 				return true
 			}
@@ -255,7 +266,7 @@ func (l *linker) isReturned(value *model.Value, function *model.Block) bool {
 	if api := l.API(value); api.Has(model.Shuffles) && isOwnPart(api.OperandOf(value)) {
 		return false
 	}
-	model.Follow(l, value, true, func(from, into *model.Value, _ bool) (bool, bool) {
+	flow.Follow(l, value, true, func(from, into *model.Value, _ bool) (bool, bool) {
 		if into.Is(model.Index) && from != into.X && isOwnPart(into.X) {
 			return true, false
 		}

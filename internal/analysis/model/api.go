@@ -50,6 +50,7 @@ const (
 	Acts     // makes a browser start on something, and returns before that is done
 	Glances  // with a check: it looks at the page once
 	Signals  // tells others through a channel, wait group or emitter, which is Arg
+	Locks    // takes the lock in Arg; Negated, gives it back
 	Serves   // runs the functions in its arguments on goroutines of its own
 	Recovers // turns a panic of its goroutine into a failure of the test
 	Releases // closes or removes Arg, which is of no use afterwards
@@ -66,13 +67,13 @@ const (
 
 	Log        // prints its arguments and nothing else
 	Format     // turns its arguments into text
-	Pure       // changes nothing; with Unit 1 it keeps Arg's value, and with Relation Length it counts
+	Pure       // changes nothing; with Keeps it gives Arg's value, and with Relation Length it counts
 	Appends    // adds its arguments to Arg
 	Sort       // sorts Arg in place, or gives a result that does not depend on Arg's order
 	Unordered  // gives elements in no fixed order
 	KeepsOrder // gives its operands' elements, or one for each, in their order
 	OrNull     // gives null, never undefined, when it finds nothing
-	Solid      // gives a list, promise or other object even when it finds nothing
+	NeverNull  // gives a list, promise or other object even when it finds nothing
 
 	// Checks is every way in which a call can fail a test.
 	Checks = Expect | Assert | Fail | MayAssert | Counts
@@ -87,6 +88,9 @@ const (
 // Address is the Key of a check that Glances at where the browser is, and not at what it shows.
 const Address = "address"
 
+// DriverClock is the Key of a Sleep in a browser's driver, which no fake clock reaches.
+const DriverClock = "driver"
+
 // Special values of API.Arg.
 const (
 	ReceiverArg = -1
@@ -95,13 +99,15 @@ const (
 
 // API is a row of a language's table: what a symbol does.
 type API struct {
-	Effects Effect
-	Arg     int
-	Operand *Value // stands in for Arg, where Refine found the operand somewhere else
-	Unit    time.Duration
-	Async   bool   // takes effect only when awaited
-	Unsure  bool   // it often does no harm: the code under test undoes it, or the order happens to hold
-	Instead string // what to write in its place, in the framework's own terms
+	Effects       Effect
+	Arg           int
+	Operand       *Value // stands in for Arg, where Refine found the operand somewhere else
+	Unit          time.Duration
+	Async         bool   // takes effect only when awaited
+	MayBeHarmless bool   // it often does no harm: the code under test undoes it, or the order happens to hold
+	Keeps         bool   // with Pure: its result is Arg's value, in another type or form
+	Simulated     bool   // with Sleep: it counts a game's time, which slows down with the machine
+	Instead       string // what to write in its place, in the framework's own terms
 
 	// Key names a clock, generator, client or piece of global state. An entry of Covers matches
 	// the same key and any longer one that goes on with ":"; "*" matches all.
@@ -157,6 +163,7 @@ type Dialect struct {
 	Settings []*API  // what the runner's configuration does around every test: FakeClock, Restore
 
 	SharedProcess     bool // test files run in one process, so state leaks from file to file
+	SingleThreaded    bool // nothing of the code under test runs while a test sleeps
 	DemandsAssertions bool // the runner complains of a test without one
 	AllowsUnchecked   bool // but the project has turned that complaint off
 	TypesOnly         bool // the file is type-checked and never run
@@ -164,10 +171,16 @@ type Dialect struct {
 	// TestsRunner is set in a runner's own repository, where tests that check nothing, wait or fail by chance are its input.
 	TestsRunner bool
 
-	// Advice says how to avoid an effect with this runner, for rows without Instead: Sleep, Clock,
-	// Random, Network, Listen, WriteFile, SetGlobal and Unordered; and how to use Assert, Counts
-	// (check that something throws) and FakeClock.
-	Advice map[Effect]string
+	// Advice says how to avoid an effect, for rows without Instead: Sleep, Random, Network, Listen, WriteFile,
+	// SetGlobal and Unordered; and how to use Assert, Counts (check that something throws) and FakeClock.
+	// It names only tools that the project has, in the version that it has.
+	Advice func(Effect) string
+	// Provides reports whether the file can use a package: in a version such as "6.7" or a later one, or in any.
+	Provides func(name, since string) bool
+	// IsOwnModule reports whether an import's specifier names code of the project.
+	IsOwnModule func(from *File, specifier string) bool
+	// IsWholeMarkup reports whether a value is all that a component or page renders.
+	IsWholeMarkup func(Resolver, *Value) bool
 
 	// Frontend is the frontend's own, for the rules that are written for its language alone.
 	Frontend any

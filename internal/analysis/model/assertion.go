@@ -27,6 +27,7 @@ const (
 	Snapshot       // equal to what a file of snapshots holds
 	InlineSnapshot // equal to the last expected value
 	HasClass
+	Called // a spy was, as often as the expected value says if there is one
 )
 
 // Matcher is the meaning of a name in a chain such as expect(x).not.toBe(y).
@@ -49,7 +50,7 @@ type Assertion struct {
 	Negated   bool
 	Subject   *Value // may be nil
 	Expected  []*Value
-	Guard     *Block // the branch that fails the test, as in: if got != want { t.Fatal() }
+	Guard     *Block // the branch that decides the failure, as in: if got != want { t.Fatal() }
 }
 
 // HasModifier reports whether a name such as "resolves" precedes the matcher.
@@ -143,7 +144,7 @@ func (d Demand) normal() Demand {
 // ExpectsNoMore reports whether an assertion says that something is absent, or has happened only so often.
 func (a *Assertion) ExpectsNoMore() bool {
 	if len(a.Expected) == 0 || a.Relation != Equal {
-		return a.Negated || a.Relation == Length || a.Relation == OtherRelation && len(a.Expected) == 1 && a.Expected[0].Is(Number)
+		return a.Negated || a.Relation == Length || (a.Relation == OtherRelation || a.Relation == Called) && len(a.Expected) == 1 && a.Expected[0].Is(Number)
 	}
 	expected := a.Expected[0]
 	return a.Negated || expected.Is(Null) || expected.Is(Number) || expected.Is(Bool) && expected.Num == 0 || expected.Is(List) && len(expected.Args) == 0

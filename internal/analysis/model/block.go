@@ -88,8 +88,9 @@ type Block struct {
 	Order                        uint32 // that of its first step
 
 	// Linking fills the rest.
-	Events []*Event // those of this function and the callbacks that run in place in it
-	Hooks  []*Block // of a suite or file, with those inherited from base classes and setup files
+	Events  []*Event // those of this function and the callbacks that run in place in it
+	effects Effect   // of all the events
+	Hooks   []*Block // of a suite or file, with those inherited from base classes and setup files
 
 	Flow atomic.Value // package flow's own
 }
@@ -167,10 +168,12 @@ func (b *Block) With(effects Effect) iter.Seq[*Event] { return filter(b.Events, 
 
 // Has reports whether b's marks or events have any of the effects.
 func (b *Block) Has(effects Effect) bool {
-	for range b.With(effects) {
-		return true
-	}
-	return b.Marks&effects != 0
+	return (b.Marks|b.effects)&effects != 0
+}
+
+// Add appends an event to b's.
+func (b *Block) Add(event *Event) {
+	b.Events, b.effects = append(b.Events, event), b.effects|event.Effects
 }
 
 // Inherits reports whether b or a block around it has any of the effects.

@@ -186,9 +186,6 @@ func (b *Builder) Call(callee *Value, args []*Value, span source.Span) *Value {
 func (b *Builder) Assign(target *Value, operator string, value *Value, span source.Span) *Value {
 	v := b.Compose(Assign, operator, target, []*Value{value}, span)
 	b.assigns, b.steps = append(b.assigns, v), append(b.steps, v)
-	if operator == Define && target.Is(Ref) && value.Is(Func) {
-		value.Block.Holder = target.Var
-	}
 	return v
 }
 
@@ -234,6 +231,9 @@ func (b *Builder) recordWrite(assign, target *Value) {
 	write := Write{At: assign, Value: b.parts[target]}
 	if target == assign.X && (assign.Name == Set || assign.Name == Define) {
 		write.Value = assign.Arg(0)
+	}
+	if assign.Name == Define && write.Value.Is(Func) {
+		write.Value.Block.Holder = target.Var
 	}
 	target.Var.Writes = append(target.Var.Writes, write)
 }

@@ -39,6 +39,8 @@ type File struct {
 	Imports  []*Value
 	Comments []source.Span
 	Unparsed []source.Span
+	// Named holds the arguments that name their parameter, with that name as the parameter spells it.
+	Named map[*Value]string
 
 	// Exports and ReExports are what other files can import. Only the file's own frontend reads them.
 	Exports   map[string]*Value

@@ -2,6 +2,7 @@ package model
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/syntax"
@@ -107,6 +108,20 @@ func (v *Value) Arg(index int) *Value {
 	return v.Args[index]
 }
 
+// ArgFor returns the argument that a call gives a parameter, by name or by place, or nil.
+func (v *Value) ArgFor(param *Var) *Value {
+	named := v.File().Named
+	for _, arg := range v.Args {
+		if name, isNamed := named[arg]; isNamed && name == param.Name {
+			return arg
+		}
+	}
+	if arg := v.Arg(param.Param - 1); named[arg] == "" {
+		return arg
+	}
+	return nil
+}
+
 // Receiver returns the object of a method call, or nil.
 func (v *Value) Receiver() *Value {
 	if v.Is(Call) && v.X.Is(Member) {
@@ -164,9 +179,6 @@ func (v *Value) Awaited() bool {
 	}
 	return v.Parent.Is(Await) || v.Parent.Is(Return)
 }
-
-// Before reports whether v is evaluated before other, in code that runs from top to bottom.
-func (v *Value) Before(other *Value) bool { return v.Span.Hi < other.Span.Hi }
 
 // Base returns the variable or expression at the start of a path such as a.b[c].
 func (v *Value) Base() *Value {
@@ -274,4 +286,18 @@ func (v *Var) Only() *Value {
 		return nil
 	}
 	return v.Writes[0].Value
+}
+
+// Same reports whether two expressions are written alike and name the same variables.
+func Same(a, b *Value) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	if a.Kind != b.Kind || a.Name != b.Name || a.Var != b.Var || a.Block != b.Block {
+		return false
+	}
+	if a.Kind == Opaque || a.Kind == Null {
+		return a.Source() == b.Source()
+	}
+	return a.Num == b.Num && Same(a.X, b.X) && slices.EqualFunc(a.Args, b.Args, Same)
 }

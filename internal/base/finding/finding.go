@@ -21,7 +21,10 @@ type Finding struct {
 	Test        testid.ID     // the test that holds it, if any
 	Wait        time.Duration // how long the reported call sleeps, if that is known
 	Fingerprint string        // survives moved lines and reformatting
-	Properties  map[string]any
+	// Series sets a finding apart when equal code is numbered for its fingerprint. A rule that learns to report a
+	// new kind of place names one, or that place would take the number under which a baseline holds a later one.
+	Series     string
+	Properties map[string]any
 }
 
 // Evidence is something that bears on how much a finding matters.

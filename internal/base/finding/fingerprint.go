@@ -26,7 +26,7 @@ func SetFingerprints(findings []Finding, file *source.File) {
 		if at := found.Location; at.File == file.Path && int(at.Span.Hi) <= len(file.Text) {
 			code = essence(file.Text, at.Span)
 		}
-		key := [4]string{found.Rule, found.Location.File, testid.Fold(found.Test.Name), code}
+		key := [4]string{found.Rule, found.Location.File, testid.Fold(found.Test.Name), code + found.Series}
 		found.Fingerprint = Fingerprint(key[0], key[1], key[2], key[3], strconv.Itoa(occurrences[key]))
 		occurrences[key]++
 	}

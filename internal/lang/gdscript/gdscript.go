@@ -78,7 +78,7 @@ func (f frontend) Load(files *workspace.View, src *source.File) (*model.File, er
 		Guess:             apis.Guess,
 		Matcher:           apis.Matcher,
 		Import:            l.member,
-		Advice:            apis.Advice(runner),
+		Advice:            l.adviser(runner),
 		SharedProcess:     true,
 		DemandsAssertions: runner != apis.GdUnit,
 		RejectsDuplicates: true,

@@ -3,6 +3,7 @@ package golang
 import (
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 )
 
@@ -51,7 +52,7 @@ func isFieldOfReceiver(member *model.Value) bool {
 
 // declaresWhole reports whether the file holds a suite's field, and no other file has a hook that could reset it.
 func (n *names) declaresWhole(suite, field string) bool {
-	class := n.file.Exports[suite].LastWrite().Value
+	class := flow.LastWrite(n.file.Exports[suite]).Value
 	if !class.Is(model.Class) || class.Block.Fields[field] == nil {
 		return false
 	}

@@ -3,6 +3,7 @@ package golang
 import (
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
@@ -29,9 +30,9 @@ func (n *names) markUnorderedLoops() {
 // goroutines that another loop starts send their results.
 func collectsFromRivals(loop *model.Block) bool {
 	for _, call := range loop.Calls {
-		for part := range call.Arg(1).Sources {
+		for part := range flow.Sources(call.Arg(1)) {
 			var channel *model.Value
-			if taken := part.LastWrite().At; taken != nil && taken.Name == model.Each && taken.Arg(0) == loop.Over {
+			if taken := flow.LastWrite(part).At; taken != nil && taken.Name == model.Each && taken.Arg(0) == loop.Over {
 				channel = loop.Over
 			} else if part.Is(model.Op) && (part.Name == lower.Receive || part.Name == lower.Race) {
 				channel = part.Arg(0)
@@ -78,7 +79,7 @@ func (n *names) typeOf(value *model.Value, steps *int) *model.Value {
 		if value.Var.Type != nil {
 			return n.typeOf(value.Var.Type, steps)
 		}
-		return n.typeOf(value.LastWrite().Value, steps)
+		return n.typeOf(flow.LastWrite(value).Value, steps)
 	case model.Call:
 		if value.X.Is(model.Global) && (value.X.Name == "make" || value.X.Name == "new") {
 			return n.typeOf(value.Arg(0), steps)

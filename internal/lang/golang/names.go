@@ -28,7 +28,7 @@ func (n *names) dialect() *model.Dialect {
 	dialect := &model.Dialect{
 		Runner: "go", SharedProcess: true,
 		API: n.row, Canonical: apis.Canonical, Guess: n.guess, Import: n.value,
-		Advice: apis.Advice(n.module.HasSynctest),
+		Advice: n.advise,
 	}
 	own, _, _ := lower.OwnPackage(n.file.Imports[0].Name)
 	for _, setup := range packages.IndexOf(n.files, n.folder, true).Setup(own) {
@@ -47,6 +47,9 @@ func (n *names) row(symbol model.Symbol) *model.API {
 		return nil
 	}
 	variable, isWrite := strings.CutSuffix(symbol.Name, "=")
+	if !isWrite && symbol.Module == "os" {
+		return n.fitRow(apis.Row(symbol))
+	}
 	if !isWrite {
 		return apis.Row(symbol)
 	}

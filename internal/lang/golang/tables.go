@@ -3,6 +3,7 @@ package golang
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -24,7 +25,7 @@ func caseNameField(loop *model.Block) string {
 	}
 	for _, call := range loop.Calls {
 		if title := call.Arg(0); call.In == loop && call.CalleeName() == "Run" && len(call.Args) == 2 && title.Is(model.Member) && title.X.Is(model.Ref) {
-			if taken := title.X.LastWrite().At; taken != nil && taken.Arg(0) == loop.Over && call.Args[1].Is(model.Func) && isTitle(title.Name) {
+			if taken := flow.LastWrite(title.X).At; taken != nil && taken.Arg(0) == loop.Over && call.Args[1].Is(model.Func) && isTitle(title.Name) {
 				return title.Name
 			}
 		}

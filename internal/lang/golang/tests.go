@@ -1,13 +1,12 @@
 package golang
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/golang/apis"
+	"github.com/testvet/testvet/internal/lang/golang/lower"
 )
 
 // unmarkNonSuites takes back the roles that syntax alone gave to the methods of types that are no suites.
@@ -37,27 +36,14 @@ func markRuntimeChecks(file *model.File, resolver func() model.Resolver) {
 	}
 }
 
-// failsOutright spares most tests the search of their text.
+// failsOutright spares most tests the search of their helpers.
 func failsOutright(call *model.Value) bool {
 	name := call.CalleeName()
 	fails := strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Error") || name == "NoError" || name == "Equal"
 	return fails && (apis.IsT(call.Receiver()) || apis.IsT(call.Arg(0)))
 }
 
-var (
-	namesACrash = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`Panic|Crash|Hang|Leak|Concurren|Stress|(Issue|Bug|Test)_?\d`)
-	})
-	waitsOrRaces = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`<-|\.Wait\(\)|\.Go\(|\bgo [\w.]+\(|\bfor (\{|!)|\bvar _ |` +
-			`//.*(?i:\b(panic|crash|rac[ey]|deadlock|hang|compil|leak|segfault|issues?[ /#]*\d|without (an )?error))`)
-	})
-)
-
 func reliesOnRuntime(r model.Resolver, test *model.Block) bool {
-	if namesACrash().MatchString(test.Name) {
-		return true
-	}
 	const maxHelpers = 8
 	functions := []*model.Block{test}
 	for next := 0; next < len(functions); next++ {
@@ -73,19 +59,18 @@ func reliesOnRuntime(r model.Resolver, test *model.Block) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(functions, func(function *model.Block) bool { return waitsOrRaces().MatchString(withComment(function)) })
+	return slices.ContainsFunc(functions, waitsOrRaces)
 }
 
-// withComment returns a function's text from the start of the comment above it.
-func withComment(function *model.Block) string {
-	text := function.File.Source.Text
-	start := strings.LastIndexByte(text[:function.Span.Lo], '\n') + 1
-	for start > 0 {
-		above := strings.LastIndexByte(text[:start-1], '\n') + 1
-		if !strings.HasPrefix(text[above:], "//") {
-			break
-		}
-		start = above
-	}
-	return text[start:function.Span.Hi]
+// waitsOrRaces reports whether a function starts or joins goroutines, receives, spins, or has the compiler check a type.
+func waitsOrRaces(function *model.Block) bool {
+	return slices.ContainsFunc(function.Inner, func(inner *model.Block) bool {
+		spins := inner.Shape == model.Loop && inner.Over == nil && (inner.Cond == nil || inner.Cond.Name == "!")
+		return inner.Role == model.Background || inner.Comm != nil || spins
+	}) || slices.ContainsFunc(function.Steps, func(step *model.Value) bool {
+		name := step.CalleeName()
+		receives := func(v *model.Value) bool { return v.Is(model.Op) && v.Name == lower.Receive }
+		return name == "Wait" || name == "Go" || name == lower.Post || receives(step.Parent) || slices.ContainsFunc(step.Args, receives) ||
+			step.Name == model.Define && step.X.Source() == "_"
+	})
 }

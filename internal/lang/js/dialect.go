@@ -26,16 +26,20 @@ func attachDialect(file *model.File, loader *modules.Loader) {
 			return found
 		})
 	}
+	advice := adviser{file: file, files: loader.Files, runner: table.Runner}
 	dialect := &model.Dialect{
-		Runner:    table.Runner,
-		API:       table.API,
-		Canonical: table.Canonical,
-		Guess:     table.Guess,
-		Matcher:   apis.Matcher,
-		Import:    loader.Import,
-		TypesOnly: strings.Contains(path.Base(file.Path()), "-d.") || isUnder(file.Path(), "type-tests", "typetests", "__typetests__", "test-d"),
-		Advice:    table.Advice(),
-		Frontend:  loader,
+		Runner:        table.Runner,
+		API:           table.API,
+		Canonical:     table.Canonical,
+		Guess:         table.Guess,
+		Matcher:       apis.Matcher,
+		Import:        loader.Import,
+		TypesOnly:     strings.Contains(path.Base(file.Path()), "-d.") || isUnder(file.Path(), "type-tests", "typetests", "__typetests__", "test-d"),
+		Advice:        advice.advise,
+		Provides:      advice.provides,
+		IsWholeMarkup: isWholeMarkup,
+		IsOwnModule:   isOwnModule,
+		Frontend:      loader,
 	}
 	file.Dialect = dialect
 	var setup []string

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/js/modules"
@@ -36,7 +37,7 @@ func (p product) installedSleep(r model.Resolver, call *model.Value) *model.API 
 			return sleep
 		}
 	}
-	if sleep.Unsure = true; !found && symbol.Name == "sleep" {
+	if sleep.MayBeHarmless = true; !found && symbol.Name == "sleep" {
 		return sleep
 	}
 	return nil
@@ -71,7 +72,7 @@ func (p product) setter(r model.Resolver, call *model.Value) *model.API {
 // inherited returns a method of a base class from another module, or nil.
 func (p product) inherited(base *model.Value, method string) *model.Value {
 	if module := p.loader.Parsed(base.File().Path()); module != nil {
-		if class := module.Exports[base.Name].LastWrite().Value; class.Is(model.Class) {
+		if class := flow.LastWrite(module.Exports[base.Name]).Value; class.Is(model.Class) {
 			return class.Block.Fields[method].Only()
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 func newDialect(file *model.File, l *loader) *model.Dialect {
 	runner, settings := runnerOf(file), l.files.PHPUnitAround(path.Dir(file.Path()))
+	advice := adviser{file: file, loader: l, runner: runner}
 	dialect := &model.Dialect{
 		Runner:            runner,
 		API:               l.rows(file),
@@ -20,10 +21,13 @@ func newDialect(file *model.File, l *loader) *model.Dialect {
 		Guess:             l.guess,
 		Matcher:           apis.Matcher,
 		Import:            l.member,
-		Advice:            apis.Advice(runner),
+		Advice:            advice.advise,
+		Provides:          advice.provides,
+		IsWholeMarkup:     isWholeMarkup,
 		DemandsAssertions: runner != apis.PhpSpec,
 		AllowsUnchecked:   allowsUnchecked(settings, file.Path()),
 		RejectsDuplicates: true,
+		SingleThreaded:    true,
 		TestsRunner:       slices.ContainsFunc(l.packages, isRunner),
 		Setup:             setupFiles(file, runner, settings, l),
 		Settings:          restores(settings),

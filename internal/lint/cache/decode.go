@@ -68,6 +68,7 @@ func (d *decoder) fact() *fact {
 func (d *decoder) finding(found *finding.Finding) {
 	found.Rule, found.Message, found.Help = d.text(), d.text(), d.text()
 	found.Test = testid.ID{File: d.text(), Name: d.text(), Variant: d.text()}
+	found.Series = d.text()
 	found.Evidence = finding.Evidence{Reason: d.text(), Confidence: finding.Confidence(d.text())}
 	found.Fingerprint = d.uniqueText()
 	found.Level = finding.Level(d.reference(int(finding.Error)))

@@ -53,7 +53,7 @@ func (e *encoder) fact(f *fact) {
 }
 
 func (e *encoder) finding(found *finding.Finding) (err error) {
-	for _, text := range []string{found.Rule, found.Message, found.Help, found.Test.File, found.Test.Name, found.Test.Variant, found.Evidence.Reason, string(found.Evidence.Confidence)} {
+	for _, text := range []string{found.Rule, found.Message, found.Help, found.Test.File, found.Test.Name, found.Test.Variant, found.Series, found.Evidence.Reason, string(found.Evidence.Confidence)} {
 		e.text(text)
 	}
 	e.uniqueText(found.Fingerprint)

@@ -116,7 +116,7 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 		return "it compares a value with itself", compareResult
 	case relation == model.Defined && api.Has(model.OrNull):
 		return "its subject is null when nothing is found, and null is defined", "assert that it is not null, or that it is in the document"
-	case api.Has(model.Solid) && (relation == model.Defined || relation == model.Present || relation == model.Truthy):
+	case api.Has(model.NeverNull) && (relation == model.Defined || relation == model.Present || relation == model.Truthy):
 		return "its subject is an object even when nothing is found", "assert on how many elements there are, or that one is visible"
 	}
 	return "", ""

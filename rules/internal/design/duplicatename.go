@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -61,10 +62,9 @@ func checkDuplicateName(pass *rule.Pass) {
 		found := pass.Reportf(block.NameSpan, "line %d already uses this name, so %s", pass.File.Source.LineOf(earlier.NameSpan.Lo), problem)
 		found.Help = "say in each name what sets it apart, or delete the copy"
 		found.Related = []finding.Related{{Location: finding.Locate(pass.File.Source, earlier.NameSpan), Message: "first used here"}}
-		// Rows of a table that go on repeating names use them as the labels of groups.
-		if block.Role == model.Suite || block.Bodiless && block.Decl == nil && repeats[block.Parent] > 1 {
-			found.Level = finding.Note
-		}
+		rule.Weigh(found, block.Bodiless && block.Decl == nil && repeats[block.Parent] > 1, rule.Doubt("the table uses names as labels of groups"))
+		rule.Weigh(found, block.Role == model.Suite, rule.Minor("the tests inside keep names of their own"))
+		rule.Weigh(found, flow.Skipped(block) || flow.Skipped(earlier), rule.Minor("one of the two never runs"))
 	}
 	for _, test := range pass.File.Tests {
 		if test.Decl == nil || !isConditional(test.Decl) {

@@ -2,15 +2,10 @@ package design
 
 import (
 	_ "embed"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/lang/js"
-	"github.com/testvet/testvet/internal/workspace"
 )
 
 //go:embed internalmock.md
@@ -28,18 +23,9 @@ var internalMock = &rule.Rule{
 
 func checkInternalMock(pass *rule.Pass) {
 	for mock := range pass.File.With(model.MockModule) {
-		if mock.Site == mock.At && isOwnCode(pass.File, mock.Text) {
+		if mock.Site == mock.At && pass.File.Dialect.IsOwnModule(pass.File, mock.Text) {
 			found := pass.Reportf(mock.At.Focus(), "%q is the project's own code, so the test passes even when the real parts no longer fit together", mock.Text)
 			found.Help = "mock at the boundary: the network, a package or the clock"
 		}
 	}
-}
-
-func isOwnCode(file *model.File, specifier string) bool {
-	if js.Loader(file).Resolve(file.Path(), specifier) != "" {
-		return true
-	}
-	// A path that leads nowhere is still the project's, unless it names a style sheet or an image.
-	extension := path.Ext(specifier)
-	return strings.HasPrefix(specifier, ".") && (extension == "" || slices.Contains(workspace.ScriptExtensions, extension))
 }

@@ -2,17 +2,14 @@ package design
 
 import (
 	_ "embed"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/base/source"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 //go:embed noassertion.md
@@ -41,43 +38,86 @@ func checkNoAssertion(pass *rule.Pass) {
 	checks := rule.Shared(pass, checksOf)
 	for index, test := range pass.File.Tests {
 		hasSubtests := index+1 < len(pass.File.Tests) && pass.File.Tests[index+1].Within(test)
-		if len(checks[test]) > 0 || hasSubtests || test.Bodiless || isExcused(test) || slices.ContainsFunc(rule.Shared(pass, suitesWithTraps), test.Within) {
+		if hasSubtests || test.Bodiless || slices.ContainsFunc(checks[test], isReachable) || isCheckedOtherwise(test) || rule.Shared(pass, suitesThatCheck).hold(test) {
 			continue
 		}
-		found := pass.Reportf(test.NameSpan, "this test checks nothing, so it passes whatever the code does short of crashing")
-		found.Help = "assert on the outcome with " + pass.File.Dialect.Advice[model.Assert] + ", or say in its name that it must not crash"
-		// Each step of a browser test fails when its element is missing, and a subtest can be a step of its parent.
-		if test.Has(model.Retries) || test.Parent.Enclosing(model.Test) != nil || pass.File.Dialect.TestsRunner || !lacksItsCheck(test) {
-			found.Level = finding.Note
+		inside, above := commentsOf(test)
+		if slices.ContainsFunc(inside, func(comment string) bool { return strings.Contains(comment, "@ts-expect-error") }) {
+			continue // a directive, with which the compiler checks it
 		}
+		found := pass.Reportf(test.NameSpan, "this test checks nothing, so it passes whatever the code does short of crashing")
+		found.Help = "assert on the outcome with " + pass.File.Dialect.Advice(model.Assert)
+		rule.Weigh(found, pass.File.Dialect.TestsRunner, rule.RunnersInput)
+		if cut := checks[test]; len(cut) > 0 {
+			rule.Relate(found, cut[0].At, "this check is never reached")
+			found.Help = "let the test reach its checks, or skip it"
+			continue
+		}
+		rule.Weigh(found, true, whatStepsSay(test, inside))
+		rule.Weigh(found, true, whatNameSays(test))
+		rule.Weigh(found, isAboutTypes(test), rule.Doubt("it is named after types, which the compiler checks"))
+		rule.Weigh(found, saysNoCrash().MatchString(words(strings.Join(slices.Concat(inside, above), "\n"))), rule.Doubt("a comment suggests that it only must not crash"))
 	}
 }
 
-// lacksItsCheck tells a forgotten check from a test that only has to compile or get to its end, as most are.
-func lacksItsCheck(test *model.Block) bool {
-	name := words(test.Name)
+func isReachable(check *model.Event) bool { return flow.Reachable(check.At) }
+
+// whatStepsSay tells a forgotten check from a test whose steps can fail by themselves.
+func whatStepsSay(test *model.Block, comments []string) rule.Evidence {
+	dialect := test.File.Dialect
 	switch {
-	case saysItWorks().MatchString(name), isPlaceholder(test), onlyPrints(test), isAboutTypes(test), failsInOtherWays(test):
-		return false
-	case test.File.Dialect.DemandsAssertions && !test.File.Dialect.AllowsUnchecked, disabledCheck().MatchString(test.File.Source.Slice(test.Span)):
-		return true
-	case promisesOutcome().MatchString(name) && (test.Decl != nil || strings.Contains(test.Name, "_")) && // TestIsZero names its subject
-		!onlyAwaitsSuccess(test) && !isScenario(test):
-		return true
-	case slices.ContainsFunc(test.Exits, func(exit *model.Value) bool { return exit.In.Parent == test }):
-		return false // a tool that runs on request
+	case test.Has(model.Retries):
+		return rule.Doubt("each step fails when what it waits for does not come")
+	case test.Parent.Enclosing(model.Test) != nil:
+		return rule.Doubt("a subtest can be a step of its parent")
+	case len(test.Steps) == 0 && len(comments) > 0:
+		return rule.Minor("it is a placeholder that says why it is empty")
+	case onlyPrints(test):
+		return rule.Minor("it is a report, written as a test so that the runner shows it")
+	case failsInOtherWays(test):
+		return rule.Doubt("a stub that throws, or a loop that only a result ends, can fail it")
+	case dialect.DemandsAssertions && !dialect.AllowsUnchecked, slices.ContainsFunc(comments, disabledCheck().MatchString), dropsVerdict(test):
+		return rule.Evidence{}
+	case dialect.AllowsUnchecked:
+		return rule.Doubt("the project tells its runner to allow such tests")
+	case onlyAwaitsSuccess(test):
+		return rule.Doubt("it awaits work that fails by rejecting")
+	case isScenario(test):
+		return rule.Doubt("it plays a scenario, and getting to its end may be the check")
+	case isNamedAfterCall(test):
+		return rule.Doubt("its name promises no outcome")
 	}
-	return len(test.Calls) == 0 && len(test.Assigns) == 0 || slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
-		return call.In.Func() == test && (test.File.API(call).Has(model.Compare) || printsVerdict(call, test))
+	return rule.Evidence{}
+}
+
+var disabledCheck = lazy.Regexp(`^(//|#).*\b(expect|assert\w*|require|t\.(Error|Fatal)f?)(\.\w+)?\(`)
+
+// dropsVerdict reports whether a test compares something and only prints the answer, or lets it go.
+func dropsVerdict(test *model.Block) bool {
+	return slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		api := test.File.API(call)
+		return call.In.Func() == test && (api.Has(model.Compare) && call.Parent == nil || api.Has(model.Log) && call.In.Shape == model.Branch && flow.Completes(call.In))
 	})
 }
 
-// failsInOtherWays recognises a stub that throws because it must not be called, and a loop that only a result ends.
+// isNamedAfterCall recognises a function such as TestIsShut, whose name is only that of its subject.
+func isNamedAfterCall(test *model.Block) bool {
+	subject := strings.ReplaceAll(strings.TrimPrefix(words(test.Name), "test"), " ", "")
+	return test.Decl == nil && slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		name := strings.ReplaceAll(words(call.CalleeName()), " ", "")
+		return name != "" && (strings.HasSuffix(subject, name) || strings.HasSuffix(name, subject))
+	})
+}
+
+// failsInOtherWays recognises a listener that throws because it must not be called, and a loop that only a result ends.
 func failsInOtherWays(test *model.Block) bool {
-	isTrap := func(step *model.Value) bool { return denies().MatchString(words(test.Name + " " + step.Source())) }
 	return slices.ContainsFunc(test.Exits, func(exit *model.Value) bool {
-		return exit.Is(model.Throw) && isTrap(exit) || exit.Is(model.Return) && exit.In.Func() == test && exit.In.InLoop() != nil
-	}) || slices.ContainsFunc(test.Calls, func(call *model.Value) bool { return call.CalleeName() == "throws" && isTrap(call) })
+		return exit.Is(model.Throw) && exit.In.Func() != test || exit.Is(model.Return) && exit.In.Func() == test && exit.In.InLoop() != nil
+	}) || slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		return slices.ContainsFunc(call.Args, func(arg *model.Value) bool {
+			return arg.Is(model.Call) && arg.New && strings.HasSuffix(arg.CalleeName(), "Error") // a stub is told to throw it
+		})
+	})
 }
 
 // onlyAwaitsSuccess recognises a test that awaits or returns work, which fails by rejecting, and forgets to look at no value.
@@ -98,64 +138,19 @@ func onlyAwaitsSuccess(test *model.Block) bool {
 	return waits
 }
 
-// isScenario recognises a declared test with loops, classes or callbacks that act. Getting to its end is most often its check.
+// isScenario recognises a test with many steps, or with loops, early exits, classes or callbacks that act.
 func isScenario(test *model.Block) bool {
-	return test.Decl != nil && slices.ContainsFunc(test.File.Blocks, func(inner *model.Block) bool {
-		isStub := inner.Shape == model.Function && len(inner.Exits) > 0
-		return inner != test && inner.Within(test) && inner.Shape <= model.Loop && !isStub
-	})
-}
-
-// printsVerdict reports whether a call prints what a check should decide. A test that is named after
-// its subject may only be there to show it.
-func printsVerdict(call *model.Value, test *model.Block) bool {
-	text := strings.ToLower(call.Source())
-	return test.File.API(call).Has(model.Log) &&
-		(test.Decl != nil || call.In.Shape == model.Branch || strings.Contains(text, "want") || strings.Contains(text, "expect"))
-}
-
-var disabledCheck = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*(//|#).*\b(expect|assert\w*|require|t\.(Error|Fatal)f?)(\.\w+)?\(`)
-})
-
-// promisesOutcome matches names that state a behaviour: "should round up", "rounds up", "total is rounded".
-var promisesOutcome = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(test |it )?\w+[^su]s \w|\b(should|must|will|is|are|has|have|returns?|equals?|gives|yields|throws)\b`)
-})
-
-func isAboutTypes(test *model.Block) bool {
-	return namesTypes().MatchString(words(path.Base(test.File.Path()) + " " + test.FullName()))
-}
-
-var namesTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(types?|typings?|typescript|inference)\b`) })
-
-var denies = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(no|not|never|only|unreachable|unexpected)\b|n't\b`)
-})
-
-// saysNoCrash matches the names of tests whose point is that the code compiles or gets to its end.
-var saysNoCrash = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\bwithout|\bnot|n'?t|\bno|\bnever)( \w+){0,3} (crash|throw|panic|error|fail|blow|explod|break|exception|hang|block|leak|warn|rais|recurs|overflow|loop|freez|reject)` +
-		`|\b(smoke|compiles?|type ?(checks?|errors?)|races?|deadlocks?|no[ -]?ops?)\b`)
-})
-
-// saysItWorks matches names that may mean the same, or may promise more than the test checks.
-var saysItWorks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(types?|typings?|infers?|renders?|mounts?|handles?|even (if|when)|can|able|possible|passes|tolerates|allows?|supports?|accepts?|success(ful(ly)?)?|works?|valid|concurrent(ly)?|idempotent|do(es)? nothing|nil|issue ?\d+)\b`)
-})
-
-// words spells a name in lower case with spaces, whether it is a sentence, camelCase or snake_case.
-func words(name string) string {
-	var spelled strings.Builder
-	previous := ' '
-	for _, r := range strings.ReplaceAll(name, "_", " ") {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spelled.WriteByte(' ')
+	const many = 4
+	steps := 0
+	for _, call := range test.Calls {
+		if (call.Parent == nil || call.Parent.Is(model.Assign)) && test.File.API(call).Effects == 0 {
+			steps++
 		}
-		spelled.WriteRune(unicode.ToLower(r))
-		previous = r
 	}
-	return spelled.String()
+	return steps >= many || slices.ContainsFunc(test.Inner, func(inner *model.Block) bool {
+		isStub := inner.Shape == model.Function && len(inner.Exits) > 0
+		return inner.Shape <= model.Loop && !isStub || inner.Shape == model.Branch && len(inner.Exits) > 0
+	})
 }
 
 // callsSuppliedFunction recognises a call of a function that comes from a table of cases or from a factory's caller.
@@ -168,11 +163,6 @@ func callsSuppliedFunction(call *model.Value) bool {
 		variable.Only().Is(model.Member) && variable.Only().Base().Var != nil && variable.Only().Base().Var.Param > 0
 }
 
-// isPlaceholder reports whether a test holds only a comment, which says why it is empty.
-func isPlaceholder(test *model.Block) bool {
-	return len(test.Calls) == 0 && slices.ContainsFunc(test.File.Comments, test.Span.Contains)
-}
-
 // onlyPrints recognises a report that is written as a test so that the runner shows it.
 func onlyPrints(test *model.Block) bool {
 	const many = 3
@@ -181,9 +171,26 @@ func onlyPrints(test *model.Block) bool {
 	}) && test.Calls[0].Arg(0).Is(model.String)
 }
 
-// suitesWithTraps returns the suites whose set-up hands out callbacks that check, such as a handler that must not be called.
-func suitesWithTraps(file *model.File) []*model.Block {
-	var suites []*model.Block
+// checkingSuites holds the suites that check for their tests: in an after hook, or in a callback that their
+// set-up hands out, such as a handler that must not be called.
+type checkingSuites map[*model.Block]bool
+
+func (suites checkingSuites) hold(test *model.Block) bool {
+	for block := test; block != nil; block = block.Parent {
+		if suites[block] {
+			return true
+		}
+	}
+	return false
+}
+
+func suitesThatCheck(file *model.File) checkingSuites {
+	suites := checkingSuites{}
+	for _, suite := range file.Blocks {
+		suites[suite] = slices.ContainsFunc(suite.Hooks, func(hook *model.Block) bool {
+			return hook.Role == model.AfterEach && (!hook.Bodiless || hook.Decl != nil) && hook.Has(model.Expect|model.Assert)
+		})
+	}
 	for check := range file.With(model.Expect | model.Assert | model.Fail) {
 		callback := check.In.Owner()
 		if callback.Role != model.NoRole || callback.Shape != model.Function || check.Site.Is(model.Throw) || callback.Value.Parent == nil {
@@ -191,29 +198,14 @@ func suitesWithTraps(file *model.File) []*model.Block {
 		}
 		switch maker := callback.Parent.Owner(); {
 		case maker.Role == model.BeforeEach && !callback.Value.Parent.Is(model.Assign):
-			suites = append(suites, maker.Parent.Owner())
+			suites[maker.Parent.Owner()] = true
 		case maker.Role == model.Suite && callback.Value.Parent.Is(model.Field):
-			suites = append(suites, maker)
+			suites[maker] = true
 		}
 	}
-	return slices.Compact(suites)
+	return suites
 }
 
-func isExcused(test *model.Block) bool {
-	if test.Inherits(model.Skip|model.Todo) || test.Has(model.Checks|model.DeclaresTests) || saysNoCrash().MatchString(words(test.Name)) {
-		return true
-	}
-	if slices.ContainsFunc(test.Calls, callsSuppliedFunction) {
-		return true
-	}
-	for hook := range test.HooksAround() {
-		if hook.Role == model.AfterEach && (!hook.Bodiless || hook.Decl != nil) && hook.Has(model.Expect|model.Assert) {
-			return true
-		}
-	}
-	// A comment can say what the name does not, and the compiler checks a test that expects a type error.
-	return slices.ContainsFunc(test.File.Comments, func(comment source.Span) bool {
-		text := test.File.Source.Slice(comment)
-		return test.Span.Contains(comment) && (strings.Contains(text, "@ts-expect-error") || saysNoCrash().MatchString(words(text)))
-	})
+func isCheckedOtherwise(test *model.Block) bool {
+	return test.Inherits(model.Skip|model.Todo) || test.Marks&model.Checks != 0 || test.Has(model.DeclaresTests) || slices.ContainsFunc(test.Calls, callsSuppliedFunction)
 }

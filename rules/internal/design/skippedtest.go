@@ -2,8 +2,8 @@ package design
 
 import (
 	_ "embed"
-	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -35,10 +35,10 @@ var skippedTest = &rule.Rule{
 func checkSkippedTest(pass *rule.Pass) {
 	report := func(span source.Span) {
 		found := pass.Reportf(span, "this test never runs, so it rots while it looks like coverage")
-		found.Help = "mend it, delete it, or skip it only on the condition that breaks it"
+		found.Help = "fix it, delete it, or skip it only on the condition that breaks it"
 	}
 	for skip := range pass.File.With(model.Skip) {
-		if owner := skip.In.Owner(); (skip.In.IsStep() || owner.Role == model.Suite || owner.Shape == model.Module) && isCertain(skip) {
+		if owner := skip.In.Owner(); (skip.In.IsStep() || owner.Role == model.Suite || owner.Shape == model.Module) && flow.Certain(skip) {
 			report(markSpan(skip))
 		}
 	}
@@ -47,13 +47,4 @@ func checkSkippedTest(pass *rule.Pass) {
 			report(block.NameSpan)
 		}
 	}
-}
-
-func isCertain(skip *model.Event) bool {
-	owner := skip.In.Owner()
-	if owner.Decl != nil && skip.At.Span.Contains(owner.Decl.Span) { // it.skip(...), or it(...)->skip()
-		return !owner.Parent.Conditional()
-	}
-	return !skip.Sometimes && !skip.In.Conditional() && skip.In.InLoop() == nil &&
-		!slices.ContainsFunc(owner.Exits, func(exit *model.Value) bool { return exit.In.Func() == owner && exit.Before(skip.At) })
 }

@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 )
@@ -34,7 +35,7 @@ func reportSwallowed(pass *rule.Pass, checks []*model.Event, test *model.Block) 
 	// Where the attempt ends in a failure, an exception is what the test expects.
 	if at := slices.IndexFunc(checks, failsOutright); at >= 0 {
 		found := pass.Reportf(checks[at].At.Focus(), message+", so the test passes whether or not the code throws")
-		found.Help = "expect the exception with " + pass.File.Dialect.Advice[model.Counts]
+		found.Help = "expect the exception with " + pass.File.Dialect.Advice(model.Counts)
 		return
 	}
 	if test.Inherits(model.Counts) {
@@ -96,7 +97,7 @@ func handlerOf(block *model.Block) *model.Block {
 func passesWhateverIsThrown(handler *model.Block) bool {
 	file := handler.File
 	isCaught := func(v *model.Value) bool {
-		made := v.LastWrite()
+		made := flow.LastWrite(v)
 		return v.Is(model.Ref) && (v.Var.In == handler || made.At != nil && made.At.In == handler && made.Value.Is(model.Opaque))
 	}
 	var harmless []*model.Value

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -74,7 +75,7 @@ func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
 
 // isForTheCompiler recognises a constant in a test of types, whose check is that it compiles.
 func isForTheCompiler(assertion *model.Assertion, test *model.Block) bool {
-	return isConstant(heldConstant(assertion.Subject)) && isAboutTypes(test)
+	return isConstant(heldConstant(assertion.Subject)) && (isAboutTypes(test) || slices.Contains(strings.Fields(words(test.Name)), "type"))
 }
 
 // isComparedOnPurpose recognises a value that is compared with itself in a test of equality, of a getter that

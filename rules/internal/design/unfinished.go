@@ -41,7 +41,7 @@ func mayThrow(callback *model.Block) bool {
 	return slices.ContainsFunc(callback.Exits, func(exit *model.Value) bool { return exit.Is(model.Throw) }) ||
 		slices.ContainsFunc(callback.Returns, func(result *model.Value) bool { return result.Unawaited().Is(model.Ref) }) || // it may be a promise
 		slices.ContainsFunc(callback.Calls, func(call *model.Value) bool {
-			return !callback.File.API(call).Has(model.OrNull | model.Solid | model.Pure)
+			return !callback.File.API(call).Has(model.OrNull | model.NeverNull | model.Pure)
 		})
 }
 

@@ -2,7 +2,6 @@ package design
 
 import (
 	_ "embed"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,18 +44,15 @@ func checkUtilityClassAssertion(pass *rule.Pass) {
 	for _, assertion := range pass.File.Asserts {
 		if class := firstUtilityClass(pass.File, assertion); class != "" {
 			found := pass.Reportf(assertion.Focus(), "`%s` is a utility class, so a restyle breaks this test while nothing changes for users", class)
-			found.Help = "assert on a role, a state such as `toBeDisabled()`, or a theme token such as `bg-primary`"
-			if !usesUtilityFramework(pass.File) {
-				found.Level = finding.Note // the class may be what the component promises
-			}
+			found.Help = "assert on a role, a state such as being disabled, or a theme token such as `bg-primary`"
+			rule.Weigh(found, !usesUtilityFramework(pass.File), rule.Doubt("the class may be what the component promises"))
 		}
 	}
 }
 
 func usesUtilityFramework(file *model.File) bool {
 	return slices.ContainsFunc([]string{"tailwindcss", "unocss", "windicss", "nativewind"}, func(name string) bool {
-		_, listed := file.Outside.Dependency(path.Dir(file.Path()), name)
-		return listed
+		return file.Dialect.Provides(name, "")
 	})
 }
 

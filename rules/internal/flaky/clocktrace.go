@@ -62,7 +62,7 @@ func followReading(file *model.File, all operands, reading *model.Event) *clockT
 		return t
 	}
 	t.arrive(reading.At, start)
-	model.Follow(file, reading.At, start, func(from, into *model.Value, state instant) (instant, bool) {
+	flow.Follow(file, reading.At, start, func(from, into *model.Value, state instant) (instant, bool) {
 		if len(all[from]) > 0 && !into.Is(model.Assign) {
 			return state, false
 		}
@@ -153,7 +153,7 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 		for stamp.Is(model.Call) && stamp.Receiver() != nil {
 			stamp = stamp.Receiver().Base()
 		}
-		made := stamp.LastWrite().At
+		made := flow.LastWrite(stamp).At
 		state.backwards = from != op.Arg(0) || made != nil && flow.Precedes(t.reading.At, made)
 		return state, true
 	case "/", "*":
@@ -215,7 +215,7 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		}
 	case api.Has(model.Format):
 		state.text = state.text || len(call.Args) > 1
-	case api.Has(model.MayAssert) && !api.Unsure && state.calendar && !isMethod && !from.Is(model.Record) && !from.Is(model.Ref):
+	case api.Has(model.MayAssert) && !api.MayBeHarmless && state.calendar && !isMethod && !from.Is(model.Record) && !from.Is(model.Ref):
 		t.compared = append(t.compared, clockArrival{instant: state, at: call})
 		return state, false
 	case api.Has(model.Checks&^model.MayAssert | model.Sleep):
@@ -280,7 +280,7 @@ func (t *clockTrace) grainAt(call *model.Value, state instant) time.Duration {
 
 // readingIn returns the reading of the clock that a value is made from, or nil.
 func (t *clockTrace) readingIn(v *model.Value) *model.Value {
-	for part := range v.Sources {
+	for part := range flow.Sources(v) {
 		if t.file.API(part).Has(model.Clock) {
 			return part
 		}

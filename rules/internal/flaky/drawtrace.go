@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 )
 
@@ -54,7 +55,7 @@ func followDraw(file *model.File, all operands, draw *model.Event) *drawTrace {
 
 func (t *drawTrace) follow(from *model.Value, start drawn) {
 	t.arrive(from, start)
-	model.Follow(t.file, from, start, func(from, into *model.Value, state drawn) (drawn, bool) {
+	flow.Follow(t.file, from, start, func(from, into *model.Value, state drawn) (drawn, bool) {
 		state, further := t.step(from, into, state)
 		if further {
 			t.arrive(into, state)
@@ -99,7 +100,7 @@ func (t *drawTrace) arrive(at *model.Value, state drawn) {
 			continue
 		}
 		// The size or type of a draw is the same whatever is drawn.
-		if relation := side.demand.Relation; (at == t.draw.At || at.LastWrite().Value == t.draw.At) && side.left && (relation == model.Length || relation == model.OtherRelation && side.other() == nil) {
+		if relation := side.demand.Relation; (at == t.draw.At || flow.LastWrite(at).Value == t.draw.At) && side.left && (relation == model.Length || relation == model.OtherRelation && side.other() == nil) {
 			continue
 		}
 		index := slices.IndexFunc(t.reaches, func(reach *drawReach) bool { return reach.demand == side.demand })

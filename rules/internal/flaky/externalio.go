@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -38,9 +39,10 @@ func checkExternalIO(pass *rule.Pass) {
 		}
 		if found != nil {
 			last = access.At
-			if access.Sometimes || access.In.Conditional() || access.Has(model.WriteFile) && access.Site != access.At || isOptIn(access) {
-				found.Level = finding.Note
-			}
+			rule.Weigh(found, access.Sometimes || access.In.Conditional(), rule.Doubt("the access happens only on some paths"))
+			rule.Weigh(found, access.Has(model.WriteFile) && access.Site != access.At, rule.Doubt("a helper's path is mostly one that it looks after"))
+			rule.Weigh(found, isMeantToFail().MatchString(access.Text), rule.Doubt("the address is named as one that is meant to fail"))
+			rule.Weigh(found, isOptIn(access), rule.Doubt("the test first skips itself unless it has what it needs"))
 			relateSite(found, access, "the access is here")
 		}
 	}
@@ -58,24 +60,20 @@ func isProbe(access *model.Event) bool {
 
 // isOptIn reports whether the test first skips itself on some condition, as one does that knows what it needs.
 func isOptIn(access *model.Event) bool {
-	for earlier := range access.Earlier() {
-		if earlier.Has(model.Skip) {
-			return true
-		}
+	for range flow.Earlier(access, model.Skip) {
+		return true
 	}
 	return false
 }
 
 func reportHost(pass *rule.Pass, access *model.Event) *finding.Finding {
 	host := remoteHost(access.Text)
-	if !access.Has(model.Network) || host == "" || isMeantToFail().MatchString(host) || access.Under(model.FakeNetwork) {
+	if !access.Has(model.Network) || host == "" || flow.Under(access, model.FakeNetwork) != flow.Never {
 		return nil
 	}
 	found := pass.Reportf(access.At.Focus(), "`%s` reaches the real host %s, so the test fails when that or the network is down", access.At.Label(), host)
 	found.Help = "use " + advice(pass, access, model.Network)
-	if host == "example.com" || strings.HasSuffix(host, ".example.com") {
-		found.Level = finding.Note // most often a placeholder for a request that something unseen intercepts
-	}
+	rule.Weigh(found, host == "example.com" || strings.HasSuffix(host, ".example.com"), rule.Doubt("the host is mostly a placeholder, for a request that something unseen intercepts"))
 	return found
 }
 
@@ -109,12 +107,12 @@ func remoteHost(address string) string {
 }
 
 var isMeantToFail = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)no[nt]?[-_/]?(exist|such|writ)|invalid|unwritable|missing`)
+	return regexp.MustCompile(`(?i)(\b|_)((does[-_]?)?no[nt]?[-_/]?(exist|such|writ)[a-z]*|invalid|unwritable|missing)(\b|_)`)
 })
 
 func reportFile(pass *rule.Pass, access *model.Event) *finding.Finding {
 	path := access.Text
-	if path == "" || strings.Contains(path, model.Unknown) || isMeantToFail().MatchString(path) || access.Under(model.FakeFiles) || strings.HasPrefix(path, "~/") && movesHome(access) {
+	if path == "" || strings.Contains(path, model.Unknown) || flow.Under(access, model.FakeFiles) != flow.Never || strings.HasPrefix(path, "~/") && movesHome(access) {
 		return nil
 	}
 	var found *finding.Finding
@@ -122,15 +120,14 @@ func reportFile(pass *rule.Pass, access *model.Event) *finding.Finding {
 	case access.Has(model.WriteFile) && !hasAnyPrefix(path, "/dev/", "/proc/", "php://", "user://") && !strings.EqualFold(path, "NUL"):
 		found = pass.Reportf(access.At.Focus(), "`%s` writes to the fixed path %q, which other tests and runs share", access.At.Label(), path)
 		found.Help = "use " + advice(pass, access, model.WriteFile)
-		if !personal && !strings.HasPrefix(path, "/") {
-			found.Level = finding.Note // the test may have moved to a folder of its own
-		}
+		rule.Weigh(found, !personal && !strings.HasPrefix(path, "/"), rule.Doubt("the test may have moved to a folder of its own"))
 	case access.Has(model.ReadFile) && personal:
 		found = pass.Reportf(access.At.Focus(), "`%s` reads %q, which exists on one machine only", access.At.Label(), path)
 		found.Help = "keep the file beside the tests"
 	case access.Has(model.ReadFile) && hasAnyPrefix(path, "/etc/", "/opt/", "/srv/", "/mnt/", "/var/") && !isOnEveryMachine(path):
 		found = pass.Reportf(access.At.Focus(), "`%s` reads %q, which differs from one machine to the next", access.At.Label(), path)
-		found.Level, found.Help = finding.Note, "keep the file beside the tests"
+		found.Help = "keep the file beside the tests"
+		rule.Weigh(found, true, rule.Doubt("the file may be a part of the system under test"))
 	}
 	return found
 }
@@ -139,7 +136,7 @@ func isOnEveryMachine(path string) bool { return path == "/etc/hosts" || path ==
 
 // movesHome reports whether the test has given itself another home folder.
 func movesHome(access *model.Event) bool {
-	for earlier := range access.Earlier() {
+	for earlier := range flow.Earlier(access, model.SetGlobal|model.Restore) {
 		if strings.HasSuffix(earlier.Key, ":HOME") {
 			return true
 		}

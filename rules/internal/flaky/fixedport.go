@@ -39,10 +39,8 @@ func checkFixedPort(pass *rule.Pass) {
 		last = listen.At
 		found := pass.Reportf(listen.At.Focus(), "`%s` listens on the fixed port %d, which another test or program may hold", listen.At.Label(), port)
 		found.Help = "use " + advice(pass, listen, model.Listen)
-		if listen.Site != listen.At { // a helper is mended once, however many tests call it
-			if warned[listen.Text] {
-				found.Level = finding.Note
-			}
+		if listen.Site != listen.At {
+			rule.Weigh(found, warned[listen.Text], rule.Repeat)
 			warned[listen.Text] = true
 		}
 		relateSite(found, listen, "the port is bound here")

@@ -2,7 +2,6 @@
 package flaky
 
 import (
-	"cmp"
 	"iter"
 	"path"
 	"strings"
@@ -31,7 +30,10 @@ func executed(file *model.File, effects model.Effect) iter.Seq[*model.Event] {
 
 // advice returns what to write in place of an event's call.
 func advice(pass *rule.Pass, event *model.Event, effect model.Effect) string {
-	return cmp.Or(event.Instead, pass.File.Dialect.Advice[effect])
+	if event.Instead != "" {
+		return event.Instead
+	}
+	return pass.File.Dialect.Advice(effect)
 }
 
 // relateSite points at the place in a helper where the effect happens.
@@ -45,7 +47,7 @@ func relateSite(found *finding.Finding, event *model.Event, message string) {
 func isSubjectOfFile(event *model.Event) bool {
 	class, name := event.At.Receiver(), path.Base(event.In.File.Path())
 	if !class.Is(model.Import) {
-		return class == nil && !event.Buried && strings.HasPrefix(name, event.At.CalleeName()+".")
+		return class == nil && !event.AmongSteps && strings.HasPrefix(name, event.At.CalleeName()+".")
 	}
 	return strings.Contains(name, class.Name[strings.LastIndexByte(class.Name, '\\')+1:]+"Test.")
 }

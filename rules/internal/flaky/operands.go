@@ -3,6 +3,7 @@ package flaky
 import (
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 )
 
@@ -66,7 +67,7 @@ func isOnlyShown(file *model.File, call *model.Value) bool {
 // ofResult returns the sides of assertions that a call's result is, whole or as one of its fields.
 func (all operands) ofResult(file *model.File, call *model.Value) []operand {
 	sides := slices.Clone(all[call])
-	model.Follow(file, call, true, func(_, into *model.Value, _ bool) (bool, bool) {
+	flow.Follow(file, call, true, func(_, into *model.Value, _ bool) (bool, bool) {
 		holds := into.Is(model.Ref) || into.Is(model.Assign) || into.Is(model.Await) || into.Is(model.Member) && into.CalledBy() == nil
 		if holds {
 			sides = append(sides, all[into]...)

@@ -55,7 +55,7 @@ func isOnFakeClock(step *model.Event) bool {
 	if step.In.Enclosing(model.Test) == nil {
 		return slices.ContainsFunc(step.In.File.Events, func(event *model.Event) bool { return event.Has(model.FakeClock) })
 	}
-	return step.Under(model.FakeClock)
+	return flow.Under(step, model.FakeClock) == flow.Must
 }
 
 // timerBehind returns the timer of a known length that a channel is, or is a part of, or nil.
@@ -67,7 +67,7 @@ func timerBehind(channel *model.Value, timers map[*model.Value]*model.Event) *mo
 		case channel.Is(model.Member):
 			channel = channel.X
 		case channel.Is(model.Ref):
-			channel = channel.LastWrite().Value
+			channel = flow.LastWrite(channel).Value
 		case channel.Is(model.Call) && len(channel.Args) == 0:
 			channel = channel.Receiver()
 		}

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -32,10 +33,8 @@ func checkSharedState(pass *rule.Pass) {
 		if racesWithOthers(set) && !set.Sometimes && (last == nil || last.At != set.At) {
 			found := pass.Reportf(set.At.Focus(), "`%s` changes global state while this test runs in parallel with others", set.At.Label())
 			found.Help = "pass the value in, or let this test run alone"
-			// One cure serves all of a test's changes, and a helper tends to give every test the same value.
-			if last != nil && last.In.Owner() == set.In.Owner() || set.Site != set.At {
-				found.Level = finding.Note
-			}
+			rule.Weigh(found, last != nil && last.In.Owner() == set.In.Owner(), rule.Repeat)
+			rule.Weigh(found, set.Site != set.At, rule.Doubt("a helper tends to give every test the same value"))
 			last = set
 			relateSite(found, set, "it is changed here")
 		}
@@ -88,7 +87,7 @@ func changesByVariable(file *model.File) [][]change {
 
 // isCollection tells a list or map that the file made from an object that only has a method of the same name.
 func isCollection(v *model.Value) bool {
-	held := v.LastWrite().Value
+	held := flow.LastWrite(v).Value
 	return held.Is(model.List) || held.Is(model.Record) || held.Is(model.Call) && held.New && held.X.Is(model.Global)
 }
 
@@ -116,7 +115,7 @@ func checkVariable(pass *rule.Pass, changes []change) {
 				continue
 			}
 		}
-		if !parallel && (undoes(inTest[writer], write) || makesOnDemand(write)) {
+		if !parallel && (rule.Shared(pass, newStateChanges).undoes(inTest[writer], write) || makesOnDemand(write)) {
 			continue
 		}
 		loop := writer.Parent.InLoop()
@@ -126,7 +125,7 @@ func checkVariable(pass *rule.Pass, changes []change) {
 			reads = variable.Reads
 		}
 		index := slices.IndexFunc(reads, func(read *model.Value) bool {
-			return racesWithItself || (parallel || write.at.Before(read)) && inherits(read, writer, resets)
+			return racesWithItself || (parallel || write.at.Order < read.Order) && inherits(read, writer, resets)
 		})
 		if index < 0 {
 			continue
@@ -135,14 +134,17 @@ func checkVariable(pass *rule.Pass, changes []change) {
 		found := pass.Reportf(write.at.Focus(), "this test changes `%s` and another reads it, so the result depends on their order", variable.Name)
 		found.Help = "give each test its own value, or set it in a hook that runs before each"
 		rule.Relate(found, reads[index], "read here by another test")
-		if hasOwnValue(write) && !parallel {
-			found.Level = finding.Note // the reader may not care about what changed
-		}
+		rule.Weigh(found, hasOwnValue(write) && !parallel, rule.Doubt("the reader may not care about what changed"))
 	}
 }
 
 func isLocked(write *model.Value) bool {
-	return slices.ContainsFunc(write.In.Owner().Calls, func(call *model.Value) bool { return call.Before(write) && call.CalleeName() == "Lock" })
+	for lock := range write.In.Owner().With(model.Locks) {
+		if !lock.Negated && flow.Precedes(lock.At, write) {
+			return true
+		}
+	}
+	return false
 }
 
 func isLoopsOwn(variable *model.Var) bool {
@@ -157,13 +159,13 @@ func makesOnDemand(write change) bool {
 }
 
 // undoes reports whether a test changes the variable again at its end, presumably back.
-func undoes(changes []change, write change) bool {
+func (c *stateChanges) undoes(changes []change, write change) bool {
 	writer := write.at.In.Owner()
-	if !write.whole && write.at.Is(model.Assign) && runsLast(write.at) && writesVariable(write.at) {
+	if !write.whole && write.at.Is(model.Assign) && c.runsLast(write.at) && writesVariable(write.at) {
 		return true
 	}
 	return slices.ContainsFunc(changes, func(other change) bool {
-		return other.at != write.at && other.at.In.Owner() == writer && (runsLast(other.at) || runsLast(write.at)) &&
+		return other.at != write.at && other.at.In.Owner() == writer && (c.runsLast(other.at) || c.runsLast(write.at)) &&
 			model.Same(other.at.X, write.at.X)
 	})
 }
@@ -197,7 +199,7 @@ func isExposed(read *model.Value, inTest map[*model.Block][]change, hooks []*mod
 	reader := read.In.Owner()
 	setsOwn := func(c change) bool {
 		isGuard := c.at.In.Cond != nil && c.at.In.Cond.Span.Contains(read.Span) && makesOnDemand(c)
-		return isGuard || c.at.Span.Lo <= read.Span.Lo && (c.whole || !c.at.Is(model.Call))
+		return isGuard || (flow.Precedes(c.at, read) || c.at.Span.Contains(read.Span)) && (c.whole || !c.at.Is(model.Call))
 	}
 	return reader.Role == model.Test && !slices.ContainsFunc(inTest[reader], setsOwn) &&
 		!slices.ContainsFunc(hooks, func(hook *model.Block) bool { return reader.Within(hook.Parent) })

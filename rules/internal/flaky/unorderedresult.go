@@ -31,7 +31,7 @@ func checkUnorderedResult(pass *rule.Pass) {
 	for _, source := range unorderedSources(pass.File) {
 		comparisons := []*model.Value{source.At}
 		if !source.Has(model.Assert) {
-			comparisons = orderedComparisons(pass.File, rule.Shared(pass, operandsOf), source.At, source.Has(model.Unordered) && (source.Unsure || source.Arg == model.NoArg))
+			comparisons = orderedComparisons(pass.File, rule.Shared(pass, operandsOf), source.At, source.Has(model.Unordered) && (source.MayBeHarmless || source.Arg == model.NoArg))
 		}
 		for _, comparison := range comparisons {
 			if reported[comparison] || comparison.In.Enclosing(model.Test) == nil {
@@ -40,7 +40,7 @@ func checkUnorderedResult(pass *rule.Pass) {
 			reported[comparison] = true
 			found := pass.Reportf(comparison.Focus(), "this comparison depends on the order of elements, which can differ from run to run")
 			found.Help = advice(pass, source, model.Unordered)
-			rule.Weigh(found, source.Unsure, rule.Doubt("small tables mostly answer in the order of their keys"))
+			rule.Weigh(found, source.MayBeHarmless, rule.Doubt("small tables mostly answer in the order of their keys"))
 			if comparison != source.At {
 				rule.Relate(found, source.At, "the elements come from here, in no fixed order")
 			}
@@ -87,7 +87,7 @@ func collectsInAnyOrder(list, appends *model.Value) bool {
 	}
 	for block := appends.In; block != nil && !home.Within(block); block = block.Parent {
 		switch {
-		case block.Shape == model.Loop && (block.Marks&model.Unordered != 0 || appends.File().API(cmp.Or(block.Over.LastWrite().Value, block.Over)).Has(model.Unordered)):
+		case block.Shape == model.Loop && (block.Marks&model.Unordered != 0 || appends.File().API(cmp.Or(flow.LastWrite(block.Over).Value, block.Over)).Has(model.Unordered)):
 			return !appends.In.Conditional() // a filter may leave one element
 		case block.Role == model.Background:
 			return block.Parent.InLoop() != nil && !home.Within(block.Parent.InLoop())
@@ -109,7 +109,7 @@ func orderedComparisons(file *model.File, all operands, source *model.Value, uns
 		}
 	}
 	arrive(source)
-	model.Follow(file, source, true, func(from, into *model.Value, _ bool) (bool, bool) {
+	flow.Follow(file, source, true, func(from, into *model.Value, _ bool) (bool, bool) {
 		keepsOrder := false
 		switch api := file.API(into); into.Kind {
 		case model.Ref:
@@ -132,7 +132,7 @@ func orderedComparisons(file *model.File, all operands, source *model.Value, uns
 		case model.Member:
 			keepsOrder = into.CalledBy() != nil || into.Var != nil && !isSortedBefore(file, source, into)
 		case model.Call:
-			keepsOrder = !api.Has(model.Sort) && (api.Has(model.Format|model.Appends|model.KeepsOrder) || api.Has(model.Pure) && api.Unit == 1)
+			keepsOrder = !api.Has(model.Sort) && (api.Has(model.Format|model.Appends|model.KeepsOrder) || api.Has(model.Pure) && api.Keeps)
 		}
 		if keepsOrder {
 			arrive(into)
@@ -169,8 +169,8 @@ func hasOrder(file *model.File, expected *model.Value, mustBeSeen bool) bool {
 	case held.Is(model.String):
 		return len(held.Name) > 1 && (!mustBeSeen || strings.ContainsAny(strings.TrimSpace(held.Name), ",;&|\n"))
 	case mustBeSeen && expected.Is(model.Member): // a column of a table of cases
-		if row := expected.X.LastWrite().At; row != nil && row.Name == model.Each {
-			for cell := range row.Arg(0).Sources {
+		if row := flow.LastWrite(expected.X).At; row != nil && row.Name == model.Each {
+			for cell := range flow.Sources(row.Arg(0)) {
 				if cell.Is(model.Field) && cell.Name == expected.Name && cell.X.Is(model.List) && hasOrder(file, cell.X, true) {
 					return true
 				}
@@ -186,7 +186,7 @@ func isSortedBefore(file *model.File, source, read *model.Value) bool {
 		if earlier.Parent.Is(model.Index) {
 			return false
 		}
-		for earlier.Parent.Is(model.Member) || earlier.Parent.Is(model.Op) || earlier.Parent.Is(model.Opaque) || file.API(earlier.Parent).Unit == 1 && earlier.Parent.Parent != nil {
+		for earlier.Parent.Is(model.Member) || earlier.Parent.Is(model.Op) || earlier.Parent.Is(model.Opaque) || file.API(earlier.Parent).Keeps && earlier.Parent.Parent != nil {
 			earlier = earlier.Parent
 		}
 		call := earlier.Parent

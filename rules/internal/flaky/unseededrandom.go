@@ -3,6 +3,7 @@ package flaky
 import (
 	_ "embed"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -25,7 +26,7 @@ var unseededRandom = &rule.Rule{
 func checkUnseededRandom(pass *rule.Pass) {
 	warned, paired := map[string]bool{}, map[*model.Event]bool{}
 	for draw := range executed(pass.File, model.Random) {
-		if !feedsTests(draw) || paired[draw] || draw.Under(model.Seed) {
+		if !feedsTests(draw) || paired[draw] || flow.Under(draw, model.Seed) != flow.Never {
 			continue
 		}
 		trace := followDraw(pass.File, rule.Shared(pass, operandsOf), draw)

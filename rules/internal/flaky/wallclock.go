@@ -46,7 +46,7 @@ func checkWallClock(pass *rule.Pass) {
 	byOwner := map[*model.Block][]*clockTrace{}
 	for reading := range executed(pass.File, model.Clock) {
 		owner := reading.In.Owner()
-		if reading.In.InPollingLoop() || reading.Under(model.FakeClock) || isFallback(reading) || !feedsTests(reading) && len(owner.Asserts()) == 0 {
+		if reading.In.InPollingLoop() || flow.Under(reading, model.FakeClock) == flow.Must || isFallback(reading) || !feedsTests(reading) && len(owner.Asserts()) == 0 {
 			continue
 		}
 		trace := followReading(pass.File, rule.Shared(pass, operandsOf), reading)
@@ -64,7 +64,7 @@ func checkWallClock(pass *rule.Pass) {
 		found := pass.Reportf(reading.At.Focus(), "`%s` %s", reading.At.Label(), fault.problem)
 		found.Help = cmp.Or(fault.help, reading.Instead)
 		rule.Weigh(found, true, fault.evidence)
-		if fakeClock := pass.File.Dialect.Advice[model.FakeClock]; found.Help == "" && fakeClock != "" {
+		if fakeClock := pass.File.Dialect.Advice(model.FakeClock); found.Help == "" && fakeClock != "" {
 			found.Help = "pass the time in, or freeze it before the first step with " + fakeClock
 		} else if found.Help == "" {
 			found.Help = "pass the time in, or check that it lies between a reading before and one after"
@@ -92,7 +92,7 @@ func runsOnRealClock(reading *model.Event) bool {
 			continue
 		}
 		atCall := model.Event{API: reading.API, At: call, In: call.In}
-		if !call.In.IsStep() || call.In.InPollingLoop() || atCall.Under(model.FakeClock) {
+		if !call.In.IsStep() || call.In.InPollingLoop() || flow.Under(&atCall, model.FakeClock) == flow.Must {
 			return false
 		}
 		called = true
@@ -250,12 +250,12 @@ func (t *clockTrace) isReadAgain(arrival clockArrival) bool {
 
 // brackets reports whether a measurement is held under one that the code under test makes later.
 func (t *clockTrace) brackets(arrival clockArrival) bool {
-	bound := arrival.other().LastWrite()
+	bound := flow.LastWrite(arrival.other())
 	return bound.At != nil && flow.Precedes(t.reading.At, bound.At) && bound.Value.Is(model.Call) && len(bound.Value.Args) == 0 && t.file.API(bound.Value).Effects == 0
 }
 
 func (t *clockTrace) isInWholeSeconds(v *model.Value) bool {
-	for part := range v.Sources {
+	for part := range flow.Sources(v) {
 		if api := t.file.API(part); api.Has(model.Truncate) && api.Unit == time.Second {
 			return true
 		}

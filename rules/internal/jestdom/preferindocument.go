@@ -3,6 +3,7 @@ package jestdom
 import (
 	_ "embed"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -33,7 +34,7 @@ func checkPreferInDocument(pass *rule.Pass) {
 		}
 		held := chain.Subject
 		if held.Is(model.Ref) {
-			held = held.LastWrite().Value
+			held = flow.LastWrite(held).Value
 		}
 		query := rule.Shared(pass, tl.Decode).OfAny(held.Unawaited())
 		if query.Kind != tl.Query || query.All && chain.Matcher == "toHaveLength" || !pass.Compat && cannotFail(pass, chain, query) {

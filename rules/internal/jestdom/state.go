@@ -1,12 +1,10 @@
 package jestdom
 
 import (
-	"path"
 	"slices"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
-	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/rules/internal/expectation"
 )
 
@@ -21,10 +19,8 @@ type state struct {
 var checkableRoles = []string{"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"}
 
 func (s state) check(pass *rule.Pass) {
-	if s.since != "" {
-		if version := pass.File.Outside.Version(path.Dir(pass.File.Path()), module); version != "" && !workspace.AtLeast(version, s.since) {
-			return
-		}
+	if provides := pass.File.Dialect.Provides; s.since != "" && provides(module, "") && !provides(module, s.since) {
+		return
 	}
 	for chain := range chains(pass) {
 		if name := named(chain); name != "" && (name == s.property || name == s.aria) && isQueried(pass, chain.Subject) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/lang/js/apis"
@@ -40,7 +41,7 @@ func isOwnMethod(file *model.File, call *model.Value) bool {
 // isProjectsObject reports whether a value is an instance of one of the project's classes, which no page or locator is.
 func isProjectsObject(file *model.File, object *model.Value) bool {
 	held := file.Origin(object).Value
-	made := cmp.Or(object.LastWrite().Value, object)
+	made := cmp.Or(flow.LastWrite(object).Value, object)
 	return held.Is(model.Class) || held.Is(model.Opaque) && made.New
 }
 

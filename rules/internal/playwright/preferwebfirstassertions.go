@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -82,9 +83,7 @@ func checkPreferWebFirstAssertions(pass *rule.Pass) {
 		}
 		found := pass.Reportf(chain.Focus(), "`%s` reads the page once, so the assertion fails if the page is slower than the test", read.CalleeName())
 		found.Help = "write `await expect(locator)." + cmp.Or(method.on, method.equal) + "(...)`, which retries"
-		if !pass.Compat && followsOwnWait(read) {
-			found.Level = finding.Note
-		}
+		rule.Weigh(found, !pass.Compat && followsOwnWait(read), rule.Doubt("the test has just waited for a condition of its own"))
 		if matcher := method.matcherFor(chain, read); matcher != "" {
 			name, _, _ := strings.Cut(matcher, "(")
 			found.Help = "write `await expect(locator)." + name + "(...)`, which retries"
@@ -109,17 +108,17 @@ func singleRead(chain expectation.Chain) *model.Value {
 
 // pageMovedOn reports whether the test acts between a read and its assertion, which is then about an earlier state.
 func pageMovedOn(read *model.Value, chain expectation.Chain) bool {
-	return slices.ContainsFunc(read.In.Calls, func(call *model.Value) bool {
+	return slices.ContainsFunc(read.File().Root.Steps[read.Order:chain.Start.Order], func(call *model.Value) bool {
 		_, reads := readerOf(call.CalleeName())
-		between := call.Span.Lo >= read.Span.Hi && call.Span.Hi <= chain.Start.Span.Lo
-		return between && call.Awaited() && !reads && call.Base().CalleeName() != "expect" && call.Base().Name != "expect"
+		between := flow.Precedes(read, call) && flow.Precedes(call, chain.Subject)
+		return between && call.Is(model.Call) && call.Awaited() && !reads && call.Base().CalleeName() != "expect" && call.Base().Name != "expect"
 	})
 }
 
 // followsOwnWait reports whether the last step before a read, other reads apart, waits for a condition that the test spells out.
 func followsOwnWait(read *model.Value) bool {
-	for _, call := range slices.Backward(read.In.Calls) {
-		if _, reads := readerOf(call.CalleeName()); call.Span.Hi <= read.Span.Lo && call.Parent.Is(model.Await) && !reads {
+	for _, call := range slices.Backward(read.In.Steps[:read.Order-read.In.Order]) {
+		if _, reads := readerOf(call.CalleeName()); call.Parent.Is(model.Await) && !reads && flow.Precedes(call, read) {
 			return call.CalleeName() == "waitForFunction"
 		}
 	}
@@ -201,8 +200,8 @@ func (r reader) takesOptions(file *model.File, read *model.Value) bool {
 
 func webFirstFix(pass *rule.Pass, chain expectation.Chain, read *model.Value, method reader, matcher string) *finding.Fix {
 	receiver := read.Receiver()
-	isHandle := receiver.Is(model.Await) || receiver.LastWrite().Value.Is(model.Await) && !onPageVariable(receiver)
-	if each := receiver.LastWrite().At; each != nil && each.Name == model.Each {
+	isHandle := receiver.Is(model.Await) || flow.LastWrite(receiver).Value.Is(model.Await) && !onPageVariable(receiver)
+	if each := flow.LastWrite(receiver).At; each != nil && each.Name == model.Each {
 		isHandle = each.Arg(0).Unawaited().CalleeName() != "all"
 	}
 	if chain.Subject != read.Parent || isHandle || method.takesOptions(pass.File, read) || rewrite.HasComment(pass.File, chain.End.Span) {
@@ -223,5 +222,5 @@ func webFirstFix(pass *rule.Pass, chain expectation.Chain, read *model.Value, me
 }
 
 func onPageVariable(v *model.Value) bool {
-	return v.LastWrite().Value.Unawaited().CalleeName() == "newPage"
+	return flow.LastWrite(v).Value.Unawaited().CalleeName() == "newPage"
 }

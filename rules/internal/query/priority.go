@@ -45,7 +45,8 @@ func checkPriority(pass *rule.Pass) {
 		}
 		found := report(pass, l, element)
 		if element.query.By == "Text" && checksText(l.call) {
-			found.Level, found.Fix = finding.Note, nil // found by its text, it would have that text whatever happened
+			found.Fix = nil
+			rule.Weigh(found, true, rule.Doubt("found by its text, the element would have that text whatever happened"))
 		}
 		if element.tag != "" {
 			found.Related = []finding.Related{{Location: element.at, Message: "the element"}}
@@ -68,9 +69,13 @@ func report(pass *rule.Pass, l lookup, element element) *finding.Finding {
 	}
 	if element.sight != aria.Certain {
 		found := pass.Reportf(span, "`%s` finds an element by %s", l.call.CalleeName(), means)
-		found.Level, found.Help = finding.Note, fmt.Sprintf("if it has a role, label or text, query that, as with `%sByRole`", l.variant)
+		rule.Weigh(found, true, rule.Doubt("the source does not show how users find the element"))
+		found.Help = fmt.Sprintf("if it has a role, label or text, query that, as with `%sByRole`", l.variant)
 		if element.sight == aria.Partial {
 			found.Help = fmt.Sprintf("use `%sByRole('%s')`, with a `name` to single it out", l.variant, element.query.Role)
+		}
+		if lacksQueries(pass, l) {
+			found.Help = cypressHelp(element)
 		}
 		return found
 	}
@@ -81,8 +86,9 @@ func report(pass *rule.Pass, l lookup, element element) *finding.Finding {
 	method, arguments := element.query.Method(l.dialect, l.variant), element.query.Arguments(l.dialect, quote)
 	found := pass.Reportf(span, "this `<%s>` is found by %s; `%s(%s)` finds it as they do", element.tag, means, method, arguments)
 	found.Help = fmt.Sprintf("write `%s(%s)`", method, arguments)
-	if l.endToEnd && l.dialect != aria.Playwright {
-		found.Help += ", from Cypress Testing Library"
+	if lacksQueries(pass, l) {
+		found.Message, found.Help = fmt.Sprintf("this `<%s>` is found by %s", element.tag, means), cypressHelp(element)
+		return found
 	}
 	edits, ok := []finding.Edit{pass.Edit(l.call.X.NameSpan(), method)}, l.fixable
 	if ok && !l.endToEnd {
@@ -92,4 +98,21 @@ func report(pass *rule.Pass, l lookup, element element) *finding.Finding {
 		found.Fix = rewrite.Unsafe("Use "+method, append(edits, pass.Edit(rewrite.Operand(l.operand).Span(), arguments))...)
 	}
 	return found
+}
+
+// lacksQueries reports whether a lookup is Cypress's own, in a project without Cypress Testing Library.
+func lacksQueries(pass *rule.Pass, l lookup) bool {
+	return l.endToEnd && l.dialect != aria.Playwright && !strings.HasSuffix(l.call.CalleeName(), "ByTestId") &&
+		!pass.File.Dialect.Provides("@testing-library/cypress", "")
+}
+
+func cypressHelp(element element) string {
+	switch text := element.query.Text; {
+	case element.sight != aria.Certain || text == "":
+		return "if it shows a text, find it by that with `cy.contains`"
+	case element.query.By == "PlaceholderText":
+		return fmt.Sprintf("write `cy.get('[placeholder=%q]')`", text)
+	default:
+		return fmt.Sprintf("find it by the text or label %q, as with `cy.contains`", text)
+	}
 }

@@ -31,7 +31,7 @@ func checkRedundantRole(pass *rule.Pass) {
 		}
 		if role := file.Text(assertion.Expected[1]); role != model.Unknown && role != "" && roleOf(pass, assertion.Subject) == role {
 			found := pass.Reportf(assertion.Focus(), "the way this element was found already proves its role")
-			found.Help = "assert what users get from it, such as `toBeVisible()`"
+			found.Help = "assert what users get from it, such as its name or its being visible"
 		}
 	}
 }

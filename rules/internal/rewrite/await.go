@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -96,7 +97,7 @@ func TakesDone(function *model.Block) bool {
 // so there is no fix before a check that would pass if it came too early.
 func RemoveAwait(pass *rule.Pass, await *model.Value) *finding.Fix {
 	if slices.ContainsFunc(await.In.Owner().Asserts(), func(check *model.Assertion) bool {
-		return await.Before(check.Call) && check.ExpectsNoMore()
+		return flow.Precedes(await, check.Call) && check.ExpectsNoMore()
 	}) {
 		return nil
 	}

@@ -45,7 +45,8 @@ func checkDescribeCallback(pass *rule.Pass) {
 			found := pass.Reportf(suite.Value.Focus(), "tests are collected synchronously, so those after an `await` in this callback are lost")
 			found.Help = "remove `async`, and wait in a hook or a test"
 			if runner == "playwright" && !waits(suite) { // only Jest rejects the promise
-				found.Level, found.Message = finding.Note, "tests are collected synchronously, so this callback gains nothing from `async`"
+				found.Message = "tests are collected synchronously, so this callback gains nothing from `async`"
+				rule.Weigh(found, true, rule.Minor("it awaits nothing"))
 			}
 		}
 		if runner != "vitest" && len(suite.Params) > 0 && takesNoTable(suite.Decl) {

@@ -126,16 +126,16 @@ func reportNoMatcher(pass *rule.Pass, chain expectation.Chain) {
 	subject := chain.Subject.Unawaited()
 	switch query := rule.Shared(pass, tl.Decode).OfAny(subject); {
 	case query.Variant == tl.Get, query.Variant == tl.Find && subject != chain.Subject:
-		found.Help = "end it with `.toBeInTheDocument()`"
+		if found.Help = "end it with `.toBeTruthy()`"; pass.File.Dialect.Provides("@testing-library/jest-dom", "") {
+			found.Help = "end it with `.toBeInTheDocument()`"
+		}
 	case subject.Is(model.Call) && asserts(subject):
 		found.Help = "remove the outer `expect`"
 	default:
 		return
 	}
 	found.Message = "this `expect` has no matcher; only `" + subject.Label() + "` itself can fail the test"
-	if !pass.Compat {
-		found.Level = finding.Note
-	}
+	rule.Weigh(found, !pass.Compat, rule.Minor("its subject still checks something"))
 }
 
 // asserts reports whether a call runs an assertion, in a helper or a callback.
@@ -179,7 +179,8 @@ func reportUnawaited(pass *rule.Pass, chain expectation.Chain, alwaysAwait bool)
 		rewrite.AskForAwait(pass, found, chain.End)
 	case alwaysAwait && chain.End.Parent.Is(model.Return) && chain.End.Parent.Node().Kind() == "return_statement":
 		found := pass.Reportf(chain.Focus(), "this asynchronous assertion is returned, where the project has chosen `await`")
-		found.Help, found.Level = "await it", finding.Warning
+		found.Help = "await it"
+		rule.Weigh(found, true, rule.Certain("the assertion still counts", rule.Misleading))
 	}
 }
 

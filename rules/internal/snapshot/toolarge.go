@@ -54,9 +54,8 @@ func checkTooLarge(pass *rule.Pass) {
 		if len(stored) > 0 && file == pass.File.Source {
 			large.Related = []finding.Related{{Location: finding.Locate(stored[0].File, stored[0].Span), Message: "the stored snapshot"}}
 		}
-		if reported++; reported > loudestPerFile {
-			large.Level = finding.Note
-		}
+		reported++
+		rule.Weigh(large, reported > loudestPerFile, rule.Minor("the file has louder findings of the same kind"))
 	}
 	over := map[*snapshot.Taken][]*snapshot.Stored{}
 	var tests []*model.Block

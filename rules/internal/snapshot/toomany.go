@@ -50,9 +50,7 @@ func checkTooMany(pass *rule.Pass) {
 		}
 		found := pass.Reportf(test.NameSpan, "test takes %d snapshots; with more than %d, a failure does not tell what broke", all[test], limit)
 		found.Help = "split the test by behaviour, and assert what changes from one step to the next"
-		if apart[test] <= limit {
-			found.Level = finding.Note // inline ones are at least read together with their test
-		}
+		rule.Weigh(found, apart[test] <= limit, rule.Minor("inline ones are at least read together with their test"))
 	}
 }
 

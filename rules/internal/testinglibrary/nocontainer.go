@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -43,9 +44,7 @@ func checkNoContainer(pass *rule.Pass) {
 		}
 		found := pass.Reportf(span, "`%s` on the container ties the test to markup that users cannot see", call.CalleeName())
 		found.Help = "find the element as a user would, with `screen.getByRole`, `getByLabelText` or `getByText`"
-		if !pass.Compat && !perceivable().MatchString(pass.File.Text(call.Arg(0))) {
-			found.Level = finding.Note // it may be a decoration, which no query reaches
-		}
+		rule.Weigh(found, !pass.Compat && !perceivable().MatchString(pass.File.Text(call.Arg(0))), rule.Doubt("it may be a decoration, which no query reaches"))
 	}
 }
 
@@ -53,7 +52,7 @@ func checkNoContainer(pass *rule.Pass) {
 func containerOf(pass *rule.Pass, call *model.Value) *model.Value {
 	for v := call.Receiver(); v.Is(model.Member) || v.Is(model.Ref) || v.Is(model.Index); v = v.X {
 		// What a helper returns or is given is only sometimes the container, unless the test calls it that.
-		alias := v.LastWrite().Value.Is(model.Member) || v.LastWrite().Value.Is(model.Ref)
+		alias := flow.LastWrite(v).Value.Is(model.Member) || flow.LastWrite(v).Value.Is(model.Ref)
 		if (alias || v.Name == "container") && uses(pass).IsRendered(v, ".container") {
 			return v
 		}

@@ -51,7 +51,9 @@ func checkNoNodeAccess(pass *rule.Pass) {
 			found := pass.Reportf(member.NameSpan(), "`%s` ties the test to the structure of the DOM, which users cannot see", member.Name)
 			found.Help = "find the element with a query, narrowed by `within` if need be"
 			if member.Name == "activeElement" {
-				found.Help = "assert `toHaveFocus()` on an element from a query"
+				if found.Help = "compare it with an element from a query"; pass.File.Dialect.Provides("@testing-library/jest-dom", "") {
+					found.Help = "assert `toHaveFocus()` on an element from a query"
+				}
 			} else if call := member.CalledBy(); strings.HasPrefix(member.Name, "querySelector") && call.Arg(0) != nil && !pass.Compat {
 				adviseOnSelector(found, call, pass.File.Text(call.Args[0]))
 			}
@@ -74,7 +76,8 @@ func adviseOnSelector(found *finding.Finding, call *model.Value, selector string
 		scope = "screen"
 	}
 	if unseenElement().MatchString(selector) {
-		found.Level, found.Help = finding.Note, "leave it if the test is about this element, which no query reaches"
+		rule.Weigh(found, true, rule.Doubt("no query reaches such an element"))
+		found.Help = "leave it if the test is about this element, which no query reaches"
 	} else if role != "" && !call.Receiver().Is(model.Call) {
 		found.Help = "write `" + scope + ".get" + strings.TrimPrefix(call.CalleeName(), "querySelector") + "ByRole('" + role + "')`"
 	}

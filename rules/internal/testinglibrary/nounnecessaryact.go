@@ -56,9 +56,8 @@ func checkNoUnnecessaryAct(pass *rule.Pass) {
 			found = pass.Reportf(act.X.NameSpan(), "`act` is not needed around `%s`: Testing Library takes care of that itself", inside.wrapped.Label())
 			found.Help = "remove `act`; if React then warns, wait for the update with `findBy*` or `waitFor`"
 		}
-		if flushes := act.Awaited() || rewrite.IsAsync(body); flushes && !inside.waits && !pass.Compat {
-			found.Level = finding.Note
-		}
+		flushes := act.Awaited() || rewrite.IsAsync(body)
+		rule.Weigh(found, flushes && !inside.waits && !pass.Compat, rule.Doubt("an asynchronous `act` also flushes pending updates"))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -100,7 +101,7 @@ func onlyFinds(pass *rule.Pass, body *model.Block) (query tl.Call) {
 		return tl.Call{}
 	}
 	chain, asserted := expectation.Ending(pass, own[1])
-	if present, _ := chain.Presence(); !asserted || !present && !pass.Compat || chain.Subject.LastWrite().Value.Unawaited() != own[0] {
+	if present, _ := chain.Presence(); !asserted || !present && !pass.Compat || flow.LastWrite(chain.Subject).Value.Unawaited() != own[0] {
 		return tl.Call{}
 	}
 	return decode(pass, own[0])

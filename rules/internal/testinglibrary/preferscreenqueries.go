@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
@@ -57,7 +58,7 @@ func renderOf(query tl.Call) *model.Value {
 	v := query.X
 	for range 4 {
 		if v.Is(model.Ref) {
-			v = v.LastWrite().Value
+			v = flow.LastWrite(v).Value
 		}
 		if v.Is(model.Member) {
 			v = v.X

@@ -106,32 +106,3 @@ func mayBeUnseenHelper(r model.Resolver, call *model.Value) bool {
 func IsEngineClass(name string) bool {
 	return slices.Contains([]string{"Object", "RefCounted", "Reference", "Resource", "Node", "Node2D", "Node3D", "Spatial", "Control", "SceneTree"}, name)
 }
-
-// Advice is model.Dialect.Advice.
-func Advice(runner string) map[model.Effect]string {
-	advice := map[model.Effect]string{
-		model.Sleep:     "`await` on the signal that announces it",
-		model.Random:    "a fixed value, or `seed(1)` before the draw",
-		model.Network:   "a double of the client, or a local server",
-		model.Listen:    "port 0, and read the port with `get_local_port()`",
-		model.WriteFile: "a path under `user://`, removed after the test",
-		model.SetGlobal: "put the old value back after the test",
-		model.Unordered: "sort both sides",
-		model.Assert:    "`assert(actual == expected)`",
-	}
-	switch runner {
-	case GUT:
-		advice[model.Sleep] = "`await wait_for_signal(…)` or `await wait_until(…)` (in Godot 3, `yield_to`)"
-		advice[model.Random] = "a fixed value, or `seed(1)` in `before_each()`"
-		advice[model.SetGlobal] = "put the old value back in `after_each()`"
-		advice[model.Assert] = "`assert_eq(actual, expected)`"
-	case GdUnit:
-		advice[model.Sleep] = "`await assert_signal(…).is_emitted(…)` or `await assert_func(…).wait_until(…)`"
-		advice[model.Random] = "a fixed value, or `seed(1)` in `before_test()`"
-		advice[model.WriteFile] = "`create_temp_dir()`"
-		advice[model.SetGlobal] = "put the old value back in `after_test()`"
-		advice[model.Unordered] = "use `contains_exactly_in_any_order()`"
-		advice[model.Assert] = "`assert_that(actual).is_equal(expected)`"
-	}
-	return advice
-}

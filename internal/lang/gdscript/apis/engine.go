@@ -20,14 +20,14 @@ func addTime(t lang.Table) {
 	t.Add(self, "get_tree", model.API{Returns: model.Symbol{Module: "SceneTree"}})
 	t.Add("Engine", "get_main_loop", model.API{Returns: model.Symbol{Module: "SceneTree"}})
 	t.Refine(anyObject, "create_timer", func(_ model.Resolver, call *model.Value) *model.API {
-		return &model.API{Effects: model.Sleep, Unit: time.Second, Async: !isAwaitedNext(call), Key: engineClock}
+		return &model.API{Effects: model.Sleep, Unit: time.Second, Async: !isAwaitedNext(call), Key: engineClock, Simulated: true}
 	})
 	t.Refine("", lower.Timeout, ownTimer)
 	t.Refine(anyObject, "tween_interval", func(_ model.Resolver, call *model.Value) *model.API {
 		if call.Receiver().CalleeName() != "create_tween" {
 			return nil // a pause among a tween's other steps
 		}
-		return &model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock}
+		return &model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock, Simulated: true}
 	})
 	t.Add("OS", "delay_msec", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: engineClock})
 	t.Add("OS", "delay_usec", model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: engineClock})
@@ -59,7 +59,7 @@ func ownTimer(r model.Resolver, wait *model.Value) *model.API {
 	if r.Origin(timer).Symbol != (model.Symbol{Module: "Timer"}) || !timer.Var.Only().Is(model.Call) {
 		return nil
 	}
-	row := &model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock}
+	row := &model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock, Simulated: true}
 	for _, read := range timer.Var.Reads {
 		switch use := read.Parent; {
 		case read == timer, lang.HasPrefix(read.PassedTo().CalleeName(), "add_child auto"):
@@ -182,7 +182,7 @@ func assignmentRow(class string) *model.API {
 		if assign.In.Owner().Role.IsHook() {
 			return &model.API{Effects: model.Restore, Covers: []string{class}, Arg: model.NoArg}
 		}
-		return &model.API{Effects: model.SetGlobal, Key: class, Arg: model.NoArg, Unsure: true}
+		return &model.API{Effects: model.SetGlobal, Key: class, Arg: model.NoArg, MayBeHarmless: true}
 	}}
 }
 
@@ -194,7 +194,7 @@ func autoloadRow(call *model.Value) *model.API {
 	case call.In.Owner().Role.IsHook() || lang.HasPrefix(call.CalleeName(), "reset restore clear"):
 		return &model.API{Effects: model.Restore, Covers: []string{class.Name}, Arg: model.NoArg}
 	case strings.HasPrefix(call.CalleeName(), "set_") && call.Parent == nil && len(call.Args) == 1 && call.File().Exports[class.Name] == nil:
-		return &model.API{Effects: model.SetGlobal, Key: class.Name, Arg: model.NoArg, Unsure: true}
+		return &model.API{Effects: model.SetGlobal, Key: class.Name, Arg: model.NoArg, MayBeHarmless: true}
 	}
 	return nil
 }
@@ -245,7 +245,7 @@ func addLanguage(t lang.Table) {
 	t.Add(self, "print prints printt print_debug print_rich print_verbose push_warning", model.API{Effects: model.Log})
 	t.Add(self, "push_error printerr quit", model.API{Effects: model.MayAssert}) // how home-made runners fail a test
 	t.Add(self, "str var_to_str", model.API{Effects: model.Format | model.Pure})
-	t.Add(self, "int float", model.API{Effects: model.Pure, Unit: 1})
+	t.Add(self, "int float", model.API{Effects: model.Pure, Keeps: true})
 	t.Add(self, "abs absf absi round roundi floor floori ceil ceili min max mini maxi minf maxf clamp clampf clampi", model.API{Effects: model.Pure})
 	t.Add(self, "len", model.API{Effects: model.Pure, Relation: model.Length})
 	for class := range strings.FieldsSeq("Vector2 Vector2i Vector3 Vector3i Color") {

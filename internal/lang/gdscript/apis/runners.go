@@ -35,7 +35,7 @@ func addGUT(t lang.Table) {
 	t.Add(self, "pending", model.API{Effects: model.Skip})
 	t.Add(self, "use_parameters run_x_times", model.API{Effects: model.Parameterised})
 	t.Add(self, "p", model.API{Effects: model.Log})
-	t.Add(self, "wait_seconds yield_for", model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock})
+	t.Add(self, "wait_seconds yield_for", model.API{Effects: model.Sleep, Unit: time.Second, Async: true, Key: engineClock, Simulated: true})
 	t.Add(self, "wait_for_signal yield_to", model.API{Effects: model.Retries})
 	t.Add(self, "wait_until wait_while", model.API{Effects: model.Retries, Role: model.Retried})
 	for suffix, unit := range map[string]time.Duration{"sec": time.Second, "msec": time.Millisecond, "usec": time.Microsecond} {
@@ -67,7 +67,7 @@ func addGdUnit(t lang.Table) {
 	t.Add(self, "assert_failure assert_failure_await assert_error", model.API{Effects: model.Counts})
 	t.Add(self, "fail", model.API{Effects: model.Fail})
 	t.Add(self, "assert_not_yet_implemented", model.API{Effects: model.Todo | model.MayAssert})
-	t.Add(self, "await_millis", model.API{Effects: model.Sleep, Unit: time.Millisecond, Async: true, Key: engineClock})
+	t.Add(self, "await_millis", model.API{Effects: model.Sleep, Unit: time.Millisecond, Async: true, Key: engineClock, Simulated: true})
 	t.Add("", lower.SeedOrder, model.API{Effects: model.Seed, Covers: []string{globalGenerator}})
 }
 

@@ -103,29 +103,6 @@ var sameSymbols = sync.OnceValue(func() map[model.Symbol]model.Symbol {
 	return same
 })
 
-// Advice says how a Go test avoids each effect.
-func Advice(hasSynctest bool) map[model.Effect]string {
-	advice := map[model.Effect]string{
-		model.Sleep:     "a channel, a `sync.WaitGroup` or a polling loop with a deadline",
-		model.Clock:     "a fixed `time.Date(…)`, or a clock that the test passes in",
-		model.FakeClock: "a clock that the test passes in",
-		model.Random:    "a fixed value, or a generator with a fixed seed such as `rand.New(rand.NewSource(1))`",
-		model.Network:   "`httptest.NewServer`",
-		model.Listen:    "port 0, and read the port from the listener's `Addr()`",
-		model.WriteFile: "`t.TempDir()`",
-		model.SetGlobal: "put the old value back in `t.Cleanup`",
-		model.Unordered: "sort it with `slices.Sort`, or use `assert.ElementsMatch`",
-		model.Assert:    "`t.Errorf` or `require`",
-		model.Counts:    "`t.Fatal` or `require.Panics`",
-	}
-	if hasSynctest {
-		advice[model.Sleep] = "a channel, a polling loop with a deadline, or `synctest.Wait` inside `synctest.Test`"
-		advice[model.Clock] = "a fixed `time.Date(…)`, or `synctest.Test`, whose clock stands still"
-		advice[model.FakeClock] = "`synctest.Test`"
-	}
-	return advice
-}
-
 // IsLibrary reports whether the tables describe a package better than a copy of its source would.
 func IsLibrary(importPath string) bool {
 	switch canonicalModule(importPath) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
@@ -39,7 +40,7 @@ func guessRelease(call *model.Value) *model.API {
 		lang.HasPrefix(strings.ToLower(call.CalleeName()), "close stop gracefulstop shutdown cleanup teardown terminate destroy kill disconnect") {
 		return &model.API{Effects: model.Releases, Arg: model.ReceiverArg}
 	}
-	if made := call.X.LastWrite().At; made != nil && made.X.Is(model.List) && made.X.Arg(0).Is(model.Ref) && made.X.Arg(0).Var != call.X.Var {
+	if made := flow.LastWrite(call.X).At; made != nil && made.X.Is(model.List) && made.X.Arg(0).Is(model.Ref) && made.X.Arg(0).Var != call.X.Var {
 		return &model.API{Effects: model.Releases, Operand: made.X.Arg(0)}
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 const lo = "github.com/samber/lo"
 
 func (t table) addData() {
-	keepsValue := model.API{Effects: model.Pure, Unit: 1}
+	keepsValue := model.API{Effects: model.Pure, Keeps: true}
 	t.Add("", "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float32 float64 byte rune string any "+lower.OtherType, keepsValue)
 	t.Add("", "min max make new", model.API{Effects: model.Pure})
 	t.Add("", "len cap", model.API{Effects: model.Pure | model.Sort, Relation: model.Length})
@@ -21,7 +21,7 @@ func (t table) addData() {
 	t.Add("log", "Print Printf Println", effect(model.Log))
 	t.Add("fmt", "Sprint Sprintln Errorf", effect(model.Format))
 	t.Add("fmt", "Sprintf", lang.Printf(model.API{Effects: model.Format, Arg: model.NoArg}))
-	t.Add("strconv", "Itoa FormatInt FormatUint", model.API{Effects: model.Format | model.Pure, Unit: 1})
+	t.Add("strconv", "Itoa FormatInt FormatUint", model.API{Effects: model.Format | model.Pure, Keeps: true})
 	t.Add("strings", "Join", effect(model.Format))
 	t.Add("strings", "Builder.WriteString", model.API{Effects: model.Appends, Arg: model.ReceiverArg})
 	t.Add("bytes", "Buffer.WriteString", model.API{Effects: model.Appends, Arg: model.ReceiverArg})

@@ -3,6 +3,7 @@ package apis
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -75,11 +76,11 @@ func onSocket(effects model.Effect) model.API {
 func listensOnField(holder int, field string) model.API {
 	return model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
 		address := r.Field(call.Arg(holder), field)
-		if made := call.Arg(holder).LastWrite().Value; strings.HasPrefix(made.CalleeName(), "Resolve") {
+		if made := flow.LastWrite(call.Arg(holder)).Value; strings.HasPrefix(made.CalleeName(), "Resolve") {
 			address = made.Arg(1)
 		}
 		for _, assign := range call.File().Root.Assigns {
-			if target := assign.X; target.Is(model.Member) && target.Name == field && model.Same(target.X, call.Arg(holder)) && assign.Before(call) {
+			if target := assign.X; target.Is(model.Member) && target.Name == field && model.Same(target.X, call.Arg(holder)) && flow.Precedes(assign, call) {
 				address = assign.Arg(0)
 			}
 		}
@@ -98,7 +99,7 @@ func usesDefaultTransport(r model.Resolver, client *model.Value) bool {
 				return false
 			}
 		}
-		if client.Var.Param == 0 && client.Var.In.Shape != model.Module && client.LastWrite().Value == nil {
+		if client.Var.Param == 0 && client.Var.In.Shape != model.Module && flow.LastWrite(client).Value == nil {
 			return true // a zero value
 		}
 	}
@@ -111,7 +112,7 @@ func sendsRequest(r model.Resolver, call *model.Value) *model.API {
 	if r.Origin(call.Receiver()).Symbol.Name != "DefaultClient" && !usesDefaultTransport(r, call.Receiver()) {
 		return nil
 	}
-	if made := call.Arg(0).LastWrite().Value; strings.HasPrefix(made.CalleeName(), "NewRequest") && len(made.Args) >= 3 {
+	if made := flow.LastWrite(call.Arg(0)).Value; strings.HasPrefix(made.CalleeName(), "NewRequest") && len(made.Args) >= 3 {
 		return &model.API{Effects: model.Network, Key: "http", Operand: made.Args[len(made.Args)-2]}
 	}
 	return nil

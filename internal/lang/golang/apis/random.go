@@ -3,6 +3,7 @@ package apis
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -85,7 +86,7 @@ func generator(module string, varies func(model.Resolver, *model.Value) bool) mo
 
 // seedVaries spares a seed that the test logs, which is how a randomised test is meant to be repeated.
 func seedVaries(r model.Resolver, call *model.Value) bool {
-	for part := range call.Arg(0).Sources {
+	for part := range flow.Sources(call.Arg(0)) {
 		if part.Is(model.Ref) {
 			for _, read := range part.Var.Reads {
 				if r.API(read.PassedTo()).Has(model.Log | model.Fail) {

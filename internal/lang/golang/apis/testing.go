@@ -115,6 +115,8 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 		switch {
 		case IsT(receiver) && (strings.HasPrefix(name, "Fa") || strings.HasPrefix(name, "Error") || name == "Run"):
 			return mayAssert // the project's own stand-in for testing.T
+		case len(call.Args) == 0 && (name == "Lock" || name == "Unlock" || name == "RUnlock"):
+			return &model.API{Effects: model.Locks, Arg: model.ReceiverArg, Negated: name != "Lock"}
 		case name == "Equal" && len(call.Args) == 1:
 			return equalsMethod
 		case (name == "Before" || name == "After") && len(call.Args) == 1 && (call.Parent != nil || r.Origin(call.Arg(0)).Symbol == timeType):

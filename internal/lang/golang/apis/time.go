@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 )
@@ -30,7 +31,7 @@ func (t table) addTime() {
 			timer = timer.X
 		}
 		// In another block, or with other uses, it may empty a stopped timer or race against other work.
-		made := timer.LastWrite().Value
+		made := flow.LastWrite(timer).Value
 		if !made.Is(model.Call) || made.In != drain.In || slices.ContainsFunc(timer.Var.Reads, func(read *model.Value) bool {
 			return read != timer && (!read.Parent.Is(model.Member) || read.Parent.Name != "Stop")
 		}) {
@@ -68,8 +69,8 @@ func (t table) addTime() {
 		return nil
 	})
 	t.Add("time", "Time.UTC Time.Local Time.In Time.UnixNano Duration.Nanoseconds Duration.Abs",
-		model.API{Effects: model.Pure, Arg: model.ReceiverArg, Unit: 1})
-	t.Add("time", "Duration", model.API{Effects: model.Pure, Unit: 1})
+		model.API{Effects: model.Pure, Arg: model.ReceiverArg, Keeps: true})
+	t.Add("time", "Duration", model.API{Effects: model.Pure, Keeps: true})
 	for name, unit := range map[string]time.Duration{
 		"Time.Unix": time.Second, "Time.UnixMilli": time.Millisecond, "Time.UnixMicro": time.Microsecond,
 	} {

@@ -117,7 +117,10 @@ func (l *lowerer) ifStatement(s *ast.IfStmt) {
 
 // asComparison reads `if diff := cmp.Diff(a, b); diff != ""` as "if a and b are not alike".
 func (l *lowerer) asComparison(condition *model.Value, init ast.Stmt) *model.Value {
-	if _, assigns := init.(*ast.AssignStmt); !assigns || condition.Name != "!=" || !condition.Arg(1).Is(model.String) || l.lastCall.CalleeName() != "Diff" {
+	if _, assigns := init.(*ast.AssignStmt); assigns && condition.Is(model.Op) && condition.Name == "!" {
+		condition.Args[0] = l.asComparison(condition.Args[0], init)
+		return condition
+	} else if !assigns || condition.Name != "!=" || !condition.Arg(1).Is(model.String) || l.lastCall.CalleeName() != "Diff" {
 		return condition
 	}
 	negation := l.Named(model.Op, "!", condition.Span)

@@ -14,11 +14,13 @@ import (
 type Module struct {
 	// SeedWorks is set if math/rand.Seed fixes the global generator, as it did before Go 1.24.
 	SeedWorks bool
-	// HasSynctest is set if the module's Go has testing/synctest.Test.
-	HasSynctest bool
 
-	folders map[string]string // of this module and those it replaces with folders, by module path
+	goVersion string
+	folders   map[string]string // of this module and those it replaces with folders, by module path
 }
+
+// Since reports whether the module is known to need a version of Go, such as "1.24", or a later one.
+func (m Module) Since(wanted string) bool { return version.Compare("go"+m.goVersion, "go"+wanted) >= 0 }
 
 type moduleKey string
 
@@ -50,7 +52,7 @@ func readModule(folder, text string) Module {
 	}
 	if parsed.Go != nil {
 		module.SeedWorks = version.Compare("go"+parsed.Go.Version, "go1.24") < 0
-		module.HasSynctest = version.Compare("go"+parsed.Go.Version, "go1.25") >= 0
+		module.goVersion = parsed.Go.Version
 	}
 	directive := func(words []string) {
 		switch last := strings.Trim(words[len(words)-1], `"`); {

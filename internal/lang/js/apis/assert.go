@@ -72,6 +72,8 @@ func methodMatcher(name string) model.Matcher {
 		return is(model.Snapshot)
 	case "toMatchInlineSnapshot", "toThrowErrorMatchingInlineSnapshot":
 		return is(model.InlineSnapshot)
+	case "toHaveBeenCalled", "toBeCalled", "toHaveBeenCalledTimes", "toBeCalledTimes", "called", "callCount":
+		return is(model.Called)
 	case "toHaveClass", "toContainClass", "class":
 		return is(model.HasClass)
 	}
@@ -179,7 +181,7 @@ func testingLibraryRow(name string) *model.API {
 	case strings.HasPrefix(method, "queryBy"):
 		return effect(model.OrNull)
 	case strings.HasPrefix(method, "queryAllBy"):
-		return effect(model.Solid)
+		return effect(model.NeverNull)
 	default:
 		return queryRow(method)
 	}
@@ -222,7 +224,7 @@ func playwrightRow(name string) *model.API {
 	case owner == "APIRequestContext" && isHTTPMethod(method):
 		return &model.API{Effects: model.Network, Key: "api"}
 	case method == "locator" || strings.HasPrefix(method, "getBy"):
-		return effect(model.Solid)
+		return effect(model.NeverNull)
 	case owner == "Locator" || owner == "Page":
 		switch method {
 		case "click", "dblclick", "fill", "check", "uncheck", "hover", "selectOption", "setInputFiles", "tap":

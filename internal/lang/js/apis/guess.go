@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -152,7 +153,7 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 			if isOptional(call) {
 				return &model.API{Effects: model.KeepsOrder, Role: model.Repeated}
 			}
-			return &model.API{Effects: model.Solid | model.KeepsOrder, Role: model.Repeated}
+			return &model.API{Effects: model.NeverNull | model.KeepsOrder, Role: model.Repeated}
 		}
 	case "join":
 		return effect(model.KeepsOrder)
@@ -167,7 +168,7 @@ func (t *Table) guessMethod(r model.Resolver, call *model.Value, name string) *m
 	case "querySelector", "getElementById", "closest", "getAttribute":
 		return unlessOptional(call, model.OrNull)
 	case "querySelectorAll", "getElementsByClassName", "getElementsByTagName":
-		return unlessOptional(call, model.Solid)
+		return unlessOptional(call, model.NeverNull)
 	case "sort", "toSorted":
 		return &model.API{Effects: model.Sort, Arg: model.ReceiverArg, Role: model.Repeated}
 	case "toString", "toFixed", "padStart", "concat":
@@ -281,7 +282,7 @@ func mayAssert(r model.Resolver, call *model.Value, name string) bool {
 
 // addsToCollection describes add and set. One that is awaited, or on a class of the project, is the code under test and no Map or Set.
 func addsToCollection(call *model.Value) *model.API {
-	made := call.Receiver().LastWrite().Value
+	made := flow.LastWrite(call.Receiver()).Value
 	if call.Parent.Is(model.Await) || made.Is(model.Call) && made.New && !made.X.Is(model.Global) {
 		return nil
 	}

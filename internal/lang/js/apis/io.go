@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -25,7 +26,7 @@ func connects(client string) *model.API {
 			host = call.Arg(1)
 		}
 		api.Operand = r.Field(first, "url")
-		if made := call.Receiver().LastWrite().Value; made.Is(model.Call) && !strings.Contains(r.Text(first), "://") {
+		if made := flow.LastWrite(call.Receiver()).Value; made.Is(model.Call) && !strings.Contains(r.Text(first), "://") {
 			api.Operand = cmp.Or(r.Field(made.Arg(0), "baseURL"), r.Field(made.Arg(0), "prefixUrl"))
 		}
 		if host != nil {
@@ -38,7 +39,7 @@ func connects(client string) *model.API {
 
 // address lets new URL(url) and new Request(url) stand for their text, and new URL(path, base) for its base.
 func address(r model.Resolver, call *model.Value) *model.API {
-	api := &model.API{Effects: model.Pure, Unit: 1}
+	api := &model.API{Effects: model.Pure, Keeps: true}
 	if base := call.Arg(1); base != nil && !base.Is(model.Record) && !strings.Contains(r.Text(call.Arg(0)), "://") {
 		api.Operand = base
 	}

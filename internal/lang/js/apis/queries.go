@@ -18,7 +18,7 @@ func queryBuilderRow(r model.Resolver, call *model.Value, name string) *model.AP
 	case "findMany":
 		if lacks("orderBy") {
 			row := lang.UnorderedRows("orderBy")
-			row.Unsure = !call.Receiver().Is(model.Member) || r.Field(call.Arg(0), "model") != nil // it is the project's own adapter
+			row.MayBeHarmless = !call.Receiver().Is(model.Member) || r.Field(call.Arg(0), "model") != nil // it is the project's own adapter
 			return row
 		}
 	case "findAll":

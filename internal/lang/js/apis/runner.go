@@ -84,7 +84,7 @@ func (t *Table) expectRow(root, method string) *model.API {
 	case "poll":
 		return &model.API{Effects: model.Expect | model.Retries, Role: model.Retried}
 	case "objectContaining", "stringContaining":
-		return &model.API{Effects: model.Pure, Unit: 1}
+		return &model.API{Effects: model.Pure, Keeps: true}
 	case "arrayContaining":
 		return effect(model.Pure | model.Sort)
 	case "assertions", "hasAssertions":
@@ -209,37 +209,4 @@ func suiteMode(r model.Resolver, call *model.Value) *model.API {
 		return effect(model.Serial)
 	}
 	return nil
-}
-
-// Advice is model.Dialect.Advice.
-func (t *Table) Advice() map[model.Effect]string {
-	advice := map[model.Effect]string{
-		model.Sleep:     "`await waitFor(...)` or a `findBy*` query",
-		model.FakeClock: "`jest.useFakeTimers({ now })` and `jest.advanceTimersByTime`",
-		model.Random:    "a fixed value, a table of cases, or `jest.spyOn(Math, 'random')`",
-		model.Network:   "an interceptor such as msw, or a local server",
-		model.Listen:    "port 0, and read the port from `server.address()`",
-		model.WriteFile: "a folder from `fs.mkdtemp(os.tmpdir())`",
-		model.SetGlobal: "put the old value back in `afterEach`",
-		model.Unordered: "sort both sides, or use `expect.arrayContaining`",
-		model.Assert:    "`expect(actual).toBe(expected)`",
-		model.Counts:    "`expect(fn).toThrow()` or `await expect(promise).rejects`",
-	}
-	switch t.Runner {
-	case "vitest":
-		advice[model.Sleep] = "`await vi.waitFor(...)`, `expect.poll` or a `findBy*` query"
-		advice[model.FakeClock] = "`vi.useFakeTimers({ now })` and `vi.advanceTimersByTimeAsync`"
-		advice[model.Random] = "a fixed value, a table of cases, or `vi.spyOn(Math, 'random')`"
-	case "playwright":
-		advice[model.Sleep] = "an assertion that retries, such as `await expect(locator).toBeVisible()`, or `expect.poll`"
-		advice[model.FakeClock] = "`page.clock`"
-		advice[model.Random] = "a fixed value or a table of cases"
-		advice[model.Network] = "`page.route` or a local server"
-	case "cypress":
-		advice[model.Sleep] = "`.should(...)`, which retries, or `cy.wait('@alias')` on an intercepted request"
-		advice[model.FakeClock] = "`cy.clock` and `cy.tick`"
-		advice[model.Random] = "a fixed value or a table of cases"
-		advice[model.Network] = "`cy.intercept` or a local server"
-	}
-	return advice
 }

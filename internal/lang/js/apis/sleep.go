@@ -13,7 +13,7 @@ func timerSleep() *model.API {
 
 // pageSleep waits in the driver, where no fake timer reaches.
 func pageSleep() *model.API {
-	return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Async: true, Key: "driver"}
+	return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Async: true, Key: model.DriverClock}
 }
 
 func sleepRow(symbol model.Symbol) *model.API {
@@ -167,7 +167,7 @@ func delayedCheck(r model.Resolver, timer *model.Value) *model.API {
 	if isCancelled(timer) || !checks && !putsOffAction(r, timer) {
 		return nil
 	}
-	return &model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: "timers", Unsure: !checks}
+	return &model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: "timers", MayBeHarmless: !checks}
 }
 
 // putsOffAction reports whether a test's own timer calls a method of something that the test has made or imported.
@@ -221,7 +221,7 @@ func cypressWait(r model.Resolver, call *model.Value) *model.API {
 		_, isNumber = r.Number(operand.Var.Writes[0].Value) // the parameter's default
 	}
 	if isNumber || operand.Is(model.Op) && operand.Name == "*" || operand.Is(model.Ref) && namesDuration(operand.Name) {
-		return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: "driver"}
+		return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: model.DriverClock}
 	}
 	return effect(model.MayAssert | model.Retries)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -76,7 +77,7 @@ func mockRow(symbol model.Symbol) *model.API {
 				return nil
 			}
 			key := Spies + ":" + owner.Module + owner.Name + "." + r.Text(call.Arg(1))
-			return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: owner.Module != "", Instead: restoreSpies(root)}
+			return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, MayBeHarmless: owner.Module != "", Instead: restoreSpies(root)}
 		})
 	case "mock", "doMock", "unstable_mockModule":
 		return refined(func(r model.Resolver, call *model.Value) *model.API {
@@ -180,7 +181,7 @@ func spy(r model.Resolver, call *model.Value, root string) *model.API {
 	api := replaces(name)
 	if owner.Module != "" {
 		// Whether later tests reach the function is out of sight.
-		api = &model.API{Effects: model.FakeNetwork | model.FakeFiles | model.Seed, Covers: []string{owner.Module}, Arg: model.NoArg, Unsure: true}
+		api = &model.API{Effects: model.FakeNetwork | model.FakeFiles | model.Seed, Covers: []string{owner.Module}, Arg: model.NoArg, MayBeHarmless: true}
 		name = owner.Module + name
 	}
 	// A spy that only listens changes nothing for later tests, and a silenced console harms none.
@@ -198,7 +199,7 @@ func restoreSpies(root string) string {
 
 // outlivesTest reports whether an object is a global or a library's. A stub on one that the test made goes with it.
 func outlivesTest(symbol model.Symbol, object *model.Value) bool {
-	made := object.LastWrite().Value.Base()
+	made := flow.LastWrite(object).Value.Base()
 	return symbol != (model.Symbol{}) && symbol.Name != "console" && !strings.Contains(symbol.Name, "(") && !made.Is(model.Call)
 }
 
@@ -224,7 +225,7 @@ func sinonStub(r model.Resolver, call *model.Value) *model.API {
 	name := strings.TrimPrefix(owner.Name+"."+r.Text(call.Arg(1)), "globalThis.")
 	api := replaces(name)
 	api.Effects |= model.SetGlobal
-	api.Key, api.Instead, api.Unsure = sinonFakes+":"+owner.Module+name, restoreSinon, true // a root hook often does
+	api.Key, api.Instead, api.MayBeHarmless = sinonFakes+":"+owner.Module+name, restoreSinon, true // a root hook often does
 	return api
 }
 
@@ -270,7 +271,7 @@ func changesSetting(key string) *model.API {
 		if value := assign.Arg(0); !value.IsLiteral() || value.Is(model.Null) {
 			return restores(key)
 		}
-		return &model.API{Effects: model.SetGlobal, Key: key, Unsure: true}
+		return &model.API{Effects: model.SetGlobal, Key: key, MayBeHarmless: true}
 	})
 }
 
@@ -291,7 +292,7 @@ func setsOrUnsets(api *model.API) *model.API {
 // putsBackDeleted reports whether a variable goes into a place that the same function deleted before.
 func putsBackDeleted(assign *model.Value) bool {
 	return assign.Arg(0).Is(model.Ref) && slices.ContainsFunc(assign.In.Func().Assigns, func(earlier *model.Value) bool {
-		return earlier.Name == model.Unset && earlier.Before(assign) && earlier.X.Source() == assign.X.Source()
+		return earlier.Name == model.Unset && flow.Precedes(earlier, assign) && earlier.X.Source() == assign.X.Source()
 	})
 }
 

@@ -1,6 +1,9 @@
 package testinglibrary
 
-import "github.com/testvet/testvet/internal/analysis/model"
+import (
+	"github.com/testvet/testvet/internal/analysis/flow"
+	"github.com/testvet/testvet/internal/analysis/model"
+)
 
 // Node says how a value is known to be a DOM node, or null in place of one.
 type Node struct {
@@ -21,7 +24,7 @@ func (u *Uses) node(v *model.Value, list bool, depth int) Node {
 	}
 	switch v.Kind {
 	case model.Ref:
-		write := v.LastWrite()
+		write := flow.LastWrite(v)
 		if write.At != nil && write.At.Name == model.Each && write.At.X.Is(model.Ref) && !list {
 			return u.node(write.At.Arg(0), true, depth+1)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/php/lower"
@@ -189,7 +190,7 @@ func checksInStub(class *model.Value) bool {
 
 // guessCallable takes a closure that comes from out of sight, such as a data provider, for a check.
 func guessCallable(callable *model.Value) *model.API {
-	for part := range callable.Sources {
+	for part := range flow.Sources(callable) {
 		if part.Is(model.Ref) && (part.Var.Param > 0 || strings.Contains(strings.ToLower(part.Name), "assert")) {
 			return &model.API{Effects: model.MayAssert}
 		}
@@ -201,7 +202,7 @@ const checkingVerbs = "assert expect verify check should ensure see dontSee must
 
 // unseenStep is the row of a method that may check, though only one with a checking name is taken to look for its arguments.
 func unseenStep(name string) *model.API {
-	return &model.API{Effects: model.MayAssert, Unsure: !lang.HasPrefix(name, checkingVerbs+" canSee cantSee")}
+	return &model.API{Effects: model.MayAssert, MayBeHarmless: !lang.HasPrefix(name, checkingVerbs+" canSee cantSee")}
 }
 
 func guessFunction(name string) *model.API {
@@ -225,37 +226,6 @@ func isTestCase(r model.Resolver, object *model.Value) bool {
 		class = origin.Value.Block.Name
 	}
 	return origin.Symbol.Name == "this" || origin.Symbol.Name == "" && (strings.HasSuffix(class, "TestCase") || class == `PHPUnit\Framework\Assert`)
-}
-
-// Advice is model.Dialect.Advice.
-func Advice(runner string) map[model.Effect]string {
-	advice := map[model.Effect]string{
-		model.Sleep:     "a loop that polls it until a deadline, or move a fake clock on",
-		model.FakeClock: "`Carbon::setTestNow()`, Laravel's `$this->freezeTime()` or a mock clock",
-		model.Random:    "a fixed value, or `mt_srand(1)` in `setUp()`",
-		model.Network:   "`Http::fake()`, Guzzle's `MockHandler` or a saved response",
-		model.Listen:    "port 0, and read the port with `stream_socket_get_name()`",
-		model.WriteFile: "a path under `sys_get_temp_dir()`",
-		model.SetGlobal: "put the old value back in `tearDown()`",
-		model.Unordered: "sort both sides, or use `assertEqualsCanonicalizing()`",
-		model.Assert:    "`$this->assertSame($expected, $actual)`, call `$this->expectNotToPerformAssertions()`",
-		model.Counts:    "`$this->expectException()`",
-	}
-	if runner == Pest {
-		advice[model.Random] = "a fixed value, or `mt_srand(1)` in `beforeEach()`"
-		advice[model.SetGlobal] = "put the old value back in `afterEach()`"
-		advice[model.Unordered] = "sort both sides, or use `toEqualCanonicalizing()`"
-		advice[model.Assert] = "`expect($actual)->toBe($expected)`, add `->throwsNoExceptions()`"
-		advice[model.Counts] = "`expect(fn () => …)->toThrow()`"
-	}
-	if runner == PhpSpec {
-		advice[model.Random] = "a fixed value, or `mt_srand(1)` in `let()`"
-		advice[model.SetGlobal] = "put the old value back in `letGo()`"
-		advice[model.Unordered] = "sort both sides"
-		advice[model.Assert] = "`shouldReturn()` or `shouldBeCalled()`"
-		advice[model.Counts] = "`$this->shouldThrow()->during()`"
-	}
-	return advice
 }
 
 func returns(module string) model.Symbol { return model.Symbol{Module: module} }

@@ -12,8 +12,8 @@ const waitInstead = "`waitFor()`, `waitForText()` or `waitUntilMissing()`"
 
 func addBrowsers(t lang.Table) {
 	t.Add(testCase, "browse", model.API{Role: model.Inline})
-	t.Add(browser, "pause", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: "driver", Instead: waitInstead})
-	t.Add(browser, "pauseIf pauseUnless", model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: "driver", Instead: waitInstead})
+	t.Add(browser, "pause", model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: model.DriverClock, Instead: waitInstead})
+	t.Add(browser, "pauseIf pauseUnless", model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: model.DriverClock, Instead: waitInstead})
 	t.Add(browser, "waitFor waitForText waitForTextIn waitForLink waitForInput waitForLocation waitForRoute waitForDialog waitForEvent "+
 		"waitUntil waitUntilMissing waitUntilMissingText waitUntilEnabled waitUntilDisabled waitUntilVue waitUntilVueIsNot "+
 		"clickAndWaitForReload pressAndWaitFor", model.API{Effects: model.Retries | model.MayAssert})
@@ -23,7 +23,7 @@ func addBrowsers(t lang.Table) {
 	t.Add(browser, "on", model.API{Effects: model.MayAssert}) // it runs the page's assert method
 	t.Add(browser, "visit", model.API{Effects: model.Network, Key: "browser"})
 
-	t.Add(actor, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: "driver", Instead: "`$I->waitForText()` or `$I->waitForElementVisible()`"})
+	t.Add(actor, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: model.DriverClock, Instead: "`$I->waitForText()` or `$I->waitForElementVisible()`"})
 	t.Add(actor, "amOnUrl sendGet sendPost sendPut sendPatch sendDelete", model.API{Effects: model.Network, Key: "browser"})
 	t.Add(actor, "amOnPage fillField selectOption checkOption uncheckOption pressKey "+
 		"haveHttpHeader wantTo wantToTest am amGoingTo expect expectTo comment lookForwardTo", model.API{})
@@ -67,7 +67,7 @@ func browserRow(name string) *model.API {
 	case "press", "click", "clickLink", "clickAtXPath", "clickAtPoint", "doubleClick", "acceptDialog":
 		return &model.API{Effects: model.Acts}
 	}
-	instead, atAddress := "`waitFor()`", false
+	instead, atAddress, denies := "`waitFor()`", false, false
 	switch {
 	case !strings.HasPrefix(name, "assert"):
 		return nil
@@ -76,10 +76,12 @@ func browserRow(name string) *model.API {
 	case lang.HasPrefix(name, "assertSee"):
 		instead = "`waitForText()`"
 	case lang.HasPrefix(name, "assertDontSee assertMissing assertNotPresent"):
-		instead = "`waitUntilMissing()` or `waitUntilMissingText()`"
+		instead, denies = "`waitUntilMissing()` or `waitUntilMissingText()`", true
 	}
 	return &model.API{Refine: func(_ model.Resolver, call *model.Value) *model.API {
-		return glances(fluentAssertion(call, false), instead, atAddress)
+		row := *glances(fluentAssertion(call, false), instead, atAddress)
+		row.Negated = row.Negated || denies
+		return &row
 	}}
 }
 
@@ -110,7 +112,7 @@ func guessBrowserStep(call *model.Value) *model.API {
 		}
 		return row
 	case name == "wait" && len(call.Args) == 1 && call.Receiver().CalleeName() == "getSession": // Mink's, with no condition
-		return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: "driver", Instead: "a condition as the second argument"}
+		return &model.API{Effects: model.Sleep, Unit: time.Millisecond, Key: model.DriverClock, Instead: "a condition as the second argument"}
 	case name != "pause" || len(call.Args) != 1:
 		return nil
 	}

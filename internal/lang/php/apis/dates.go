@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -67,7 +68,7 @@ func changesTo(date *model.Value) (calls []*model.Value) {
 		calls = append(calls, date)
 	}
 	if date.Parent.Is(model.Assign) {
-		for _, read := range model.ReadsAfter(date.Parent.X, date.Parent) {
+		for _, read := range flow.ReadsAfter(date.Parent.X, date.Parent) {
 			if call := read.Parent.CalledBy(); call != nil && call.Parent == nil {
 				calls = append(calls, call)
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -99,7 +100,7 @@ func isStarted(process *model.Value) bool {
 		}
 		return false
 	}
-	return starts(process) || process.Parent.Is(model.Assign) && slices.ContainsFunc(model.ReadsAfter(process.Parent.X, process.Parent), starts)
+	return starts(process) || process.Parent.Is(model.Assign) && slices.ContainsFunc(flow.ReadsAfter(process.Parent.X, process.Parent), starts)
 }
 
 // opens tells an address from a path, and writing from reading.
@@ -121,11 +122,11 @@ func opens(r model.Resolver, call *model.Value) *model.API {
 func curlAddress(_ model.Resolver, exec *model.Value) *model.API {
 	handle := exec.Arg(0)
 	api := &model.API{Effects: model.Network, Key: "curl", Arg: model.NoArg}
-	if made := handle.LastWrite().Value; made.CalleeName() == "curl_init" {
+	if made := flow.LastWrite(handle).Value; made.CalleeName() == "curl_init" {
 		api.Operand = made.Arg(0)
 	}
 	for _, call := range exec.In.Func().Calls {
-		if !strings.HasPrefix(call.CalleeName(), "curl_setopt") || len(call.Args) < 2 || !call.Before(exec) || !model.Same(call.Arg(0), handle) {
+		if !strings.HasPrefix(call.CalleeName(), "curl_setopt") || len(call.Args) < 2 || !flow.Precedes(call, exec) || !model.Same(call.Arg(0), handle) {
 			continue
 		}
 		if call.Arg(1).Name == "CURLOPT_URL" {
@@ -147,7 +148,7 @@ func guzzleRequest(address int) func(model.Resolver, *model.Value) *model.API {
 	return func(r model.Resolver, call *model.Value) *model.API {
 		client := call.Receiver()
 		if !client.Is(model.Call) {
-			client = client.LastWrite().Value
+			client = flow.LastWrite(client).Value
 		}
 		// A client that is known only by its type may well be a mock.
 		if client == nil || !client.New || r.Field(call.Arg(address+1), "handler") != nil {
@@ -155,7 +156,7 @@ func guzzleRequest(address int) func(model.Resolver, *model.Value) *model.API {
 		}
 		api := &model.API{Effects: model.Network, Key: guzzle, Arg: address, Instead: "a client with a `MockHandler`"}
 		if request := r.Origin(call.Arg(0)); request.Symbol.Module == `GuzzleHttp\Psr7\Request` {
-			api.Operand = cmp.Or(call.Arg(0).LastWrite().Value, call.Arg(0)).Arg(1)
+			api.Operand = cmp.Or(flow.LastWrite(call.Arg(0)).Value, call.Arg(0)).Arg(1)
 		}
 		if !strings.Contains(r.Text(api.OperandOf(call)), "://") {
 			api.Operand = r.Field(client.Arg(0), "base_uri")

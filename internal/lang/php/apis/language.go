@@ -11,7 +11,7 @@ func addLanguage(t lang.Table) {
 	t.Add("", "(string) strval vsprintf implode join number_format bin2hex base64_encode md5 sha1 hash dechex str_pad json_encode",
 		model.API{Effects: model.Format | model.Pure})
 	t.Add("", "sprintf", lang.Printf(model.API{Effects: model.Format | model.Pure}))
-	t.Add("", "(int) (integer) (float) (double) intval floatval clone array_values iterator_to_array", model.API{Effects: model.Pure, Unit: 1})
+	t.Add("", "(int) (integer) (float) (double) intval floatval clone array_values iterator_to_array", model.API{Effects: model.Pure, Keeps: true})
 	t.Add("", "(bool) (array) (object) abs round floor ceil min max intdiv substr trim strtolower strtoupper explode "+
 		"array_keys array_merge array_slice array_sum collect e", model.API{Effects: model.Pure})
 	t.Add("", "count sizeof strlen mb_strlen", model.API{Effects: model.Pure, Relation: model.Length})
@@ -39,7 +39,7 @@ func addLanguage(t lang.Table) {
 	t.Add(anyObject, "each eachSpread flatMap every", model.API{Role: model.Repeated})
 	t.Add(anyObject, "map", model.API{Effects: model.KeepsOrder, Role: model.Repeated})
 	t.Add(anyObject, "emit", model.API{Effects: model.Signals, Arg: model.ReceiverArg})
-	t.Add(anyObject, "fetchAll", model.API{Effects: model.Pure, Unit: 1, Arg: model.ReceiverArg})
+	t.Add(anyObject, "fetchAll", model.API{Effects: model.Pure, Keeps: true, Arg: model.ReceiverArg})
 	t.Add(anyObject, "tap", model.API{Role: model.Inline})
 	t.Add(anyObject, "sort sortBy sortKeys sortDesc", model.API{Effects: model.Sort, Arg: model.ReceiverArg})
 }

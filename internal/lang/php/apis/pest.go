@@ -44,7 +44,7 @@ func addPest(t lang.Table) {
 	t.Refine("", "expect", lang.Expects)
 
 	t.Add("", `visit pest\browser\visit`, model.API{Returns: returns(pestPage)})
-	t.Add(pestPage, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: "driver", Instead: "an assertion such as `assertSee()`, which retries"})
+	t.Add(pestPage, "wait", model.API{Effects: model.Sleep, Unit: time.Second, Key: model.DriverClock, Instead: "an assertion such as `assertSee()`, which retries"})
 }
 
 // Matcher is model.Dialect.Matcher.

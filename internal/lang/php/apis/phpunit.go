@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -58,7 +59,7 @@ func addPHPUnit(t lang.Table) {
 		"expectExceptionMessageIsOrContains expectExceptionObject setExpectedException", model.API{Effects: model.Counts})
 	t.Add(testCase, "markTestSkipped", model.API{Effects: model.Skip})
 	t.Refine(testCase, "markTestIncomplete", func(_ model.Resolver, call *model.Value) *model.API {
-		if calls := call.In.Func().Calls; call.Before(calls[len(calls)-1]) {
+		if calls := call.In.Func().Calls; flow.Precedes(call, calls[len(calls)-1]) {
 			return &model.API{Effects: model.Skip} // the rest of the test is there, and never runs
 		}
 		return &model.API{Effects: model.Todo}
@@ -71,7 +72,7 @@ func addPHPUnit(t lang.Table) {
 	t.Add(testCase, "setUp tearDown setUpBeforeClass tearDownAfterClass createMock createStub createPartialMock createConfiguredMock "+
 		"createConfiguredStub getMockBuilder getMockForAbstractClass prophesize once never any exactly atLeast atLeastOnce atMost "+
 		"anything isInstanceOf stringContains callback returnValue returnCallback throwException name getName", model.API{})
-	t.Add(testCase, "equalTo identicalTo", model.API{Effects: model.Pure, Unit: 1})
+	t.Add(testCase, "equalTo identicalTo", model.API{Effects: model.Pure, Keeps: true})
 	t.Add(testCase, "get post put patch delete options head call json getJson postJson putJson patchJson deleteJson "+
 		"artisan instance swap spy app", model.API{})
 	t.Add(testCase, "actingAs be from withHeader withHeaders withToken withSession withCookie withoutMiddleware withExceptionHandling "+

@@ -3,6 +3,7 @@ package apis
 import (
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/lang"
 )
@@ -28,7 +29,7 @@ func unorderedQuery(call *model.Value) *model.API {
 	case name == "get":
 		return eloquentQuery(call)
 	case name == "findAll" && len(call.Args) == 0, name == "findBy" && len(call.Args) == 1:
-		if call.Receiver().CalleeName() == "getRepository" || call.Receiver().LastWrite().Value.CalleeName() == "getRepository" {
+		if call.Receiver().CalleeName() == "getRepository" || flow.LastWrite(call.Receiver()).Value.CalleeName() == "getRepository" {
 			return lang.UnorderedRows("findBy($criteria, $orderBy)")
 		}
 	}

@@ -24,26 +24,26 @@ func StaticKey(class, property string) string {
 func addState(t lang.Table) {
 	t.Refine("", "date_default_timezone_set", func(r model.Resolver, call *model.Value) *model.API {
 		isDefault := r.Text(call.Arg(0)) == "UTC"
-		return &model.API{Effects: model.SetGlobal, Key: "time zone", Arg: model.NoArg, Unsure: isDefault || configuresZone(call.File())}
+		return &model.API{Effects: model.SetGlobal, Key: "time zone", Arg: model.NoArg, MayBeHarmless: isDefault || configuresZone(call.File())}
 	})
 	t.Add("", "locale_set_default", model.API{Effects: model.SetGlobal, Key: "default locale", Arg: model.NoArg})
 	// After a move to a folder of the test's own, a relative path is no longer shared.
 	t.Add("", "chdir", model.API{Effects: model.SetGlobal | model.FakeFiles, Key: "working folder", Covers: []string{"files"}, Arg: model.NoArg})
 	t.Refine("", "ini_set ini_alter", func(r model.Resolver, call *model.Value) *model.API {
-		return &model.API{Effects: model.SetGlobal, Key: "ini", Unsure: r.Text(call.Arg(1)) == ""} // most defaults are empty
+		return &model.API{Effects: model.SetGlobal, Key: "ini", MayBeHarmless: r.Text(call.Arg(1)) == ""} // most defaults are empty
 	})
 	t.Add("Locale", "setDefault", model.API{Effects: model.SetGlobal, Key: "default locale", Arg: model.NoArg})
 	// Laravel sets this one anew for each test.
-	t.Add(carbon, "setLocale", model.API{Effects: model.SetGlobal, Key: "Carbon's locale", Arg: model.NoArg, Unsure: true})
+	t.Add(carbon, "setLocale", model.API{Effects: model.SetGlobal, Key: "Carbon's locale", Arg: model.NoArg, MayBeHarmless: true})
 	t.Refine("", "define", func(_ model.Resolver, call *model.Value) *model.API {
 		if call.In.Conditional() {
 			return nil // it stands in for one that is missing
 		}
-		return &model.API{Effects: model.SetGlobal, Key: "constant", Unsure: true, Instead: "run the test in its own process: a constant cannot be taken back"}
+		return &model.API{Effects: model.SetGlobal, Key: "constant", MayBeHarmless: true, Instead: "run the test in its own process: a constant cannot be taken back"}
 	})
 	for _, kind := range []string{"Uuids", "Ulids"} {
 		t.Add("Str", "create"+kind+"Using create"+kind+"UsingSequence", model.API{
-			Effects: model.SetGlobal, Key: kind, Arg: model.NoArg, Unsure: true, Instead: "call `Str::create" + kind + "Normally()` in `tearDown()`",
+			Effects: model.SetGlobal, Key: kind, Arg: model.NoArg, MayBeHarmless: true, Instead: "call `Str::create" + kind + "Normally()` in `tearDown()`",
 		})
 		t.Add("Str", "create"+kind+"Normally", model.API{Effects: model.Restore, Covers: []string{kind}, Arg: model.NoArg})
 	}
@@ -67,7 +67,7 @@ func addState(t lang.Table) {
 		if call.Arg(0).Name == "E_ALL" { // what PHP and the runners start with
 			return &model.API{Effects: model.Restore, Covers: []string{call.CalleeName()}, Arg: model.NoArg}
 		}
-		return &model.API{Effects: model.SetGlobal, Key: call.CalleeName(), Arg: model.NoArg, Unsure: r.Text(call.Arg(0)) == "UTF-8"}
+		return &model.API{Effects: model.SetGlobal, Key: call.CalleeName(), Arg: model.NoArg, MayBeHarmless: r.Text(call.Arg(0)) == "UTF-8"}
 	})
 	for _, kind := range []string{"error", "exception"} {
 		t.Add("", "set_"+kind+"_handler", model.API{
@@ -111,7 +111,7 @@ func assignmentRow(class, target string) *model.API {
 		}
 		fillsGap := assign.In.Cond != nil && strings.Contains(assign.In.Cond.Source(), assign.X.Source()) // as under !isset()
 		isUnsure := class != "" || fillsGap || strings.Contains(entry, model.Unknown) || isResetByFramework(variable, assign)
-		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, Unsure: isUnsure}
+		return &model.API{Effects: model.SetGlobal, Key: key, Arg: model.NoArg, MayBeHarmless: isUnsure}
 	}}
 }
 

@@ -36,7 +36,7 @@ func addSleeps(t lang.Table) {
 	t.Refine("", "usleep", func(r model.Resolver, call *model.Value) *model.API {
 		const tick = 10_000 // with no threads to wait for, one this short only sets two time stamps apart
 		length, known := r.Number(call.Arg(0))
-		return &model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: systemClock, Unsure: known && length < tick}
+		return &model.API{Effects: model.Sleep, Unit: time.Microsecond, Key: systemClock, MayBeHarmless: known && length < tick}
 	})
 	t.Refine("", "time_nanosleep", func(r model.Resolver, call *model.Value) *model.API {
 		if seconds, known := r.Number(call.Arg(0)); known && seconds == 0 {
@@ -50,7 +50,7 @@ func addSleeps(t lang.Table) {
 	// A short one mostly lets an event loop run what is due, which it does however slow the machine.
 	yields := func(r model.Resolver, call *model.Value) *model.API {
 		length, known := r.Number(call.Arg(0))
-		return &model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock, Unsure: known && length <= 0.1}
+		return &model.API{Effects: model.Sleep, Unit: time.Second, Key: systemClock, MayBeHarmless: known && length <= 0.1}
 	}
 	t.Refine("", `amp\delay react\async\delay`, yields)
 	t.Refine(`Swoole\Coroutine`, "sleep", yields)

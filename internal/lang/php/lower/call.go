@@ -18,6 +18,14 @@ func (l *lowerer) call(callee *model.Value, n syntax.Node) *model.Value {
 		return callee
 	}
 	values := l.expressions(arguments)
+	for _, value := range values {
+		if argument := value.Node().Parent(); argument.Kind() == "argument" && argument.Field("name").Exists() {
+			if l.File.Named == nil {
+				l.File.Named = map[*model.Value]string{}
+			}
+			l.File.Named[value] = "$" + argument.Field("name").Text()
+		}
+	}
 	if strings.HasPrefix(callee.Name, "assert") || callee.Name == "skip" {
 		sortNamed(values)
 	}

@@ -10,6 +10,6 @@ func TestLatch(t *testing.T) {
 	err := Latch()
 	// Some doors have no latch.
 	if err != nil {
-		require.ErrorContains(t, err, "no latch") // want "note: "
+		require.ErrorContains(t, err, "no latch") // want "warning: "
 	}
 }

@@ -41,7 +41,7 @@ func TestPanicsOnFault(t *testing.T) {
 func TestMust(t *testing.T) { MustPrime() }
 
 // Priming twice used to crash.
-func TestPrimedTwice(t *testing.T) {
+func TestPrimedTwice(t *testing.T) { // want "note: "
 	Prime()
 	Prime()
 }

@@ -36,6 +36,6 @@ test('should handle a missing bell', () => { // want "note: "
   desk.ring();
 });
 
-test('does not loop forever when it rings itself', () => {
+test('does not loop forever when it rings itself', () => { // want "note: "
   desk.ring(desk);
 });

@@ -3,7 +3,7 @@ import { verifyReceipt } from '@library/private';
 import { checkout, lend, onReturn } from './desk';
 import { Desk } from './support/checks';
 
-it('lends a book', () => { // want "warning: this test checks nothing"
+it('lends a book', () => { // want "note: this test checks nothing"
   new Desk().open();
   lend(() => {
     throw new Error('a stub that fails');
@@ -16,7 +16,7 @@ it('can lend twice', () => { // want "note"
   lend();
 });
 
-it('lends without throwing', () => lend());
+it('lends without throwing', () => lend()); // want "note: "
 it('checks in a page object', () => new Desk().showsTitle('Poems'));
 it('checks in a helper that cannot be seen', () => verifyReceipt(lend()));
 it('waits for a callback', (done) => onReturn(done));
@@ -59,7 +59,7 @@ function isOnLoan(book) {
 
 it('hands each book to a check', () => lend().forEach(isOnLoan));
 
-it('lends from an empty shelf', () => {
+it('lends from an empty shelf', () => { // want "note: "
   lend(); // must not throw
 });
 
@@ -67,7 +67,7 @@ it('two returns at once', () => { // want "warning"
   lend();
 });
 
-it('odd shelf layout', () => { // want "note"
+it('odd shelf layout', () => { // want "warning"
   lend();
 });
 

@@ -14,7 +14,7 @@ func TestSavesAtHome(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(home, ".relay"), nil, 0o600))             // want "warning: .*~/.relay"
 	require.NoError(t, exec.Command("git", "clone", "https://git.example.org/a.git").Run()) // want "git.example.org"
 	require.NoError(t, exec.Command("git", "remote", "add", "a", "https://git.example.org/a.git").Run())
-	require.Error(t, os.WriteFile("/no/such/folder/a", nil, 0o600))
+	require.Error(t, os.WriteFile("/no/such/folder/a", nil, 0o600)) // want "note: "
 	_, err := os.ReadFile("/etc/relay.conf") // want "note: "
 	require.NoError(t, err)
 }

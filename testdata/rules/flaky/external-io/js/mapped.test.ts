@@ -8,5 +8,5 @@ test('answers under its own name', async () => {
 });
 
 test('reports an unknown host', async () => {
-  await expect(fetch('https://no-such-library.org/')).rejects.toThrow();
+  await expect(fetch('https://no-such-library.org/')).rejects.toThrow(); // want "note: "
 });

@@ -18,7 +18,7 @@ func TestTitles(t *testing.T) {
 	}
 	assert.Len(t, titles, 2)
 	assert.ElementsMatch(t, []string{"Emma", "Kim"}, titles)
-	assert.Equal(t, []string{"Emma", "Kim"}, titles)       // want "depends on the order.*slices.Sort"
+	assert.Equal(t, []string{"Emma", "Kim"}, titles)       // want "depends on the order.*sort.Slice.*ElementsMatch"
 	assert.Equal(t, "Emma Kim", strings.Join(titles, " ")) // want "depends on the order"
 	sort.Strings(titles)
 	assert.Equal(t, []string{"Emma", "Kim"}, titles)

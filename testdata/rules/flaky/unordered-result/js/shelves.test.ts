@@ -5,7 +5,7 @@ it('collects as promises settle', async () => {
   const titles = [];
   await Promise.all(['a', 'b'].map(async (shelf) => titles.push(await scan(shelf))));
   expect(titles).toHaveLength(2);
-  expect(titles).toEqual(['Poems', 'Plays']); // want "depends on the order.*arrayContaining"
+  expect(titles).toEqual(['Poems', 'Plays']); // want "depends on the order.*sort both sides"
   titles.sort();
   expect(titles).toEqual(['Plays', 'Poems']);
 });

@@ -25,7 +25,7 @@ final class VaultTest extends TestCase
         $key = $this->vault->spareKey();
         // Some vaults come without one.
         if ($key) {
-            $this->assertFalse($key->fits()); // want "note: "
+            $this->assertFalse($key->fits()); // want "warning: "
         }
     }
 

@@ -4,7 +4,7 @@ const Timing = preload("res://test/support/timing.gd")
 const RIDE := 0.4
 
 func test_arrives() -> void:
-	await get_tree().create_timer(RIDE * 2).timeout # want "warning: .* 800ms.*wait_for_signal"
+	await get_tree().create_timer(RIDE * 2).timeout # want "note: .* 800ms of game time.*wait_for_signal"
 	await settle() # want "`settle` waits a fixed 250ms"
 	await Timing.breathe(get_tree()) # want "2s"
 	OS.delay_msec(30) # want "30ms"

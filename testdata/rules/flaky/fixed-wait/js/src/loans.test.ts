@@ -24,7 +24,7 @@ it('follows CommonJS', async () => {
 });
 
 it('words the advice by what follows', async () => {
-  await rest(); // want "nothing happened.*vi.useFakeTimers"
+  await rest(); // want "note: .*absent or unchanged.*vi.useFakeTimers"
   expect(desk.remind).not.toHaveBeenCalled();
   await rest(); // want "wait for the condition"
   await vi.waitFor(() => expect(desk.open).toBe(true));

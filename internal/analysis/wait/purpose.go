@@ -1,0 +1,165 @@
+package wait
+
+import (
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/testvet/testvet/internal/analysis/flow"
+	"github.com/testvet/testvet/internal/analysis/model"
+)
+
+func (s *survey) explain(w *Wait) {
+	sleep, next := w.Sleep, s.follow(w)
+	w.Checked = len(w.Checks) > 0 || w.Unread || next.denies
+	test := sleep.In.Enclosing(model.Test)
+	checksAtOnce := next.kind == asserts || next.kind == mayAssert && w.Unread
+	switch {
+	case flow.Skipped(sleep.In):
+		w.Purpose = Skipped
+	case sleep.AmongSteps && s.file.Dialect.SingleThreaded && sleep.Key != model.DriverClock:
+		w.Purpose = Elapse
+	case sleep.AmongSteps && !sleep.Simulated: // the steps around the call are not those around the sleep
+	case sleep.In.Owner().Role == model.Background, s.isInChildProcess(sleep), s.timesLoad(w, next):
+		w.Purpose = Load
+	case sleep.Simulated, s.comparesTimes(w):
+		w.Purpose = Elapse
+	case s.expectsNothingNew(w, next), s.checksAgain(w, next), failsOnReceipt(next, s.file), s.followsLastCheck(w),
+		test != nil && !checksAtOnce && len(w.Checks) == 0 && s.trapped.of(test, s.hasTrap):
+		w.Purpose = Absence
+	case s.letsTimePass(w, next):
+		w.Purpose = Elapse
+	case paces(sleep, next):
+		w.Purpose = Load
+	}
+}
+
+// isInChildProcess reports whether a sleep is in a branch that ends its process.
+func (s *survey) isInChildProcess(sleep *model.Event) bool {
+	return sleep.In.Shape == model.Branch && s.forks.of(sleep.In, func(arm *model.Block) bool {
+		return slices.ContainsFunc(arm.Calls, func(call *model.Value) bool { return call.In == arm && s.file.API(call).Has(model.Isolated) })
+	})
+}
+
+// paces reports whether a sleep only spaces out the rounds of a loop that checks nothing after it.
+func paces(sleep *model.Event, next sequel) bool {
+	loop := sleep.In.InLoop()
+	return loop != nil && (next.checkAt == nil || !next.checkAt.In.Within(loop))
+}
+
+// timesLoad reports whether a test starts loops in the background, waits, and then stops them or checks a limit.
+func (s *survey) timesLoad(w *Wait, next sequel) bool {
+	loads, at := s.loads.of(w.Sleep.In.Owner(), s.loadsOf), w.Sleep.At
+	started := sort.Search(len(loads), func(i int) bool { return loads[i].Order > at.Order })
+	if started == 0 || next.previous != nil && next.previous.Order > loads[started-1].Value.Order {
+		return false // what the test did since then is what it waits for
+	}
+	return next.kind == acts && s.stops(next.first) || s.expectsNothingNew(w, next)
+}
+
+// loadsOf returns the background tasks of a function that go on until they are stopped.
+func (s *survey) loadsOf(owner *model.Block) (loads []*model.Block) {
+	loops := func(function *model.Block) bool {
+		return function != nil && slices.ContainsFunc(function.Inner, func(inner *model.Block) bool {
+			return inner.Shape == model.Loop && (inner.Polls() || inner.Over.Is(model.Ref))
+		})
+	}
+	for _, task := range owner.Inner {
+		if task.Role == model.Background && (loops(task) || len(task.Calls) > 0 && loops(s.file.Body(task.Calls[len(task.Calls)-1]))) {
+			loads = append(loads, task)
+		}
+	}
+	return loads
+}
+
+// stops recognises a signal to others: a close, the call of a cancel function, or the raising of a flag.
+func (s *survey) stops(call *model.Value) bool {
+	return s.file.API(call).Has(model.Signals) || call.X.Is(model.Ref) && len(call.Args) == 0 && s.file.Body(call) == nil || call.Arg(len(call.Args)-1).Is(model.Bool)
+}
+
+// isTick reports whether a sleep is about as long as a time stamp is fine: some milliseconds, or a second.
+func isTick(sleep *model.Event) bool {
+	return sleep.Measured && (sleep.Amount <= 20*time.Millisecond || sleep.Amount >= time.Second && sleep.Amount <= 2*time.Second)
+}
+
+// letsTimePass recognises a wait between two calls of the code under test, of which the second sees that it is later.
+func (s *survey) letsTimePass(w *Wait, next sequel) bool {
+	sleep := w.Sleep
+	if sleep.Key == model.DriverClock || !sleep.In.IsStep() {
+		return false
+	}
+	asksAgain := len(next.calls) > 0
+	if next.kind == asserts && len(w.Checks) > 0 {
+		demand, _ := s.demandOf(w.Checks[0])
+		asksAgain = demand.Negated && demand.Relation == model.Truthy || isNull(demand) || demand.Relation == model.Throws
+	}
+	switch {
+	case asksAgain && s.outlastsInput(sleep):
+		return true
+	case len(next.calls) == 0 || next.previous == nil:
+		return s.file.Dialect.SingleThreaded && s.outlastsInput(sleep)
+	case s.file.Dialect.SingleThreaded:
+		return true // nothing runs meanwhile
+	}
+	return isTick(sleep) && next.before <= reads && slices.ContainsFunc(next.calls, func(call *model.Value) bool {
+		return call.CalleeName() != "" && call.CalleeName() == next.previous.CalleeName()
+	})
+}
+
+// inputs are the numbers that a test or hook gives the code under test, and the variables that hold them.
+type inputs struct {
+	numbers   []float64 // sorted
+	variables map[*model.Var]bool
+}
+
+// outlastsInput reports whether a sleep is worked out from a span that the code under test was given, or is a little longer.
+func (s *survey) outlastsInput(sleep *model.Event) bool {
+	owner := sleep.In.Owner()
+	givers := []*model.Block{owner}
+	for hook := range owner.HooksAround() {
+		if givers = append(givers, hook); len(givers) > horizon {
+			break
+		}
+	}
+	return slices.ContainsFunc(givers, func(giver *model.Block) bool {
+		given := s.inputs.of(giver, s.inputsOf)
+		for part := range sleep.At.Parts() {
+			if part.Var != nil && part.CalledBy() == nil && given.variables[part.Var] {
+				return true
+			}
+		}
+		if !sleep.Measured || sleep.Amount < 10*time.Millisecond {
+			return false
+		}
+		length := float64(sleep.Amount) / float64(sleep.Unit)
+		below, _ := slices.BinarySearch(given.numbers, length)
+		return below > 0 && given.numbers[below-1] >= length/3
+	})
+}
+
+func (s *survey) inputsOf(giver *model.Block) *inputs {
+	given := &inputs{variables: map[*model.Var]bool{}}
+	var add func(v *model.Value)
+	add = func(v *model.Value) {
+		if number, known := s.file.Number(v); known {
+			given.numbers = append(given.numbers, number)
+			given.variables[v.Var] = true
+		} else if v.Is(model.Record) {
+			for _, field := range v.Args {
+				add(field.X)
+			}
+		}
+	}
+	told := s.storyOf(giver)
+	for _, step := range giver.Steps {
+		part := told.kinds[step]
+		isOption := part == incidental && step.PassedTo() != nil && s.file.API(step).Effects == 0 && !s.asserting[statementOf(step)]
+		if part == acts || part == reads || isOption || step.Is(model.Assign) && (step.X.Is(model.Member) || step.Arg(0).Is(model.Record)) {
+			for _, argument := range step.Args {
+				add(argument)
+			}
+		}
+	}
+	slices.Sort(given.numbers)
+	return given
+}

@@ -1,0 +1,80 @@
+package design
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
+	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
+	"github.com/testvet/testvet/internal/base/source"
+)
+
+// What names and comments say is weak evidence, and English only. So it counts as whole words, and never silences.
+var (
+	saysNoCrash = lazy.Regexp(`(\bwithout|\bnot|\b(does|do|wo|should|ca)n'?t|\bno|\bnever|\bused to)( \w+){0,3} ` +
+		`(crash|throw|panick?|error|fail|blow|explode?|break|exception|hang|block|leak|warn|raise?|recurse?|overflow|loop|freeze?|reject|deadlock)(s|es|ed|ing|ings|ures?|ion)?\b` +
+		`|\b(smoke tests?|type ?(checks?|errors?)|compiles|data races?|race (conditions?|detector)|no[ -]?ops?|do(es)? nothing)\b`)
+	// A name that starts or ends so promises no more than that the code gets to its end.
+	saysItWorks = lazy.Regexp(`^(test )?(it )?(should )?(be )?(renders?|mounts?|handles?|can|able|tolerates?|allows?|supports?|accepts?|works?|compile|infers?|pass(es)?)\b` +
+		`|\b(works|successfully|succeeds|is valid|concurrently|idempotent|even (if|when) .*)$`)
+	namesAHazard = lazy.Regexp(`\b(smoke|races?|panics?|crash(es)?|hangs?|deadlocks?|leaks?|stress|concurrent|concurrency|nil|types?|typings?|(issue|bug) ?\d+)\b`)
+	namesTypes   = lazy.Regexp(`\b(types|typings?|typescript|inference|type tests?)\b`)
+)
+
+// whatNameSays returns the evidence in a test's name that it only has to compile, or get to its end.
+func whatNameSays(test *model.Block) rule.Evidence {
+	const reason, fewWords = "its name suggests that it only must not crash", 2
+	name := words(test.Name)
+	switch {
+	case saysNoCrash().MatchString(name), saysItWorks().MatchString(name):
+		return rule.Doubt(reason)
+	case !namesAHazard().MatchString(name):
+		return rule.Evidence{}
+	case len(strings.Fields(strings.TrimPrefix(name, "test"))) <= fewWords:
+		return rule.Doubt(reason)
+	}
+	return rule.Evidence{Reason: reason, Confidence: finding.Medium, Harm: rule.Misleading} // one word among many may mean anything
+}
+
+// isAboutTypes reports whether a test's file or suites are named after types.
+func isAboutTypes(test *model.Block) bool {
+	file := test.File.Path()
+	return namesTypes().MatchString(words(file[strings.LastIndexByte(file, '/')+1:] + " " + test.FullName()))
+}
+
+// words spells a name in lower case with spaces, whether it is a sentence, camelCase or snake_case.
+func words(name string) string {
+	var spelled strings.Builder
+	previous := ' '
+	for _, r := range strings.ReplaceAll(name, "_", " ") {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spelled.WriteByte(' ')
+		}
+		spelled.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return spelled.String()
+}
+
+// commentsOf returns the text of the comments inside a test, after those that stand right above it.
+func commentsOf(test *model.Block) (inside, above []string) {
+	file, extent := test.File, test.Extent()
+	first, _ := slices.BinarySearchFunc(file.Comments, extent.Lo, func(comment source.Span, lo uint32) int { return cmp.Compare(comment.Lo, lo) })
+	for _, comment := range file.Comments[first:] {
+		if comment.Lo >= extent.Hi {
+			break
+		}
+		inside = append(inside, file.Source.Slice(comment))
+	}
+	for _, comment := range slices.Backward(file.Comments[:first]) {
+		if strings.TrimSpace(file.Source.Text[comment.Hi:extent.Lo]) != "" {
+			break
+		}
+		above, extent.Lo = append(above, file.Source.Slice(comment)), comment.Lo
+	}
+	return inside, above
+}
