@@ -45,6 +45,8 @@ func successors(r model.Resolver, v *model.Value) []*model.Value {
 		}
 	case v.Is(model.Call) && r.API(v).Has(model.Appends|model.Shuffles):
 		next = ReadsAfter(r.API(v).OperandOf(v).Base(), v)
+	case v.Is(model.Call) && v.Parent == nil && r.API(v).Has(model.Shift): // a statement moves a date in place
+		next = ReadsAfter(v.Receiver().Base(), v)
 	case v.Is(model.Return):
 		// What a callback returns is part of the result of the call that runs it, as in map.
 		if function := v.In.Func(); function.Role.InPlace() && function.Value.Parent.Is(model.Call) {

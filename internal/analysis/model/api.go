@@ -51,7 +51,7 @@ const (
 	Glances  // with a check: it looks at the page once
 	Signals  // tells others through a channel, wait group or emitter, which is Arg
 	Locks    // takes the lock in Arg; Negated, gives it back
-	Serves   // runs the functions in its arguments on goroutines of its own
+	Spawns   // starts goroutines of its own, on which it runs the functions in its arguments
 	Recovers // turns a panic of its goroutine into a failure of the test
 	Releases // closes or removes Arg, which is of no use afterwards
 

@@ -17,6 +17,8 @@ type names struct {
 	file   *model.File
 	folder string
 	module packages.Module
+
+	indexes []*packages.Index // see inSight
 }
 
 func newNames(files *workspace.View, file *model.File) *names {

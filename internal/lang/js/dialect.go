@@ -67,6 +67,8 @@ func runnerOfModule(specifier string) string {
 		return settings.Playwright
 	case specifier == "node:test", specifier == "bun:test":
 		return strings.TrimSuffix(specifier, ":test")
+	case specifier == "tap": // whose tests are written as tape's are
+		return "tape"
 	case specifier == "mocha", specifier == "ava", specifier == "tape":
 		return specifier
 	}

@@ -85,7 +85,7 @@ func stateKey(target *model.Value) string {
 	if target.Is(model.Member) {
 		holder = target.X
 	}
-	if holder.Is(model.This) || holder.Is(model.Ref) && holder.Var.In.Shape == model.Module {
+	if target.CalledBy() == nil && (holder.Is(model.This) || holder.Is(model.Ref) && holder.Var.In.Shape == model.Module) {
 		return model.ProductObjects + ":" + target.File().Path() + ":" + target.Name
 	}
 	return ""

@@ -40,7 +40,7 @@ func (l *loader) guess(r model.Resolver, call *model.Value) *model.API {
 	for at, ancestor := range lineage {
 		if method := ancestor.Fields[call.CalleeName()].Only(); method.Is(model.Func) {
 			return lang.Setter(call, method.Block, func(target *model.Value) string {
-				if !target.Is(model.Member) || !target.X.Is(model.This) {
+				if !target.Is(model.Member) || !target.X.Is(model.This) || target.CalledBy() != nil {
 					return ""
 				}
 				return apis.StaticKey(declaring(lineage[at:], target.Name, ancestor.name), target.Name)

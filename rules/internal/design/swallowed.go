@@ -32,13 +32,15 @@ func checkSwallowed(pass *rule.Pass) {
 
 func reportSwallowed(pass *rule.Pass, checks []*model.Event, test *model.Block) {
 	const message = "this assertion cannot fail: the `catch` around it drops its failure"
-	// Where the attempt ends in a failure, an exception is what the test expects.
-	if at := slices.IndexFunc(checks, failsOutright); at >= 0 {
+	// Where the attempt ends in a failure, an exception is what the test expects. A count of assertions notices one too many, but no throw.
+	isCounted := slices.ContainsFunc(test.Events, func(event *model.Event) bool { return event.Has(model.Counts) })
+	if at := slices.IndexFunc(checks, failsOutright); at >= 0 && (!isCounted || checks[at].Site.Is(model.Throw)) {
 		found := pass.Reportf(checks[at].At.Focus(), message+", so the test passes whether or not the code throws")
 		found.Help = "expect the exception with " + pass.File.Dialect.Advice(model.Counts)
 		return
 	}
-	if test.Inherits(model.Counts) {
+	// A failure that skips the call of `done` fails the test after all.
+	if test.Inherits(model.Counts) || slices.ContainsFunc(checks[0].In.Calls, func(call *model.Value) bool { return call.X.Is(model.Ref) && call.X.Var.Param > 0 }) {
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(rule.Shared(pass, checksOf)[test]), func(check *model.Event) bool { return slices.Contains(checks, check) || check.In.Within(checks[0].In) })
@@ -56,7 +58,7 @@ func reportSwallowed(pass *rule.Pass, checks []*model.Event, test *model.Block) 
 // endsAttempt tells a throw that stands for "this should have thrown" from one that gives the handler something to catch.
 func endsAttempt(throw *model.Event) bool {
 	calls := throw.In.Calls
-	return throw.Site == throw.At && len(calls) > 0 && !throw.At.Span.Contains(calls[0].Span)
+	return throw.Site == throw.At && (throw.In.Role == model.Inline || len(calls) > 0 && !throw.At.Span.Contains(calls[0].Span))
 }
 
 func failsOutright(check *model.Event) bool {

@@ -66,11 +66,12 @@ func marksArrival(assertion *model.Assertion, test *model.Block) bool {
 // standsForNoCrash recognises a constant assertion after the test's steps, with which authors
 // quiet a runner that demands one, or say in a comment that getting there is the point.
 func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
-	if !assertion.Subject.Is(model.Bool) && !assertion.Subject.Is(model.Null) || test.Calls[0] == assertion.Start || !flow.Precedes(test.Calls[0], assertion.Start) {
+	isRemark := assertion.Subject.Is(model.String) && assertion.Relation == model.Truthy // as in ok('done')
+	if !assertion.Subject.Is(model.Bool) && !assertion.Subject.Is(model.Null) && !isRemark || test.Calls[0] == assertion.Start || !flow.Precedes(test.Calls[0], assertion.Start) {
 		return false
 	}
 	steps := assertion.Start.In.Func().Calls
-	return test.File.Dialect.DemandsAssertions && steps[len(steps)-1] == assertion.Call || isExplained(assertion.Start)
+	return isRemark || test.File.Dialect.DemandsAssertions && steps[len(steps)-1] == assertion.Call || isExplained(assertion.Start)
 }
 
 // isForTheCompiler recognises a constant in a test of types, whose check is that it compiles.

@@ -41,8 +41,17 @@ func mayThrow(callback *model.Block) bool {
 	return slices.ContainsFunc(callback.Exits, func(exit *model.Value) bool { return exit.Is(model.Throw) }) ||
 		slices.ContainsFunc(callback.Returns, func(result *model.Value) bool { return result.Unawaited().Is(model.Ref) }) || // it may be a promise
 		slices.ContainsFunc(callback.Calls, func(call *model.Value) bool {
-			return !callback.File.API(call).Has(model.OrNull | model.NeverNull | model.Pure)
+			api := callback.File.API(call)
+			return !api.Has(model.OrNull|model.NeverNull|model.Pure) && (api.Effects != 0 || callback.File.Body(call) != nil || !isOnlyCompared(call))
 		})
+}
+
+// isOnlyCompared reports whether a call is there for its answer, which is compared, and not because it may throw.
+func isOnlyCompared(call *model.Value) bool {
+	for call.Parent.Is(model.Member) && call.Parent.CalledBy() == nil {
+		call = call.Parent
+	}
+	return givesAnswer(call.Parent)
 }
 
 func reportEmptyWait(pass *rule.Pass, wait *model.Value, callback *model.Block) {

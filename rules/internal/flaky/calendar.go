@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 )
@@ -55,7 +56,8 @@ func crosses(moved clockArrival, evidence rule.Evidence) clockFault {
 // What that code makes of them is out of sight. peers are the traces of all the test's readings.
 func (t *clockTrace) handedFault(peers []*clockTrace) clockFault {
 	for _, handed := range t.handed {
-		if handed.grain == 0 && slices.ContainsFunc(peers, func(peer *clockTrace) bool { return peer.givesPeriodOf(handed) }) {
+		isInPeriod := func(peer *clockTrace) bool { return peer.givesPeriodOf(handed) }
+		if handed.grain == 0 && handed.staysWithin(day) && (slices.ContainsFunc(peers, isInPeriod) || t.speaksOfToday()) {
 			return crosses(handed, unseenUse)
 		}
 		if !handed.at.Is(model.Call) || handed.stamp || handed.text {
@@ -76,14 +78,26 @@ func (t *clockTrace) givesPeriodOf(moved clockArrival) bool {
 	return slices.ContainsFunc(t.handed, isPeriod) || slices.ContainsFunc(t.compared, isPeriod)
 }
 
+// speaksOfToday reports whether one of the test's assertions asks for, or expects, something by that word.
+func (t *clockTrace) speaksOfToday() bool {
+	for _, assertion := range t.reading.In.Owner().Asserts() {
+		for _, side := range append([]*model.Value{assertion.Subject}, assertion.Expected...) {
+			for part := range flow.Sources(side) {
+				if (part.Is(model.String) || part.CalledBy() != nil) && strings.Contains(strings.ToLower(part.Name), "today") {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 func (t *clockTrace) resultFault(handed clockArrival, side operand, peers []*clockTrace) clockFault {
 	expected := side.other()
 	if relation := side.demand.Relation; relation != model.Equal && relation != model.Truthy && relation != model.Contains {
 		return clockFault{}
 	}
-	switch words := strings.ToLower(handed.at.CalleeName() + " " + t.file.Text(expected)); {
-	case handed.grain == 0 && handed.staysWithin(day) && (strings.Contains(words, "today") || strings.Contains(words, "sameday")):
-		return crosses(handed, unseenUse)
+	switch {
 	case side.demand.Negated || side.demand.Relation == model.Truthy:
 	case handed.rolled != nil && (expected.Is(model.String) || expected.Is(model.Number)):
 		return clockFault{

@@ -141,7 +141,8 @@ func (t *clockTrace) arithmetic(from, op *model.Value, state instant) (instant, 
 			if op.Name == "-" {
 				amount = -amount
 			}
-			state.overflows = state.overflows || known && state.calendar && state.grain >= time.Minute && state.grain <= day
+			part := t.file.API(cmp.Or(flow.LastWrite(from).Value, from))
+			state.overflows = state.overflows || known && part.Has(model.Calendar) && part.Unit >= time.Minute && part.Unit <= day
 			return state.moved(amount, known), true
 		}
 		state.elapsed = true
@@ -201,7 +202,7 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		other := t.readingIn(call.Receiver())
 		return state, other != nil && flow.Precedes(other, t.reading.At)
 	case api.Has(model.Shift):
-		return t.shifted(call, state), isMethod || !api.Has(model.Rolls)
+		return t.shifted(call, state), isMethod || call.Parent != nil && !api.Has(model.Rolls)
 	case api.Has(model.Calendar) && len(call.Args) == 0 && api.Unit != 0 && api.Unit < day && t.grainAt(call, state) >= day:
 		return state, false // the time of day is the test's own
 	case api.Has(model.Calendar):

@@ -33,21 +33,38 @@ func checkDeferBeforeParallel(pass *rule.Pass) {
 	if len(subtests) == 0 {
 		return
 	}
-	for _, call := range pass.File.Calls() {
+	for _, call := range pass.File.Root.Steps {
 		deferred := call.In.Func()
 		if deferred.Role != model.Deferred || deferred.Value.PassedTo() != nil { // a clean-up function waits for them
 			continue
 		}
-		api := pass.File.API(call)
+		api, pauses := pass.File.API(call), subtests[deferred.Parent.Func()]
+		if api.Has(model.Restore|model.SetGlobal) && len(pauses) > 0 && setsBefore(deferred, api.Key) {
+			found := pass.Reportf(call.Focus(), "`%s` puts global state back when this function returns, which is before its parallel subtests run", call.Label())
+			found.Help = useCleanup
+			rule.Weigh(found, true, rule.Doubt("whether the subtests depend on that state is out of sight"))
+		}
 		if !api.Has(model.Releases) {
 			continue
 		}
-		if use := lateUse(api.OperandOf(call), subtests[deferred.Parent.Func()]); use != nil {
+		if use := lateUse(api.OperandOf(call), pauses); use != nil {
 			found := pass.Reportf(call.Focus(), "`%s` runs when this function returns, which is before its parallel subtests use `%s`", call.Label(), use.Label())
-			found.Help = "use `t.Cleanup`, which waits for subtests"
+			found.Help = useCleanup
 			rule.Relate(found, use, "a parallel subtest uses it here")
 		}
 	}
+}
+
+const useCleanup = "use `t.Cleanup`, which waits for subtests"
+
+// setsBefore reports whether the function around a deferred one changes some state itself.
+func setsBefore(deferred *model.Block, key string) bool {
+	for set := range deferred.Owner().With(model.SetGlobal) {
+		if !set.In.Within(deferred) && model.KeyCovers(key, set.Key) && key != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // lateUse returns a use of a variable, or of one of its fields, in a subtest that has been put off.

@@ -37,13 +37,14 @@ func (r *drawReach) isRoundTrip() bool {
 
 // drawTrace is everywhere that one random value goes.
 type drawTrace struct {
-	file     *model.File
-	draw     *model.Event
-	operands operands
-	reaches  []*drawReach
-	steers   *model.Value          // where it picks a branch, an element or an input
-	differs  *model.Demand         // that it must not be equal to something
-	sent     map[*model.Value]bool // the events and messages that it has been followed through
+	file       *model.File
+	draw       *model.Event
+	operands   operands
+	reaches    []*drawReach
+	steers     *model.Value          // where it picks a branch, an element or an input
+	differs    operand               // where it must not be equal to something
+	differsRaw bool                  // and is there as it was drawn
+	sent       map[*model.Value]bool // the events and messages that it has been followed through
 }
 
 func followDraw(file *model.File, all operands, draw *model.Event) *drawTrace {
@@ -91,8 +92,8 @@ func (t *drawTrace) deliver(send *model.Value, state drawn) {
 
 func (t *drawTrace) arrive(at *model.Value, state drawn) {
 	for _, side := range t.operands[at] {
-		if side.demand.Negated && side.demand.Relation == model.Equal && !state.computed && !state.processed && !state.joined && !side.other().IsLiteral() {
-			t.differs = side.demand
+		if !t.differsRaw && side.demand.Negated && side.demand.Relation == model.Equal && !state.computed && !state.joined && !side.other().IsLiteral() {
+			t.differs, t.differsRaw = side, !state.processed
 		}
 		// A made-up name can still turn up by chance where the test says that it must not.
 		mustBeAbsent := side.demand.Negated && side.demand.Relation == model.Contains && !side.left
@@ -180,13 +181,28 @@ func (t *drawTrace) picksRow() bool { return t.draw.Has(model.Repeats) && !t.dra
 // twin returns another draw of the same kind in the test, if the two must differ and come from few enough values not to.
 func (t *drawTrace) twin() *model.Event {
 	const few = 10_000
+	scaled := func(draw *model.Value) *model.Value { // as in Math.random() * 6
+		if draw.Parent.Is(model.Op) && (draw.Parent.Name == "*" || draw.Parent.Name == "%") {
+			return draw.Parent
+		}
+		return draw
+	}
 	bound, isBounded := t.file.Number(t.draw.OperandOf(t.draw.At))
-	if t.differs == nil || !t.draw.Has(model.Repeats) && (t.draw.Has(model.Unique) || !isBounded || bound > few) {
+	if product := scaled(t.draw.At); product != t.draw.At && (product.Name == "%" || product.PassedTo() != nil) { // only a rounded product has few values
+		bound, isBounded = t.file.Number(product.Arg(1))
+	}
+	if t.differs.demand == nil || !t.draw.Has(model.Repeats) && (t.draw.Has(model.Unique) || !isBounded || bound > few) {
 		return nil
 	}
 	for other := range t.draw.In.Owner().With(model.Random) {
-		isLoneDraw := other.At.Parent.Is(model.Assign) || other.At.Parent.Is(model.Field) || other.At.PassedTo() != nil
-		if other != t.draw && isLoneDraw && model.Same(other.At, t.draw.At) && other.In.InLoop() == t.draw.In.InLoop() && !other.In.Conditional() {
+		if other == t.draw || !model.Same(scaled(other.At), scaled(t.draw.At)) || other.In.InLoop() != t.draw.In.InLoop() || other.In.Conditional() {
+			continue
+		}
+		if outer := scaled(other.At).Parent; outer.Is(model.Op) && !model.Same(outer, scaled(t.draw.At).Parent) {
+			continue // it is moved out of this one's range
+		}
+		// The other side is made from the twin, or is taken for what the code under test stored it in.
+		if slices.Contains(slices.Collect(flow.Sources(t.differs.other())), other.At) || t.differsRaw {
 			return other
 		}
 	}

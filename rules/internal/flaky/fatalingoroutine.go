@@ -36,12 +36,12 @@ func checkFatalInGoroutine(pass *rule.Pass) {
 		reported[task] = true
 		consequence, isJoined := "and the test goes on, or has already ended", served || signalsAtExit(task)
 		switch {
-		case halt.Instead != "":
-			consequence, isJoined = "with a panic that nothing recovers, which ends the whole run", served
 		case served:
 			consequence = "and the client sees only a broken connection"
 		case pass.File.Body(task.Value.PassedTo()) != nil:
 			consequence, isJoined = "which is not the test's own", true // the helper that starts it mostly waits for it
+		case halt.Instead != "":
+			consequence, isJoined = "with a panic that nothing recovers, which ends the whole run", false
 		case isJoined:
 			consequence = "and the test goes on"
 		case skipsSignal(halt):
@@ -60,7 +60,7 @@ func checkFatalInGoroutine(pass *rule.Pass) {
 // isServed reports whether a function is handed, as it is or in a wrapper, to a server that the test starts.
 func isServed(function *model.Block) bool {
 	for call := function.Value.PassedTo(); call != nil; call = call.PassedTo() {
-		if function.File.API(call).Has(model.Serves) {
+		if function.File.API(call).Has(model.Spawns) {
 			return true
 		}
 	}

@@ -1,7 +1,6 @@
 package flaky
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
 	"time"
@@ -137,20 +136,28 @@ func senders(channel *model.Value) (sends []*model.Event) {
 
 // checkDefault reports a default that fails the test, when the last thing before the select was to start a goroutine.
 func checkDefault(pass *rule.Pass, fallback *model.Block) {
-	channel := fallback.Arms[slices.IndexFunc(fallback.Arms, func(arm *model.Block) bool { return arm.Comm != nil })].Comm
-	for _, task := range fallback.Parent.Inner {
-		if task.Role != model.Background || task.Parent != fallback.Parent || !flow.Precedes(task.Value, channel) {
-			continue
-		}
-		start := cmp.Or(task.Value.Parent, task.Value)
-		comesBetween := func(step *model.Value) bool {
-			return !step.In.Within(task) && !channel.Span.Contains(step.Span) && flow.Precedes(start, step) && flow.Precedes(step, channel)
-		}
-		if !slices.ContainsFunc(fallback.Parent.Steps, comesBetween) {
-			found := pass.Reportf(channel.Focus(), "`default` fails the test unless this is ready at once, but the goroutine before it may not have run yet")
-			found.Help = "replace `default` with a time limit of some seconds"
-			rule.Relate(found, start, "the goroutine starts here")
-			return
+	channel, around := fallback.Arms[slices.IndexFunc(fallback.Arms, func(arm *model.Block) bool { return arm.Comm != nil })].Comm, fallback.Parent
+	var last *model.Value
+	for _, step := range around.Steps {
+		if !channel.Span.Contains(step.Span) && flow.Precedes(step, channel) && !isSetAside(step, pass.File) {
+			last = step
 		}
 	}
+	if last == nil {
+		return
+	}
+	api := pass.File.API(last)
+	isGo := last.In.Role == model.Background && last.In.Parent == around ||
+		last.In == around && (api.Role == model.Background || last.X.Is(model.Func) && last.X.Block.Role == model.Background)
+	if isGo || api.Has(model.Spawns) && last.In == around {
+		found := pass.Reportf(channel.Focus(), "`default` fails the test unless this is ready at once, but the goroutine before it may not have run yet")
+		found.Help = "replace `default` with a time limit of some seconds"
+		rule.Weigh(found, !isGo, rule.Doubt("the call may wait for the goroutine that it starts"))
+		rule.Relate(found, last, "the goroutine starts here")
+	}
+}
+
+// isSetAside reports whether a step only keeps a result or is put off, and so gives no goroutine time to run.
+func isSetAside(step *model.Value, file *model.File) bool {
+	return step.In.Role == model.Deferred || step.Is(model.Assign) && file.API(step.Arg(0)).Has(model.Spawns)
 }

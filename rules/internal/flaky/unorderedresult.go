@@ -101,14 +101,14 @@ func collectsInAnyOrder(list, appends *model.Value) bool {
 // orderedComparisons follows elements to where their order is checked. Where how many there are is unseen, the expected value must show several.
 func orderedComparisons(file *model.File, all operands, source *model.Value, unseen bool) []*model.Value {
 	var comparisons []*model.Value
-	arrive := func(at *model.Value) {
+	arrive := func(at *model.Value, unseen bool) {
 		for _, side := range all[at] {
 			if other := side.other(); side.demand.Relation == model.Equal && !side.demand.Negated && hasOrder(file, other, unseen) {
 				comparisons = append(comparisons, side.demand.At)
 			}
 		}
 	}
-	arrive(source)
+	arrive(source, unseen)
 	flow.Follow(file, source, true, func(from, into *model.Value, _ bool) (bool, bool) {
 		keepsOrder := false
 		switch api := file.API(into); into.Kind {
@@ -127,7 +127,9 @@ func orderedComparisons(file *model.File, all operands, source *model.Value, uns
 		case model.Index:
 			// Whoever takes the first element may know that it is the only one.
 			if position := into.Arg(0); from == into.X && !into.IsTarget() && (position.Is(model.Number) && position.Num > 0 || isCounter(position)) {
-				arrive(into)
+				for element := into; element != nil; element = fieldOf(element) {
+					arrive(element, unseen && !position.Is(model.Number)) // a second element shows that there are several
+				}
 			}
 		case model.Member:
 			keepsOrder = into.CalledBy() != nil || into.Var != nil && !isSortedBefore(file, source, into)
@@ -135,11 +137,18 @@ func orderedComparisons(file *model.File, all operands, source *model.Value, uns
 			keepsOrder = !api.Has(model.Sort) && (api.Has(model.Format|model.Appends|model.KeepsOrder) || api.Has(model.Pure) && api.Keeps)
 		}
 		if keepsOrder {
-			arrive(into)
+			arrive(into, unseen)
 		}
 		return true, keepsOrder
 	})
 	return comparisons
+}
+
+func fieldOf(v *model.Value) *model.Value {
+	if v.Parent.Is(model.Member) && v.Parent.CalledBy() == nil {
+		return v.Parent
+	}
+	return nil
 }
 
 // isCounter reports whether a loop's variable walks through two lists in step.
@@ -167,7 +176,7 @@ func hasOrder(file *model.File, expected *model.Value, mustBeSeen bool) bool {
 	case held.Is(model.Record):
 		return len(held.Args) > 1 && !mustBeSeen // its keys are in no order
 	case held.Is(model.String):
-		return len(held.Name) > 1 && (!mustBeSeen || strings.ContainsAny(strings.TrimSpace(held.Name), ",;&|\n"))
+		return len(held.Name) > 1 && (!mustBeSeen || strings.ContainsAny(strings.Trim(held.Name, ",;&| \n"), ",;&|\n"))
 	case mustBeSeen && expected.Is(model.Member): // a column of a table of cases
 		if row := flow.LastWrite(expected.X).At; row != nil && row.Name == model.Each {
 			for cell := range flow.Sources(row.Arg(0)) {

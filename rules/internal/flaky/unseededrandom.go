@@ -35,7 +35,7 @@ func checkUnseededRandom(pass *rule.Pass) {
 			found := pass.Reportf(draw.At.Focus(), "`%s` is drawn twice and the two must differ, but now and then they are the same", draw.At.Label())
 			found.Help = "use two fixed values"
 			rule.Relate(found, twin.At, "the other draw is here")
-			rule.Relate(found, trace.differs.At, "they must differ here")
+			rule.Relate(found, trace.differs.demand.At, "they must differ here")
 			continue
 		}
 		decider, certain := trace.decider()

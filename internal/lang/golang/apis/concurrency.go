@@ -23,7 +23,7 @@ func (t table) addConcurrency() {
 	waitedFor := model.API{Effects: model.Signals, Arg: model.ReceiverArg, Role: model.Background}
 	t.Add("sync", "WaitGroup.Go", waitedFor)
 	t.Add("golang.org/x/sync/errgroup", "Group.Go WithContext().Go", waitedFor)
-	t.Add("net/http/httptest", "NewServer NewTLSServer NewUnstartedServer", effect(model.Serves))
+	t.Add("net/http/httptest", "NewServer NewTLSServer NewUnstartedServer", effect(model.Spawns))
 	t.Add("os", "Remove RemoveAll", model.API{Effects: model.Releases})
 	limit := timer
 	limit.Arg = 1

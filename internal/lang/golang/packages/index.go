@@ -126,9 +126,9 @@ func (d *Declaration) skim(text string) {
 	has := func(part string) bool { return strings.Contains(text, part) }
 	if len(text) < shortFunction {
 		d.MaySleep = has("Sleep(") || has("<-time.After(")
-		d.MaySet = has(" = ") && !strings.HasPrefix(text, "func (")
+		d.MaySet = (has(" = ") || has(".Store(")) && !strings.HasPrefix(text, "func (")
 	}
-	d.MayList = d.file.product && (has(" range ") && has("append(") || has("maps.")) && !has("sort.") && !has("Sort")
+	d.MayList = d.file.product && (has(" range ") && (has("append(") || has("WriteString(") || has("Fprint") || has("+=") || has("++")) || has("maps.")) && !has("sort.") && !has("Sort")
 }
 
 // MayList reports whether some type's method of this name may make a list of a map.

@@ -178,7 +178,8 @@ func putsOffAction(r model.Resolver, timer *model.Value) bool {
 	}
 	// Callbacks nest, as in server.listen(() => { … }), but what a stub does later is its latency.
 	for ; function.Shape == model.Function && r.API(function.Value.PassedTo()).Role != model.Test; function = function.Parent.Func() {
-		if given := function.Value.PassedTo(); given == nil || len(function.Params) > 0 || given.Parent != nil {
+		given := function.Value.PassedTo()
+		if isExecutor := given.CalleeName() == "Promise" && given.Awaited(); !isExecutor && (given == nil || len(function.Params) > 0 || given.Parent != nil) {
 			return false
 		}
 	}

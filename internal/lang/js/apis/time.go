@@ -77,7 +77,7 @@ func dateMethodRow(method string) *model.API {
 			if month, isFixed := r.Number(call.Arg(0)); isFixed && slices.Contains([]float64{0, 2, 4, 6, 7, 9, 11}, month) {
 				return nil // it has every day
 			}
-			return &model.API{Effects: model.Shift | model.Rolls | model.Appends, Arg: model.ReceiverArg, Instead: "give the day in the same call, or call `setDate(1)` first"}
+			return &model.API{Effects: model.Shift | model.Rolls, Arg: model.ReceiverArg, Instead: "give the day in the same call, or call `setDate(1)` first"}
 		})
 	case "setDate":
 		return refined(func(r model.Resolver, call *model.Value) *model.API {
@@ -87,7 +87,11 @@ func dateMethodRow(method string) *model.API {
 			return nil
 		})
 	case "setHours":
-		return &model.API{Effects: model.Truncate, Unit: day}
+		return setsPart(time.Hour, &model.API{Effects: model.Truncate, Unit: day})
+	case "setMinutes":
+		return setsPart(time.Minute, nil)
+	case "getSeconds":
+		return calendar(time.Second)
 	case "setTime":
 		return &model.API{Effects: model.Truncate, Unit: model.Year}
 	case "getFullYear", "year":
@@ -98,7 +102,7 @@ func dateMethodRow(method string) *model.API {
 		return calendar(time.Hour)
 	case "getMinutes", "minute":
 		return calendar(time.Minute)
-	case "toISOString", "toISO", "toJSON", "toString", "toLocaleString", "toLocaleTimeString", "getSeconds", "format", "toFormat":
+	case "toISOString", "toISO", "toJSON", "toString", "toLocaleString", "toLocaleTimeString", "format", "toFormat":
 		return calendar(0)
 	case "getTime", "valueOf", "toDate", "toMillis", "toJSDate":
 		return effect(model.Pure)
@@ -108,6 +112,20 @@ func dateMethodRow(method string) *model.API {
 		return &model.API{Effects: model.Shift, Arg: model.ReceiverArg} // the unit is an argument, so the amount stays unknown
 	}
 	return nil
+}
+
+// setsPart tells date.setHours(date.getHours() - 1), which moves a date, from a call that gives the part a value of its own.
+func setsPart(unit time.Duration, otherwise *model.API) *model.API {
+	return refined(func(_ model.Resolver, call *model.Value) *model.API {
+		sum := call.Arg(0)
+		if len(call.Args) != 1 || !sum.Is(model.Op) || len(sum.Args) != 2 || !model.Same(sum.Arg(0).Receiver(), call.Receiver()) {
+			return otherwise
+		}
+		if sum.Name == "-" {
+			return &model.API{Effects: model.Shift, Operand: sum.Arg(1), Unit: -unit}
+		}
+		return &model.API{Effects: model.Shift, Operand: sum.Arg(1), Unit: unit}
+	})
 }
 
 func dateFunctionRow(name string) *model.API {

@@ -43,3 +43,12 @@ func TestKept(t *testing.T) {
 		wheel.Turn(own)
 	})
 }
+
+func TestState(t *testing.T) {
+	os.Setenv("GRADE", "fine")
+	defer os.Unsetenv("GRADE") // want "note: .*puts global state back"
+	t.Run("sifts", func(t *testing.T) {
+		t.Parallel()
+		Sift()
+	})
+}

@@ -91,3 +91,19 @@ func TestOnFakeClock(t *testing.T) {
 		}
 	})
 }
+
+func TestStartedByProduct(t *testing.T) {
+	wheel := NewWheel()
+	wheel.Brake()
+	select {
+	case <-wheel.Stopped: // want "note: `default` fails the test"
+	default:
+		t.Fatal("still turning")
+	}
+	wheel.Jam()
+	select {
+	case <-wheel.Stopped:
+	default:
+		t.Fatal("still turning")
+	}
+}

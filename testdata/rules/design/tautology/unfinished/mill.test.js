@@ -37,3 +37,25 @@ it('drops a rejection', () =>
       expect(flour).to.equal('dark'); // want "error: .*drops its failure"
     })
     .catch(() => {}));
+
+it('is saved by a count, or by done', (done) => {
+  expect.assertions(1);
+  try {
+    grind('stones');
+    expect(true).to.equal(false);
+  } catch (error) {
+    expect(error).to.exist;
+  }
+  done();
+});
+
+it('ends only if the check holds', (done) => {
+  try {
+    expect(mill.sacks).to.equal(1);
+    done();
+  } catch {}
+});
+
+it('compares and drops the answer', async () => {
+  await waitFor(() => mill.count() > 1); // want "this wait cannot fail"
+});

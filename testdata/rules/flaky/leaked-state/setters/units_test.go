@@ -8,6 +8,7 @@ func TestPounds(t *testing.T) {
 	defer Forget()
 	SetLocale("de")
 	defer SetLocale("en")
+	SetGrade("fine") // want "warning: "
 	Show("sack")
 	if Label() != "2 lb" {
 		t.Fatal("wrong label")

@@ -3,6 +3,7 @@ package mill
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 type Store struct{ bins map[string]int }
@@ -32,4 +33,19 @@ func Copied(all []string) (grains []string) {
 		grains = append(grains, grain)
 	}
 	return grains
+}
+
+func Query(bins map[string]int) string {
+	var text strings.Builder
+	for grain := range bins {
+		text.WriteString(grain + "&")
+	}
+	return text.String()
+}
+
+func Total(bins map[string]int) (sum int) {
+	for _, sacks := range bins {
+		sum += sacks
+	}
+	return sum
 }

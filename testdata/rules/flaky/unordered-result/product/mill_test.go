@@ -13,6 +13,10 @@ func TestLists(t *testing.T) {
 	assert.ElementsMatch(t, []string{"oats", "rye"}, NewStore().Grains())
 	assert.Equal(t, []string{"oats", "rye"}, Ranked(bins))
 	assert.Equal(t, []string{"oats", "rye"}, Copied(all))
+	assert.Equal(t, "oats&rye&", Query(bins)) // want "warning: "
+	assert.Equal(t, "oats&", Query(bins))
+	assert.Equal(t, "rye", Keys(bins)[1]) // want "warning: "
+	assert.Equal(t, 3, Total(bins))
 	for _, row := range []struct{ many, few []string }{{many: []string{"oats", "rye"}, few: []string{"rye"}}} {
 		assert.Equal(t, row.many, Keys(bins)) // want "warning: "
 		assert.Equal(t, row.few, Keys(bins))

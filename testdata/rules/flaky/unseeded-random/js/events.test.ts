@@ -13,3 +13,9 @@ test('hears what is said', () => {
   scale.on('dropped', (heard) => expect(heard).toBe(grams));
   scale.emit('dropped', grams);
 });
+
+test('tells two bins apart', () => {
+  const first = Math.floor(Math.random() * 10); // want "warning: .*drawn twice"
+  const second = Math.floor(Math.random() * 10);
+  expect(startScale(first).id).not.toBe(startScale(second).id);
+});

@@ -32,6 +32,12 @@ test('stays in the day', () => {
   expect(heading(earlier)).toBe('Today');
 });
 
+test('stays in the day, in place', () => {
+  const earlier = new Date(); // want "note: .*moved by 3h"
+  earlier.setHours(earlier.getHours() - 3);
+  expect(heading(earlier)).toBe('Today');
+});
+
 test('opens next hour', () => {
   open(`${new Date().getHours() + 1}:00`); // want "warning: .*out of range"
   open(`${new Date().getMonth() + 1}`);
