@@ -38,24 +38,33 @@ func checkDeferBeforeParallel(pass *rule.Pass) {
 		if deferred.Role != model.Deferred || deferred.Value.PassedTo() != nil { // a clean-up function waits for them
 			continue
 		}
-		api, pauses := pass.File.API(call), subtests[deferred.Parent.Func()]
-		if api.Has(model.Restore|model.SetGlobal) && len(pauses) > 0 && setsBefore(deferred, api.Key) {
-			found := pass.Reportf(call.Focus(), "`%s` puts global state back when this function returns, which is before its parallel subtests run", call.Label())
-			found.Help = useCleanup
-			rule.Weigh(found, true, rule.Doubt("whether the subtests depend on that state is out of sight"))
-		}
-		if !api.Has(model.Releases) {
-			continue
-		}
-		if use := lateUse(api.OperandOf(call), pauses); use != nil {
-			found := pass.Reportf(call.Focus(), "`%s` runs when this function returns, which is before its parallel subtests use `%s`", call.Label(), use.Label())
-			found.Help = useCleanup
-			rule.Relate(found, use, "a parallel subtest uses it here")
+		if pauses := subtests[deferred.Parent.Func()]; len(pauses) > 0 {
+			checkDeferred(pass, call, pauses)
 		}
 	}
 }
 
-const useCleanup = "use `t.Cleanup`, which waits for subtests"
+func checkDeferred(pass *rule.Pass, step *model.Value, pauses []*model.Event) {
+	const useCleanup = "use `t.Cleanup`, which waits for subtests"
+	switch api := pass.File.API(step); {
+	case api.Has(model.Releases):
+		if use := lateUse(api.OperandOf(step), pauses); use != nil {
+			found := pass.Reportf(step.Focus(), "`%s` runs when this function returns, which is before its parallel subtests use `%s`", step.Label(), use.Label())
+			found.Help = useCleanup
+			rule.Relate(found, use, "a parallel subtest uses it here")
+		}
+	case api.Has(model.Restore|model.SetGlobal) && setsBefore(step.In.Func(), api.Key), isTeardown(step):
+		found := pass.Reportf(step.Focus(), "`%s` undoes the set-up when this function returns, which is before its parallel subtests run", step.Label())
+		found.Help = useCleanup
+		rule.Weigh(found, true, rule.Doubt("whether the subtests depend on that set-up is out of sight"))
+	}
+}
+
+// isTeardown recognises the call of a function that is all that an earlier call gave, as in defer setUp(t)().
+func isTeardown(call *model.Value) bool {
+	made := flow.LastWrite(call.X)
+	return call.Is(model.Call) && len(call.Args) == 0 && (call.X.Is(model.Call) || made.Value.Is(model.Call) && made.At.X.Is(model.Ref))
+}
 
 // setsBefore reports whether the function around a deferred one changes some state itself.
 func setsBefore(deferred *model.Block, key string) bool {

@@ -46,7 +46,8 @@ func TestKept(t *testing.T) {
 
 func TestState(t *testing.T) {
 	os.Setenv("GRADE", "fine")
-	defer os.Unsetenv("GRADE") // want "note: .*puts global state back"
+	defer os.Unsetenv("GRADE") // want "note: .*undoes the set-up"
+	defer setUp(t)()           // want "note: .*undoes the set-up"
 	t.Run("sifts", func(t *testing.T) {
 		t.Parallel()
 		Sift()
