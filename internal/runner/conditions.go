@@ -43,7 +43,7 @@ func (j *Job) Lacks(how condition.How) string {
 
 // CanSpell reports whether Reproduce gives a command with all of a trial's conditions.
 func (j *Job) CanSpell(trial Trial) bool {
-	if condition.NeedPreload(trial.Conditions) {
+	if condition.NeedPreload(trial.Conditions) || len(trial.Tests) > 1 && !j.Traits().KeepsOrder {
 		return false
 	}
 	once := trial
@@ -84,7 +84,7 @@ func (t *Tool) Getenv(name string) string {
 
 // Builds keeps what adapters have built for later trials, so the code must not change while it is in use.
 type Builds struct {
-	folder string
+	Folder string
 	mutex  sync.Mutex
 	built  map[string]*build
 }
@@ -97,13 +97,13 @@ type build struct {
 }
 
 // NewBuilds keeps them in a folder that the caller removes.
-func NewBuilds(folder string) *Builds { return &Builds{folder: folder, built: map[string]*build{}} }
+func NewBuilds(folder string) *Builds { return &Builds{Folder: folder, built: map[string]*build{}} }
 
 func (b *Builds) find(key string) *build {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.built[key] == nil {
-		b.built[key] = &build{file: filepath.Join(b.folder, fmt.Sprint("build-", len(b.built)))}
+		b.built[key] = &build{file: filepath.Join(b.Folder, fmt.Sprint("build-", len(b.built)))}
 	}
 	return b.built[key]
 }

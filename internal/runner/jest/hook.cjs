@@ -5,6 +5,7 @@
 const Module = require('node:module')
 const { probe } = require('./index.cjs')
 
+probe.waitsForFile = true
 probe.runner = /node_modules[\\/](@jest[\\/]|jest-(?!fetch|when|extended)|babel-jest|ts-jest|pretty-format|source-map-support|@sinonjs)/
 
 /** @type {(entry: {name: string, parent?: object}) => string[]} */

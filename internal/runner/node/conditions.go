@@ -28,6 +28,9 @@ func Preload(job *runner.Job, trial runner.Trial, out string, call *runner.Invoc
 	// Ours comes first, so that what the project preloads finds the patched functions.
 	options := "--require " + strconv.Quote(filepath.ToSlash(call.AddHelper(out, "hook.cjs", hook))) + " " + job.Getenv("NODE_OPTIONS")
 	call.Env = append(call.Env, "NODE_OPTIONS="+strings.TrimSpace(options), condition.Settings(job.Tree.Root, trial.Conditions, trial.Repeat))
+	if trial.Builds != nil && job.Getenv("NODE_COMPILE_CACHE") == "" { // from Node 22 on, it spares each later start the compiling
+		call.Env = append(call.Env, "NODE_COMPILE_CACHE="+filepath.Join(trial.Builds.Folder, "node"))
+	}
 }
 
 // Lacks says what does not apply to any runner on Node. serial says that it runs its files one after another.

@@ -4,6 +4,7 @@
 
 const { probe, trace } = require('./index.cjs')
 
+probe.waitsForFile = true
 probe.runner = /node_modules[\\/](@vitest[\\/]|vitest[\\/]|vite[\\/]|vite-node|tinypool|tinyspy|rolldown|rollup|esbuild)/
 
 /** @type {(task: {name: string, suite?: object}) => string[]} */

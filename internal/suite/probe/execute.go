@@ -111,7 +111,7 @@ func (seen *result) read(b *batch) {
 		seen.Report.Attempts = runner.Those(seen.Report.Attempts, func(a results.Attempt) bool { return a.Status != results.Failed })
 	}
 	for i, attempt := range seen.Report.Attempts {
-		if attempt.ID.Name == "" {
+		if attempt.ID.Name == "" || wasCutShort(attempt) {
 			continue
 		}
 		root := b.rootOf(attempt)
@@ -134,6 +134,13 @@ func (seen *result) read(b *batch) {
 		}
 	}
 }
+
+// wasCutShort is true of a test that had only just begun when the limit for the whole process ran out.
+func wasCutShort(attempt results.Attempt) bool {
+	return attempt.Unfinished && isTimeout(&attempt) && attempt.Duration < leastHang
+}
+
+const leastHang = 2 * time.Second
 
 func hasFailed(attempt results.Attempt) bool {
 	return attempt.Status == results.Failed || attempt.PassedOnRetry()
@@ -194,11 +201,13 @@ func (a arm) claims() map[string]bool {
 	contained := len(a.tests) > 0 && len(a.tests) >= len(a.named) && (a.named != nil || a.batch.whole) &&
 		!slices.ContainsFunc(a.tests, func(t *subject) bool { return !t.isContained() })
 	claims := map[string]bool{}
+	// Only a test that writes can be disturbed by its own kind, and then it has its file to itself.
+	sole := !contained || slices.ContainsFunc(a.tests, func(t *subject) bool { return a.sole && len(t.resources()) > 0 })
 	for _, file := range a.files {
-		claims[unitOf(a.batch.Job, file)] = a.sole || !contained
+		claims[unitOf(a.batch.Job, file)] = sole
 	}
 	for _, test := range a.named {
-		claims[test.ID.File] = a.sole || !contained
+		claims[test.ID.File] = sole
 	}
 	if !contained || slices.ContainsFunc(a.tests, func(t *subject) bool { return t.shares }) {
 		claims[outsideWorld] = a.sole

@@ -88,13 +88,19 @@ func (p *prober) guide(targets []*hunt.Target) []group {
 			return cmp.Or(rank(b)-rank(a), cmp.Compare(unitOf(target.Job, a), unitOf(target.Job, b)))
 		})
 		batches := divide(target, files, known.triggers)
-		for part := range slices.Chunk(batches, batchesInGroup(target.Job)) {
-			groups = append(groups, group{job: target.Job, batches: part})
-			if len(part[0].files) > 0 {
-				groups[len(groups)-1].rank = rank(part[0].files[0])
-			}
+		if p.batches = append(p.batches, batches...); target.Job.Lacks(condition.Alone) != "" {
+			continue
 		}
-		p.batches = append(p.batches, batches...)
+		for part := range slices.Chunk(batches, batchesInGroup(target.Job)) {
+			g := group{job: target.Job, batches: part}
+			if len(part[0].files) > 0 {
+				g.rank = rank(part[0].files[0])
+			}
+			if target.Job.Traits().Browser && g.rank < hasFailed { // one of its runs costs as much as all conditions elsewhere
+				g.rank -= hasFailed
+			}
+			groups = append(groups, g)
+		}
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return b.rank - a.rank })
 	return groups

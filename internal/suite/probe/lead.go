@@ -26,31 +26,24 @@ type lead struct {
 // mostLeads is how many tests of one file are examined at a time. Many that fail together mostly have one cause.
 const mostLeads = 4
 
-// followLeads examines so many tests of each file, or all for -1.
+// followLeads examines so many tests of each file, or all for 0.
 func (p *prober) followLeads(ctx context.Context, g group, most int) {
-	var files [][]*subject
-	index := map[string]int{}
-	for _, t := range g.subjects() {
-		if len(t.leads) == 0 {
-			continue
+	examined := map[string]int{}
+	tests := runner.Those(g.subjects(), func(t *subject) bool {
+		if len(t.leads) == 0 || most > 0 && examined[t.ID.File] >= most && !t.leads[0].recorded {
+			return false
 		}
-		if _, known := index[t.ID.File]; !known {
-			index[t.ID.File], files = len(files), append(files, nil)
-		}
-		if at := index[t.ID.File]; len(files[at]) != most || t.leads[0].recorded {
-			files[at] = append(files[at], t)
-		}
-	}
-	each(ctx, g, files, func(tests []*subject) {
-		for _, t := range tests {
-			for len(t.leads) > 0 && t.isOpen() && ctx.Err() == nil {
-				if p.follow(ctx, t, t.leads[0]); ctx.Err() == nil {
-					t.leads = t.leads[1:]
-				}
+		examined[t.ID.File]++
+		return true
+	})
+	each(ctx, g, tests, func(t *subject) {
+		for len(t.leads) > 0 && t.isOpen() && ctx.Err() == nil {
+			if p.follow(ctx, t, t.leads[0]); ctx.Err() == nil {
+				t.leads = t.leads[1:]
 			}
-			if ctx.Err() == nil {
-				t.leads = nil
-			}
+		}
+		if ctx.Err() == nil {
+			t.leads = nil
 		}
 	})
 }
@@ -75,7 +68,6 @@ func (p *prober) follow(ctx context.Context, t *subject, l lead) {
 		p.say("flaky: %s %s", t.ID.Name, p.detail(t))
 		return
 	case l.recorded || l.unforced || t.flips || t.excluded || ctx.Err() != nil:
-	case l.repeat > 1 && l.round > 0 && t.followed[keyOf([]c.Condition{way(c.Twice)}, 1)] && !t.repeatable:
 	default:
 		effort := p.Budget / 90
 		if control := t.tally(t.company(), 1); control.Failed > 0 || len(l.conditions) == 0 {

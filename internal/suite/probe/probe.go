@@ -113,7 +113,7 @@ func (p *prober) search(ctx context.Context, groups []group) {
 		p.pass(ctx, g, "further conditions", secondScreens)
 	}
 	for _, g := range groups {
-		p.followLeads(ctx, g, -1)
+		p.followLeads(ctx, g, 0)
 		each(ctx, g, g.subjects(), func(t *subject) { p.refine(ctx, t) })
 	}
 	for round := range deepRounds {
@@ -137,7 +137,7 @@ func (p *prober) pass(ctx context.Context, g group, title string, screensOf func
 	}
 	p.say("%s: trying %s", g, title)
 	// Leads are followed between the waves, so that a budget that ends early has bought proofs.
-	for wave := range slices.Chunk(screens, max(4, 2*g.workers())) {
+	for wave := range slices.Chunk(screens, max(4, 3*g.workers())) {
 		each(ctx, g, wave, func(s screen) { p.screen(ctx, s) })
 		p.followLeads(ctx, g, mostLeads)
 	}
@@ -203,6 +203,9 @@ func (p *prober) nothingRan(ctx context.Context) error {
 		if b.problem != "" {
 			return errors.New("no test was executed: " + b.problem)
 		}
+	}
+	if !slices.ContainsFunc(p.batches, func(b *batch) bool { return b.lacks(condition.Alone) == "" }) {
+		return fmt.Errorf("%s cannot be probed: %s; repeat its tests with --runs N", p.batches[0].Job.Runner, p.batches[0].lacks(condition.Alone))
 	}
 	if ctx.Err() != nil {
 		return fmt.Errorf("no test was probed within %s; raise --budget, or name fewer tests. The first probe of Go code compiles the standard library, and what it had compiled is kept", p.Budget)

@@ -251,6 +251,7 @@ func (p *prober) proveFlips(ctx context.Context, t *subject, company []c.Conditi
 			t.flips, t.flipsIn = true, count
 			return true
 		case failed == round && round >= 2 && (round >= 30 || spent > effort),
+			round >= cheapPatience && t.reaches(c.Connect), // lest the machine run out of ports
 			failed == 0 && (round >= 5*cheapPatience || spent > effort),
 			round >= 4 && spent > 4*effort:
 			return false

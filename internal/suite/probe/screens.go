@@ -235,12 +235,11 @@ func (p *prober) armOf(s screen, tests []*subject) arm {
 		a.repeat = 2
 	}
 	if s.effort > 0 && b.lacks(c.Twice) == "" {
-		const most = 2000
-		var once time.Duration
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
+		most, once := 2000, time.Duration(0)
 		for _, t := range tests {
-			once += t.duration + 500*time.Microsecond
+			if once += t.duration + 500*time.Microsecond; t.reaches(c.Connect) {
+				most = 10 // each connection keeps a port of the machine busy for a minute
+			}
 		}
 		if c.Has(s.conditions, c.Pause) {
 			once += time.Duration(len(tests)) * 5 * slight
@@ -266,7 +265,6 @@ func (p *prober) note(s screen, a arm, seen *result) (failed bool) {
 			t.tried[one.How.Kind()] = t.tried[one.How.Kind()] || t.feels(one)
 		}
 		if r.failure == nil {
-			t.repeatable = t.repeatable || a.repeat > 1
 			continue
 		}
 		failed = true

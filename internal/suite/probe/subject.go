@@ -94,10 +94,9 @@ type subject struct {
 	recorded []condition.Condition
 
 	// These are guarded by the prober's mutex while screens run.
-	leads      []lead
-	tried      map[condition.Kind]bool
-	cleanRuns  int
-	repeatable bool // it has passed twice in one process
+	leads     []lead
+	tried     map[condition.Kind]bool
+	cleanRuns int
 
 	tallies   map[string]*tally // of its own runs, by their conditions
 	followed  map[string]bool

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/testid"
@@ -186,7 +187,7 @@ func (p *goPackage) attempts(passed bool) []Attempt {
 		case test.paused || culpritEnded:
 			attempt.Status = Blocked
 		default:
-			attempt.Unfinished = true
+			attempt.Unfinished, attempt.Duration = true, runningFor(crash, test.name)
 			attempt.fail(parseGoFailure(cmp.Or(crash, test.output.String()), test.name))
 			if crash == "" {
 				attempt.Failures[0].Message = strings.TrimSuffix(neverEnded+"; its last output:\n"+attempt.Failures[0].Message, "; its last output:\n"+noReason)
@@ -199,6 +200,14 @@ func (p *goPackage) attempts(passed bool) []Attempt {
 	}
 	blameFinishedTest(attempts, crash)
 	return dropGoParents(attempts)
+}
+
+// runningFor reads, from the panic of a timeout, for how long a test had been running.
+func runningFor(crash, name string) time.Duration {
+	_, rest, _ := strings.Cut(crash, "\t"+name+" (")
+	text, _, _ := strings.Cut(rest, ")")
+	duration, _ := time.ParseDuration(text) // another crash does not tell
+	return duration
 }
 
 var lateGoroutine = lazy.Regexp(`(?m)^panic: \w+ (?:in goroutine|called) after (\S+) has completed`)

@@ -39,6 +39,8 @@ const probe = {
   testsBegun: 0,
   /** Matches the files of the runner, whose calls are left alone. */
   runner: /^$/,
+  /** Set by a runner that runs tests in other processes: in its own, looks at the stack would be wasted. */
+  waitsForFile: false,
   /** Called before each event, for a runner that cannot say when a repetition begins. */
   refresh() {},
   /** Called before a file's code is compiled. */
@@ -106,7 +108,7 @@ let looking = false
 
 /** @returns {string} as "src/cart.ts:12", or "" for a call that the runner or Node makes */
 function place() {
-  if (looking) return ''
+  if (looking || (probe.waitsForFile && !probe.test.file)) return ''
   const { prepareStackTrace, stackTraceLimit } = Error
   try {
     looking = true

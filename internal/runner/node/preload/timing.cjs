@@ -111,3 +111,5 @@ for (const name of ['createReadStream', 'createWriteStream']) {
     return stream
   })
 }
+
+module.exports = { lateness }
