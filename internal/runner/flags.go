@@ -97,6 +97,16 @@ func (f Flags) Value(name string) string {
 	return values[len(values)-1]
 }
 
+// Off reports whether one of some switches is turned off, as by --no-coverage or --coverage=false.
+func (f Flags) Off(names ...string) bool {
+	return slices.ContainsFunc(f, func(flag Flag) bool {
+		return among(flag.name, names) && (strings.HasPrefix(flag.Words[0], "--no-") || Flags{flag}.Value(flag.name) == "false")
+	})
+}
+
+// CoverageOff is what NoCoverage says then. Measuring changes the code that runs, which some tests cannot bear.
+const CoverageOff = "the test script turns it off"
+
 // Without leaves out some flags.
 func (f Flags) Without(names ...string) Flags {
 	return Those(f, func(flag Flag) bool { return !among(flag.name, names) })

@@ -28,6 +28,14 @@ func TestWhatAScriptGivesItsRunnerIsKept(t *testing.T) {
 	}
 }
 
+func TestCoverageStaysOffWhereTheScriptTurnsItOff(t *testing.T) {
+	for flag, want := range map[string]string{"--no-coverage": "", "--coverage false": "", "--coverage": "babel", "--coverageProvider=v8": "v8"} {
+		if jobs := planned(t, runner.Request{}, withScripts(`"test": "jest `+flag+`"`)); jobs[0].CoverageTool != want {
+			t.Errorf("with %s, coverage is measured by %q", flag, jobs[0].CoverageTool)
+		}
+	}
+}
+
 func TestWrappersAreToldFromOtherPrograms(t *testing.T) {
 	checkCommands(t, planned(t, runner.Request{}, withScripts(`"test": "node tools/seed.js && node tools/start.js"`)+`
 -- tools/seed.js --

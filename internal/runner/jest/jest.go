@@ -42,7 +42,7 @@ var spec = node.Spec{
 			"-c": "--config", "-t": "--testNamePattern", "-i": "--runInBand", "-u": "--updateSnapshot", "-w": "--maxWorkers", "-o": "--onlyChanged", "-e": "--expand",
 			"--collectCoverage": "--coverage", "--testPathPattern": runner.Paths, "--testPathPatterns": runner.Paths,
 		},
-		Dropped: []string{"--watch", "--watchAll", "--updateSnapshot", "--coverage", "--reporters", "--json", "--outputFile", "--notify", "--verbose"},
+		Dropped: []string{"--watch", "--watchAll", "--updateSnapshot", "--reporters", "--json", "--outputFile", "--notify", "--verbose"},
 	},
 	Config: func(tree *workspace.Tree, dir string, _ bool) string {
 		if manifest := tree.ManifestIn(dir); manifest.Fields["jest"] != nil {
@@ -84,6 +84,9 @@ func (Adapter) List(ctx context.Context, tool *runner.Tool, plan *runner.Planner
 	settings := node.Settings(tool)
 	configured, _ := cmp.Or(workspace.Dig(settings, "coverageProvider"), workspace.Dig(settings, "jest", "coverageProvider")).(string)
 	tool.CoverageTool = cmp.Or(tool.Flags.Value("--coverageProvider"), configured, "babel")
+	if tool.Flags.Off("--coverage") {
+		tool.CoverageTool, tool.NoCoverage = "", runner.CoverageOff
+	}
 	var files []string
 	if !plan.Ask(ctx, tool, &files, unwatched(tool), tool.With("--listTests", "--json")...) {
 		return node.Guess(tool, plan)
@@ -120,6 +123,7 @@ func projects(ctx context.Context, tool *runner.Tool, plan *runner.Planner) map[
 
 func (Adapter) Command(job *runner.Job, trial runner.Trial, out string) runner.Invocation {
 	call, tool := runner.Invocation{Env: unwatched(job.Tool)}, *job.Tool
+	tool.Flags = tool.Flags.Without("--coverage")
 	chosen := job.Selection(trial)
 	switch projects := job.WholeGroups(chosen); {
 	case job.Everything(chosen):

@@ -31,7 +31,7 @@ var spec = node.Spec{
 			"--typecheck", "--allowOnly", "--isolate", "--fileParallelism", "--logHeapUsage", "--hideSkippedTests", "--color", "--threads", "--inspect-brk",
 		},
 		Aliases: map[string]string{"-c": "--config", "-t": "--testNamePattern", "-w": "--watch", "-u": "--update", "-r": "--root"},
-		Dropped: []string{"run", "watch", "dev", "--run", "--watch", "--ui", "--open", "--update", "--coverage", "--reporter", "--outputFile", "--inspect-brk"},
+		Dropped: []string{"run", "watch", "dev", "--run", "--watch", "--ui", "--open", "--update", "--reporter", "--outputFile", "--inspect-brk"},
 	},
 	Config: func(tree *workspace.Tree, dir string, scripted bool) string {
 		if !scripted && (!tree.ManifestIn(dir).Needs("vitest") || !strings.Contains(tree.Text(tree.MainConfig(dir, "vite")), "test")) {
@@ -67,7 +67,7 @@ func (Adapter) List(ctx context.Context, tool *runner.Tool, plan *runner.Planner
 	findProvider(tool)
 	var listed []struct{ File, ProjectName string }
 	cannotList := tool.Wrapped || tool.Version != "" && !tool.AtLeast("2.1.0") // it would take "list" for a filter, and run tests
-	if cannotList || !plan.Ask(ctx, tool, &listed, nil, append([]string{"list"}, tool.With("--filesOnly", "--json={file}")...)...) {
+	if cannotList || !plan.Ask(ctx, tool, &listed, nil, append([]string{"list"}, unmeasured(tool).With("--filesOnly", "--json={file}")...)...) {
 		return node.Guess(tool, plan)
 	}
 	members := make([]runner.Member, len(listed))
@@ -79,6 +79,10 @@ func (Adapter) List(ctx context.Context, tool *runner.Tool, plan *runner.Planner
 
 // findProvider keeps to the provider that the project names, and otherwise takes one that is installed.
 func findProvider(tool *runner.Tool) {
+	if tool.Flags.Off("--coverage", "--coverage.enabled") {
+		tool.NoCoverage = runner.CoverageOff
+		return
+	}
 	providers := []string{"v8", "istanbul"}
 	configured, _ := workspace.Dig(node.Settings(tool), "test", "coverage", "provider").(string)
 	if named := cmp.Or(tool.Flags.Value("--coverage.provider"), configured); named != "" {
@@ -120,8 +124,15 @@ func (Adapter) Command(job *runner.Job, trial runner.Trial, out string) (call ru
 	if out != "" {
 		report(&call, job, trial, out)
 	}
-	call.Args = slices.Concat(job.Program, []string{map[bool]string{false: "run", true: "--run"}[job.Wrapped]}, job.With(call.Args...))
+	call.Args = slices.Concat(job.Program, []string{map[bool]string{false: "run", true: "--run"}[job.Wrapped]}, unmeasured(job.Tool).With(call.Args...))
 	return call
+}
+
+// unmeasured leaves it to the trial whether coverage is on.
+func unmeasured(tool *runner.Tool) *runner.Tool {
+	plain := *tool
+	plain.Flags = tool.Flags.Without("--coverage", "--coverage.enabled")
+	return &plain
 }
 
 func report(call *runner.Invocation, job *runner.Job, trial runner.Trial, out string) {
