@@ -76,6 +76,7 @@ func newRootCommand() *cobra.Command {
 		newAuditCommand(),
 		newRunCommand(),
 		newFlakyCommand(),
+		newQuarantineCommand(),
 		newDebtCommand(),
 		newBatchCommand(),
 		newInitCommand(),

@@ -46,8 +46,9 @@ func newRunCommand() *cobra.Command {
 		Example: `  testvet run --dry-run
   testvet run --unit src/cart -- --bail=1
   testvet run --yes --keep-going --format sarif:testvet.sarif
-  testvet run --shard 2/4 --save-reports reports
-  testvet run --from reports`,
+  testvet run --retry 2 --changed origin/main
+  testvet run --shard 2/4 --timings timings.json --save-reports reports
+  testvet run --from reports --timings timings.json`,
 		RunE: f.execute,
 	}
 	flags := command.Flags()
@@ -61,6 +62,9 @@ func newRunCommand() *cobra.Command {
 	flags.BoolVar(&f.KeepGoing, "keep-going", false, "run the later tiers even if over 80% of one fails")
 	flags.IntVar(&f.Workers, "workers", 0, "let each runner use `N` workers")
 	flags.StringVar(&f.shard, "shard", "", "run only part `I/N` of the tests")
+	flags.StringVar(&f.Timings, "timings", "", "balance shards by the durations in `FILE`, which --from and unsharded runs renew")
+	flags.IntVar(&f.Retry, "retry", 0, "run a failed test up to `N` more times; one that then passes gives a warning")
+	flags.StringVar(&f.ChangedRev, "changed", "", "run only the tests that the changes since `REV` can reach")
 	flags.DurationVar(&f.timeout, "timeout", 0, "end a runner that takes longer than `DURATION` (default 30m)")
 	flags.BoolVar(&f.NoCoverage, "no-coverage", false, "do not measure coverage")
 	flags.StringVar(&f.NewFromRev, "new-from-rev", "", "list the lines changed since `REV` that no test reaches")
@@ -68,7 +72,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringArrayVar(&f.from, "from", nil, "read existing `REPORT` files or folders instead of running tests")
 	f.output = addOutputFlags(command, "text", "json", "sarif", "html", "markdown", "github", "junit")
 	addConfigFlag(command)
-	for _, name := range []string{"dry-run", "fix", "shard", "save-reports", "workers"} {
+	for _, name := range []string{"dry-run", "fix", "shard", "save-reports", "workers", "retry", "changed"} {
 		command.MarkFlagsMutuallyExclusive("from", name)
 	}
 	return command
@@ -122,8 +126,14 @@ func (f *runFlags) resolve(command *cobra.Command, paths []string) error {
 	if terminal.Is(command.InOrStdin()) && terminal.Is(f.Log) {
 		f.Prompter = terminal.NewPrompter(command.InOrStdin(), f.Log)
 	}
-	if f.Workers < 0 || f.Timeout < 0 {
-		return errors.New("--workers and --timeout cannot be negative")
+	if !command.Flags().Changed("retry") {
+		f.Retry = f.Config.Run.Retry
+	}
+	if f.Workers < 0 || f.Timeout < 0 || f.Retry < 0 {
+		return errors.New("--workers, --timeout and --retry cannot be negative")
+	}
+	if command.Flags().Changed("changed") && f.ChangedRev == "" {
+		return errors.New("--changed needs a revision, such as origin/main")
 	}
 	if f.shard != "" {
 		if f.Shard, err = runner.ParseShard(f.shard); err != nil {
@@ -140,11 +150,13 @@ func (f *runFlags) resolvePaths() (err error) {
 		}
 	}
 	written := []string{f.DebtFile, f.DebtFile + ".lock", f.reportFolder()}
-	if f.SaveTo != "" {
-		if f.SaveTo, err = realPath(f.SaveTo); err != nil {
-			return err
+	for _, file := range []*string{&f.SaveTo, &f.Timings} {
+		if *file != "" {
+			if *file, err = realPath(*file); err != nil {
+				return err
+			}
+			written = append(written, *file)
 		}
-		written = append(written, f.SaveTo)
 	}
 	for _, destination := range f.output.destinations() {
 		if file, err := realPath(destination.file); err == nil && destination.file != "" {

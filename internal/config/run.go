@@ -7,6 +7,7 @@ type Run struct {
 	Tiers     []RunTier     `yaml:"tiers" doc:"Tests to move to a tier, and runners that are not detected."`
 	Timeout   time.Duration `yaml:"timeout" doc:"How long one runner process may take; 30m by default."`
 	MaxCycles int           `yaml:"max-cycles" doc:"How often tests may run in one go, reruns after a fix included; 10 by default."`
+	Retry     int           `yaml:"retry" doc:"How often a failed test is run again; one that then passes does not fail the run. 0 by default."`
 	Recovery  RunRecovery   `yaml:"recovery" doc:"For each kind of environment failure, a command that is run once before a retry."`
 	Coverage  RunCoverage   `yaml:"coverage" doc:"Coverage thresholds, in percent."`
 	DebtFile  string        `yaml:"debt-file" doc:"Where prerequisite blockers are kept; ai-tmp/test-debt.json by default."`

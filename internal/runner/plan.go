@@ -22,15 +22,16 @@ type Request struct {
 	Runners []Name   // none means all
 	Args    []string // for the runners
 	Tiers   []config.RunTier
-	Shard   Shard
 	// Anywhere takes in the commands that name no paths, although Paths are given: they may run those.
 	Anywhere bool
+
+	Tree    *workspace.Tree // of Root, if the caller has read it
+	Secrets *secret.Masker  // likewise
 }
 
 // Planner is what adapters learn of a plan while it is made.
 type Planner struct {
 	Request
-	Tree *workspace.Tree
 
 	adapters []Adapter
 	tools    []*Tool
@@ -39,7 +40,6 @@ type Planner struct {
 	claims   map[string]*Tool // files that an earlier tool runs
 	notices  []finding.Notice
 	faults   []error
-	dealt    int // files or packages dealt to shards so far
 }
 
 // Splitter is an adapter whose tests of one tier may need several processes.
@@ -80,8 +80,15 @@ func Depth(dir string) Rank {
 // their files, which executes their config. Whoever runs a job calls Finish afterwards.
 func Plan(ctx context.Context, adapters []Adapter, request Request) ([]*Job, []finding.Notice, error) {
 	p := &Planner{Request: request, adapters: adapters, claims: map[string]*Tool{}}
-	p.secrets = sync.OnceValue(func() *secret.Masker { return secret.Load(request.Root) })
-	p.Tree, p.notices = workspace.ReadTree(ctx, request.Root)
+	p.secrets = sync.OnceValue(func() *secret.Masker {
+		if request.Secrets != nil {
+			return request.Secrets
+		}
+		return secret.Load(request.Root)
+	})
+	if p.Tree == nil {
+		p.Tree, p.notices = workspace.ReadTree(ctx, request.Root)
+	}
 	p.readScripts(ctx)
 	for _, adapter := range adapters {
 		if len(p.Runners) == 0 || slices.Contains(p.Runners, adapter.Name()) {
@@ -101,7 +108,7 @@ func Plan(ctx context.Context, adapters []Adapter, request Request) ([]*Job, []f
 		}
 	}
 	slices.SortStableFunc(jobs, func(a, b *Job) int { return cmp.Or(a.Tier.Rank()-b.Tier.Rank(), strings.Compare(a.place(), b.place())) })
-	return slices.DeleteFunc(jobs, func(job *Job) bool { return !p.shard(job) }), p.notices, ctx.Err()
+	return jobs, p.notices, ctx.Err()
 }
 
 // place sorts the jobs of scripts first, in their scripts' order, and the others by folder.
@@ -155,7 +162,7 @@ func (t *Tool) givenTier() Tier {
 // TierOfReported sorts a test that only a report tells of, as Plan would as far as that is possible
 // without starting its runner. label is the report's file name, which decides if testvet chose it.
 func TierOfReported(adapter Adapter, tree *workspace.Tree, rules []config.RunTier, label, file, name string) Tier {
-	p, reported := &Planner{Request: Request{Tiers: rules}, Tree: tree}, Member{File: file}
+	p, reported := &Planner{Request: Request{Tiers: rules, Tree: tree}}, Member{File: file}
 	if sorter, ok := adapter.(Sorter); ok {
 		reported = sorter.Sort(p, file, name)
 	}

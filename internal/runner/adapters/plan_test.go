@@ -147,7 +147,7 @@ func TestEachGoTestRunsOnce(t *testing.T) {
 
 func TestShardsPartitionTheTests(t *testing.T) {
 	tests := func(shard runner.Shard) (all []string) {
-		for _, job := range planned(t, runner.Request{Shard: shard}, goModules+phpunitConfig) {
+		for _, job := range shard.Deal(planned(t, runner.Request{}, goModules+phpunitConfig), func(unit string) int64 { return int64(len(unit)) }) {
 			for _, m := range job.Own {
 				all = append(all, m.Key())
 			}

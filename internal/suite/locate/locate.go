@@ -153,3 +153,15 @@ func Inside(findings []finding.Finding, declaration *model.Block) []finding.Find
 	}
 	return inside
 }
+
+// ReportedName spells a declared test as its runner would.
+func ReportedName(declaration *model.Block) string {
+	switch declaration.File.Lang {
+	case model.JS:
+		return declaration.FullName()
+	case model.Go:
+		return strings.ReplaceAll(strings.Join(declaration.Titles(), "/"), " ", "_")
+	default:
+		return declaration.Name
+	}
+}

@@ -33,11 +33,11 @@ func (s *Session) tellAbsent(job *runner.Job, absent []trial.Absence) {
 // excuseEmptyParts accepts a job that executed no test if another did, and if a filter or a shard explains
 // that, or its runner was content and the user did not ask for just its tier.
 func (s *Session) excuseEmptyParts() {
-	if !slices.ContainsFunc(s.parts, func(p *part) bool { return !p.empty }) {
-		return
-	}
+	othersRan := slices.ContainsFunc(s.parts, func(p *part) bool { return !p.empty })
 	for _, p := range s.parts {
-		if !p.empty || len(p.errors) == 0 || len(s.Args) == 0 && s.Shard.Count < 2 && (p.exitCode != 0 || s.named && len(s.partsOf(p.tier)) == 1) {
+		isExplained := len(s.Args) > 0 || s.Shard.Count > 1 || p.exitCode == 0 && (!s.named || len(s.partsOf(p.tier)) > 1)
+		reachesOnlySkips := s.result.Changed.Narrows() && p.exitCode == 0 && len(p.attempts) > 0
+		if !p.empty || len(p.errors) == 0 || !reachesOnlySkips && (!othersRan || !isExplained) {
 			continue
 		}
 		s.notice(p.home, "%s: %s", label(p.job), p.errors[0].Message)

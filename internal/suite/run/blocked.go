@@ -10,6 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/suite/locate"
 )
 
 // behindOneHook returns the attempts from one on that did not run, because one beforeAll failed.
@@ -77,7 +78,7 @@ func (s *Session) absentTests(p *part) (absent []*Test) {
 	}
 	for _, file := range cutFiles {
 		for i, parsed := 0, s.index.Model(file); parsed != nil && i < len(parsed.Tests); i++ {
-			add(file, reportedName(parsed.Tests[i]), lineOf(parsed.Tests[i]))
+			add(file, locate.ReportedName(parsed.Tests[i]), lineOf(parsed.Tests[i]))
 		}
 	}
 	return absent

@@ -19,7 +19,7 @@ import (
 
 // lint finds what is wrong in the source of test files, and counts their tests.
 func (s *Session) lint(ctx context.Context, files []string) {
-	s.declared, s.findings = map[string]int{}, map[string][]finding.Finding{}
+	s.declared, s.findings, s.result.Lint = map[string]int{}, map[string][]finding.Finding{}, finding.Report{}
 	if files = slices.DeleteFunc(files, func(file string) bool { return s.index.Source(file) == nil }); len(files) == 0 {
 		return
 	}
@@ -66,30 +66,17 @@ func (s *Session) conclude(ctx context.Context, code history.Code) {
 	for _, tier := range runner.Tiers() {
 		result.Causes = append(result.Causes, groupCauses(testsOf(s.partsOf(tier)))...)
 	}
-	s.keepLintOfChosenTests()
 	s.findExistingTests()
+	s.consultHistory(ctx)
+	s.findOwners()
 	s.advise()
 	s.measureCoverage()
 	result.Status = s.status()
 	s.recordDebt(ctx)
 	s.recordHistory(code)
+	s.recordTimings()
 	result.DurationMS = time.Since(result.Started).Milliseconds()
 	s.secrets.Apply(result)
-}
-
-func (s *Session) keepLintOfChosenTests() {
-	if s.jobs == nil {
-		return
-	}
-	files := filesOf(s.chosenJobs())
-	unchosen := func(file string) bool {
-		_, chosen := slices.BinarySearch(files, file)
-		_, isTest := s.declared[file]
-		return isTest && !chosen
-	}
-	report := &s.result.Lint
-	report.Findings = slices.DeleteFunc(report.Findings, func(found finding.Finding) bool { return unchosen(found.Location.File) })
-	report.Notices = slices.DeleteFunc(report.Notices, func(notice finding.Notice) bool { return unchosen(notice.File) })
 }
 
 func (s *Session) status() Status {
@@ -105,6 +92,8 @@ func (s *Session) status() Status {
 		return Pass
 	case has(Delegated):
 		return Delegated
+	case s.result.Changed.Narrows() || s.result.Changed != nil && len(s.parts) == 0 && s.Shard.Count > 1:
+		return Pass
 	}
 	return Incomplete
 }
@@ -165,7 +154,7 @@ func (s *Session) existingTest(blocker string) *classify.TestName {
 			blocked[test.File] = append(blocked[test.File], test.attempts[0].Line)
 		}
 	}
-	for _, job := range s.jobs {
+	for _, job := range s.planned {
 		files = append(files, slices.DeleteFunc(job.AllFiles(), func(file string) bool { return !classify.MayCover(blocker, classify.TestName{File: file}) })...)
 	}
 	slices.Sort(files)
@@ -173,7 +162,7 @@ func (s *Session) existingTest(blocker string) *classify.TestName {
 		parsed := s.index.Model(file)
 		for i := 0; parsed != nil && i < len(parsed.Tests); i++ {
 			declaration := parsed.Tests[i]
-			name := classify.TestName{File: file, Name: reportedName(declaration)}
+			name := classify.TestName{File: file, Name: locate.ReportedName(declaration)}
 			if !classify.MayCover(blocker, name) || slices.Contains(blocked[file], lineOf(declaration)) {
 				continue
 			}

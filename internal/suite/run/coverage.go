@@ -113,8 +113,8 @@ func (s *Session) missedThresholds(totals coverage.Totals) []Threshold {
 	}{{"lines", minimums.Lines, totals.Lines}, {"branches", minimums.Branches, totals.Branches}, {"functions", minimums.Functions, totals.Functions}} {
 		switch {
 		case metric.minimum == 0 || s.NoCoverage || len(s.parts) == 0 && len(s.readCoverage) == 0:
-		case len(s.Paths) > 0 || s.Shard.Count > 1:
-			s.notice(s.Config.File, "the coverage thresholds were not checked, since only some paths or one shard ran")
+		case len(s.Paths) > 0 || s.Shard.Count > 1 || s.result.Changed.Narrows():
+			s.notice(s.Config.File, "the coverage thresholds were not checked, since only some of the tests ran")
 		case metric.ratio == nil:
 			missed = append(missed, Threshold{Metric: metric.name, Minimum: metric.minimum})
 		case metric.ratio.Percent < metric.minimum:
@@ -134,8 +134,8 @@ func (s *Session) addThresholds(thresholds []coverage.Threshold) {
 
 // missedOwnThresholds judges those of the runners' configs, each over what its runner reached in all tiers.
 func (s *Session) missedOwnThresholds() (missed []Threshold) {
-	isWhole := s.jobs != nil && s.isWhole() && s.Shard.Count < 2 && !slices.ContainsFunc(s.result.Tiers, func(tier *TierResult) bool { return tier.Status == NotRun })
-	if s.jobs == nil {
+	isWhole := s.planned != nil && s.isWhole() && s.Shard.Count < 2 && !slices.ContainsFunc(s.result.Tiers, func(tier *TierResult) bool { return tier.Status == NotRun })
+	if s.planned == nil {
 		isWhole = !slices.ContainsFunc(s.records, func(record *shardRecord) bool { return !record.Whole })
 	}
 	for _, threshold := range s.thresholds {

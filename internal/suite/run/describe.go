@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/reportfile"
@@ -38,6 +39,8 @@ func (s *Session) describe(p *part) {
 	p.tests = append(p.tests, s.absentTests(p)...)
 	s.blockDependants(p.tests)
 	blame(p.tests, p.traits.Isolation == runner.PerPackage)
+	s.markStoppers(p)
+	s.applyQuarantine(p)
 	slices.SortStableFunc(p.tests, func(a, b *Test) int { return strings.Compare(a.File, b.File) })
 }
 
@@ -70,7 +73,7 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 	}
 	test.Line = cmp.Or(attempt.Line, test.Line)
 	if attempt.Status != results.Failed {
-		test.MendedBy = p.mended[attempt.ID.Key()]
+		test.FixedBy = p.fixedBy[attempt.ID.Key()]
 	}
 	if len(failures) == 0 && test.Line > 0 {
 		return test
@@ -92,10 +95,19 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 			test.Attachments = append(test.Attachments, Attachment{attachment.Name, attachment.Path})
 		}
 	}
-	if p.job != nil {
-		test.Reproduce = p.job.Reproduce(runner.Trial{Tests: []results.Attempt{*attempt}}).String()
-	}
+	test.Reproduce = s.reproduce(p, test, attempt)
 	return test
+}
+
+// reproduce gives the runner's own command where that is known. A bare report does not tell how its runner was started.
+func (s *Session) reproduce(p *part, test *Test, attempt *results.Attempt) string {
+	if p.job != nil {
+		return p.job.Reproduce(runner.Trial{Tests: []results.Attempt{*attempt}}).String()
+	}
+	if command := p.saved.commandOf(test); command != "" || s.index.Source(test.File) == nil {
+		return command
+	}
+	return "testvet run " + escape.Shell("./"+test.File)
 }
 
 // outermostTestFile stands in for the file of a test whose report names none.
@@ -162,18 +174,6 @@ func lineOf(declaration *model.Block) int {
 		return 0
 	}
 	return declaration.File.Source.LineOf(declaration.NameSpan.Lo)
-}
-
-// reportedName spells a declared test as its runner would.
-func reportedName(declaration *model.Block) string {
-	switch declaration.File.Lang {
-	case model.JS:
-		return declaration.FullName()
-	case model.Go:
-		return strings.ReplaceAll(strings.Join(declaration.Titles(), "/"), " ", "_")
-	default:
-		return declaration.Name
-	}
 }
 
 // placeInPackage gives a Go package that failed as a whole a file: that of the compiler's error, or of TestMain.

@@ -21,6 +21,7 @@ import (
 // part is what one job, or one report that was read, has given so far.
 type part struct {
 	job      *runner.Job // nil for a report
+	saved    *shardJob   // what a shard said of the report, if any
 	runner   runner.Name
 	traits   runner.Traits
 	home     string // the file to blame when the runner fails as a whole
@@ -28,15 +29,17 @@ type part struct {
 	attempts []results.Attempt
 	errors   []results.Failure
 	coverage *coverage.Profile
-	empty    bool // it worked, and executed no test
-	cutShort bool // it did not start, or not get to its end
-	mended   map[string]string
+	empty    bool              // it worked, and executed no test
+	cutShort bool              // it did not start, or not get to its end
+	fixedBy  map[string]string // the titles of fixes, by the key of each test
 	tests    []*Test
 
 	absent         []trial.Absence
 	reportedErrors int  // how many of errors are in the runner's own reports
 	ended          bool // its runner was not interrupted
 	exitCode       int
+	reruns         int
+	took           time.Duration // its first execution
 }
 
 // Execute runs the chosen tiers. After an interruption it still returns what had finished.
@@ -49,7 +52,7 @@ func (s *Session) Execute(ctx context.Context) *Result {
 		s.notice(".", "the plan was not saved: %v", err)
 	}
 	s.heal(ctx)
-	code := history.CurrentCode(ctx, s.Root, s.Outputs...)
+	s.code = history.CurrentCode(ctx, s.Root, s.Outputs...)
 	halted := false
 	for _, tier := range s.Tiers {
 		started := time.Now()
@@ -57,6 +60,8 @@ func (s *Session) Execute(ctx context.Context) *Result {
 		switch isEmpty := tier != runner.Mutation && tier != runner.Contract && len(s.jobsOf(tier)) == 0; {
 		case isEmpty && !s.named:
 			continue
+		case isEmpty && s.result.Changed.Narrows():
+			outcome = &TierResult{Tier: tier, Status: Skipped, Note: "the changes reach none of its tests"}
 		case isEmpty:
 			outcome = &TierResult{Tier: tier, Status: Skipped, Note: "it has no tests"}
 		case tier == runner.Contract:
@@ -80,7 +85,7 @@ func (s *Session) Execute(ctx context.Context) *Result {
 	if err := s.saveRecord(ctx.Err() == nil); err != nil {
 		s.notice(".", "the plan was not saved: %v", err)
 	}
-	s.conclude(context.WithoutCancel(ctx), code)
+	s.conclude(context.WithoutCancel(ctx), s.code)
 	return result
 }
 
@@ -93,9 +98,9 @@ func (s *Session) testTier(ctx context.Context, tier runner.Tier) *TierResult {
 		if s.SaveTo != "" {
 			options.SaveAs = filepath.Join(s.SaveTo, s.reportPrefix(job))
 		}
-		p := &part{job: job, runner: job.Runner, traits: job.Traits(), home: job.Config, tier: tier, mended: map[string]string{}}
+		p := &part{job: job, runner: job.Runner, traits: job.Traits(), home: job.Config, tier: tier, fixedBy: map[string]string{}}
 		outcome := s.start(ctx, job, options, s.countTests(job)/max(1, job.Shard.Count))
-		p.attempts, p.coverage = outcome.Report.Attempts, outcome.Coverage
+		p.attempts, p.coverage, p.took = outcome.Report.Attempts, outcome.Coverage, outcome.Duration
 		p.takeErrors(outcome)
 		for i := range outcome.Thresholds {
 			outcome.Thresholds[i].Tool = toolOf(job)
@@ -106,11 +111,12 @@ func (s *Session) testTier(ctx context.Context, tier runner.Tier) *TierResult {
 		s.parts = append(s.parts, p)
 
 		counts := count(p.tests)
-		s.result.Cycles[0].Ran += counts.Passed + counts.Failed
-		s.result.Cycles[0].Failed += counts.Failed
+		s.result.Cycles[0].Ran += counts.executed()
+		s.result.Cycles[0].Failed += counts.Failed + counts.Quarantined
 		s.say("%s: %s in %s", label(job), counts, outcome.Duration.Round(100*time.Millisecond))
 	}
-	s.mend(ctx, tier)
+	s.fix(ctx, tier)
+	s.retry(ctx, tier)
 	outcome := s.tally(tier)
 	if ctx.Err() != nil && outcome.Status != Fail {
 		outcome.Status, outcome.unfinished, outcome.Note = Incomplete, true, "interrupted"
@@ -181,9 +187,9 @@ func (s *Session) say(format string, arguments ...any) {
 // String lists the counts that are not zero.
 func (c Counts) String() string {
 	var parts []string
-	for i, number := range []int{c.Passed, c.Failed, c.Blocked, c.Skipped} {
+	for i, number := range []int{c.Passed, c.Failed, c.Quarantined, c.Blocked, c.Skipped} {
 		if number > 0 {
-			parts = append(parts, fmt.Sprint(number, " ", []string{"passed", "failed", "blocked", "skipped"}[i]))
+			parts = append(parts, fmt.Sprint(number, " ", []string{"passed", "failed", "failed in quarantine", "blocked", "skipped"}[i]))
 		}
 		if i == 0 && c.Retried > 0 {
 			parts[0] += fmt.Sprintf(" (%d on a retry)", c.Retried)
@@ -191,6 +197,8 @@ func (c Counts) String() string {
 	}
 	return cmp.Or(strings.Join(parts, ", "), "no tests")
 }
+
+func (c Counts) executed() int { return c.Passed + c.Failed + c.Quarantined }
 
 func (s *Session) partsOf(tier runner.Tier) []*part {
 	return slices.DeleteFunc(slices.Clone(s.parts), func(p *part) bool { return p.tier != tier })
@@ -213,8 +221,8 @@ func (s *Session) tally(tier runner.Tier) *TierResult {
 	}
 	for _, p := range parts {
 		outcome.unfinished = outcome.unfinished || p.cutShort || p.empty && len(p.errors) > 0
-		for _, test := range p.tests {
-			if test.Status == results.Failed && (!test.ofRunner || test.failure.TimedOut || !p.cutShort && !p.empty) {
+		for _, test := range failed(p.tests) {
+			if !test.ofRunner || test.failure.TimedOut || !p.cutShort && !p.empty {
 				outcome.Status = Fail
 			}
 		}
@@ -223,9 +231,9 @@ func (s *Session) tally(tier runner.Tier) *TierResult {
 	case outcome.Status == Fail:
 	case outcome.unfinished || outcome.Blocked > 0:
 		outcome.Status = Incomplete
-	case outcome.Passed == 0 && slices.ContainsFunc(parts, func(p *part) bool { return p.job != nil && p.job.Uses(p.traits.ChangeFlags...) }):
+	case outcome.executed() == 0 && slices.ContainsFunc(parts, func(p *part) bool { return p.job != nil && p.job.Uses(p.traits.ChangeFlags...) }):
 		outcome.Note = "the runner found no test that the changes affect"
-	case outcome.Passed == 0:
+	case outcome.executed() == 0:
 		outcome.Status, outcome.Note = Skipped, "no test of it was executed"
 	}
 	return outcome
@@ -235,7 +243,7 @@ func (s *Session) tally(tier runner.Tier) *TierResult {
 func (s *Session) halts(outcome *TierResult) bool {
 	parts := slices.DeleteFunc(s.partsOf(outcome.Tier), func(p *part) bool { return p.empty })
 	counts := count(testsOf(parts))
-	broken, all := counts.Failed+counts.Blocked, counts.Failed+counts.Blocked+counts.Passed
+	broken, all := counts.Failed+counts.Blocked, counts.executed()+counts.Blocked
 	if counts.Failed == 0 || broken*100 <= all*80 {
 		return false
 	}

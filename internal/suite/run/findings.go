@@ -69,6 +69,9 @@ func (c *Cause) Finding() finding.Finding {
 	if c.Known != "" {
 		found.Message += "; " + c.Known
 	}
+	if len(c.Failures) == 1 || c.Flaky {
+		found.Message = strings.Join(append([]string{found.Message}, first.remarks()...), "; ")
+	}
 	found.Properties["tests"], found.Properties["blocked"] = len(c.Failures), c.Blocked
 	for _, test := range c.Failures[1:] {
 		if test.Name != "" || test.File != first.File { // Go packages that fail over one import share its place
@@ -83,9 +86,32 @@ func (c *Cause) Finding() finding.Finding {
 // Retried returns the finding for a test that passed on a retry.
 func (t *Test) Retried() finding.Finding {
 	message := fmt.Sprintf("%s passed only on a retry: %s%s", t.Label(), strings.TrimSuffix(t.Classification.Error, "."), staticCauses(t))
-	found := t.finding("run/flaky", finding.Warning, message)
-	found.Help = "find the cause with `testvet flaky --runs 10`"
+	found := t.finding("run/flaky", finding.Warning, strings.Join(append([]string{message}, t.remarks()...), "; "))
+	found.Help = "find the cause with `testvet flaky --probe`"
 	return found
+}
+
+// InQuarantine returns the finding for a test that is Excused.
+func (t *Test) InQuarantine() finding.Finding {
+	message := fmt.Sprintf("%s failed in quarantine: %s", t.Label(), strings.TrimSuffix(t.Classification.Error, "."))
+	found := t.finding("run/quarantined", finding.Note, strings.Join(append([]string{message}, t.remarks()...), "; "))
+	found.Help = fmt.Sprintf("fix it by %s, after which it fails the run again", t.Quarantine.Until)
+	return found
+}
+
+// remarks are what the history and the quarantine say of a failure.
+func (t *Test) remarks() (remarks []string) {
+	if said := t.History.String(); said != "" {
+		remarks = append(remarks, said)
+	}
+	switch {
+	case t.Quarantine == nil || t.Status != results.Failed || t.Excused():
+	case t.Quarantined:
+		remarks = append(remarks, "it is quarantined, but may have kept other tests from running")
+	default:
+		remarks = append(remarks, "its quarantine ended on "+t.Quarantine.Until)
+	}
+	return remarks
 }
 
 // PassedOnRetry reports whether the test failed before it passed.
@@ -100,7 +126,7 @@ func (t *Test) finding(rule string, level finding.Level, message string) finding
 			"reason": verdict.Reason, "attempts": t.Retries + 1,
 		},
 	}
-	for key, value := range map[string]string{"environmentKind": string(verdict.Kind), "reproduce": t.Reproduce} {
+	for key, value := range map[string]string{"environmentKind": string(verdict.Kind), "reproduce": t.Reproduce, "owners": strings.Join(t.Owners, " ")} {
 		if value != "" {
 			found.Properties[key] = value
 		}
@@ -165,6 +191,8 @@ func (r *Result) tierReport(tier *TierResult) finding.Report {
 	for _, test := range r.Tests {
 		if test.Tier == tier.Tier && test.PassedOnRetry() {
 			report.Findings = append(report.Findings, test.Retried())
+		} else if test.Tier == tier.Tier && test.Excused() {
+			report.Findings = append(report.Findings, test.InQuarantine())
 		}
 	}
 	return report

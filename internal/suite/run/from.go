@@ -29,6 +29,7 @@ type input struct {
 	*results.Report
 	keys      map[string]results.Status
 	completed bool
+	saved     *shardJob
 }
 
 // FromReports treats existing reports, or folders of them, as one run. It starts no runner.
@@ -84,6 +85,9 @@ func (s *Session) codeOf(ctx context.Context, inputs []*input) history.Code {
 			return history.Code{Commit: in.Commit, Dirty: in.Dirty}
 		}
 	}
+	if len(s.records) > 0 && s.records[0].Code.Commit != "" {
+		return s.records[0].Code
+	}
 	if os.Getenv("CI") != "" {
 		return history.CurrentCode(ctx, s.Root, slices.Concat(s.Outputs, s.readFiles)...)
 	}
@@ -128,7 +132,7 @@ func (s *Session) readAll(ctx context.Context, paths []string) ([]*input, error)
 		}
 	}
 	if len(s.records) > 0 {
-		return append(inputs, s.checkRecords(inputs)...), nil
+		return s.mergeShards(inputs), nil
 	}
 	if len(inputs) == 0 && len(s.readCoverage) == 0 && s.result.Mutation == nil {
 		return nil, errors.New("no report was found there; name the files that the runners wrote")
@@ -276,7 +280,7 @@ func (s *Session) sortIntoParts(inputs []*input) {
 		partOf := func(file, name string) *part {
 			tier := s.tierOfReported(in, file, name)
 			if parts[tier] == nil {
-				parts[tier] = &part{runner: runner.Name(cmp.Or(in.Runner, string(in.Format), "report")), home: in.file, tier: tier, cutShort: in.Partial}
+				parts[tier] = &part{runner: runner.Name(cmp.Or(in.Runner, string(in.Format), "report")), home: in.file, tier: tier, cutShort: in.Partial, saved: in.saved}
 				parts[tier].traits = adapters.Named(parts[tier].runner).Traits("")
 				s.parts = append(s.parts, parts[tier])
 			}
@@ -291,7 +295,7 @@ func (s *Session) sortIntoParts(inputs []*input) {
 				p.attempts = append(p.attempts, attempt)
 			}
 		}
-		if len(in.Errors) == 0 && (len(in.Attempts) == 0 || !executed && len(inputs) == 1) {
+		if len(in.Errors) == 0 && (len(in.Attempts) == 0 || !executed && len(inputs) == 1 && !s.result.Changed.Narrows()) {
 			advice := cmp.Or(in.WhyEmpty, "check the filters of the run that wrote it")
 			in.Errors = []results.Failure{{Message: in.file + " holds no test that was executed; " + advice}}
 		}
@@ -304,6 +308,9 @@ func (s *Session) sortIntoParts(inputs []*input) {
 
 // tierOfReported takes the user's word if they named one tier.
 func (s *Session) tierOfReported(in *input, file, name string) runner.Tier {
+	if in.saved != nil && in.saved.Outcomes != nil {
+		return in.saved.Tier
+	}
 	if s.named && len(s.Tiers) == 1 && slices.Contains(runner.Tiers()[:3], s.Tiers[0]) {
 		return s.Tiers[0]
 	}

@@ -19,8 +19,12 @@ import (
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/adapters"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
+	"github.com/testvet/testvet/internal/suite/affected"
+	"github.com/testvet/testvet/internal/suite/history"
 	"github.com/testvet/testvet/internal/suite/locate"
+	"github.com/testvet/testvet/internal/suite/quarantine"
 	"github.com/testvet/testvet/internal/suite/run/health"
+	"github.com/testvet/testvet/internal/suite/timings"
 	"github.com/testvet/testvet/internal/workspace"
 )
 
@@ -33,6 +37,9 @@ type Options struct {
 	Args       []string      // for the runners
 	Workers    int
 	Shard      runner.Shard
+	Timings    string        // an absolute file: a shard reads it, and any other run renews it
+	ChangedRev string        // run only the tests that the changes since this revision can reach
+	Retry      int           // how often a failed test may run again
 	Timeout    time.Duration // of one process
 	Fix        bool
 	KeepGoing  bool
@@ -52,6 +59,8 @@ type Plan struct {
 	Stacks []Stack        `json:"stacks"`
 	Health []health.Check `json:"health"`
 	Steps  []Step         `json:"steps"`
+
+	Changed *affected.Selection `json:"changed,omitempty"`
 }
 
 // Stack is one runner of one folder.
@@ -82,7 +91,8 @@ type Session struct {
 	index   *locate.Index
 	secrets *secret.Masker
 	changes *gitrepo.Changes
-	jobs    []*runner.Job // of all tiers
+	planned []*runner.Job // of all tiers
+	jobs    []*runner.Job // what is to run of them
 	checks  []health.Check
 	parts   []*part
 	result  *Result
@@ -95,19 +105,28 @@ type Session struct {
 	findings     map[string][]finding.Finding // of lint, by file
 	named        bool                         // the user chose the tiers
 	offered      map[string]bool
+	code         history.Code
+	unlisted     []finding.Notice
+	quarantine   quarantine.List
+	timings      timings.Table
+	divided      []string // all that the shards have to share
+	retries      int      // among the cycles
 }
 
 func newSession(ctx context.Context, options Options) (*Session, error) {
 	s := &Session{Options: options, index: locate.New(options.Root), named: len(options.Tiers) > 0, offered: map[string]bool{}}
 	s.readCoverage = map[string]*coverage.Profile{}
 	s.result = &Result{Tiers: []*TierResult{}, Causes: []*Cause{}, Fixes: []*AppliedFix{}, Suggestions: []string{}, Cycles: []Cycle{}, Tests: []*Test{}}
-	s.tree, _ = workspace.ReadTree(ctx, options.Root) // planning gives the same notices
+	s.tree, s.unlisted = workspace.ReadTree(ctx, options.Root)
 	s.secrets = secret.Load(options.Root)
 	if !s.named {
 		s.Tiers = runner.Tiers()[:3]
 	}
 	var err error
-	if options.NewFromRev != "" {
+	if s.quarantine, err = quarantine.Load(s.Root); err == nil && s.Timings != "" {
+		s.timings, err = timings.Load(s.Timings)
+	}
+	if err == nil && options.NewFromRev != "" {
 		s.changes, err = gitrepo.ChangesSince(ctx, options.Root, options.NewFromRev)
 	}
 	return s, err
@@ -121,30 +140,39 @@ func Prepare(ctx context.Context, options Options) (*Session, error) {
 	}
 	progress := terminal.StartProgress(s.Log, "looking for tests", 0)
 	defer progress.Stop()
-	s.jobs, s.result.Notices, err = adapters.Plan(ctx, runner.Request{
-		Root: s.Root, Paths: s.Paths, Args: s.Args, Tiers: s.Config.Run.Tiers, Shard: s.Shard,
+	s.planned, s.result.Notices, err = adapters.Plan(ctx, runner.Request{
+		Root: s.Root, Paths: s.Paths, Args: s.Args, Tiers: s.Config.Run.Tiers, Tree: s.tree, Secrets: s.secrets,
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, job := range s.jobs {
+	s.result.Notices = append(s.unlisted, s.result.Notices...)
+	for _, job := range s.planned {
 		s.secrets = s.secrets.With(slices.Concat(job.Env, job.Program, job.Flags.Words())...)
 	}
-	s.lint(ctx, filesOf(s.jobs))
 	return s, s.Choose(ctx, s.Tiers)
 }
 
 // Choose changes the tiers to run. It fails if that leaves nothing to do.
 func (s *Session) Choose(ctx context.Context, tiers []runner.Tier) error {
-	hasTests := slices.ContainsFunc(s.jobs, func(job *runner.Job) bool { return slices.Contains(tiers, job.Tier) })
-	if !hasTests && !slices.Contains(tiers, runner.Mutation) && !slices.Contains(tiers, runner.Contract) {
+	jobs := runner.Those(s.planned, func(job *runner.Job) bool { return slices.Contains(tiers, job.Tier) })
+	needsTests := !slices.Contains(tiers, runner.Mutation) && !slices.Contains(tiers, runner.Contract)
+	if len(jobs) == 0 && needsTests {
 		return s.nothingToRun()
 	}
-	s.Tiers = slices.DeleteFunc(runner.Tiers(), func(tier runner.Tier) bool { return !slices.Contains(tiers, tier) })
-	if err := runner.Refusal(s.chosenJobs()); err != nil {
+	err := runner.Refusal(jobs)
+	if err == nil && s.ChangedRev != "" {
+		jobs, s.result.Changed, err = affected.Select(ctx, s.tree, jobs, s.ChangedRev, s.Outputs)
+	}
+	if err != nil {
 		return err
 	}
-	s.checks = health.Inspect(ctx, s.tree, s.chosenJobs())
+	if jobs = s.deal(jobs); len(jobs) == 0 && needsTests && s.ChangedRev == "" {
+		return fmt.Errorf("shard %s has no test; use fewer shards", s.Shard)
+	}
+	s.jobs, s.Tiers = jobs, slices.DeleteFunc(runner.Tiers(), func(tier runner.Tier) bool { return !slices.Contains(tiers, tier) })
+	s.lint(ctx, filesOf(s.jobs))
+	s.checks = health.Inspect(ctx, s.tree, s.jobs)
 	return nil
 }
 
@@ -153,23 +181,14 @@ func (s *Session) nothingToRun() error {
 	if len(s.Paths) > 0 {
 		where = " in " + strings.Join(s.Paths, ", ")
 	}
-	var lines []string
-	switch {
-	case len(s.jobs) > 0:
-		lines = append(lines, fmt.Sprintf("the chosen tiers have no test%s; see what the others have with `testvet run --dry-run`", where))
-	case s.Shard.Count > 1:
-		lines = append(lines, fmt.Sprintf("shard %s has no test%s; use fewer shards", s.Shard, where))
-	default:
-		lines = append(lines, "no test of a known runner was found"+where+"; for another runner, add a command under run.tiers in "+config.FileName)
+	lines := []string{"no test of a known runner was found" + where + "; for another runner, add a command under run.tiers in " + config.FileName}
+	if len(s.planned) > 0 {
+		lines[0] = fmt.Sprintf("the chosen tiers have no test%s; see what the others have with `testvet run --dry-run`", where)
 	}
 	for _, notice := range s.result.Notices {
 		lines = append(lines, notice.File+": "+notice.Message)
 	}
 	return errors.New(s.secrets.Mask(strings.Join(lines, "\n")))
-}
-
-func (s *Session) chosenJobs() []*runner.Job {
-	return slices.DeleteFunc(slices.Clone(s.jobs), func(job *runner.Job) bool { return !slices.Contains(s.Tiers, job.Tier) })
 }
 
 func (s *Session) jobsOf(tier runner.Tier) []*runner.Job {
@@ -191,9 +210,9 @@ func (s *Session) jobOptions(job *runner.Job) runner.Trial {
 
 // Plan describes the chosen tiers, and says what planning could not see.
 func (s *Session) Plan() (*Plan, []finding.Notice) {
-	plan := &Plan{Stacks: []Stack{}, Health: append([]health.Check{}, s.checks...), Steps: []Step{}}
+	plan := &Plan{Stacks: []Stack{}, Health: append([]health.Check{}, s.checks...), Steps: []Step{}, Changed: s.result.Changed}
 	told := map[string]bool{}
-	for _, job := range s.chosenJobs() {
+	for _, job := range s.jobs {
 		stack := Stack{job.Dir, job.Stack, job.PackageManager, job.Runner, job.Version, job.CoverageTool, job.NoCoverage}
 		if s.NoCoverage {
 			stack.CoverageTool, stack.NoCoverage = "", ""
@@ -232,10 +251,10 @@ func planned(job *runner.Job, trial runner.Trial) string {
 
 // isWhole reports whether all the project's tests were asked for, if perhaps in shards.
 func (s *Session) isWhole() bool {
-	narrowed := slices.ContainsFunc(s.jobs, func(job *runner.Job) bool {
+	narrowed := s.result.Changed.Narrows() || slices.ContainsFunc(s.planned, func(job *runner.Job) bool {
 		return len(s.Args) > 0 && job.Uses(slices.Concat(job.Traits().Filters, job.Traits().ChangeFlags)...)
 	})
-	return len(s.Paths) == 0 && !narrowed && !slices.ContainsFunc(s.jobs, func(job *runner.Job) bool {
+	return len(s.Paths) == 0 && !narrowed && !slices.ContainsFunc(s.planned, func(job *runner.Job) bool {
 		return job.CoverageTool != "" && !slices.Contains(s.Tiers, job.Tier)
 	})
 }

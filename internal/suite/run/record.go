@@ -20,10 +20,13 @@ func (s *Session) scope() string {
 		tiers = append(tiers, string(p.tier))
 	}
 	slices.Sort(tiers)
+	if s.result.Changed.Narrows() {
+		tiers = append(tiers, "changed at "+s.result.Started.String())
+	}
 	return fmt.Sprintf("%s %q %s %s", slices.Compact(tiers), s.Paths, s.secrets.MaskCommand(fmt.Sprintf("%q", s.Args)), s.Shard)
 }
 
-// recordHistory keeps one outcome a test. A failure that a fix or a recovery mended was the
+// recordHistory keeps one outcome a test. A failure that a fix or a recovery cured was the
 // environment's, and is left out: beside the pass it would read as flakiness.
 func (s *Session) recordHistory(code history.Code) {
 	record := &history.Run{Started: s.result.Started, Code: code, Scope: s.scope()}

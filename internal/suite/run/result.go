@@ -8,7 +8,9 @@ import (
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/mutation"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/suite/affected"
 	"github.com/testvet/testvet/internal/suite/classify"
+	"github.com/testvet/testvet/internal/suite/quarantine"
 )
 
 // Result is all that a run found. Its JSON is that of `testvet run --format json`.
@@ -29,6 +31,9 @@ type Result struct {
 	Cycles      []Cycle          `json:"cycles"`
 	Stopped     string           `json:"stopped,omitempty"` // why the run, or its reruns, ended early
 	Tests       []*Test          `json:"tests"`
+
+	Changed    *affected.Selection     `json:"changed,omitempty"` // nil unless tests were chosen by a change
+	Quarantine []quarantine.Suggestion `json:"quarantineSuggestions,omitempty"`
 
 	Lint    finding.Report   `json:"-"`
 	Notices []finding.Notice `json:"-"`
@@ -54,6 +59,8 @@ type Counts struct {
 	Blocked int `json:"blocked"`
 	Skipped int `json:"skipped"`
 	Retried int `json:"retried"` // those of Passed that failed first
+
+	Quarantined int `json:"quarantined,omitempty"` // failures that are not among Failed
 }
 
 func count(tests []*Test) Counts {
@@ -64,7 +71,11 @@ func count(tests []*Test) Counts {
 			counts.Passed++
 			counts.Retried += min(test.Retries, 1)
 		case results.Failed:
-			counts.Failed++
+			if test.Excused() {
+				counts.Quarantined++
+			} else {
+				counts.Failed++
+			}
 		case results.Blocked:
 			counts.Blocked++
 		case results.Skipped:
@@ -104,13 +115,23 @@ type Test struct {
 	Attachments    []Attachment             `json:"attachments,omitempty"`
 	Findings       []StaticFinding          `json:"findings,omitempty"`
 	Reproduce      string                   `json:"reproduce,omitempty"`
-	MendedBy       string                   `json:"mendedBy,omitempty"`
+	FixedBy        string                   `json:"mendedBy,omitempty"`
+	Quarantined    bool                     `json:"quarantined,omitempty"`
+	Quarantine     *quarantine.Entry        `json:"quarantine,omitempty"` // also if it has ended
+	History        *Past                    `json:"history,omitempty"`    // if it failed or was retried, as are Owners
+	Owners         []string                 `json:"owners,omitempty"`
 
 	attempts  []*results.Attempt // several for a suite whose hook failed; none if no report has it
 	failure   results.Failure
 	ofRunner  bool
 	blockedBy *Test
 	static    []finding.Finding
+	stopped   reach
+}
+
+// failed returns the tests that fail the run.
+func failed(tests []*Test) []*Test {
+	return runner.Those(tests, func(test *Test) bool { return test.Status == results.Failed && !test.Excused() })
 }
 
 // Label names the test for people.
@@ -139,7 +160,7 @@ type StaticFinding struct {
 	Message string `json:"message"`
 }
 
-// Cause is the failures of one tier that one change would mend.
+// Cause is the failures of one tier that one change would fix.
 type Cause struct {
 	Tier    runner.Tier         `json:"tier"`
 	Type    classify.Type       `json:"type"`
@@ -147,6 +168,7 @@ type Cause struct {
 	Tests   []classify.TestName `json:"tests"`
 	Blocked int                 `json:"blocked"` // tests that did not run because of it
 	Known   string              `json:"knownBlocker,omitempty"`
+	Flaky   bool                `json:"knownFlaky,omitempty"` // each of its tests is, and has failed this way before
 
 	Failures []*Test `json:"-"`
 }
@@ -156,10 +178,10 @@ type AppliedFix struct {
 	Title  string              `json:"title"`
 	Error  string              `json:"error,omitempty"`
 	Remark string              `json:"remark,omitempty"`
-	Mended []classify.TestName `json:"mended"`
+	Fixed  []classify.TestName `json:"mended"`
 }
 
-// Cycle is one execution of tests: the first of all tiers, or a rerun after a fix.
+// Cycle is one execution of tests: the first of all tiers, a rerun after a fix, or a retry.
 type Cycle struct {
 	Number int    `json:"number"`
 	After  string `json:"after,omitempty"`

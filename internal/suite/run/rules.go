@@ -10,9 +10,9 @@ func testRules() []finding.Rule {
 	return []finding.Rule{
 		newRule("run/feature", finding.Error, "A test found the feature misbehaving",
 			"The test got to what it checks, and the check failed, the application threw, or time ran out. "+
-				"Mend the application, unless the requirement has changed."),
+				"Fix the application, unless the requirement has changed."),
 		newRule("run/prerequisite", finding.Error, "Setup, login or navigation failed, so the feature was not tested",
-			"The test ended before it got to its feature, which may work or not. Mend the step that it depends on, then run it again. "+
+			"The test ended before it got to its feature, which may work or not. Fix the step that it depends on, then run it again. "+
 				"`testvet debt list` shows what else that step blocks."),
 		newRule("run/test-invalid", finding.Error, "The test itself is broken",
 			"It does not load, or uses a name, mock or fixture that does not exist. It says nothing about the application until it is corrected."),
@@ -21,6 +21,8 @@ func testRules() []finding.Rule {
 				"`run.recovery` in the config can name a command for each kind, which is run once before a retry."),
 		newRule("run/flaky", finding.Warning, "A test failed, then passed on a retry",
 			"The same code gave both outcomes. Lint findings inside the test are listed as related places, since they are the likely causes."),
+		newRule("run/quarantined", finding.Note, "A quarantined test failed",
+			"It does not fail the run until its entry ends. `testvet quarantine list` shows the entries and their owners."),
 	}
 }
 

@@ -13,6 +13,9 @@ import (
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/suite/affected"
+	"github.com/testvet/testvet/internal/suite/history"
+	"github.com/testvet/testvet/internal/suite/timings"
 )
 
 // shardRecord is what a run with --save-reports planned, and how far it got. It is written before
@@ -26,6 +29,9 @@ type shardRecord struct {
 	Finished   bool                 `json:"finished"`
 	Jobs       []*shardJob          `json:"jobs"`
 	Thresholds []coverage.Threshold `json:"thresholds,omitempty"`
+	Code       history.Code         `json:"code"`
+	Changed    *affected.Selection  `json:"changed,omitempty"`
+	Divided    []string             `json:"divided,omitempty"` // all that the shards have to share
 
 	file string
 }
@@ -40,12 +46,56 @@ type shardJob struct {
 	Executed int         `json:"executed"`
 	Failure  string      `json:"failure,omitempty"` // the first
 	Doubts   []string    `json:"doubts,omitempty"`  // what keeps it from passing, and is in none of its reports
+
+	Units    []string          `json:"units,omitempty"`   // its part of what was divided
+	Timings  timings.Table     `json:"timings,omitempty"` // of the tests in each unit
+	Wall     int64             `json:"milliseconds,omitempty"`
+	Stopped  bool              `json:"stopped,omitempty"` // a failure may have kept tests from running
+	Reruns   []savedCommand    `json:"reruns,omitempty"`
+	Outcomes []results.Attempt `json:"outcomes,omitempty"` // if tests ran again, these stand in for its reports
+}
+
+type savedCommand struct {
+	File    string `json:"file"`
+	Name    string `json:"name"`
+	Variant string `json:"variant,omitempty"`
+	Command string `json:"command"`
+}
+
+// commandOf returns the command that reruns a test, or "".
+func (j *shardJob) commandOf(test *Test) string {
+	for i := 0; j != nil && i < len(j.Reruns); i++ {
+		if saved := j.Reruns[i]; saved.File == test.File && saved.Name == test.Name && saved.Variant == test.Variant {
+			return saved.Command
+		}
+	}
+	return ""
 }
 
 const (
 	shardVersion = 1
 	recordSuffix = "-plan.json"
 )
+
+// deal returns this shard's part of the jobs.
+func (s *Session) deal(jobs []*runner.Job) []*runner.Job {
+	s.divided = nil
+	for _, job := range jobs {
+		s.divided = append(s.divided, dividedOf(job)...)
+	}
+	if s.Shard.Count > 1 && s.Timings != "" && len(s.timings) == 0 {
+		s.notice(s.shown(s.Timings), "it has no timings yet, so the shards get equal numbers of files")
+	}
+	return s.Shard.Deal(jobs, s.timings.Cost())
+}
+
+// dividedOf names the units of a job, unless its runner divides them itself.
+func dividedOf(job *runner.Job) (names []string) {
+	for _, unit := range runner.Those(job.Units(), func(string) bool { return !job.Traits().Shards }) {
+		names = append(names, fmt.Sprintf("%s (%s, %s)", unit, job.Tier, job.Runner))
+	}
+	return names
+}
 
 // reportPrefix is how the names of a job's saved reports start.
 func (s *Session) reportPrefix(job *runner.Job) string {
@@ -60,9 +110,10 @@ func (s *Session) saveRecord(finished bool) error {
 	}
 	shard := cmp.Or(s.Shard, runner.Shard{Index: 1, Count: 1})
 	record := shardRecord{Version: shardVersion, Index: shard.Index, Count: shard.Count, Tiers: s.Tiers, Whole: s.isWhole(), Finished: finished, Thresholds: s.thresholds}
+	record.Code, record.Changed, record.Divided = s.code, s.result.Changed, s.divided
 	entries, _ := os.ReadDir(s.SaveTo) // it may not be there yet
-	for _, job := range s.chosenJobs() {
-		saved := &shardJob{Tier: job.Tier, Runner: job.Runner, Tool: toolOf(job), Reports: s.reportPrefix(job), Files: job.Files}
+	for _, job := range s.jobs {
+		saved := &shardJob{Tier: job.Tier, Runner: job.Runner, Tool: toolOf(job), Reports: s.reportPrefix(job), Files: job.Files, Units: dividedOf(job)}
 		record.Jobs = append(record.Jobs, saved)
 		for _, entry := range entries {
 			if len(s.parts) == 0 && strings.HasPrefix(entry.Name(), saved.Reports) {
@@ -70,14 +121,7 @@ func (s *Session) saveRecord(finished bool) error {
 			}
 		}
 		for _, p := range runner.Those(s.parts, func(p *part) bool { return p.job == job }) {
-			counts := count(p.tests)
-			saved.Finished, saved.Executed = p.ended, counts.Passed+counts.Failed
-			if failures := failed(p.tests); len(failures) > 0 {
-				saved.Failure = failures[0].Message
-			}
-			for _, doubt := range p.errors[min(p.reportedErrors, len(p.errors)):] {
-				saved.Doubts = append(saved.Doubts, doubt.Message)
-			}
+			saved.take(p)
 		}
 	}
 	s.secrets.Apply(&record)
@@ -89,63 +133,27 @@ func (s *Session) saveRecord(finished bool) error {
 	return atomicfile.Write(filepath.Join(s.SaveTo, name), append(data, '\n'))
 }
 
-// readRecord reports whether a file is named as a shard's record, and adds it to the session if it is one.
-func (s *Session) readRecord(file string) (bool, error) {
-	if !strings.HasSuffix(file, recordSuffix) || !strings.Contains(filepath.Base(file), "-shard-") {
-		return false, nil
-	}
-	record := &shardRecord{file: s.shown(file)}
-	data, err := os.ReadFile(file)
-	if err == nil {
-		err = json.Unmarshal(data, record)
-	}
-	if err == nil && record.Version > shardVersion {
-		err = fmt.Errorf("it has version %d, from a newer testvet; use one version in all jobs", record.Version)
-	}
-	if err == nil {
-		s.records = append(s.records, record)
-		s.addThresholds(record.Thresholds)
-	}
-	return true, err
-}
+// maxReruns is far more failures than a report shows.
+const maxReruns = 500
 
-// checkRecords holds the saved plans against the reports that are there, and returns what is amiss as reports of errors.
-func (s *Session) checkRecords(inputs []*input) (amiss []*input) {
-	for _, record := range s.records {
-		var problems []string
-		name := fmt.Sprintf("shard %d of %d", record.Index, record.Count)
-		for _, job := range record.Jobs {
-			own := runner.Those(inputs, func(in *input) bool { return strings.HasPrefix(filepath.Base(in.file), job.Reports) })
-			isRed := slices.ContainsFunc(own, func(in *input) bool { return len(in.Errors) > 0 || slices.ContainsFunc(in.Attempts, hasFailed) })
-			switch problems = append(problems, job.Doubts...); {
-			case !job.Finished && record.Finished:
-				problems = append(problems, fmt.Sprintf("%s did not run its %s tests with %s; see the log of its job", name, job.Tier, job.Runner))
-			case len(job.Doubts) > 0 || !job.Finished:
-			case len(own) == 0 && job.Executed > 0:
-				problems = append(problems, fmt.Sprintf("the reports %s* of %s are missing; give --from all that it saved", job.Reports, name))
-			case job.Failure != "" && !isRed:
-				problems = append(problems, job.Failure)
-			}
-		}
-		if !record.Finished {
-			problems = append(problems, name+" did not finish; see why its job ended")
-		}
-		for _, problem := range slices.Concat(problems, s.missingBeside(record)) {
-			amiss = append(amiss, &input{file: record.file, Report: &results.Report{Errors: []results.Failure{{Message: problem}}}})
+// take notes what the job's reports do not say.
+func (j *shardJob) take(p *part) {
+	j.Finished, j.Executed = p.ended, count(p.tests).executed()
+	j.Timings, j.Wall = p.timings(), p.took.Milliseconds()
+	if failures := failed(p.tests); len(failures) > 0 {
+		j.Failure = failures[0].Message
+	}
+	for _, test := range p.tests {
+		j.Stopped = j.Stopped || test.stopped != nothing
+		if test.Reproduce != "" && len(j.Reruns) < maxReruns {
+			j.Reruns = append(j.Reruns, savedCommand{test.File, test.Name, test.Variant, test.Reproduce})
 		}
 	}
-	return amiss
-}
-
-// missingBeside names the shards of the same tiers that left no record, once for all that did.
-func (s *Session) missingBeside(record *shardRecord) (problems []string) {
-	siblings := runner.Those(s.records, func(other *shardRecord) bool {
-		return other.Count == record.Count && slices.Equal(other.Tiers, record.Tiers)
-	})
-	for index := 1; index <= record.Count && siblings[0] == record; index++ {
-		if !slices.ContainsFunc(siblings, func(other *shardRecord) bool { return other.Index == index }) {
-			problems = append(problems, fmt.Sprintf("shard %d of %d left no report; see why its job failed", index, record.Count))
-		}
+	doubts := p.errors[min(p.reportedErrors, len(p.errors)):]
+	if p.reruns > 0 && len(p.attempts) > 0 {
+		j.Outcomes, doubts = slices.Clone(p.attempts), p.errors
 	}
-	return problems
+	for _, doubt := range doubts {
+		j.Doubts = append(j.Doubts, doubt.Message)
+	}
 }

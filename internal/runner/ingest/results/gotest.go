@@ -272,6 +272,7 @@ func failedGoPackage(importPath, output string, testsRan bool) Attempt {
 
 // dropGoParents leaves out the tests that failed because a subtest did, so that a failure counts once.
 // A subtest's panic is printed under its outermost parent, and is moved to the subtest.
+// What else a parent logged follows the subtest's own failure, since it may be a failure too.
 func dropGoParents(attempts []Attempt) []Attempt {
 	lastFailedChild := map[testid.ID]int{}
 	for i, attempt := range attempts {
@@ -285,10 +286,15 @@ func dropGoParents(attempts []Attempt) []Attempt {
 		return found && a.Status == Failed
 	}
 	for _, parent := range attempts {
-		if isParent(parent) && goCrashStart(parent.Failures[0].Text) >= 0 {
-			if child := &attempts[lastFailedChild[testid.ID{File: parent.Class, Name: parent.ID.Name}]]; !child.Unfinished {
-				child.Failures = parent.Failures
-			}
+		if !isParent(parent) {
+			continue
+		}
+		switch child := &attempts[lastFailedChild[testid.ID{File: parent.Class, Name: parent.ID.Name}]]; {
+		case child.Unfinished:
+		case goCrashStart(parent.Failures[0].Text) >= 0:
+			child.Failures = parent.Failures
+		case parent.Failures[0].Message != noReason:
+			child.Failures = append(child.Failures, parent.Failures[0])
 		}
 	}
 	return slices.DeleteFunc(attempts, isParent)

@@ -12,7 +12,7 @@ import (
 	"github.com/testvet/testvet/internal/workspace"
 )
 
-// Remedies returns the fixes that may mend a failure of the test in file, the likeliest first.
+// Remedies returns the fixes that may cure a failure of the test in file, the likeliest first.
 func Remedies(tree *workspace.Tree, job *runner.Job, file string, failure results.Failure, verdict *classify.Classification) []*Fix {
 	p := project{tree, job.Dir, job.Stack}
 	missing := classify.MissingImport(failure)

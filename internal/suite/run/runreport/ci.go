@@ -70,6 +70,8 @@ func junitCase(test *run.Test) report.JUnitCase {
 		detail.Message, detail.Type, detail.Text = verdict.Error, string(verdict.Type), test.Message+"\n\n"+report.AsText(fields)
 	}
 	switch {
+	case test.Excused():
+		entry.Skipped = &report.JUnitDetail{Message: "failed in quarantine: " + detail.Message, Text: detail.Text}
 	case test.Status == results.Failed:
 		entry.Failure = detail
 	case test.Status == results.Blocked:

@@ -18,7 +18,7 @@ func status(of run.Status, text string) report.Text {
 
 // sections are in the order of what a reader must act on. An empty one is left out.
 var sections = []func(*run.Result) report.Section{
-	failures, flakes, notices, tiers, coverageSection, mutants, fixes, lintSection, slowest, nextSteps, cycles, planSection,
+	failures, flakes, quarantined, notices, changed, tiers, coverageSection, mutants, fixes, lintSection, slowest, owners, nextSteps, cycles, planSection,
 }
 
 // Document returns the result of a run in root. saved is the path of its Markdown report, or "".

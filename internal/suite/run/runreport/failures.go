@@ -20,8 +20,14 @@ const (
 
 // ranked puts new causes before known ones, and then those first that keep the most tests from passing.
 func ranked(causes []*run.Cause) []*run.Cause {
+	age := func(cause *run.Cause) int {
+		if cause.Flaky {
+			return 2
+		}
+		return min(len(cause.Known), 1)
+	}
 	return slices.SortedStableFunc(slices.Values(causes), func(a, b *run.Cause) int {
-		return cmp.Or(min(len(a.Known), 1)-min(len(b.Known), 1), b.Blocked+len(b.Failures)-a.Blocked-len(a.Failures), b.Blocked-a.Blocked)
+		return cmp.Or(age(a)-age(b), b.Blocked+len(b.Failures)-a.Blocked-len(a.Failures), b.Blocked-a.Blocked)
 	})
 }
 
@@ -30,6 +36,9 @@ func failures(result *run.Result) report.Section {
 	for _, cause := range ranked(result.Causes) {
 		item := failureItem(cause.Finding(), cause.Failures[0], cause.Failures[1:])
 		item.Badge = report.Plain(string(cause.Type)).In(report.Trouble)
+		if cause.Flaky {
+			item.Badge.Value = "KNOWN FLAKY"
+		}
 		section.Blocks = append(section.Blocks, item)
 	}
 	return section
@@ -75,6 +84,7 @@ func failureItem(found finding.Finding, test *run.Test, others []*run.Test) repo
 	for _, attachment := range test.Attachments {
 		fields.Add(attachment.Name, report.Code, attachment.File)
 	}
+	fields.Add("owners", report.Code, strings.Join(test.Owners, " "))
 	fields.Add("rerun", report.Command, test.Reproduce)
 	item.Blocks = append(item.Blocks, report.Listing{Text: restOfMessage(test), Limit: maxOutputLines}, report.Listing{Text: printed(test), Limit: maxOutputLines}, fields)
 	return item

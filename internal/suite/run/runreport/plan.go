@@ -14,7 +14,7 @@ import (
 
 // Plan writes what a run will do, for a person.
 func Plan(w io.Writer, plan *run.Plan, notices []finding.Notice) error {
-	return report.WriteText(w, report.Document{Body: append(planBlocks(plan), report.Notices(notices))})
+	return report.WriteText(w, report.Document{Body: append(planBlocks(plan), choices(plan.Changed), report.Notices(notices))})
 }
 
 func planBlocks(plan *run.Plan) []report.Block {

@@ -18,6 +18,10 @@ func headline(result *run.Result) string {
 	line := string(result.Status)
 	if len(result.Tests) > 0 {
 		line += ": " + result.Summary.String()
+	} else if result.Status == run.Pass && result.Changed != nil && len(result.Changed.Chosen) == 0 && result.Changed.All == "" {
+		line += ": no test is affected by the changes since " + result.Changed.Since
+	} else if result.Status == run.Pass && result.Changed != nil {
+		line += ": the affected tests are in other shards"
 	}
 	if len(result.Causes) > 0 {
 		line += "; " + report.Count(len(result.Causes), "cause")
@@ -109,12 +113,12 @@ func fixLine(fix *run.AppliedFix) string {
 	switch {
 	case fix.Error != "":
 		return line + ": FAILED, " + fix.Error
-	case len(fix.Mended) > 0:
+	case len(fix.Fixed) > 0:
 		var names []string
-		for _, test := range fix.Mended {
+		for _, test := range fix.Fixed {
 			names = append(names, cmp.Or(test.Name, test.File))
 		}
-		line += ": mended " + some(names, 5)
+		line += ": fixed " + some(names, 5)
 	}
 	if fix.Remark != "" {
 		line += "; now " + fix.Remark

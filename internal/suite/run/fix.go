@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/runner"
@@ -20,7 +19,7 @@ const (
 	sameFailureLimit = 3
 )
 
-// remedy is a fix, and the failures that it may mend.
+// remedy is a fix, and the failures that it may cure.
 type remedy struct {
 	*health.Fix
 	configured bool // the user wrote it into the config, which approves it
@@ -37,7 +36,7 @@ func (s *Session) heal(ctx context.Context) {
 			}
 		}
 		if again { // a new env file can be what makes the migrations safe to check
-			s.checks = health.Inspect(ctx, s.tree, s.chosenJobs())
+			s.checks = health.Inspect(ctx, s.tree, s.jobs)
 		}
 	}
 }
@@ -64,7 +63,7 @@ func (s *Session) apply(ctx context.Context, fix remedy) *AppliedFix {
 		return nil
 	}
 	s.logf("fix: %s", fix.Title)
-	record := &AppliedFix{Title: fix.Title, Mended: []classify.TestName{}}
+	record := &AppliedFix{Title: fix.Title, Fixed: []classify.TestName{}}
 	s.result.Fixes = append(s.result.Fixes, record)
 	remark, err := fix.Apply(ctx, ask)
 	s.reread(ctx)
@@ -75,9 +74,9 @@ func (s *Session) apply(ctx context.Context, fix remedy) *AppliedFix {
 	return record
 }
 
-// mend applies one fix at a time to a tier's failures, and reruns those that the fix is for.
+// fix applies one fix at a time to a tier's failures, and reruns those that the fix is for.
 // Others are left alone: a flaky one that passed would be credited to the fix.
-func (s *Session) mend(ctx context.Context, tier runner.Tier) {
+func (s *Session) fix(ctx context.Context, tier runner.Tier) {
 	failures := map[string]int{}
 	repeats := func(test *Test) int {
 		key := test.File + "\x00" + test.Label() + "\x00" + classify.Steady(test.Classification.Error)
@@ -92,7 +91,7 @@ func (s *Session) mend(ctx context.Context, tier runner.Tier) {
 		if next.Fix == nil {
 			return
 		}
-		if limit := cmp.Or(s.Config.Run.MaxCycles, defaultMaxCycles); len(s.result.Cycles) >= limit && (s.Fix || next.configured) {
+		if limit := cmp.Or(s.Config.Run.MaxCycles, defaultMaxCycles); len(s.result.Cycles)-s.retries >= limit && (s.Fix || next.configured) {
 			s.result.Stopped = fmt.Sprintf("fixing stopped at the limit of %d cycles (run.max-cycles); the next step was to %s", limit, next.Title)
 			return
 		}
@@ -100,16 +99,12 @@ func (s *Session) mend(ctx context.Context, tier runner.Tier) {
 		if record == nil {
 			continue
 		}
-		for _, test := range s.rerun(ctx, next, record) {
+		for _, test := range s.rerunAfter(ctx, next, record) {
 			if repeats(test) >= sameFailureLimit {
 				s.result.Stopped = fmt.Sprintf("fixing stopped, since %s failed the same way %d times", test.Label(), sameFailureLimit)
 			}
 		}
 	}
-}
-
-func failed(tests []*Test) []*Test {
-	return slices.DeleteFunc(slices.Clone(tests), func(test *Test) bool { return test.Status != results.Failed })
 }
 
 func (s *Session) nextRemedy(tier runner.Tier) remedy {
@@ -163,58 +158,14 @@ func (s *Session) recoveryCommand(kind classify.Kind) string {
 	}[kind]
 }
 
-// rerun returns the tests that failed again.
-func (s *Session) rerun(ctx context.Context, fix remedy, record *AppliedFix) []*Test {
-	cycle := Cycle{Number: len(s.result.Cycles) + 1, After: fix.Title}
-	var again []*Test
-	for _, p := range s.parts {
-		if len(fix.tests[p]) == 0 || ctx.Err() != nil {
-			continue
-		}
-		ran := s.rerunPart(ctx, p, fix.tests[p], cycle)
-		for _, test := range p.tests {
-			if !test.ofRunner && (len(test.attempts) == 0 || !ran[test.attempts[0].ID.Key()]) {
-				continue
-			}
-			cycle.Ran++
-			if test.Status == results.Failed {
-				again = append(again, test)
-			} else if test.MendedBy == fix.Title {
-				record.Mended = append(record.Mended, classify.TestName{File: test.File, Name: test.Name})
-			}
+// rerunAfter returns the tests that failed again.
+func (s *Session) rerunAfter(ctx context.Context, fix remedy, record *AppliedFix) (again []*Test) {
+	for _, test := range s.rerun(ctx, fix.tests, fix.Title, fix.Title) {
+		if test.Status == results.Failed {
+			again = append(again, test)
+		} else if test.FixedBy == fix.Title {
+			record.Fixed = append(record.Fixed, classify.TestName{File: test.File, Name: test.Name})
 		}
 	}
-	cycle.Failed = len(again)
-	s.result.Cycles = append(s.result.Cycles, cycle)
-	s.logf("cycle %d: %d ran again, %d failed", cycle.Number, cycle.Ran, cycle.Failed)
 	return again
-}
-
-// rerunPart runs some failed tests, and those that they blocked, and returns the keys of the new outcomes.
-func (s *Session) rerunPart(ctx context.Context, p *part, tests []*Test, cycle Cycle) map[string]bool {
-	options := s.jobOptions(p.job)
-	options.Artifacts = fmt.Sprint("test-results/cycle-", cycle.Number)
-	whole := false
-	for _, test := range p.tests {
-		if !slices.Contains(tests, test) && !slices.Contains(tests, test.blockedBy) {
-			continue
-		}
-		whole = whole || test.ofRunner
-		for _, attempt := range test.attempts {
-			options.Tests = append(options.Tests, *attempt)
-		}
-		if len(test.attempts) == 0 && test.blockedBy != nil && len(test.blockedBy.attempts) < 2 {
-			options.Tests = append(options.Tests, p.absentAttempt(test))
-		}
-	}
-	if whole {
-		options.Tests = nil
-	}
-	outcome := s.start(ctx, p.job, options, len(options.Tests))
-	if outcome.Interrupted {
-		return nil
-	}
-	ran := p.replace(outcome, options.Tests, cycle.After)
-	s.describe(p)
-	return ran
 }
