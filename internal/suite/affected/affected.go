@@ -15,11 +15,11 @@ import (
 
 // Selection says what was chosen, and why.
 type Selection struct {
-	Since   string   `json:"since"`
-	Changed []string `json:"files"`
-	All     string   `json:"all,omitempty"` // why every test runs
-	Chosen  []Choice `json:"chosen"`
-	Total   int      `json:"total"` // of what there was to choose from
+	Since  string   `json:"since"`
+	Files  []string `json:"files"`
+	All    string   `json:"all,omitempty"` // why every test runs
+	Chosen []Choice `json:"chosen"`
+	Total  int      `json:"total"` // of what there was to choose from
 }
 
 // Choice is a test file, a Go package, or a job that cannot be divided.
@@ -37,7 +37,7 @@ func Select(ctx context.Context, tree *workspace.Tree, jobs []*runner.Job, rev s
 	if err != nil {
 		return nil, nil, err
 	}
-	g, selection := newGraph(tree, jobs, changed), &Selection{Since: rev, Changed: changed, Chosen: []Choice{}}
+	g, selection := newGraph(tree, jobs, changed), &Selection{Since: rev, Files: changed, Chosen: []Choice{}}
 	for _, job := range jobs {
 		selection.Total += len(job.Units())
 	}

@@ -127,7 +127,7 @@ var (
 // mentioned returns the changed files that a file may read: those that one of its strings names by path or by
 // folder, and prose by its name or extension too. Imports are the languages' to follow.
 func (g *graph) mentioned(file, text string) (found []string) {
-	isForeign := func(other string) bool { return languageOf(other) != languageOf(file) }
+	isForeign := func(other string) bool { return languageOf(other) != languageOf(file) && snapshotOwner(other) == "" }
 	for _, match := range pathLiteral().FindAllStringSubmatch(text, -1) {
 		literal := match[1]
 		if strings.HasPrefix(literal, ".") && path.Ext(literal) == literal || strings.Contains(literal, "*.") {

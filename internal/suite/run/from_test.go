@@ -2,7 +2,6 @@ package run
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,13 +9,11 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/base/testenv"
-	"github.com/testvet/testvet/internal/config"
 )
 
 func readFrom(t testing.TB, root string) *Result {
 	t.Helper()
-	options := Options{Root: root, Config: &config.Config{}, Log: io.Discard, DebtFile: filepath.Join(root, "debt.json")}
-	result, err := FromReports(t.Context(), options, []string{filepath.Join(root, "ci")})
+	result, err := FromReports(t.Context(), optionsFor(root), []string{filepath.Join(root, "ci")})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -144,7 +144,7 @@ func (j *shardJob) take(p *part) {
 		j.Failure = failures[0].Message
 	}
 	for _, test := range p.tests {
-		j.Stopped = j.Stopped || test.stopped != nothing
+		j.Stopped = j.Stopped || test.stopped != nothing || test.Status == results.Failed && test.Name == ""
 		if test.Reproduce != "" && len(j.Reruns) < maxReruns {
 			j.Reruns = append(j.Reruns, savedCommand{test.File, test.Name, test.Variant, test.Reproduce})
 		}

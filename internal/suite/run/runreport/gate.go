@@ -46,7 +46,7 @@ func choices(selection *affected.Selection) report.Section {
 }
 
 func changeSummary(selection *affected.Selection) string {
-	since := report.Count(len(selection.Changed), "file") + " changed since " + selection.Since
+	since := report.Count(len(selection.Files), "file") + " changed since " + selection.Since
 	if selection.All != "" {
 		return since + "; all tests run, since " + selection.All
 	}
