@@ -77,6 +77,7 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(),
 		newFlakyCommand(),
 		newQuarantineCommand(),
+		newFixCommand(),
 		newDebtCommand(),
 		newBatchCommand(),
 		newInitCommand(),

@@ -82,7 +82,7 @@ func (t *Tool) Getenv(name string) string {
 	return os.Getenv(name)
 }
 
-// Builds keeps what adapters have built for later trials, so the code must not change while it is in use.
+// Builds keeps what adapters have built for later trials, so the code and the overlay must not change while it is in use.
 type Builds struct {
 	Folder string
 	mutex  sync.Mutex

@@ -40,7 +40,8 @@ type Trial struct {
 	Conditions []condition.Condition // that the job does not lack
 	Repeat     int                   // how often each test runs within the process, if the job does not lack condition.Twice
 	Builds     *Builds               // lets a runner build the tests once for many trials; Go needs it for a preload
-	Watch      bool                  // find out whether the tests are contained, if the runner can tell
+	Overlay    Overlay
+	Watch      bool // find out whether the tests are contained, if the runner can tell
 }
 
 func (j *Job) assign(members []Member) {

@@ -19,6 +19,7 @@ import (
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/condition"
 	"github.com/testvet/testvet/internal/runner/gotest/stdlib"
+	"github.com/testvet/testvet/internal/runner/overlay"
 )
 
 // arguments are the user's, divided between the build and the test binary.
@@ -121,19 +122,30 @@ func (a Adapter) compile(ctx context.Context, job *runner.Job, trial runner.Tria
 		}
 	}
 	command.Args = append(command.Args, a.arguments(job).build...)
+	replaced, err := overlay.Write(job, trial.Overlay, file)
+	if err != nil {
+		return err
+	}
 	if v.patched {
 		key := "patched library of " + job.Dir
 		if err := trial.Builds.Once(ctx, key, func(file string) error { return patchLibrary(ctx, job, file) }); err != nil {
 			return err
 		}
 		patched := trial.Builds.File(key)
-		command.Args = append(command.Args, "-trimpath=false", "-overlay="+filepath.Join(patched, "overlay.json"))
+		if err := replaced.Join(patched); err != nil {
+			return err
+		}
+		command.Args = append(command.Args, "-trimpath=false")
 		if goroot, err := os.Readlink(filepath.Join(patched, "goroot")); err == nil {
 			command.Args[0], command.Env = filepath.Join(goroot, "bin", "go"), append(command.Env, "GOROOT="+goroot, "GOTOOLCHAIN=local")
 		}
 	}
-	command.Args = append(command.Args, "./"+strings.TrimPrefix(job.Local(folder), "./"))
-	_, err := command.Run(ctx, job.Tree, buildLimit)
+	index, err := replaced.Index(file)
+	if err != nil {
+		return err
+	}
+	command.Args = append(command.Args, "-overlay="+index, "./"+strings.TrimPrefix(job.Local(folder), "./"))
+	_, err = command.Run(ctx, job.Tree, buildLimit)
 	return err
 }
 
@@ -169,15 +181,15 @@ func patchLibrary(ctx context.Context, job *runner.Job, folder string) error {
 	if err != nil {
 		return err
 	}
-	replaced := map[string]string{}
+	replaced := overlay.Laid{}
 	for original, text := range files {
 		replaced[original] = filepath.Join(folder, fmt.Sprint(len(replaced), ".go"))
 		if err := os.WriteFile(replaced[original], text, 0o600); err != nil {
 			return err
 		}
 	}
-	overlay, _ := json.Marshal(map[string]any{"Replace": replaced}) // strings always can
-	return os.WriteFile(filepath.Join(folder, "overlay.json"), overlay, 0o600)
+	_, err = replaced.Index(folder)
+	return err
 }
 
 // runBuilt starts a binary that Build has made, as `go test` would. It reports false if there is none.

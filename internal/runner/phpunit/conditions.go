@@ -8,6 +8,7 @@ import (
 
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/condition"
+	"github.com/testvet/testvet/internal/runner/php"
 )
 
 //go:embed prepend
@@ -52,6 +53,7 @@ func Impose(job *runner.Job, trial runner.Trial, out string, call *runner.Invoca
 			text, _ := prepend.ReadFile("prepend/" + file.Name())
 			call.AddHelper(out, file.Name(), string(text))
 		}
+		call.AddHelper(out, "Files.php", php.Files)
 		// A cached compilation would be that of a file that was not rewritten.
 		ini += "auto_prepend_file='" + filepath.Join(out, "index.php") + "'\nopcache.enable_cli=0\n"
 		call.Env = append(call.Env, condition.Settings(job.Tree.Root, trial.Conditions, trial.Repeat))

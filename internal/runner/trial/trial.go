@@ -18,6 +18,7 @@ import (
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/coverage"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
+	"github.com/testvet/testvet/internal/runner/overlay"
 )
 
 // Outcome is what one runner process did.
@@ -29,6 +30,7 @@ type Outcome struct {
 	Empty      bool              // the runner worked, and no test was executed
 	Report     *results.Report   // never nil; whatever keeps the trial from being a pass is a failed attempt or in its Errors
 	Doubts     []results.Failure // those of the Errors that are in none of the runner's reports
+	Bypassed   []string          // files of the overlay that ran as they are saved
 	Absent     []Absence
 	Coverage   *coverage.Profile    // nil if unmeasured
 	Thresholds []coverage.Threshold // the project's own, for the caller to judge over all tiers
@@ -96,6 +98,10 @@ func (r *run) attempt(ctx context.Context) error {
 	}
 	defer os.RemoveAll(out)
 	r.command, r.call = r.Invoke(r.trial, out)
+	laid, err := overlay.Apply(r.Job, r.trial.Overlay, out, &r.command)
+	if err != nil {
+		return err
+	}
 	r.before = runner.Note(append(slices.Clone(r.call.Reports), r.call.Coverage)...)
 	snapshots := guardSnapshots(r.call.Snapshots)
 	if err := r.start(ctx); err != nil {
@@ -103,6 +109,12 @@ func (r *run) attempt(ctx context.Context) error {
 	}
 	reading, unread := r.read(out)
 	r.account(reading, unread)
+	for _, file := range runner.Distinct(r.Report.Attempts, func(a results.Attempt) string { return a.ID.File }) {
+		if laid.Bypassed(r.Tree.Abs(file)) {
+			r.Bypassed = append(r.Bypassed, file)
+			r.fail("%s ran %s as it is saved, and not as it was changed", r.Runner, file)
+		}
+	}
 	if written := snapshots.undo(); len(written) > 0 {
 		r.fail("%s had no stored snapshot to compare with for %s; run it once by itself, and commit what it writes", r.Runner, strings.Join(written, ", "))
 	}

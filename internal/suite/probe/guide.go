@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/testvet/testvet/internal/analysis/model"
-	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/condition"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
@@ -47,10 +46,8 @@ func recall(root string) past {
 	return known
 }
 
-// Recorded returns the trigger that a probe has recorded for a test of the project at root, or nil.
-func Recorded(root string, test testid.ID) []condition.Condition {
-	return recall(root).triggers[test.Key()]
-}
+// Recorded returns the triggers that probes have recorded in the project at root, by each test's key.
+func Recorded(root string) map[string][]condition.Condition { return recall(root).triggers }
 
 // risky is what a test does that a condition can change.
 const risky = model.Sleep | model.Clock | model.Calendar | model.Random | model.Listen | model.Network |

@@ -8,7 +8,8 @@ namespace Testvet;
 require __DIR__ . '/Probe.php';
 require __DIR__ . '/functions.php';
 require __DIR__ . '/Rewriter.php';
-require __DIR__ . '/Files.php';
+require_once __DIR__ . '/Files.php';
 
 Probe::start((string) getenv('TESTVET_PROBE'));
+Files::$filters[] = [Rewriter::class, 'rewrite'];
 Files::intercept();

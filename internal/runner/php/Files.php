@@ -2,10 +2,13 @@
 
 namespace Testvet;
 
-/** Stands in for the file:// wrapper. It rewrites what is included, and passes all else through. */
+/** Stands in for the file:// wrapper. It filters what is included, and passes all else through. */
 final class Files
 {
     private const FOR_INCLUDE = 128;
+
+    /** @var list<callable(string, string): string> each takes a file and its code, and gives the code to run */
+    public static array $filters = [];
 
     /** @var resource|null */
     public $context;
@@ -36,7 +39,10 @@ final class Files
         $this->handle = self::native('fopen', $path, $mode, (bool) ($options & STREAM_USE_PATH));
         if ($this->handle && $options & self::FOR_INCLUDE) {
             $opened = realpath($path) ?: $path;
-            $code = Rewriter::rewrite($opened, stream_get_contents($this->handle));
+            $code = stream_get_contents($this->handle);
+            foreach (self::$filters as $filter) {
+                $code = $filter($opened, $code);
+            }
             $this->handle = fopen('php://memory', 'w+');
             fwrite($this->handle, $code);
             rewind($this->handle);
