@@ -1,12 +1,14 @@
-# The five archives. .ci/release runs this, with the settings of toolchain.sh.
+# The five archives. .ci/release runs this in a folder of its own, with the settings of toolchain.sh.
 version: 2
 project_name: testvet
-dist: "@WORK@/dist"
+gomod:
+  dir: "@ROOT@"
 snapshot:
   version_template: "{{ .Env.VERSION }}"
 
 builds:
   - id: testvet
+    dir: "@ROOT@"
     main: ./cmd/testvet
     binary: testvet
     targets: &targets [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
@@ -20,6 +22,7 @@ builds:
       - '{{ if eq .Os "linux" }}-linkmode external -extldflags -static{{ end }}'
       - '{{ if eq .Os "darwin" }}-extldflags "-L@WORK@/stubs -F@WORK@/stubs"{{ end }}'
   - id: testvet-go
+    dir: "@ROOT@"
     main: ./cmd/testvet-go
     binary: testvet-go
     targets: *targets
@@ -31,11 +34,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files:
-      - LICENSE
-      - README.md
-      - src: "@WORK@/THIRD-PARTY-LICENSES"
-        strip_parent: true
+    files: [LICENSE, README.md, THIRD-PARTY-LICENSES]
 
 # .ci/release sums the packages too.
 checksum:
