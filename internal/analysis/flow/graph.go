@@ -115,10 +115,11 @@ func (g *graph) slot(v *model.Value) (int, bool) {
 // nodeOf returns a step's node. Any other value lies just after the node that it returns.
 func (g *graph) nodeOf(v *model.Value) id {
 	index, isStep := g.slot(v)
+	if isStep {
+		return g.at[index]
+	}
 	around := g.regions[v.In]
 	switch {
-	case isStep:
-		return g.at[index]
 	case around == nil:
 		return entry
 	case v.Order <= v.In.Order || index > len(g.at):

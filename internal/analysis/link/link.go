@@ -55,6 +55,20 @@ func File(file *model.File, helpers Helpers) {
 	l.collectDeclarations()
 	l.decodeAssertions()
 	file.Linked = true
+	if advise := file.Dialect.Advice; advise != nil {
+		file.Dialect.Advice = remembered(advise)
+	}
+}
+
+// remembered words each piece of advice once, since that may take a look at the whole file.
+func remembered(advise func(model.Effect) string) func(model.Effect) string {
+	known := map[model.Effect]string{}
+	return func(effect model.Effect) string {
+		if known[effect] == "" {
+			known[effect] = advise(effect)
+		}
+		return known[effect]
+	}
 }
 
 // steps yields those of a block's steps that can have effects: calls, throws, and assignments to more than a variable.

@@ -65,7 +65,7 @@ func (c *stateChanges) takesAway(removal *model.Event) bool {
 	if removal.In.Owner().Role != model.Test || removal.Site != removal.At || c.runsLast(removal.At) || strings.Contains(removal.Key, model.Unknown) {
 		return false
 	}
-	return !c.any(removal.In.File.Root, removal, func(event *model.Event) bool {
+	return !slices.ContainsFunc(c.about(removal.In.File.Root, removal.Key), func(event *model.Event) bool {
 		return event.Has(model.SetGlobal) && model.MatchesPattern(event.Key, removal.Key) && event.In.Owner().Role == model.Test
 	})
 }

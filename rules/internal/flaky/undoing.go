@@ -3,6 +3,7 @@ package flaky
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -21,24 +22,42 @@ type stateChanges struct {
 	actions    map[*model.Block]*flow.Marks
 	hooks      map[stateIn]hookEffects
 	lastVictim map[string]*model.Block
+	byKey      map[*model.Block]map[string][]*model.Event
 }
 
 func newStateChanges(file *model.File) *stateChanges {
 	return &stateChanges{
 		events: slices.Collect(file.With(model.SetGlobal | model.Restore)),
 		checks: map[*model.Block]*flow.Marks{}, actions: map[*model.Block]*flow.Marks{},
-		hooks: map[stateIn]hookEffects{}, lastVictim: map[string]*model.Block{},
+		hooks: map[stateIn]hookEffects{}, lastVictim: map[string]*model.Block{}, byKey: map[*model.Block]map[string][]*model.Event{},
 	}
 }
 
-// any reports whether another change inside a block, in callbacks too, fits.
-func (c *stateChanges) any(block *model.Block, own *model.Event, fits func(*model.Event) bool) bool {
+func (c *stateChanges) inside(block *model.Block) []*model.Event {
 	from := func(order uint32) int {
 		return sort.Search(len(c.events), func(i int) bool { return c.events[i].At.Order >= order })
 	}
 	first := from(block.Order)
-	inside := c.events[first:max(first, from(block.Order+uint32(len(block.Steps))))]
-	return slices.ContainsFunc(inside, func(event *model.Event) bool { return event != own && fits(event) })
+	return c.events[first:max(first, from(block.Order+uint32(len(block.Steps))))]
+}
+
+// about returns the changes in a function and its callbacks that may concern a key. One plain entry concerns no other.
+func (c *stateChanges) about(function *model.Block, key string) []*model.Event {
+	isPlain := func(key string) bool { return strings.Count(key, ":") == 1 && !strings.Contains(key, model.Unknown) }
+	if !isPlain(key) {
+		return c.inside(function)
+	}
+	if c.byKey[function] == nil {
+		c.byKey[function] = map[string][]*model.Event{}
+		for _, event := range c.inside(function) {
+			under := ""
+			if isPlain(event.Key) && (len(event.Covers) == 0 || slices.Equal(event.Covers, []string{event.Key})) {
+				under = event.Key
+			}
+			c.byKey[function][under] = append(c.byKey[function][under], event)
+		}
+	}
+	return slices.Concat(c.byKey[function][key], c.byKey[function][""])
 }
 
 // concerns reports whether an event puts back, or sets, the state that another set.
@@ -56,9 +75,9 @@ func (c *stateChanges) undone(set *model.Event) flow.Certainty {
 	// The test around a subtest may put it back, too.
 	for at := set.At; at != nil && at.In.Owner().Shape == model.Function && at.In.Owner().Role != model.Suite; at = at.In.Owner().Value {
 		var ways []*model.Event
-		for event := range at.In.Owner().With(model.SetGlobal | model.Restore) {
+		for _, event := range c.about(at.In.Owner(), set.Key) {
 			switch {
-			case event == set || !concerns(event, set):
+			case event == set || event.In.Owner() != at.In.Owner() || !concerns(event, set):
 			case flow.Precedes(event.At, set.At) && (event.At != event.Site || c.runsLast(set.At) || c.wrapsAnAct(event, set)), sharesGuard(event, set):
 				return flow.Must // a helper has arranged for it, or set is itself the way back
 			case c.putsBack(event, set):
@@ -131,7 +150,7 @@ func (c *stateChanges) wrapsAnAct(first, second *model.Event) bool {
 
 // isUndoneByCallback finds the way back in a function that the test hands out, as to a promise's then.
 func (c *stateChanges) isUndoneByCallback(set *model.Event) bool {
-	return c.any(set.In.Owner(), set, func(event *model.Event) bool {
+	return slices.ContainsFunc(c.about(set.In.Owner(), set.Key), func(event *model.Event) bool {
 		return event.In.Owner().Role == model.NoRole && (event.Has(model.Restore) || writesBackSaved(event.At)) && concerns(event, set)
 	})
 }

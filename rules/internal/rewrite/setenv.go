@@ -3,6 +3,7 @@ package rewrite
 import (
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -19,18 +20,31 @@ func Setenv(pass *rule.Pass, write *model.Event) *finding.Fix {
 	if !ok {
 		return nil
 	}
-	var all []finding.Edit
+	// An unused import does not compile, so the last uses of the package go together with it. Of many, the first carries that fix.
+	const few = 16
+	switch all := rule.Shared(pass, func(*model.File) lastUsesOfOS { return lastUses(pass) }); {
+	case all == nil:
+		return Unsafe(title, edit)
+	case len(all) <= few || all[0] == edit:
+		return Unsafe(title, slices.Clone(all)...)
+	}
+	return nil
+}
+
+// lastUsesOfOS are the edits of all of a file's calls, and of the import, if nothing else needs that.
+type lastUsesOfOS []finding.Edit
+
+func lastUses(pass *rule.Pass) (all lastUsesOfOS) {
 	for _, call := range pass.File.Calls() {
-		if other, ok := setenvEdit(pass, call); ok {
-			all = append(all, other)
+		if edit, ok := setenvEdit(pass, call); ok {
+			all = append(all, edit)
 		}
 	}
-	// An unused import does not compile, so the last uses of the package go together with it.
 	uses, spec := scanForOS(pass.File.Source.Text)
 	if uses > len(all) {
-		return Unsafe(title, edit)
+		return nil
 	}
-	return Unsafe(title, append(all, Delete(pass, spec))...)
+	return append(all, Delete(pass, spec))
 }
 
 func setenvEdit(pass *rule.Pass, call *model.Value) (finding.Edit, bool) {
