@@ -20,7 +20,10 @@ unpack() {
 
 # lints_alike FOLDER COMMAND... compares a program with this machine's, on the rules' fixtures, which it copies to a folder.
 lints_alike() (
-  cp -R testdata/rules "$1" && cd "$1" && shift
+  cp -R testdata/rules "$1"
+  cd "$1"
+  shift
+  find . -name .gitignore -delete # they need git, which Wine lacks
   arguments=(lint --preset all --no-cache --fail-on never --format json)
   "$TESTVET" "${arguments[@]}" >"$work/want.json"
   "$@" "${arguments[@]}" >"$work/got.json"
