@@ -104,7 +104,9 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 	var files []*file
 	for _, one := range linted.Files {
 		if text, isRead := sources.Load(one.Path); isRead && len(one.Findings) > 0 {
-			files = append(files, propose(linter.Project, text.(*source.File), one.Findings, len(files))...)
+			if f := propose(linter.Project, text.(*source.File), one.Findings, len(files)); f != nil {
+				files = append(files, f)
+			}
 		}
 	}
 	result := &Result{Root: request.Lint.Root, Report: linted.Report, Runs: request.Runs}
@@ -116,8 +118,8 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 	return result, err
 }
 
-// propose returns the file with its changes, the best first, or nothing if it cannot be changed.
-func propose(in *project.Project, text *source.File, findings []finding.Finding, number int) []*file {
+// propose returns the file with its changes, the best first, or nil if it cannot be read.
+func propose(in *project.Project, text *source.File, findings []finding.Finding, number int) *file {
 	parsed, _ := in.Load(in.Tree.Record(), text) // lint has given the notice
 	if parsed == nil {
 		return nil
@@ -132,10 +134,10 @@ func propose(in *project.Project, text *source.File, findings []finding.Finding,
 	switch {
 	case len(parsed.Unparsed) > 0:
 		f.Refuse("the file has a syntax error", own...)
-		return []*file{f}
+		return f
 	case f.language == nil:
 		f.Refuse("changes to this language cannot be tried without saving them", own...)
-		return []*file{f}
+		return f
 	}
 	f.language.Propose(f.File)
 	for _, found := range own {
@@ -146,7 +148,7 @@ func propose(in *project.Project, text *source.File, findings []finding.Finding,
 	for i, proposed := range f.Changes {
 		f.changes = append(f.changes, &change{Change: proposed, file: f, id: strconv.Itoa(number) + "-" + strconv.Itoa(i)})
 	}
-	return []*file{f}
+	return f
 }
 
 func (r *Result) proveAll(ctx context.Context, request Request, in *project.Project, files []*file) error {

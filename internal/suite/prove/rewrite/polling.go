@@ -145,7 +145,7 @@ func (f *File) settles(d model.Demand) bool {
 		_, isBound := f.Number(d.Left)
 		return isBound && !d.Left.Is(model.Ref)
 	case model.Contains, model.HasClass:
-		return !HoldsNumber(d.Right)
+		return !HoldsNumber(d.Right) && !holdsTally(d.Right)
 	case model.Length:
 		return d.Negated && (d.Right == nil || isZero(d.Right))
 	case model.Equal:
@@ -177,6 +177,16 @@ func isZero(v *model.Value) bool { return v.Is(model.Number) && v.Num == 0 }
 // HoldsNumber knows a count that is shown as text.
 func HoldsNumber(v *model.Value) bool { return v.Is(model.String) && number().MatchString(v.Name) }
 
+// holdsTally knows a partial object with a number or a list in it.
+func holdsTally(v *model.Value) bool {
+	for part := range v.Parts() {
+		if part.Is(model.List) || part.Is(model.Number) && part != v && part.Parent.Name != "id" {
+			return true
+		}
+	}
+	return false
+}
+
 // isState reports whether a subject is to be a flag, a word or nothing, or is a state that is to be a named constant.
 func (f *File) isState(subject, expected *model.Value) bool {
 	if expected.Is(model.Ref) && expected.Var.Only().IsLiteral() {
@@ -193,6 +203,9 @@ func (f *File) expectsAbsence(check *model.Assertion) bool {
 		return d.Negated != (isNothing || d.Relation == model.Length)
 	})
 }
+
+// Brings reports whether a check was false when its wait began, whenever it did.
+func (n Notes) Brings(id string) bool { return n.Has(id, Pending) && !n.Has(id, Held) }
 
 // ProbeID is the id of the notes on the nth check or wait of a change.
 func ProbeID(change string, n int) string { return fmt.Sprint(change, ".", n) }

@@ -63,6 +63,7 @@ const (
 	Pending  = "pending"  // a check was false when its wait began
 	Held     = "held"     // it was true already
 	Unsteady = "unsteady" // after the wait it did not stay true
+	Running  = "running"  // a fake timer was left when a wait ended
 	Outside  = "outside"  // something runs on real time; the detail says what
 )
 

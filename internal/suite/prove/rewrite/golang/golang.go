@@ -8,6 +8,7 @@ import (
 	"go/version"
 	"path"
 	"slices"
+	"sync"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/ast/astutil"
@@ -104,10 +105,12 @@ type rewriter struct {
 	*rewrite.File
 	tree   tree
 	module *modfile.File
+	shared func() string
 }
 
 func (Language) Propose(file *rewrite.File) {
 	r := &rewriter{File: file, tree: parse(file.Source), module: &modfile.File{}}
+	r.shared = sync.OnceValue(r.findShared)
 	manifest := file.Outside.Upward(path.Dir(file.Path()), "go.mod")
 	if module, err := modfile.ParseLax(manifest, []byte(file.Outside.Text(manifest)), nil); err == nil {
 		r.module = module

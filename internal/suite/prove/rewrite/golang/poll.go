@@ -37,11 +37,7 @@ func (r *rewriter) poll(w rewrite.Wait) (*rewrite.Change, string) {
 	if len(statements) < 2 {
 		return nil, rewrite.NothingToPoll
 	}
-	o := r.outcomeOf(statements[1:])
-	if first := r.tree.text(statements[1]); strings.HasSuffix(first, "Lock()") {
-		o = r.outcomeOf(statements[2:])
-		o.lock, o.only = first, nil
-	}
+	o := r.outcomeAfter(statements)
 	if !slices.ContainsFunc(o.conditions, func(c condition) bool { return !c.incidental }) {
 		return nil, rewrite.NothingToPoll
 	}
@@ -85,12 +81,17 @@ func (r *rewriter) watchPoll(id string, wait ast.Stmt, o outcome) ([]rewrite.Edi
 			// A condition counts as true only with those before it, which may guard it.
 			upTo := o
 			upTo.conditions = append(slices.DeleteFunc(slices.Clone(o.conditions[:i]), func(c condition) bool { return !c.incidental }), c)
-			reads, holds, _ := r.spell(upTo)
-			probe := fmt.Sprintf("(%q, func() bool { %s })", rewrite.ProbeID(id, len(lines)), strings.Join(append(reads, "return "+holds), "; "))
+			probe := r.probe(rewrite.ProbeID(id, len(lines)), upTo)
 			before, after, lines = before+"testvetBefore"+probe+"; ", after+"; testvetAfter"+probe, append(lines, c.line)
 		}
 	}
 	return []rewrite.Edit{{Span: spanOf(wait), Text: before + r.tree.text(wait) + after}}, rewrite.JudgePolling(id, lines)
+}
+
+// probe spells the arguments with which the harness tries an outcome.
+func (r *rewriter) probe(id string, o outcome) string {
+	reads, holds, _ := r.spell(o)
+	return fmt.Sprintf("(%q, func() bool { %s })", id, strings.Join(append(reads, "return "+holds), "; "))
 }
 
 func (r *rewriter) eventually(wait ast.Stmt, o outcome, limit string) []rewrite.Edit {
@@ -167,6 +168,16 @@ func (r *rewriter) spell(o outcome) (reads []string, holds, fails string) {
 		reads = slices.Insert(reads, 0, o.lock, "defer "+strings.TrimSuffix(o.lock, "Lock()")+"Unlock()")
 	}
 	return reads, holds, fails
+}
+
+// outcomeAfter takes a wait and the statements after it.
+func (r *rewriter) outcomeAfter(statements []ast.Stmt) outcome {
+	if len(statements) > 1 && strings.HasSuffix(r.tree.text(statements[1]), "Lock()") {
+		o := r.outcomeOf(statements[2:])
+		o.lock, o.only = r.tree.text(statements[1]), nil
+		return o
+	}
+	return r.outcomeOf(statements[min(1, len(statements)):])
 }
 
 // outcomeOf reads statements as long as they only read and check.

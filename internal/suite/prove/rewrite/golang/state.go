@@ -27,22 +27,30 @@ func (r *rewriter) first(body *ast.BlockStmt, line string) rewrite.Edit {
 	return rewrite.Insert(rewrite.WithRemark(r.Source, source.Span{Hi: offset(body.Lbrace) + 1}).Hi, "\n"+r.indent(body.List[0])+line)
 }
 
+// qualifier returns the name by which a call of a package's function names the package, or "".
+func qualifier(call *model.Value) string {
+	if !call.Receiver().Is(model.Import) {
+		return ""
+	}
+	return strings.TrimSuffix(call.X.Source(), "."+call.CalleeName())
+}
+
 // seed gives the test a generator of its own, for all its draws.
 func (r *rewriter) seed(draw *model.Event) (*rewrite.Change, string) {
 	test, body, t := r.own(draw)
 	module := r.Origin(draw.At.X).Symbol.Module
-	if t == "" || !strings.HasPrefix(module, "math/rand") || draw.At.Receiver() == nil {
+	if t == "" || !strings.HasPrefix(module, "math/rand") || qualifier(draw.At) == "" {
 		return nil, "only a test's own draws from math/rand are seeded"
 	}
-	name, random := rewrite.FreeName(r.File.File, "rng"), draw.At.Receiver().Source()
+	name, random := rewrite.FreeName(r.File.File, "rng"), qualifier(draw.At)
 	generator := random + ".NewSource(1)"
 	if slices.ContainsFunc(r.tree.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"math/rand/v2"` }) {
 		generator = random + ".NewPCG(1, 2)"
 	}
 	change := &rewrite.Change{Title: "Draw from a seeded generator", Edits: []rewrite.Edit{r.first(body, fmt.Sprintf("%s := %s.New(%s)", name, random, generator))}}
 	for other := range test.With(model.Random) {
-		if from := other.At.Receiver(); other.Site == other.At && from != nil && from.Source() == random && other.In.Func() == test {
-			change.Edits = append(change.Edits, rewrite.Edit{Span: from.Span, Text: name})
+		if other.Site == other.At && qualifier(other.At) == random && other.In.Func() == test {
+			change.Edits = append(change.Edits, rewrite.Edit{Span: other.At.X.Span, Text: name + "." + other.At.CalleeName()})
 		}
 	}
 	if len(change.Edits) == 1 {
@@ -71,8 +79,8 @@ func (r *rewriter) restore(set *model.Event) (*rewrite.Change, string) {
 	switch target := set.At.X; {
 	case set.At.Is(model.Assign) && isAlone && target.Name != "" && !target.Is(model.Index):
 		return saving(target.Name, target.Source(), target.Source()+" = %s")
-	case getters[symbol] != "" && set.At.Receiver() != nil:
-		return saving(getters[symbol], set.At.Receiver().Source()+"."+getters[symbol]+"()", target.Source()+"(%s)")
+	case getters[symbol] != "" && qualifier(set.At) != "":
+		return saving(getters[symbol], qualifier(set.At)+"."+getters[symbol]+"()", target.Source()+"(%s)")
 	case symbol == model.Symbol{Module: "os", Name: "Chdir"} && isAlone && r.allows("1.24"):
 		return &rewrite.Change{Title: "Use `Chdir` of the test, which goes back", Edits: []rewrite.Edit{{Span: target.Span, Text: t + ".Chdir"}}}, ""
 	}

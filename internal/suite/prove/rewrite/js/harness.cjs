@@ -67,12 +67,18 @@ process.testvet = {
     }
     recent = [...unfinished.values()].filter(({ resource }) => !resource._destroyed).map(({ what }) => what)
   },
-  /** @param {string} id @param {() => Promise<unknown>} advance @param {(() => Promise<void>)[]} checks those after the wait */
-  async pass(id, advance, checks) {
+  /**
+   * @param {string} id
+   * @param {{getTimerCount(): number}} mocker
+   * @param {() => Promise<unknown>} advance
+   * @param {(() => Promise<void>)[]} checks those after the wait
+   */
+  async pass(id, mocker, advance, checks) {
     let held = true
     for (const check of checks) held = held && (await holds(check))
     note(id, held ? 'held' : 'pending')
     await advance()
+    if (mocker.getTimerCount() > 0) note(id, 'running')
     if (recent.length > 0) note(id.split('.')[0], `outside ${recent[0]}`)
   },
   /** @param {string} id @param {() => Promise<void>} check */

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/syntax"
@@ -22,6 +23,7 @@ type Language struct{}
 type rewriter struct {
 	*rewrite.File
 	uses   *tl.Uses
+	reach  func() reach
 	mocker rewrite.Need // vi or jest; zero with other runners
 	end    string       // of a statement: a semicolon or nothing
 	quote  string
@@ -31,6 +33,7 @@ type rewriter struct {
 func (Language) Propose(file *rewrite.File) {
 	r := &rewriter{File: file, uses: tl.Decode(file.File), quote: "'", step: "  "}
 	r.mocker = map[string]rewrite.Need{"vitest": {Module: "vitest", Name: "vi"}, "jest": {Module: "@jest/globals", Name: "jest"}}[file.Dialect.Runner]
+	r.reach = sync.OnceValue(r.findReach)
 	r.learnStyle()
 	r.virtualTime()
 	for _, w := range file.Waits {

@@ -1,6 +1,7 @@
 package js
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,29 +16,60 @@ var (
 		`^(fs-extra|graceful-fs|axios|got|ky|undici|node-fetch|ws|chokidar|execa|ioredis|redis|pg|mysql2?|mongodb|mongoose)$`)
 	ioGlobals = lazy.Regexp(`(?:^|[^.\w])((?:fetch|AbortSignal\.timeout)\(|new (?:XMLHttpRequest|WebSocket|EventSource|Worker|MessageChannel|BroadcastChannel|FileReader)\b|crypto\.subtle|indexedDB\.)` +
 		`|(?m:^(?:export )?(?:const|let|var) .*= (?:globalThis\.|window\.|global\.)?(set(?:Timeout|Interval))\b[^(])`)
+
+	timerHolder = lazy.Regexp(`(?:^|[^.\w])(\w+)\s*(?:\?\?|\|\|)?=\s*(?:\w+\.)?set(?:Interval|Timeout)\(`)
+	instance    = lazy.Regexp(`(?m)^(?:export )?(?:default|(?:const|let|var) .*=) new ([A-Z]\w*)`)
+	isPlain     = lazy.Regexp(`^((Weak)?(Map|Set)|Date|RegExp|URL|\w*Error|\w*Array|Text\w+|Intl|Promise|Proxy)$`)
 )
 
-// reachesIO names something on real time in the project's code that the file imports, or is "".
-func (r *rewriter) reachesIO() string {
+// reach is what the project's code that a file imports holds against fake timers. Each field names one place, or is "".
+type reach struct {
+	io     string // something that works on real time
+	shared string // a timer that may outlive a test, and serve the next
+}
+
+// reached returns the file and the project's files that it imports, and those of their imports that work on real time.
+func (r *rewriter) reached() (files, io []string) {
 	loader := r.Dialect.Frontend.(*modules.Loader)
-	seen := map[string]bool{r.Path(): true}
-	for queue := []string{r.Path()}; len(queue) > 0; queue = queue[1:] {
-		file, text := queue[0], r.Outside.Text(queue[0])
-		if match := ioGlobals().FindStringSubmatch(text); match != nil && file != r.Path() {
-			return fmt.Sprintf("`%s` in %s", strings.Trim(match[1]+match[2], "(."), file)
-		}
-		for _, match := range imported().FindAllStringSubmatch(text, -1) {
-			isType, specifier := match[1] != "", match[2]
-			if isType {
-				continue
-			}
-			if ioModules().MatchString(specifier) && (file != r.Path() || !strings.Contains(specifier, "timers")) {
-				return fmt.Sprintf("`%s`, which %s imports", specifier, file)
-			}
-			if next := loader.Resolve(file, specifier); next != "" && !seen[next] {
-				seen[next], queue = true, append(queue, next)
+	files = []string{r.Path()}
+	for at, seen := 0, map[string]bool{r.Path(): true}; at < len(files); at++ {
+		for _, match := range imported().FindAllStringSubmatch(r.Outside.Text(files[at]), -1) {
+			switch isType, specifier := match[1] != "", match[2]; {
+			case isType, at == 0 && strings.Contains(specifier, "timers"): // that is the test's own sleep
+			case ioModules().MatchString(specifier):
+				io = append(io, fmt.Sprintf("`%s`, which %s imports", specifier, files[at]))
+			default:
+				if next := loader.Resolve(files[at], specifier); next != "" && !seen[next] {
+					seen[next], files = true, append(files, next)
+				}
 			}
 		}
 	}
-	return ""
+	return files, io
+}
+
+func (r *rewriter) findReach() (found reach) {
+	files, io := r.reached()
+	singleton, hasInterval := "", false
+	for at, file := range files {
+		text := "\n" + r.Outside.Text(file)
+		if match := ioGlobals().FindStringSubmatch(text); match != nil && at > 0 {
+			io = append(io, fmt.Sprintf("`%s` in %s", strings.Trim(match[1]+match[2], "(."), file))
+		}
+		for _, match := range timerHolder().FindAllStringSubmatch(text, -1) {
+			if strings.Contains(text, "\nlet "+match[1]) || strings.Contains(text, "\nvar "+match[1]) {
+				found.shared = fmt.Sprintf("the timer that %s keeps in `%s`", file, match[1])
+			}
+		}
+		for _, match := range instance().FindAllStringSubmatch(text, -1) {
+			if !isPlain().MatchString(match[1]) {
+				singleton = fmt.Sprintf("a timer of the `%s` that %s makes once", match[1], file)
+			}
+		}
+		hasInterval = hasInterval || strings.Contains(text, "setInterval(")
+	}
+	if found.io = cmp.Or(io...); hasInterval {
+		found.shared = cmp.Or(found.shared, singleton)
+	}
+	return found
 }

@@ -96,10 +96,10 @@ func (r *rewriter) fakeTimers(blocks []*model.Block, waits []rewrite.Wait) (*rew
 	change.Edits = edits("", func(n int) string { return r.advance(pauses[n]) })
 	change.Watch = func(watching rewrite.Watching) ([]rewrite.Edit, rewrite.Judge) {
 		doubt, _ := rewrite.Find(watching.Notes, rewrite.Outside)
-		doubt = cmp.Or(doubt, r.reachesIO())
+		doubt = cmp.Or(doubt, r.reach().io, r.reach().shared)
 		return edits(watcher+".begin(() => 'clock' in setTimeout); ", func(n int) string {
-			return fmt.Sprintf("%s.pass(%q, () => %s, %s[%s]%s)",
-				watcher, rewrite.ProbeID(watching.ID, n), r.advance(pauses[n]), rewrite.ProbeStart, r.witnesses(pauses[n], doubt), rewrite.ProbeEnd)
+			return fmt.Sprintf("%s.pass(%q, %s, () => %s, %s[%s]%s)",
+				watcher, rewrite.ProbeID(watching.ID, n), r.mocker.Name, r.advance(pauses[n]), rewrite.ProbeStart, r.witnesses(pauses[n], doubt), rewrite.ProbeEnd)
 		}), r.judgeTimers(watching.ID, pauses, doubt)
 	}
 	return change, ""
@@ -157,7 +157,11 @@ func (r *rewriter) judgeTimers(id string, pauses []pause, doubt string) rewrite.
 			return "", "fake timers would not wait for " + what
 		}
 		for n, p := range pauses {
-			if probe := rewrite.ProbeID(id, n); doubt != "" && (notes.Has(probe, rewrite.Held) || !notes.Has(probe, rewrite.Pending)) {
+			probe, isLast := rewrite.ProbeID(id, n), n == len(pauses)-1 || pauses[n+1].at.In.Owner() != p.at.In.Owner()
+			if shared := r.reach().shared; shared != "" && isLast && notes.Has(probe, rewrite.Running) {
+				return "", "later tests may rely on " + shared + ", which would end with the fake clock"
+			}
+			if doubt != "" && !notes.Brings(probe) {
 				return "", fmt.Sprintf("the wait on line %d may be for something not to happen, and fake timers would not wait for %s", r.Source.LineOf(p.at.Span.Lo), doubt)
 			}
 		}
