@@ -84,6 +84,7 @@ var phpRepairs = []repairCase{
 	{"pick(new: 1, null: 2, function: g());", "argument", "function: g()"},
 	{"$a = match (1) { default, => g() };", "function_call_expression", "g()"},
 	{"use Shop\\{Cart, Item,};", "name", "Item"},
+	{"declare(ticks=1, strict_types=1): enum(); enddeclare;", "function_call_expression", "enum()"},
 	{"readonly($a); fn\\run();", "function_call_expression", "fn\\run()"},
 	{"$f = greet(?, 'you', ...);", "string", "'you'"},
 }

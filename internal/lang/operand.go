@@ -114,3 +114,11 @@ func Command(r model.Resolver, call *model.Value, words ...*model.Value) *model.
 	}
 	return &model.API{Arg: model.NoArg}
 }
+
+// ComposesDate refines a call that takes a year, a month and a day, of which the month is a sum and the day is not fixed.
+func ComposesDate(r model.Resolver, call *model.Value) *model.API {
+	if _, isFixed := r.Number(call.Arg(2)); isFixed || call.Arg(2) == nil || !call.Arg(1).Is(model.Op) {
+		return nil
+	}
+	return &model.API{Effects: model.Rolls, Arg: 2}
+}

@@ -15,7 +15,7 @@ const (
 	Shift                        // moves a time by Arg Units; Unit is negative for a move back
 	Calendar                     // gives a part of a date, or formats it; Unit is the finest part, if known
 	Truncate                     // cuts a time to whole Units, or sets its finer parts
-	Rolls                        // moves or sets a date's month, and spills a day that the month lacks into the next
+	Rolls                        // moves or sets a date's month, and spills a day that the month lacks into the next; without Shift, Arg is that day
 	Timer                        // gives a channel or context that fires after Arg Units on clock Key
 
 	Random   // draws from generator Key; Arg is the upper bound, if it takes one

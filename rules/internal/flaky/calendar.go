@@ -53,8 +53,11 @@ func crosses(moved clockArrival, evidence rule.Evidence) clockFault {
 }
 
 // handedFault finds the times that the code under test is given, and whose result is then held to one answer.
-// What that code makes of them is out of sight. peers are the traces of all the test's readings.
+// What that code makes of them is out of sight. peers are the traces of the test's first readings.
 func (t *clockTrace) handedFault(peers []*clockTrace) clockFault {
+	if !slices.Contains(peers, t) {
+		return clockFault{}
+	}
 	for _, handed := range t.handed {
 		isInPeriod := func(peer *clockTrace) bool { return peer.givesPeriodOf(handed) }
 		if handed.grain == 0 && handed.staysWithin(day) && (slices.ContainsFunc(peers, isInPeriod) || t.speaksOfToday()) {

@@ -203,6 +203,8 @@ func (t *clockTrace) call(from, call *model.Value, state instant) (instant, bool
 		return state, other != nil && flow.Precedes(other, t.reading.At)
 	case api.Has(model.Shift):
 		return t.shifted(call, state), isMethod || call.Parent != nil && !api.Has(model.Rolls)
+	case api.Has(model.Rolls): // it puts a date together, from another month and this day
+		return instant{rolled: api}.moved(0, false), from == api.OperandOf(call)
 	case api.Has(model.Calendar) && len(call.Args) == 0 && api.Unit != 0 && api.Unit < day && t.grainAt(call, state) >= day:
 		return state, false // the time of day is the test's own
 	case api.Has(model.Calendar):

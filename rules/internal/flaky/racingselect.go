@@ -138,9 +138,10 @@ func senders(channel *model.Value) (sends []*model.Event) {
 func checkDefault(pass *rule.Pass, fallback *model.Block) {
 	channel, around := fallback.Arms[slices.IndexFunc(fallback.Arms, func(arm *model.Block) bool { return arm.Comm != nil })].Comm, fallback.Parent
 	var last *model.Value
-	for _, step := range around.Steps {
+	for _, step := range slices.Backward(around.Steps[:min(int(channel.Order-around.Order), len(around.Steps))]) {
 		if !channel.Span.Contains(step.Span) && flow.Precedes(step, channel) && !isSetAside(step, pass.File) {
 			last = step
+			break
 		}
 	}
 	if last == nil {

@@ -41,12 +41,12 @@ var phpGaps = sync.OnceValue(func() []rewrite {
 		{regexp.MustCompile(`\\\{[^{};]*(,)\s*\}`), ""}, // ends a group of imports
 		{regexp.MustCompile(`(?i)\b(b)<<<`), ""},
 		{regexp.MustCompile(`(?i)\bswitch\s*\([^{};]*\)\s*[{:]\s*(;)`), ""},
-		{regexp.MustCompile(`(?i)\b(declare\s*\([^()]*\))\s*[^\s:]`), ""},
+		{regexp.MustCompile(`(?i)\b(declare\s*\(\s*\w+\s*=[^()]*\)\s*:?|enddeclare\b)`), ""},
 		{regexp.MustCompile(`(?is)\b__halt_compiler\s*\(\s*\)\s*(?:;|\?>)(.+)`), ""},
 
 		// A keyword that serves as a name loses its first letter.
 		{regexp.MustCompile(`(?i)(?:^|[^\w$])(c)lone\s*\(`), "_"},
-		{regexp.MustCompile(`(?i)(?:^|[^\w$])(e)xit\s*\(`), "_"},
+		{regexp.MustCompile(`(?i)(?:^|[^\w$])(e)(?:xit|num)\s*\(`), "_"},
 		{regexp.MustCompile(`(?i)\b(r)eadonly\s*\(\s*(?:[^\w\\\s]|[\w\\]+\s*[^\w\\\s&])`), "_"},
 		{regexp.MustCompile(`(?i)\b(?:class|interface|trait|function)\s+(e)num\b`), "_"},
 		{regexp.MustCompile(`(?i)const\s+(n)amespace\s*=`), "_"},

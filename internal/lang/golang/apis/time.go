@@ -7,6 +7,7 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/lang"
 	"github.com/testvet/testvet/internal/lang/golang/lower"
 )
 
@@ -61,6 +62,7 @@ func (t table) addTime() {
 		}
 		return &model.API{Effects: model.Shift, Arg: 2, Unit: day}
 	})
+	t.Refine("time", "Date", lang.ComposesDate)
 	t.Add("time", "Parse ParseInLocation", model.API{Effects: model.Truncate, Arg: 1, Unit: time.Second})
 	t.Refine("time", "Unix", func(r model.Resolver, call *model.Value) *model.API {
 		if fraction, known := r.Number(call.Arg(1)); known && fraction == 0 {

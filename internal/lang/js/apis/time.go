@@ -1,11 +1,13 @@
 package apis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/lang"
 )
 
 const day = 24 * time.Hour
@@ -23,7 +25,7 @@ func readsWithoutArguments(r model.Resolver, call *model.Value) *model.API {
 	if len(call.Args) == 0 {
 		return dateReading()
 	}
-	return effect(model.Pure)
+	return cmp.Or(lang.ComposesDate(r, call), effect(model.Pure))
 }
 
 func timeRow(symbol model.Symbol) *model.API {

@@ -11,6 +11,8 @@ func TestCalendar(t *testing.T) {
 	Report(time.Now().AddDate(0, -1, 0).Format("2006-01")) // want "warning: .*from the 29th on"
 	Report(time.Now().AddDate(0, -1, 0).Format("2006-01-02"))
 	Report(time.Now().AddDate(0, 12, 0).Month())
+	today := time.Now() // want "warning: .*from the 29th on"
+	Report(time.Date(today.Year(), today.Month()-1, today.Day(), 0, 0, 0, 0, time.UTC).Month())
 	now := time.Now() // want "warning: .*same hour or day"
 	require.Equal(t, now.Day(), now.Add(time.Hour).Day())
 }

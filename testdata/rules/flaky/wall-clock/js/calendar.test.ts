@@ -21,6 +21,13 @@ test('counts months', () => {
   expect(ago(day)).toBe('a month ago');
 });
 
+test('puts last month together', () => {
+  const now = new Date(); // want "note: .*a few days off"
+  expect(ago(new Date(now.getFullYear(), now.getMonth() - 1, now.getDate()))).toBe('a month ago');
+  const later = new Date();
+  expect(ago(new Date(later.getFullYear(), later.getMonth() - 1, 1))).toBe('last month');
+});
+
 test('only needs a later time', () => {
   const expiry = new Date();
   expiry.setMonth(expiry.getMonth() + 1);
