@@ -187,7 +187,7 @@ func (c Condition) lack() string {
 		return "a test, as FILE::NAME"
 	case c.How.Kind() == Parallel && (c.Amount == "" || len(c.Places) != 1):
 		return "a test file and a port or path, as b.test.js at 8080"
-	case c.How == Language && c.Amount == "":
+	case c.How == Language && (c.Amount == "" || strings.ContainsAny(c.Amount, `.'"`)):
 		return "a locale such as de_DE"
 	case c.How == Zone:
 		if _, err := time.LoadLocation(c.Amount); err != nil || c.Amount == "" {

@@ -86,10 +86,11 @@ func (p *prober) judge(t *subject) (ruling flaky.Ruling, trail flaky.Trail, evid
 	switch {
 	case t.proof != nil:
 		trigger := t.proof.conditions[0]
+		with, without := t.proof.rates(t)
 		evidence = t.proof.with
 		trail = flaky.Trail{Reproduce: p.reproduce(t, file), Trigger: &flaky.Trigger{
 			Kind: trigger.How.Kind(), Detail: p.detail(t), Conditions: t.proof.conditions,
-			With: evidence.Rate, Without: t.proof.without.Rate, Source: flaky.PlaceOf(t.line(trigger)),
+			With: with, Without: without, Source: flaky.PlaceOf(t.line(trigger)),
 		}}
 		if trigger.How == c.With {
 			trail.Polluter = &flaky.Test{ID: t.batch.companion(trigger).ID}

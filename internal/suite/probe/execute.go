@@ -111,7 +111,7 @@ func (seen *result) read(b *batch) {
 		seen.Report.Attempts = runner.Those(seen.Report.Attempts, func(a results.Attempt) bool { return a.Status != results.Failed })
 	}
 	for i, attempt := range seen.Report.Attempts {
-		if attempt.ID.Name == "" || wasCutShort(attempt) {
+		if attempt.ID.Name == "" || hadJustBegun(attempt) {
 			continue
 		}
 		root := b.rootOf(attempt)
@@ -135,8 +135,8 @@ func (seen *result) read(b *batch) {
 	}
 }
 
-// wasCutShort is true of a test that had only just begun when the limit for the whole process ran out.
-func wasCutShort(attempt results.Attempt) bool {
+// hadJustBegun is true of a test that had only just begun when the limit for the whole process ran out.
+func hadJustBegun(attempt results.Attempt) bool {
 	return attempt.Unfinished && isTimeout(&attempt) && attempt.Duration < leastHang
 }
 
@@ -158,6 +158,11 @@ func isRace(attempt *results.Attempt) bool {
 
 func (seen *result) hasPass() bool {
 	return slices.ContainsFunc(seen.Report.Attempts, func(a results.Attempt) bool { return a.Status == results.Passed })
+}
+
+// wasCutShort reports whether the runner itself ended the process at its limit.
+func (seen *result) wasCutShort() bool {
+	return slices.ContainsFunc(seen.Report.Attempts, func(a results.Attempt) bool { return a.Unfinished && isTimeout(&a) })
 }
 
 // outside returns what failed outside any test, or "".

@@ -55,8 +55,10 @@ func (p *prober) follow(ctx context.Context, t *subject, l lead) {
 		p.recheck(ctx, t, l.conditions)
 	case l.unforced:
 		p.examineFailing(ctx, t, l)
-	case len(l.conditions) > 0 && l.conditions[0].How.Kind() == c.Order && !t.flips:
-		t.proof = p.examineOrder(ctx, t, l)
+	case len(l.conditions) > 0 && l.conditions[0].How.Kind() == c.Order && l.round == 0 && !t.flips:
+		if t.proof = p.examineOrder(ctx, t, l); t.proof == nil && !t.brittle {
+			t.proof = p.examine(ctx, t, l)
+		}
 	default:
 		t.proof = p.examine(ctx, t, l)
 	}
@@ -200,7 +202,7 @@ func (p *prober) examineFailing(ctx context.Context, t *subject, l lead) {
 	case t.flips || (!failsAlone || alone.isCheap()) && p.proveFlips(ctx, t, nil, 1, effort):
 		return
 	case alone.passes == 0:
-		t.excluded = true // the survey's failure stands
+		t.excluded, t.broken = true, !flaky.IsEnvironment(l.failure) // the survey's failure stands
 		return
 	case alone.Failed == 0 && len(t.batch.all) > 1:
 		if t.proof = p.examineOrder(ctx, t, lead{conditions: inFile}); t.proof != nil || p.proveFlips(ctx, t, inFile, 1, effort) {
@@ -210,8 +212,16 @@ func (p *prober) examineFailing(ctx context.Context, t *subject, l lead) {
 	t.ruling = flaky.Ruling{Verdict: flaky.Suspect, Reason: "it failed under no condition, but not often enough again for a proof", Message: failureOf(l.failure).Message}
 }
 
+// brokenAfter is how often a test that has only failed is given the chance to pass.
+const brokenAfter = 12
+
 // refine adds to a proof once there is time: the least delay, the place for random pauses, and more rounds.
 func (p *prober) refine(ctx context.Context, t *subject) {
+	if t.broken && t.tally(nil, 1).tries < brokenAfter && p.proveFlips(ctx, t, nil, 1, p.Budget/90) {
+		t.excluded, t.broken = false, false
+	} else if t.broken && t.tally(nil, 1).passes > 0 {
+		t.ruling = flaky.Ruling{Verdict: flaky.Suspect, Reason: "it fails nearly always, and has passed too"}
+	}
 	if t.proof == nil || t.proof.refined || len(p.Conditions) > 0 {
 		return
 	}

@@ -137,7 +137,7 @@ func (p *prober) pass(ctx context.Context, g group, title string, screensOf func
 	}
 	p.say("%s: trying %s", g, title)
 	// Leads are followed between the waves, so that a budget that ends early has bought proofs.
-	for wave := range slices.Chunk(screens, max(4, 3*g.workers())) {
+	for wave := range slices.Chunk(screens, max(4, 2*g.workers())) {
 		each(ctx, g, wave, func(s screen) { p.screen(ctx, s) })
 		p.followLeads(ctx, g, mostLeads)
 	}
@@ -201,7 +201,7 @@ func (p *prober) subjects() []*subject { return group{batches: p.batches}.subjec
 func (p *prober) nothingRan(ctx context.Context) error {
 	for _, b := range p.batches {
 		if b.problem != "" {
-			return errors.New("no test was executed: " + b.problem)
+			return errors.New("no test was probed: " + b.problem)
 		}
 	}
 	if !slices.ContainsFunc(p.batches, func(b *batch) bool { return b.lacks(condition.Alone) == "" }) {

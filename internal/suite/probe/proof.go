@@ -31,6 +31,7 @@ func (t *tally) isCheap() bool { return t.spent < time.Duration(t.tries)*400*tim
 type proof struct {
 	conditions    []c.Condition
 	with, without *tally
+	screened      *results.Attempt // the failure that led here, if a screen did
 	refined       bool
 }
 
@@ -141,18 +142,33 @@ func isChancy(conditions []c.Condition) bool {
 
 // isConclusive demands more of what a busy machine can imitate, and of a test that also fails without the condition.
 func (pr *proof) isConclusive(t *subject) bool {
-	with, without := pr.with, pr.without
-	if with.Failed < 2 || without.Runs == without.Failed {
+	with, without := pr.rates(t)
+	switch {
+	case with.Failed < 2 || pr.with.Failed == 0 || pr.without.Runs == pr.without.Failed:
 		return false
+	case without.Failed > 0 || t.flips:
+		return with.Failed >= 4 && chance(with, without) < 0.01
+	case with.Failed == with.Runs:
+		return with.Failed >= 3 || !isChancy(pr.conditions) && !isTimeout(pr.with.failure)
 	}
-	if without.Failed > 0 || t.flips {
-		return with.Failed >= 4 && chance(with.Rate, without.Rate) < 0.01
+	return with.Failed >= 3 && chance(with, without) <= 0.05
+}
+
+// rates counts the screen and the survey too where a process is dear, if the screen's failure was the same one.
+func (pr *proof) rates(t *subject) (with, without flaky.Rate) {
+	with, without = pr.with.Rate, pr.without.Rate
+	if pr.screened != nil && with.Failed == with.Runs && with.Runs < 3 && t.cleanRuns > 0 && pr.with.failure != nil && siteOf(pr.screened) == siteOf(pr.with.failure) {
+		with.Failed, with.Runs, without.Runs = with.Failed+1, with.Runs+1, without.Runs+1
 	}
-	if with.Failed == with.Runs && !isChancy(pr.conditions) && !isTimeout(with.failure) {
-		return true // with the screen and the survey, that is three failures and two passes
+	return with, without
+}
+
+// siteOf tells failures apart by where they were raised, since their messages hold values that vary.
+func siteOf(attempt *results.Attempt) results.Frame {
+	if failure := failureOf(attempt); len(failure.Stack) > 0 {
+		return failure.Stack[0]
 	}
-	survey := flaky.Rate{Runs: without.Runs + min(t.cleanRuns, 1)}
-	return with.Failed >= 3 && without.Runs >= 2 && chance(with.Rate, survey) <= 0.0501
+	return results.Frame{Function: failureOf(attempt).Message}
 }
 
 // chance is Fisher's exact test: how likely so many of the failures would fall on the first side, if the sides were alike.
@@ -180,29 +196,42 @@ const (
 func (p *prober) prove(ctx context.Context, t *subject, conditions []c.Condition) *proof {
 	control := controlOf(conditions)
 	pr := &proof{conditions: conditions, with: t.tally(conditions, 1), without: t.tally(control, 1)}
+	if len(t.leads) > 0 {
+		pr.screened = t.leads[0].failure
+	}
 	with, without := pr.with, pr.without
 	for round, before := 1, with.spent+without.spent; ctx.Err() == nil; round++ {
 		if round > 1 || with.Failed == 0 { // a failure in the search for the conditions counts
 			p.fails(ctx, t, conditions, 1)
 		}
-		spent := with.spent + without.spent - before
-		switch {
-		case round > 1 && pr.isConclusive(t) && (round >= cheapRounds || !with.isCheap()):
+		isEnough := func() bool { return pr.isConclusive(t) && (round >= cheapRounds || !with.isCheap()) }
+		if isEnough() {
 			return p.vet(ctx, t, pr)
-		case with.Failed == 0 && (!isChancy(conditions) && !t.flips || spent > p.Budget/60 || round >= cheapPatience),
-			round > 3 && spent > p.Budget/8,
-			round > 2 && without.Runs == without.Failed && with.Failed > 0,
-			round >= 6 && 2*without.Failed*with.Runs > with.Failed*without.Runs && (without.Failed < without.Runs/3 || round >= 30 || !with.isCheap()):
+		}
+		if pr.isHopeless(t, round, float64(with.spent+without.spent-before)/float64(p.Budget)) {
 			return nil
 		}
 		if with.Failed > 0 && p.fails(ctx, t, control, 1) && without.Runs == without.Failed && round > 1 {
 			return nil
+		}
+		if !isChancy(conditions) && isEnough() {
+			return p.vet(ctx, t, pr)
 		}
 	}
 	if pr.isConclusive(t) && !isTimeout(with.failure) {
 		return pr
 	}
 	return nil
+}
+
+// isHopeless takes the share of the budget that the proof has had.
+func (pr *proof) isHopeless(t *subject, round int, share float64) bool {
+	with, without := pr.with, pr.without
+	if with.Failed == 0 {
+		return !isChancy(pr.conditions) && !t.flips || share > 1.0/60 || round >= cheapPatience
+	}
+	alike := 2*without.Failed*with.Runs > with.Failed*without.Runs
+	return round > 3 && share > 1.0/8 || round >= 5*cheapPatience || alike && (round >= 30 || round >= 6 && !with.isCheap())
 }
 
 // vet looks for the innocent explanations that a control does not rule out.

@@ -92,13 +92,19 @@ func way(how c.How) c.Condition { return c.Condition{How: how} }
 func firstScreens(b *batch) []screen {
 	s, days := screens{batch: b}, calendar{time.Now()}
 	if len(b.all) > 1 && len(b.Trial.Tests) == 0 {
-		s.add(way(c.Reverse))
+		s.add(way(c.Reverse), way(c.Twice)) // the repetition in which a test fails tells them apart
+	} else {
+		s.add(way(c.Twice))
 	}
 	s.add(way(c.Low), c.Of(c.Zone, "Pacific/Pago_Pago"), c.Of(c.Language, "de_DE"), c.Of(c.Map, 1))
 	s.add(way(c.High), c.Of(c.Zone, "Pacific/Kiritimati"), c.Of(c.Language, "sv_SE"), c.Of(c.Map, 2))
-	s.add(way(c.Twice))
-	for _, how := range []c.How{c.Timer, c.Go, c.File, c.Net, c.Work, c.Sleep} {
-		s.add(c.Of(how, late))
+	if b.lacks(c.Go) == "" {
+		for _, how := range []c.How{c.Timer, c.Go, c.File, c.Net, c.Sleep} {
+			s.add(c.Of(how, late))
+		}
+	} else { // with one thread, a stall after a timer cannot make up for late I/O
+		s.add(c.Of(c.File, late), c.Of(c.Net, late), c.Of(c.Timer, late))
+		s.add(c.Of(c.Work, late), c.Of(c.Sleep, late))
 	}
 	s.add(days.yearsAhead())
 	s.add(days.monthEnd())
@@ -211,7 +217,7 @@ func (p *prober) screen(ctx context.Context, s screen) {
 		a := p.armOf(s, tests)
 		seen := p.run(ctx, a)
 		left := runner.Those(tests, func(t *subject) bool { return !seen.of[t.ID.Key()].ran() })
-		if !p.note(s, a, seen) || s.conditions != nil && s.conditions[0].How.Kind() == c.Order {
+		if !p.note(s, a, seen) || c.Has(s.conditions, c.Reverse, c.Alone, c.InFile) {
 			break
 		}
 		tests = left

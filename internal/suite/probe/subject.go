@@ -102,6 +102,7 @@ type subject struct {
 	followed  map[string]bool
 	strays    int           // failures in a screen that did not recur
 	brittle   bool          // it fails without the rest of its file
+	broken    bool          // it has only ever failed
 	excluded  bool          // it cannot be judged under conditions
 	needs     *testid.ID    // the test that makes it pass
 	heldFor   time.Duration // by the last overlap

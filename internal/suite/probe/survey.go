@@ -3,8 +3,10 @@ package probe
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/condition"
@@ -14,7 +16,7 @@ import (
 // survey runs a batch under no condition, to learn its tests, their times and what each reaches.
 func (p *prober) survey(ctx context.Context, b *batch) {
 	units := runner.SetOf(runner.Distinct(b.files, func(file string) string { return unitOf(b.Job, file) }))
-	first := arm{batch: b, files: b.files, limit: p.Budget / 3}
+	first := arm{batch: b, files: b.files, limit: p.Budget / 2}
 	first.named = runner.Those(b.Trial.Tests, func(test results.Attempt) bool { return units[test.ID.File] })
 	b.whole = len(first.named) == 0
 	seen := p.run(ctx, first)
@@ -33,7 +35,7 @@ func (p *prober) survey(ctx context.Context, b *batch) {
 	// A crash ends the process, and the tests after it have not run.
 	for range 5 {
 		first.files, first.named = nil, seen.blocked(b)
-		if len(first.named) == 0 || seen.TimedOut || ctx.Err() != nil {
+		if len(first.named) == 0 || seen.TimedOut || seen.wasCutShort() || ctx.Err() != nil {
 			break
 		}
 		b.whole, seen = false, p.run(ctx, first)
@@ -41,8 +43,9 @@ func (p *prober) survey(ctx context.Context, b *batch) {
 	}
 	switch {
 	case ctx.Err() != nil:
-	case seen.TimedOut:
-		p.notice(b.name(), "its tests take more than a third of the budget, so those that had not ended were not probed; raise --budget, or name fewer tests")
+	case seen.TimedOut || seen.wasCutShort():
+		b.problem = fmt.Sprintf("its tests did not all end within %s, and the rest were not probed; raise --budget or --timeout, or name fewer tests", seen.Duration.Round(time.Second))
+		p.notice(b.name(), "%s", b.problem)
 	case b.problem != "":
 		p.notice(b.name(), "something failed outside any test, which a probe does not judge (%s); `testvet run` says more", headline(b.problem))
 	}
@@ -89,8 +92,8 @@ func (b *batch) adopt(seen *result) {
 				t.recorded = trigger
 			}
 		}
-		if r.failure != nil && seen.TimedOut || r.failure != nil && r.failure.Unfinished && isTimeout(r.failure) && len(seen.order) > 1 {
-			t.ran = false // our limit was for all the tests together
+		if r.failure != nil && (seen.TimedOut || r.failure.Unfinished && isTimeout(r.failure)) {
+			t.ran = false // it may only be slower than the budget allows
 		} else if r.failure != nil {
 			t.leads = []lead{{failure: r.failure, unforced: true}}
 		}
