@@ -206,15 +206,13 @@ func (a arm) claims() map[string]bool {
 	contained := len(a.tests) > 0 && len(a.tests) >= len(a.named) && (a.named != nil || a.batch.whole) &&
 		!slices.ContainsFunc(a.tests, func(t *subject) bool { return !t.isContained() })
 	claims := map[string]bool{}
-	// Only a test that writes can be disturbed by its own kind, and then it has its file to itself.
-	sole := !contained || slices.ContainsFunc(a.tests, func(t *subject) bool { return a.sole && len(t.resources()) > 0 })
 	for _, file := range a.files {
-		claims[unitOf(a.batch.Job, file)] = sole
+		claims[unitOf(a.batch.Job, file)] = !contained
 	}
 	for _, test := range a.named {
-		claims[test.ID.File] = sole
+		claims[test.ID.File] = !contained
 	}
-	if !contained || slices.ContainsFunc(a.tests, func(t *subject) bool { return t.shares }) {
+	if !contained {
 		claims[outsideWorld] = a.sole
 	}
 	return claims

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ var phrases = map[c.How]string{
 func (p *prober) detail(t *subject) string {
 	conditions := t.proof.conditions
 	trigger := conditions[0]
-	place, amount := strings.Join(trigger.Places, " and "), trigger.Amount
+	place, amount := cmp.Or(strings.Join(trigger.Places, " and "), "any place"), trigger.Amount
 	if trigger.How.Delays() {
 		amount = fmt.Sprint(float64(trigger.Delay().Microseconds())/1000, " ms")
 	}

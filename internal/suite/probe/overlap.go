@@ -41,7 +41,6 @@ func (p *prober) overlap(ctx context.Context, g group) {
 				continue
 			}
 			other := users[resource][at]
-			t.shares, other.shares = true, true
 			if filepath.IsAbs(resource) {
 				resource = shorten(g.job, resource)
 				t.leads = append(t.leads, lead{conditions: []c.Condition{c.Of(c.Around, other.ID.File).At(resource)}})

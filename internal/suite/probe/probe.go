@@ -40,6 +40,8 @@ type prober struct {
 	started time.Time
 	scratch string // a folder for traces and gates
 	locks   locks
+	step    string // the last that was said, and when
+	stepAt  time.Time
 
 	mutex      sync.Mutex // guards what follows, and Say
 	batches    []*batch
@@ -118,7 +120,7 @@ func (p *prober) search(ctx context.Context, groups []group) {
 	}
 	for round := range deepRounds {
 		for _, g := range groups {
-			p.pass(ctx, g, fmt.Sprint("seeds, pauses and subsets, round ", round+1), func(b *batch) []screen { return deepScreens(b, round) })
+			p.pass(ctx, g, "more seeds, pauses and subsets", func(b *batch) []screen { return deepScreens(b, round) })
 			each(ctx, g, g.subjects(), func(t *subject) { p.refine(ctx, t) })
 		}
 	}
@@ -135,10 +137,16 @@ func (p *prober) pass(ctx context.Context, g group, title string, screensOf func
 	if len(screens) == 0 || ctx.Err() != nil {
 		return
 	}
-	p.say("%s: trying %s", g, title)
+	if step := fmt.Sprintf("%s: trying %s", g, title); step != p.step || time.Since(p.stepAt) > 15*time.Second {
+		p.step, p.stepAt = step, time.Now()
+		p.say("%s", step)
+	}
 	// Leads are followed between the waves, so that a budget that ends early has bought proofs.
 	for wave := range slices.Chunk(screens, max(4, 2*g.workers())) {
 		each(ctx, g, wave, func(s screen) { p.screen(ctx, s) })
+		for _, b := range g.batches {
+			b.forgetUniquePaths()
+		}
 		p.followLeads(ctx, g, mostLeads)
 	}
 }

@@ -76,6 +76,17 @@ func (s *screens) addTogether(conditions ...c.Condition) {
 	}
 }
 
+func (s *screens) addDelays() {
+	if s.batch.lacks(c.Go) == "" {
+		for _, how := range []c.How{c.Timer, c.Go, c.File, c.Net, c.Sleep} {
+			s.add(c.Of(how, late))
+		}
+	} else { // with one thread, a stall after a timer cannot make up for late I/O
+		s.add(c.Of(c.File, late), c.Of(c.Net, late), c.Of(c.Timer, late))
+		s.add(c.Of(c.Work, late), c.Of(c.Sleep, late))
+	}
+}
+
 // addRace spares the packages without goroutines a build that is dear.
 func (s *screens) addRace() *screen {
 	concurrent := func(t *subject) bool {
@@ -98,14 +109,7 @@ func firstScreens(b *batch) []screen {
 	}
 	s.add(way(c.Low), c.Of(c.Zone, "Pacific/Pago_Pago"), c.Of(c.Language, "de_DE"), c.Of(c.Map, 1))
 	s.add(way(c.High), c.Of(c.Zone, "Pacific/Kiritimati"), c.Of(c.Language, "sv_SE"), c.Of(c.Map, 2))
-	if b.lacks(c.Go) == "" {
-		for _, how := range []c.How{c.Timer, c.Go, c.File, c.Net, c.Sleep} {
-			s.add(c.Of(how, late))
-		}
-	} else { // with one thread, a stall after a timer cannot make up for late I/O
-		s.add(c.Of(c.File, late), c.Of(c.Net, late), c.Of(c.Timer, late))
-		s.add(c.Of(c.Work, late), c.Of(c.Sleep, late))
-	}
+	s.addDelays()
 	s.add(days.yearsAhead())
 	s.add(days.monthEnd())
 	s.add(c.Of(c.Second, 1))
@@ -143,6 +147,9 @@ func deepScreens(b *batch, round int) []screen {
 	s.add(c.Of(c.Pause, slight)).effort = effort
 	s.add(way(c.Yield)).effort = effort
 	s.sweep(round + 1)
+	if round%6 == 1 { // a busy machine may have hidden a delay, by making the test as late
+		s.addDelays()
+	}
 	if round%2 == 0 {
 		s.add(c.Of(c.Seed, seed())).effort = effort
 	} else if slices.ContainsFunc(b.tests, (*subject).isOpen) && round < 12 {
@@ -261,6 +268,9 @@ func (p *prober) note(s screen, a arm, seen *result) (failed bool) {
 	defer p.mutex.Unlock()
 	if c.Has(s.conditions, c.InFile) && !c.Has(s.conditions, c.Reverse) {
 		s.batch.all = runner.Those(seen.order, func(root results.Attempt) bool { return seen.of[root.ID.Key()].ran() })
+	}
+	if c.Has(s.conditions, c.Zone) {
+		s.batch.second = seen
 	}
 	for _, t := range a.tests {
 		r := seen.of[t.ID.Key()]

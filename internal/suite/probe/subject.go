@@ -2,8 +2,6 @@ package probe
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +47,7 @@ type batch struct {
 	whole    bool              // they are all that the files hold
 	all      []results.Attempt // in their usual order, with those that were not chosen, as far as they have run
 	baseline []results.Attempt
+	second   *result       // a later run of them all
 	overhead time.Duration // of a process, apart from its tests
 	blind    string        // why its tests cannot run with the preload, if they cannot
 	problem  string        // what failed outside its tests
@@ -90,7 +89,6 @@ type subject struct {
 	ran      bool
 	duration time.Duration
 	reach    map[condition.How][]string // the places or details of the events that it causes, in their order
-	shares   bool                       // a port or path with another file
 	recorded []condition.Condition
 
 	// These are guarded by the prober's mutex while screens run.
@@ -133,13 +131,25 @@ func (t *subject) resources() []string {
 
 // isContained reports whether nothing that it was seen to do can disturb another process.
 func (t *subject) isContained() bool {
-	temporary, _ := filepath.EvalSymlinks(os.TempDir()) // if it is gone, no path lies in it
-	inTemporary := func(file string) bool {
-		return strings.HasPrefix(file, filepath.Clean(os.TempDir())+string(filepath.Separator)) || strings.HasPrefix(file, temporary+string(filepath.Separator))
+	return t.batch.lacks(condition.Hold) == "" && len(t.resources()) == 0 && !t.reaches(condition.Spawn) &&
+		(!t.reaches(condition.Connect) || t.reaches(condition.Port))
+}
+
+// forgetUniquePaths drops the paths that a second run has not written again: those of temporary folders.
+func (b *batch) forgetUniquePaths() {
+	if b.second == nil {
+		return
 	}
-	return t.batch.lacks(condition.Hold) == "" && !t.reaches(condition.Spawn) &&
-		(!t.reaches(condition.Connect) || t.reaches(condition.Port)) &&
-		!slices.ContainsFunc(t.resources(), func(resource string) bool { return !inTemporary(resource) })
+	written := map[string]bool{}
+	for _, event := range b.second.events {
+		written[event.Detail] = true
+	}
+	for _, t := range b.tests {
+		if r := b.second.of[t.ID.Key()]; r.ran() && r.failure == nil {
+			t.reach[condition.Path] = runner.Those(t.reach[condition.Path], func(file string) bool { return written[file] })
+		}
+	}
+	b.second = nil
 }
 
 // learn gives each test the events of a trace that it, its subtests or the code around it caused.
