@@ -53,7 +53,7 @@ func (p *prober) survey(ctx context.Context, b *batch) {
 		switch {
 		case !t.ran:
 		case len(p.Conditions) > 0:
-			t.leads, t.wasGiven = []lead{{conditions: p.Conditions, recorded: true}}, true
+			t.leads, t.wasGiven = append(t.leads, lead{conditions: p.Conditions, recorded: true}), true
 		case t.recorded != nil:
 			t.leads = append(t.leads, lead{conditions: t.recorded, recorded: true})
 		}
