@@ -2,11 +2,13 @@ package batch_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/testvet/testvet/internal/base/testenv"
 	"github.com/testvet/testvet/internal/batch"
+	"github.com/testvet/testvet/internal/batch/dataset"
 )
 
 // phpJob copies a job of testdata. Edits are pairs of old and new text.
@@ -41,19 +43,40 @@ func TestParcelsJobPasses(t *testing.T) {
 	}
 }
 
-func TestPlantedFaultsAreTracedToTheirLine(t *testing.T) { plantFaults(t, "parcels", "") }
+// To save time, each fault gets the full volume only if it is about the whole file, and the probes of only the fields that its line names.
+func TestPlantedFaultsAreTracedToTheirLine(t *testing.T) {
+	plantFaults(t, "parcels", func(t *testing.T, fault, line string) batch.Options {
+		t.Helper()
+		volume := "300"
+		if strings.HasPrefix(line, "| 不正ファイル") || strings.HasPrefix(line, "| IN-") {
+			volume = "3000"
+		}
+		options := parcels(t, fault, "3,000件", volume)
+		options.Until = batch.Data
+		options = resumed(options, run(t, options))
+		data, err := dataset.Decode(readFile(t, options.Resume, "3_testdata.json"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		data.Cases = slices.DeleteFunc(data.Cases, func(c *dataset.Case) bool { return !strings.Contains(line, c.Field) })
+		fewer, err := data.Encode()
+		if err != nil {
+			t.Fatal(err)
+		}
+		testenv.WriteFile(t, options.Resume, "3_testdata.json", string(fewer))
+		return options
+	})
+}
 
 // plantFaults reads a job's FAULTS, which has on each line a fault's name and the start of the line of the specification that it breaks.
-func plantFaults(t *testing.T, job, databaseURL string) {
+func plantFaults(t *testing.T, job string, prepare func(t *testing.T, fault, line string) batch.Options) {
 	t.Helper()
 	lines := strings.Split(readFile(t, "testdata", job, "SPEC.md"), "\n")
 	for entry := range strings.Lines(readFile(t, "testdata", job, "FAULTS")) {
 		fault, broken, _ := strings.Cut(strings.TrimSpace(entry), "\t")
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
-			options := phpJob(t, job, fault)
-			options.DatabaseURL = databaseURL
-			report := run(t, options)
+			report := run(t, prepare(t, fault, lines[slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, broken) })]))
 			if len(report.Failures) == 0 {
 				t.Fatal("no case failed")
 			}

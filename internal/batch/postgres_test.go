@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"github.com/testvet/testvet/internal/base/testenv"
+	"github.com/testvet/testvet/internal/batch"
 )
 
 const postgresPassword = "s3cr3t-pw"
@@ -109,5 +110,10 @@ func TestClaims(t *testing.T) {
 	if again := run(t, resumed(options, report)); again.Totals.Passed != report.Totals.Passed {
 		t.Errorf("resumed without a server: %+v", again.Totals)
 	}
-	plantFaults(t, "claims", address)
+	plantFaults(t, "claims", func(t *testing.T, fault, _ string) batch.Options {
+		t.Helper()
+		faulty := phpJob(t, "claims", fault)
+		faulty.DatabaseURL = address
+		return faulty
+	})
 }

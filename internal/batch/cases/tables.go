@@ -29,7 +29,12 @@ func (g *generator) addTables() {
 	s := g.script()
 	s.addBystanders()
 	s.ordinary(true)
-	s.advance(s.ordinary(true), true)
+	for _, state := range g.States { // any transition may be the one that reaches too far
+		for _, t := range g.onward[state] {
+			s.place(g.Find(explore.Query{States: []string{state}, Wants: takes(t)}), nil, true)
+		}
+	}
+	s.ordinary(true)
 	h := header{name: g.say("case.bystanders"), category: sample.State, priority: dataset.High, scenarios: in(databaseScenario)}
 	for _, table := range g.Spec.Tables {
 		if h.about = append(h.about, table.Requirement); table.Delete && g.Spec.States == nil {
