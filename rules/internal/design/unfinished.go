@@ -6,7 +6,6 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
-	tl "github.com/testvet/testvet/internal/lang/js/testinglibrary"
 )
 
 // checkUnfinished reports what is written as a check and never makes one.
@@ -56,8 +55,8 @@ func isOnlyCompared(call *model.Value) bool {
 
 func reportEmptyWait(pass *rule.Pass, wait *model.Value, callback *model.Block) {
 	if len(callback.Calls) == 1 && pass.Runs("testing-library/prefer-find-by") {
-		query := callback.Calls[0]
-		if tl.Classify(pass.File, query).Kind == tl.Query && (query.Parent == nil || query.Parent.Is(model.Return)) {
+		// A lone query that has a form which waits is that rule's.
+		if query := callback.Calls[0]; pass.File.API(query).Instead != "" && (query.Parent == nil || query.Parent.Is(model.Return)) {
 			return
 		}
 	}

@@ -179,9 +179,9 @@ func testingLibraryRow(name string) *model.API {
 	case method == "act":
 		return runs(model.Inline)
 	case strings.HasPrefix(method, "queryBy"):
-		return effect(model.OrNull)
+		return &model.API{Effects: model.OrNull, Instead: "a `findBy*` query"}
 	case strings.HasPrefix(method, "queryAllBy"):
-		return effect(model.NeverNull)
+		return &model.API{Effects: model.NeverNull, Instead: "a `findAllBy*` query"}
 	default:
 		return queryRow(method)
 	}
