@@ -16,7 +16,6 @@ import (
 	"github.com/testvet/testvet/internal/batch"
 	"github.com/testvet/testvet/internal/batch/batchreport"
 	"github.com/testvet/testvet/internal/batch/outcome"
-	"github.com/testvet/testvet/internal/batch/spec"
 	"github.com/testvet/testvet/sarif"
 )
 
@@ -225,15 +224,15 @@ func TestARunOfVersion1Resumes(t *testing.T) {
 func TestStoredDataIsRunAsItWasRead(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "sh")
-	for name, level := range map[string]int{"run-v1-prose": spec.Judged, "run-v1-master": spec.Automatic} {
+	for name, want := range map[string]outcome.Status{"run-v1-prose": outcome.Skip, "run-v1-master": outcome.Fail} { // the job stores no total
 		folder := t.TempDir()
 		if err := os.CopyFS(folder, os.DirFS("testdata/"+name)); err != nil {
 			t.Fatal(err)
 		}
 		report := run(t, resumed(optionsFor(folder), &outcome.Report{Folder: "run"}))
-		first := slices.IndexFunc(report.Cases, func(r *outcome.Result) bool { return r.Requirement == "BR-001" })
-		if stored := strings.Count(readFile(t, folder, "run", "3_testdata.json"), `"id":"TC-`); len(report.Cases) != stored || first < 0 || report.Cases[first].Level != level {
-			t.Errorf("%s: %d of %d cases, the first about BR-001 at %d", name, len(report.Cases), stored, first)
+		total := report.Requirements[len(report.Requirements)-1]
+		if stored := strings.Count(readFile(t, folder, "run", "3_testdata.json"), `"id":"TC-`); len(report.Cases) != stored || total.ID != "BR-002" || total.Totals.Status() != want {
+			t.Errorf("%s: %d of %d cases, and %s is %s, want %s", name, len(report.Cases), stored, total.ID, total.Totals.Status(), want)
 		}
 	}
 }
