@@ -31,6 +31,7 @@ type Trial struct {
 	Seed      int64             // shuffles the order, unless it is 0
 	Race      bool
 	NoRetries bool
+	NoLines   bool // the report need not say where tests are declared, if that costs the runner time
 	Coverage  bool
 	Artifacts string // a folder for screenshots and traces, so that earlier ones are kept
 	SaveAs    string // if set, the reports are copied to this absolute path plus their names

@@ -137,7 +137,7 @@ func unmeasured(tool *runner.Tool) *runner.Tool {
 
 func report(call *runner.Invocation, job *runner.Job, trial runner.Trial, out string) {
 	call.Reports = []string{filepath.Join(out, "report.json"), filepath.Join(out, "report.xml")}
-	call.AddIf(job.AtLeast("3.0.0"), "--includeTaskLocation")
+	call.AddIf(job.AtLeast("3.0.0") && !trial.NoLines, "--includeTaskLocation") // it takes a stack trace for each test
 	// Only the console names an unhandled error, and "dot" prints little else.
 	call.Add("--reporter="+node.AddJournal(call, out), "--reporter=dot", "--reporter=json", "--reporter=junit",
 		"--outputFile.json="+call.Reports[0], "--outputFile.junit="+call.Reports[1])

@@ -111,7 +111,7 @@ func TestScriptsAreTraced(t *testing.T) {
 	check(t, ferry, map[string]string{
 		"src/deep/rate.ts": "fare", "src/lights.ts": "deck", "src/lights.web.ts": "deck", "src/mocked.ts": "fare", "libs/maps/src/b.js": "map",
 		"src/deck.test.ts": "deck", "src/new.test.ts": "new", "src/__snapshots__/fare.test.ts.snap": "fare", "guide/fares.md": "fare",
-		"src/spare.ts": "", "README.md": "",
+		"src/spare.ts": "", "README.md": "", "test-results/a.png": "",
 		"src/flags.ts": "all", "tools/boot.ts": "all", "package-lock.json": "all", "babel.config.js": "all", "src/__mocks__/left.js": "all",
 		"-src/lights.ts": "all", "src/data.csv": "all", "test/fixtures/a.js": "all",
 	})

@@ -11,6 +11,9 @@ import (
 	"github.com/testvet/testvet/internal/workspace"
 )
 
+// leftovers are what installs and runs leave behind, which is no change even where git does not ignore it.
+var leftovers = []string{"node_modules", "/" + history.Folder, ".phpunit.result.cache", ".phpunit.cache", "__pycache__", ".pytest_cache", "/test-results", "/playwright-report"}
+
 // changedFiles compares the work tree with the commit at which it left rev. Unlike lint's list of
 // changes, it has both names of a moved file, submodules, and changes of mode or line ends.
 func changedFiles(ctx context.Context, root, rev string, outputs []string) ([]string, error) {
@@ -24,7 +27,11 @@ func changedFiles(ctx context.Context, root, rev string, outputs []string) ([]st
 	tracked, err := gitrepo.Git(ctx, root, "diff", "--name-only", "-z", "--no-renames", "--ignore-submodules=none", strings.TrimSpace(string(base)), "--")
 	var untracked []byte
 	if err == nil {
-		untracked, err = gitrepo.Git(ctx, root, "ls-files", "--others", "--exclude-standard", "-z", "--exclude=node_modules", "--exclude=/"+history.Folder)
+		list := []string{"ls-files", "--others", "--exclude-standard", "-z"}
+		for _, pattern := range leftovers {
+			list = append(list, "--exclude="+pattern)
+		}
+		untracked, err = gitrepo.Git(ctx, root, list...)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot compare with %q: %w", rev, err)

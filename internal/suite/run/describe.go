@@ -79,6 +79,9 @@ func (s *Session) describeAttempt(p *part, attempt *results.Attempt) *Test {
 		return test
 	}
 	_, declaration := s.index.Test(id, attempt.Line)
+	if declaration == nil && len(failures) > 0 { // its name is computed, or shared
+		_, declaration = s.index.Test(id, outermostLineIn(test.File, failures[0]))
+	}
 	if test.Line == 0 {
 		test.Line = lineOf(declaration)
 	}
@@ -118,6 +121,15 @@ func outermostTestFile(failure results.Failure) string {
 		}
 	}
 	return ""
+}
+
+func outermostLineIn(file string, failure results.Failure) int {
+	for _, frame := range slices.Backward(failure.Stack) {
+		if frame.File == file {
+			return frame.Line
+		}
+	}
+	return 0
 }
 
 // mostTelling is the first failure. Playwright reports a timeout twice, and only the second says at

@@ -41,6 +41,8 @@ func (p *Past) String() string {
 		said = fmt.Sprintf("it failed its first try in each of the last %d runs, so it may be broken in the company of other tests", p.Streak)
 	case p.Failed == 0:
 		said = "known to be flaky"
+	case p.Runs == 1:
+		said = "known to be flaky: it failed in the last run too"
 	default:
 		said = fmt.Sprintf("known to be flaky: it failed %d of the last %d runs (%.0f%%)", p.Failed, p.Runs, 100*float64(p.Failed)/float64(p.Runs))
 	}

@@ -205,7 +205,7 @@ func filesOf(jobs []*runner.Job) []string {
 }
 
 func (s *Session) jobOptions(job *runner.Job) runner.Trial {
-	return runner.Trial{Workers: s.Workers, Coverage: !s.NoCoverage && job.CoverageTool != "", Limit: s.Timeout}
+	return runner.Trial{Workers: s.Workers, Coverage: !s.NoCoverage && job.CoverageTool != "", Limit: s.Timeout, NoLines: true}
 }
 
 // Plan describes the chosen tiers, and says what planning could not see.

@@ -24,7 +24,7 @@ func (s *Session) retry(ctx context.Context, tier runner.Tier) {
 	for try := 1; try <= s.Retry && ctx.Err() == nil; try++ {
 		failures := map[*part][]*Test{}
 		for _, p := range s.partsOf(tier) {
-			if tests := runner.Those(failed(p.tests), mayPassNextTime); len(tests) > 0 && len(p.errors) == 0 {
+			if tests := runner.Those(failed(p.tests), mayPassNextTime); len(tests) > 0 && (len(p.errors) == 0 || p.diedIn(tests)) {
 				failures[p] = tests
 			}
 		}
@@ -40,6 +40,12 @@ func (s *Session) retry(ctx context.Context, tier runner.Tier) {
 			s.describe(p)
 		}
 	}
+}
+
+// diedIn reports whether one of the tests ended the runner, which explains its errors. The whole job then runs again.
+func (p *part) diedIn(tests []*Test) bool {
+	isTimeout := func(failure results.Failure) bool { return failure.TimedOut }
+	return p.cutShort && slices.ContainsFunc(tests, (*Test).crashed) && !slices.ContainsFunc(p.errors, isTimeout)
 }
 
 // refusal says why a tier's failures are no flakes, or "".

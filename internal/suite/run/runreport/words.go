@@ -146,13 +146,13 @@ func steps(result *run.Result) []string {
 		{classify.Prerequisite, "Fix the prerequisites (%s), then check what they blocked with `testvet debt verify`."},
 		{classify.Feature, "Fix the features (%s)."},
 	} {
-		causes := slices.DeleteFunc(slices.Clone(result.Causes), func(cause *run.Cause) bool { return cause.Type != step.of })
+		causes := slices.DeleteFunc(slices.Clone(result.Causes), func(cause *run.Cause) bool { return cause.Type != step.of || cause.Flaky })
 		if len(causes) > 0 {
 			steps = append(steps, fmt.Sprintf(step.text, report.Count(len(causes), "cause")))
 		}
 	}
-	if result.Summary.Retried > 0 {
-		steps = append(steps, "Look into the tests that passed only on a retry, with `testvet flaky`.")
+	if result.Summary.Retried > 0 || slices.ContainsFunc(result.Causes, func(cause *run.Cause) bool { return cause.Flaky }) {
+		steps = append(steps, "Look into the flaky tests, with `testvet flaky --probe`.")
 	}
 	if result.Coverage != nil && len(result.Coverage.Missed)+len(result.Coverage.UncoveredChanges) > 0 {
 		steps = append(steps, "Add tests for the gaps in coverage.")
