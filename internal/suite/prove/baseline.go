@@ -17,6 +17,9 @@ import (
 	"github.com/testvet/testvet/internal/suite/prove/rewrite"
 )
 
+// chances is how often an unchanged test may fail before it counts as failing: a flaky one is the most worth fixing.
+const chances = 3
+
 // baseline is what the tests did as they are.
 type baseline struct {
 	tests    []results.Attempt
@@ -56,9 +59,7 @@ func (p *prover) runBaseline(ctx context.Context) {
 	}
 	p.say("running %s unchanged", report.Count(len(p.files), "test file"))
 	took := p.trace(ctx, p.files)
-	// A flaky test is the one most worth fixing, so it gets more chances.
-	const chances = 2
-	for range chances {
+	for range chances - 1 {
 		if failing := filesOf(runner.Those(changesOf(p.files, open), func(c *change) bool { return p.failureOf(c) != "" })); len(failing) > 0 && p.trouble == "" && ctx.Err() == nil {
 			p.trace(ctx, failing)
 		}
@@ -151,18 +152,17 @@ func (p *prover) unfit(c *change) string {
 // timeAlone runs the tests as later trials will: without the others, and without marks.
 func (p *prover) timeAlone(ctx context.Context) {
 	changes := changesOf(p.files, open)
-	if len(changes) == 0 || ctx.Err() != nil {
-		return
-	}
-	o := p.run(ctx, only(changes))
-	maps.Copy(p.errors, runner.SetOf(o.errors))
-	for _, c := range changes {
-		for _, test := range c.tests {
-			if o.passes(test) {
+	for round := 0; round < chances && len(changes) > 0 && ctx.Err() == nil; round++ {
+		o := p.run(ctx, only(changes))
+		maps.Copy(p.errors, runner.SetOf(o.errors))
+		changes = runner.Those(changes, func(c *change) bool {
+			for _, test := range runner.Those(c.tests, o.passes) {
 				p.before[test.ID.Key()] = o.passed[test.ID.Key()]
-			} else {
-				c.file.tangled = true
 			}
-		}
+			return len(runner.Those(c.tests, o.passes)) < len(c.tests)
+		})
+	}
+	for _, c := range changes {
+		c.file.tangled = true
 	}
 }

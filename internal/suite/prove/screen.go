@@ -3,6 +3,7 @@ package prove
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/testvet/testvet/internal/report"
 	"github.com/testvet/testvet/internal/suite/prove/rewrite"
@@ -36,7 +37,7 @@ func (p *prover) screen(ctx context.Context, _, batch []*change) (faults []fault
 	}
 	o := &outcome{}
 	if t := only(batch); len(batch) > 0 {
-		t.Overlay = w.Overlay
+		t.Overlay, t.Limit = w.Overlay, time.Duration(len(t.Tests))*15*time.Second // each may run into its own limit
 		o = p.run(ctx, t)
 	}
 	notes, failures := w.notes(), p.failures(o, batch)

@@ -32,10 +32,10 @@ func (o *outcome) passes(test results.Attempt) bool {
 	return passed && o.failures[test.ID.Key()] == ""
 }
 
+// run takes the trial's limit as time beyond what the unchanged tests need, so that a hang does not cost the whole timeout.
 func (p *prover) run(ctx context.Context, t runner.Trial) *outcome {
-	t.NoRetries, t.Limit = true, p.Timeout
-	if p.took > 0 { // a change that hangs must not cost the whole time limit
-		t.Limit = min(t.Limit, 2*time.Minute+3*p.took+time.Duration(len(t.Tests))*15*time.Second)
+	if t.NoRetries, t.Limit = true, min(p.Timeout, t.Limit+time.Minute+3*p.took); p.took == 0 {
+		t.Limit = p.Timeout
 	}
 	ran := trial.Run(ctx, p.job, t)
 	o := &outcome{failures: map[string]string{}, passed: map[string]time.Duration{}, attempts: ran.Report.Attempts, took: ran.Duration, started: ran.Started, bypassed: ran.Bypassed}

@@ -103,14 +103,14 @@ func (t tree) function(test *model.Block) (body *ast.BlockStmt, name string) {
 // rewriter proposes the changes to one file.
 type rewriter struct {
 	*rewrite.File
-	tree   tree
-	module *modfile.File
-	shared func() string
+	tree     tree
+	module   *modfile.File
+	declared func() declarations
 }
 
 func (Language) Propose(file *rewrite.File) {
 	r := &rewriter{File: file, tree: parse(file.Source), module: &modfile.File{}}
-	r.shared = sync.OnceValue(r.findShared)
+	r.declared = sync.OnceValue(r.readPackage)
 	manifest := file.Outside.Upward(path.Dir(file.Path()), "go.mod")
 	if module, err := modfile.ParseLax(manifest, []byte(file.Outside.Text(manifest)), nil); err == nil {
 		r.module = module

@@ -79,31 +79,32 @@ func (r *rewriter) bubble(test *model.Block, title string, inside []rewrite.Edit
 		Title: title, Scope: test, Virtual: true, Edits: edits("synctest.Test("), Needs: []rewrite.Need{{Module: "testing/synctest"}},
 		Watch: func(w rewrite.Watching) ([]rewrite.Edit, rewrite.Judge) {
 			watched := edits(fmt.Sprintf("testvetBubble(%q, %d, synctest.Test, ", w.ID, 10*time.Second+2*w.Took))
+			shared := r.declared().sharedBy(body)
 			for n, statement := range waits {
-				watched = append(watched, rewrite.Insert(offset(statement.Pos()), fmt.Sprintf("testvetLook(%q); %s", w.ID, r.witness(test, statement, rewrite.ProbeID(w.ID, n)))))
+				watched = append(watched, rewrite.Insert(offset(statement.Pos()), fmt.Sprintf("testvetLook(%q); %s", w.ID, r.witness(test, statement, rewrite.ProbeID(w.ID, n), shared))))
 			}
-			return watched, r.judgeBubble(w.ID, waits)
+			return watched, r.judgeBubble(w.ID, waits, shared)
 		},
 	}, ""
 }
 
 // witness spells a trial of the checks after a wait, if one is needed and can be made before it.
-func (r *rewriter) witness(test *model.Block, wait ast.Stmt, id string) string {
+func (r *rewriter) witness(test *model.Block, wait ast.Stmt, id, shared string) string {
 	o := r.outcomeAfter(r.tree.statementsFrom(spanOf(wait)))
-	if r.shared() == "" || len(o.conditions) == 0 || r.Actor(test, o.span) != nil || slices.ContainsFunc(o.conditions, func(c condition) bool { return c.needs != "" }) {
+	if shared == "" || len(o.conditions) == 0 || r.Actor(test, o.span) != nil || slices.ContainsFunc(o.conditions, func(c condition) bool { return c.needs != "" }) {
 		return ""
 	}
 	return "testvetBefore" + r.probe(id, o) + "; "
 }
 
-func (r *rewriter) judgeBubble(id string, waits []ast.Stmt) rewrite.Judge {
+func (r *rewriter) judgeBubble(id string, waits []ast.Stmt, shared string) rewrite.Judge {
 	return func(notes rewrite.Notes) (proof, refusal string) {
 		if what, found := rewrite.Find(notes[id], rewrite.Outside); found {
 			return "", "virtual time does not suit the test: " + what
 		}
 		for n, wait := range waits {
-			if r.shared() != "" && !notes.Brings(rewrite.ProbeID(id, n)) {
-				return "", fmt.Sprintf("the wait on line %d may be for something not to happen, and virtual time would not wait for %s", r.Source.LineOf(offset(wait.Pos())), r.shared())
+			if shared != "" && !notes.Brings(rewrite.ProbeID(id, n)) {
+				return "", fmt.Sprintf("the wait on line %d may be for something not to happen, and virtual time would not wait for %s", r.Source.LineOf(offset(wait.Pos())), shared)
 			}
 		}
 		return "no goroutine, socket or process worked outside the bubble, so each wait still lets all work run", ""

@@ -18,7 +18,7 @@ type pause struct {
 	replace func(advance string) []rewrite.Edit
 }
 
-// sleepsOf yields all the sleeps of a wait, of which a helper may have several.
+// sleepsOf returns all the sleeps of a wait, of which a helper may have several.
 func (r *rewriter) sleepsOf(w rewrite.Wait) []*model.Event {
 	return slices.DeleteFunc(slices.Collect(w.Sleep.In.Owner().With(model.Sleep)), func(sleep *model.Event) bool { return sleep.At != w.Sleep.At })
 }
@@ -69,32 +69,54 @@ func (r *rewriter) pausesOf(waits []rewrite.Wait) (pauses []pause, refusal strin
 		if role := w.Sleep.In.Owner().Role; role != model.Test && role != model.BeforeEach && w.Sleep.Async {
 			return nil, "the wait is not among the test's own steps"
 		}
+		if !w.Sleep.Async && slices.ContainsFunc(waits, func(later rewrite.Wait) bool { return outlasts(later, w) }) {
+			continue
+		}
 		for _, sleep := range r.sleepsOf(w) {
-			calls := pathOf(sleep)
-			p := pause{at: calls[len(calls)-1]}
-			p.length, p.replace = r.lengthOf(sleep, p.at), func(advance string) []rewrite.Edit { return []rewrite.Edit{{Span: p.at.Span, Text: advance}} }
-			if !sleep.Async {
-				p.replace = r.awaiting(sleep)
+			p, calls, refusal := r.pauseOf(sleep, len(r.sleepsOf(w)) > 1)
+			if refusal != "" {
+				return nil, refusal
 			}
-			switch {
-			case p.at.File() != r.File.File || len(calls) == 1 && (len(r.sleepsOf(w)) > 1 || sleep.AmongSteps || sleep.Sometimes):
-				return nil, "the helper does more than wait, and other files may use it"
-			case p.replace == nil:
-				return nil, "the timer's callback is not the end of the test"
-			case p.length == "":
-				return nil, "the wait's length is unknown"
-			case !slices.ContainsFunc(pauses, func(other pause) bool { return other.at == p.at }):
+			if passed = append(passed, calls...); !slices.ContainsFunc(pauses, func(other pause) bool { return other.at == p.at }) {
 				pauses = append(pauses, p)
 			}
-			passed = append(passed, calls[:len(calls)-1]...)
 		}
 	}
-	for _, call := range passed {
-		if !call.X.Is(model.Ref) || slices.ContainsFunc(call.X.Var.Reads, func(use *model.Value) bool { return !slices.Contains(passed, use.CalledBy()) }) {
-			return nil, "the helper does more than wait, and other code uses it on real time"
-		}
+	if !areAllCalls(passed) {
+		return nil, "the helper does more than wait, and other code uses it on real time"
 	}
 	return pauses, ""
+}
+
+// pauseOf also returns the calls of the helpers on the way to the pause.
+func (r *rewriter) pauseOf(sleep *model.Event, isOneOfSeveral bool) (p pause, passed []*model.Value, refusal string) {
+	calls := pathOf(sleep)
+	at := calls[len(calls)-1]
+	p = pause{at, r.lengthOf(sleep, at), func(advance string) []rewrite.Edit { return []rewrite.Edit{{Span: at.Span, Text: advance}} }}
+	if !sleep.Async {
+		p.replace = r.awaiting(sleep)
+	}
+	switch {
+	case at.File() != r.File.File || len(calls) == 1 && (isOneOfSeveral || sleep.AmongSteps || sleep.Sometimes):
+		refusal = "the helper does more than wait, and other files may use it"
+	case p.replace == nil:
+		refusal = "the timer's callback is not the end of the test"
+	case p.length == "":
+		refusal = "the wait's length is unknown"
+	}
+	return p, calls[:len(calls)-1], refusal
+}
+
+// outlasts reports whether a test awaits a wait after it has set a timer, which then fires as that one's time passes.
+func outlasts(later, timer rewrite.Wait) bool {
+	return later.Sleep.Async && later.Sleep.In.Owner() == timer.Sleep.In.Owner() && later.Sleep.At.Order > timer.Sleep.At.Order
+}
+
+// areAllCalls reports whether the functions that some calls run have no other use.
+func areAllCalls(calls []*model.Value) bool {
+	return !slices.ContainsFunc(calls, func(call *model.Value) bool {
+		return !call.X.Is(model.Ref) || slices.ContainsFunc(call.X.Var.Reads, func(use *model.Value) bool { return !slices.Contains(calls, use.CalledBy()) })
+	})
 }
 
 // lengthOf returns a sleep's milliseconds, as they are written at one of the calls that lead to it if they are, or "".
