@@ -73,8 +73,9 @@ const (
 	Map  How = "map"  // the slot at which iterations start
 
 	// These serve the probe, and are no triggers.
-	Observe How = "observe" // the file for the trace
-	Hold    How = "hold"    // a file to create on acquiring the port or path in Places; the test stands still until it is removed
+	Observe  How = "observe"  // the file for the trace
+	Watchdog How = "watchdog" // the trial's limit: nothing is imposed, and a test that is about to exceed it is noted as Hung
+	Hold     How = "hold"     // a file to create on acquiring the port or path in Places; the test stands still until it is removed
 )
 
 var ways = map[Kind][]How{

@@ -24,7 +24,7 @@ func Environment(conditions []Condition) (env []string) {
 // Each line holds a way, its amount and its places, between tabs. Delays are in microseconds.
 // "root" is the project's folder, "repeat" how often each test runs, "shift" the milliseconds to add
 // to the clock, and "boundary" the readings after which a period ends, then that period and the
-// zone's offset in milliseconds.
+// zone's offset in milliseconds. "watchdog" has the limit, and the Unix time at which to look, in milliseconds.
 func Settings(root string, conditions []Condition, repeat int) string {
 	lines := []string{"root\t" + root, fmt.Sprint("repeat\t", repeat)}
 	for _, c := range conditions {
@@ -35,6 +35,9 @@ func Settings(root string, conditions []Condition, repeat int) string {
 		case c.How == Date:
 			start, _ := time.Parse(time.RFC3339, c.Amount) // Parse has checked it
 			fields = []string{"shift", fmt.Sprint(start.UnixMilli() - time.Now().UnixMilli())}
+		case c.How == Watchdog:
+			limit, _ := time.ParseDuration(c.Amount) // we wrote it
+			fields = []string{"watchdog", fmt.Sprint(limit.Milliseconds()), fmt.Sprint(time.Now().Add(limit - min(limit/5, 2*time.Second)).UnixMilli())}
 		case c.How == Second:
 			fields = []string{"boundary", c.Amount, "1000", "0"}
 		case c.How == Midnight:
@@ -59,6 +62,7 @@ const (
 	Path    How = "path"    // what was written; absolute
 	Connect How = "connect" // to any address
 	Spawn   How = "spawn"   // any program
+	Hung    How = "hung"    // a place, if that is known
 	Failed  How = "failed"  // a repetition, from 0, where the runner reports all of them as one
 )
 

@@ -11,6 +11,8 @@ import (
 
 func (a Adapter) Lacks(job *runner.Job, how condition.How) string {
 	switch {
+	case how == condition.Watchdog:
+		return "its own alarm names the test"
 	case how == condition.Work:
 		return "Go's background work is its goroutines"
 	case how.Kind() == condition.Parallel && a.arguments(job).serial:

@@ -27,7 +27,7 @@ func Lacks(job *runner.Job, how condition.How) string {
 		return "PHP runs one thing at a time"
 	case how.Kind() == condition.Parallel || how == condition.Hold:
 		return "it runs its files one after another"
-	case how == condition.Timer || how == condition.Net || how == condition.Work || how == condition.Map:
+	case how == condition.Timer || how == condition.Net || how == condition.Work || how == condition.Map || how == condition.Watchdog:
 		return "PHP has no such thing"
 	case job.Traits().Browser && how.Kind() != condition.Order && how != condition.Observe:
 		return "the application runs in a server that testvet does not start"

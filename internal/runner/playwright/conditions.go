@@ -13,6 +13,8 @@ var hook string
 
 func (Adapter) Lacks(job *runner.Job, how condition.How) string {
 	switch {
+	case how == condition.Watchdog:
+		return "its own time limit names the test"
 	case how.Kind() == condition.Clock:
 		return "the clocks of the browser and of the application cannot be moved together"
 	case how == condition.Reverse || how == condition.Twice:

@@ -17,6 +17,8 @@ func (Adapter) Lacks(_ *runner.Job, how condition.How) string {
 		return "Python has no goroutines; late threads and timers change the order of its work"
 	case how.Kind() == condition.Parallel || how == condition.Hold:
 		return "it runs its files one after another"
+	case how == condition.Watchdog:
+		return "the plugin has no watchdog"
 	case how == condition.File || how == condition.Map:
 		return "Python has no such thing"
 	}

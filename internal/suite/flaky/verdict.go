@@ -221,7 +221,7 @@ func group(flagged []*Test) [][]*Test {
 			}
 		}
 		key := string(runs)
-		if key == "" { // a probe has judged it
+		if key == "" || test.Trigger != nil { // a probe has judged it
 			continue
 		}
 		if len(runs) == 4 {

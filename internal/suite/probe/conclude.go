@@ -23,31 +23,19 @@ import (
 func (p *prober) conclude(ctx context.Context) *flaky.Hunt {
 	found := &flaky.Hunt{Trails: map[string]flaky.Trail{}, Rulings: map[string]flaky.Ruling{}}
 	run := history.Run{Started: p.started, Code: history.CurrentCode(ctx, p.Plan.Root, p.Outputs...), Hunt: strings.ToLower(rand.Text()[:10]), Forced: true}
-	parts := map[string][]results.Attempt{}
+	parts, known := map[string][]results.Attempt{}, map[testid.ID]bool{}
 	for _, b := range p.batches {
 		for _, part := range b.baseline {
-			if key := b.rootOf(part).ID.Key(); !slices.ContainsFunc(parts[key], func(known results.Attempt) bool { return known.ID == part.ID }) {
-				parts[key] = append(parts[key], part)
+			if key := b.rootOf(part).ID.Key(); !known[part.ID] {
+				parts[key], known[part.ID] = append(parts[key], part), true
 			}
 		}
 	}
 	var strays []string
 	for _, t := range p.subjects() {
-		ruling, trail, evidence := p.judge(t)
-		if ruling.Verdict == "" && t.strays > 0 {
+		run.Tests = append(run.Tests, p.account(t, parts[t.ID.Key()], found)...)
+		if t.strays > 0 && t.proof == nil && !t.flips {
 			strays = append(strays, t.ID.Name)
-		}
-		blamed := p.blamed(t, evidence)
-		for _, part := range t.listed(parts[t.ID.Key()], blamed) {
-			test := history.NewTest(&part, part.Status == results.Failed && flaky.IsEnvironment(&part))
-			if ruling.Verdict == flaky.Stable || ruling.Verdict != "" && !slices.Contains(blamed, part.ID) && part.Status == results.Failed {
-				test = history.Test{ID: part.ID, Status: results.Passed, Duration: part.Duration}
-			}
-			if slices.Contains(blamed, part.ID) {
-				found.Trails[part.ID.Key()], found.Rulings[part.ID.Key()] = trail, ruling
-				test.SetTrigger(t.trigger())
-			}
-			run.Tests = append(run.Tests, test)
 		}
 	}
 	if len(strays) > 0 {
@@ -58,6 +46,28 @@ func (p *prober) conclude(ctx context.Context) *flaky.Hunt {
 	}
 	found.Runs, found.Notices, found.Probe = []history.Run{run}, p.notices, p.coverage()
 	return found
+}
+
+// account adds a test's verdict to what was found, and returns its entries for the history.
+func (p *prober) account(t *subject, parts []results.Attempt, found *flaky.Hunt) (tests []history.Test) {
+	ruling, trail, evidence := p.judge(t)
+	blamed := p.blamed(t, evidence)
+	for _, part := range t.listed(parts, blamed) {
+		test := history.NewTest(&part, part.Status == results.Failed && flaky.IsEnvironment(&part))
+		if ruling.Verdict == flaky.Stable || ruling.Verdict != "" && !slices.Contains(blamed, part.ID) && part.Status == results.Failed {
+			test = history.Test{ID: part.ID, Status: results.Passed, Duration: part.Duration}
+		}
+		if slices.Contains(blamed, part.ID) {
+			found.Trails[part.ID.Key()], found.Rulings[part.ID.Key()] = trail, ruling
+			test.SetTrigger(t.trigger())
+		}
+		if t.flips && t.proof == nil && slices.Contains(blamed, part.ID) { // no trigger will say so
+			tests = append(tests, history.Test{ID: part.ID, Status: results.Passed})
+			test = history.NewTest(&results.Attempt{ID: part.ID, Status: results.Failed, Failures: []results.Failure{failureOf(evidence.failure)}}, false)
+		}
+		tests = append(tests, test)
+	}
+	return tests
 }
 
 func listed(names []string) string {

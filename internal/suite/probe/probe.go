@@ -91,12 +91,19 @@ func (p *prober) close() { _ = os.RemoveAll(p.scratch) } // it is in the system'
 
 // search goes wide before it goes deep. The groups come with the likeliest first.
 func (p *prober) search(ctx context.Context, groups []group) {
+	var building sync.WaitGroup
+	ctx, cancel := context.WithCancel(ctx)
+	defer building.Wait()
+	defer cancel()
 	for i := 0; i < len(groups) && ctx.Err() == nil; i++ {
 		g := groups[i]
 		if !g.surveyed {
 			each(ctx, g, g.batches, func(b *batch) { p.survey(ctx, b) })
 			if slow := p.setSlowAside(g); len(slow.batches) > 0 {
 				groups = append(groups, slow)
+			}
+			if at := slices.IndexFunc(g.batches, (*batch).mayRace); i == 0 && at >= 0 && len(p.Conditions) == 0 {
+				building.Go(func() { p.buildForRaces(ctx, g.batches[at]) })
 			}
 		}
 		p.followLeads(ctx, g, mostLeads)
@@ -125,6 +132,15 @@ func (p *prober) search(ctx context.Context, groups []group) {
 		}
 	}
 	p.finished = ctx.Err() == nil
+}
+
+// buildForRaces starts early on the build that takes longest, since the first screens mostly wait.
+func (p *prober) buildForRaces(ctx context.Context, b *batch) {
+	if builder, builds := b.Job.Adapter.(runner.Builder); builds {
+		t := p.base
+		t.Files, t.Race = b.files, true
+		_ = builder.Build(ctx, b.Job, t) // the screen that needs it will meet the error
+	}
 }
 
 // pass screens a group, and follows what fails.

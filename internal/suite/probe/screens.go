@@ -87,12 +87,15 @@ func (s *screens) addDelays() {
 	}
 }
 
-// addRace spares the packages without goroutines a build that is dear.
+// mayRace spares the packages without goroutines a build that is dear.
+func (b *batch) mayRace() bool {
+	return b.lacks(c.Race) == "" && slices.ContainsFunc(b.tests, func(t *subject) bool {
+		return t.isOpen() && (b.blind != "" || t.reaches(c.Go, c.Timer, c.Lock, c.Channel))
+	})
+}
+
 func (s *screens) addRace() *screen {
-	concurrent := func(t *subject) bool {
-		return t.isOpen() && (s.batch.blind != "" || t.reaches(c.Go, c.Timer, c.Lock, c.Channel))
-	}
-	if !slices.ContainsFunc(s.batch.tests, concurrent) {
+	if !s.batch.mayRace() {
 		return &screen{}
 	}
 	return s.add(way(c.Race))

@@ -31,7 +31,7 @@ try {
  * @type {(file: string, name: string, round: number) => object}
  */
 const execution = (file, name, round) => ({
-  file, name, round, traced: new Set(), delays: new Map(), added: 0, addedUntil: 0, edged: new Set(), draws: 0, generator: undefined, readings: 0,
+  file, name, round, begun: elapsed(), traced: new Set(), delays: new Map(), added: 0, addedUntil: 0, edged: new Set(), draws: 0, generator: undefined, readings: 0,
 })
 
 const probe = {

@@ -6,8 +6,9 @@ const Module = require('node:module')
 const vm = require('node:vm')
 const core = require('./core.cjs')
 
-const patches = [require('./clock.cjs'), require('./random.cjs')]
-require('./timing.cjs')
+const onlyWatches = core.conditions.has('watchdog')
+const patches = onlyWatches ? [] : [require('./clock.cjs'), require('./random.cjs')]
+require(onlyWatches ? './watchdog.cjs' : './timing.cjs')
 
 /** Each context has a Date and a Math of its own. @type {(global: typeof globalThis) => void} */
 const enter = (global) => patches.forEach((patch) => patch(global))

@@ -2,12 +2,17 @@ package hunt
 
 import (
 	"context"
+	"crypto/rand"
+	"fmt"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/condition"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
@@ -119,7 +124,7 @@ func (h *hunter) execute(ctx context.Context, l *lane, seeds []int64, beside boo
 		t.Repeat = min(len(seeds), mostRepeats)
 	}
 	l.mutex.Unlock()
-	outcome := trial.Run(ctx, l.Job, t)
+	outcome := h.watch(ctx, l.Job, t)
 	if wider := l.Widened(outcome.Report.Attempts); first && wider != nil {
 		l.Target, t.Tests = wider, wider.Trial.Tests
 		outcome = trial.Run(ctx, l.Job, t)
@@ -146,6 +151,30 @@ func (h *hunter) execute(ctx context.Context, l *lane, seeds []int64, beside boo
 		executions[i] = execution{l.Target, t, report}
 	}
 	return executions
+}
+
+// patientLimit is the default, under which no run is watched, since the watchdog is code in the tests' process.
+const patientLimit = 30 * time.Minute
+
+// watch names the tests that hang, for a runner that would only be ended.
+func (h *hunter) watch(ctx context.Context, job *runner.Job, t runner.Trial) *trial.Outcome {
+	if t.Limit == 0 || t.Limit >= patientLimit || job.Lacks(condition.Watchdog) != "" {
+		return trial.Run(ctx, job, t)
+	}
+	traceFile := filepath.Join(h.builds.Folder, rand.Text())
+	t.Conditions = []condition.Condition{condition.Of(condition.Watchdog, t.Limit), condition.Of(condition.Observe, traceFile)}
+	outcome := trial.Run(ctx, job, t)
+	for _, event := range condition.ReadTrace(traceFile) {
+		id := testid.ID{File: job.FromRunner(event.File), Name: event.Test}
+		if event.How == condition.Hung && outcome.TimedOut && !slices.ContainsFunc(outcome.Report.Attempts, func(a results.Attempt) bool { return a.ID == id }) {
+			at := flaky.PlaceOf(event.Detail)
+			outcome.Report.Attempts = append(outcome.Report.Attempts, results.Attempt{
+				ID: id, Titles: strings.Split(id.Name, " > "), Status: results.Failed, Unfinished: true,
+				Failures: []results.Failure{{Message: fmt.Sprint("it had not ended after ", t.Limit), TimedOut: true, Stack: []results.Frame{{File: at.File, Line: at.Start.Line}}}},
+			})
+		}
+	}
+	return outcome
 }
 
 // untangle returns a report for each repetition up to the first that failed. If another process fails
