@@ -166,9 +166,10 @@ func (h *hunter) watch(ctx context.Context, job *runner.Job, t runner.Trial) *tr
 	outcome := trial.Run(ctx, job, t)
 	for _, event := range condition.ReadTrace(traceFile) {
 		id := testid.ID{File: job.FromRunner(event.File), Name: event.Test}
-		if event.How == condition.Hung && outcome.TimedOut && !slices.ContainsFunc(outcome.Report.Attempts, func(a results.Attempt) bool { return a.ID == id }) {
+		if event.How == condition.Hung && outcome.TimedOut {
 			at := flaky.PlaceOf(event.Detail)
-			outcome.Report.Attempts = append(outcome.Report.Attempts, results.Attempt{
+			others := slices.DeleteFunc(outcome.Report.Attempts, func(a results.Attempt) bool { return a.ID == id })
+			outcome.Report.Attempts = append(others, results.Attempt{
 				ID: id, Titles: strings.Split(id.Name, " > "), Status: results.Failed, Unfinished: true,
 				Failures: []results.Failure{{Message: fmt.Sprint("it had not ended after ", t.Limit), TimedOut: true, Stack: []results.Frame{{File: at.File, Line: at.Start.Line}}}},
 			})
