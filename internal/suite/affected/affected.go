@@ -80,6 +80,8 @@ func (g *graph) untraceable(file string) string {
 		return "is a config, a lock file or data, which imports do not lead to"
 	case language == script && isSettings(file) && !g.tests[file]:
 		return "is a config"
+	case strings.HasSuffix(file, ".d.ts"):
+		return "declares types, which need no import"
 	case language == golang && !g.tree.Exists(file):
 		return ""
 	case !g.tree.Exists(file):
@@ -141,9 +143,7 @@ func (g *graph) reason(job *runner.Job, file string, next map[string]string, set
 		return g.way("its runner", setup, next)
 	case job.Tier == runner.E2E || job.Traits().Browser:
 		return "it drives the application, which its imports do not show"
-	case languageOf(file) == none:
-		return "the imports of its language are not traced"
-	case languageOf(file) != golang && !g.reachesProduct(file):
+	case (languageOf(file) != golang || job.Tier != runner.Unit) && !g.reachesProduct(file):
 		return "it imports only other test code, so what it tests is not known"
 	}
 	return ""

@@ -88,6 +88,9 @@ export const open = () => import('@/lights')
 -- src/lights.web.ts --
 -- src/mocked.ts --
 -- src/spare.ts --
+-- src/page.mdx --
+-- src/db.config.ts --
+export const entities = __dirname + '/*.ts'
 -- src/fare.test.ts --
 import { fare } from './fare'
 vi.mock('@/mocked')
@@ -113,7 +116,7 @@ func TestScriptsAreTraced(t *testing.T) {
 		"src/deck.test.ts": "deck", "src/new.test.ts": "new", "src/__snapshots__/fare.test.ts.snap": "fare", "guide/fares.md": "fare",
 		"src/spare.ts": "", "README.md": "", "test-results/a.png": "",
 		"src/flags.ts": "all", "tools/boot.ts": "all", "package-lock.json": "all", "babel.config.js": "all", "src/__mocks__/left.js": "all",
-		"-src/lights.ts": "all", "src/data.csv": "all", "test/fixtures/a.js": "all",
+		"-src/lights.ts": "all", "src/data.csv": "all", "src/globals.d.ts": "all", "test/fixtures/a.js": "all",
 	})
 }
 
@@ -123,6 +126,7 @@ func TestWhatCannotBeTracedRuns(t *testing.T) {
 	for text, says := range map[string]string{
 		"import('./' + name)": "computed name", "import(`./${name}.js`)": "computed name", "import.meta.glob('./*.ts')": "finds files", "import a from '~/a'": "from nowhere",
 		"import '../dist/a.js'": "from nowhere", "require('child_process')": "may start", "import 'left'": "only other test code",
+		"import './page.mdx'": "not traced", "import './db.config'": "finds files", "vi.importActual('nowhere')": "from nowhere",
 	} {
 		testenv.WriteFile(t, root, "src/odd.test.ts", text)
 		testenv.Git(t, root, "add", "-A")

@@ -95,10 +95,14 @@ func (g *graph) group(name string, files func() []string) string {
 func (g *graph) doubt(file, why string) { g.doubts[file] = cmp.Or(g.doubts[file], why) }
 
 func (g *graph) explore(file string) {
-	if g.explored[file] || languageOf(file) == none || g.changed[file] { // what uses a changed file runs anyway
+	if g.explored[file] || isData(file) || g.changed[file] { // what uses a changed file runs anyway
 		return
 	}
 	g.explored[file] = true
+	if languageOf(file) == none {
+		g.doubt(file, "is in a language whose imports are not traced")
+		return
+	}
 	read, err := g.tree.Read(file)
 	if _, isListed := slices.BinarySearch(g.tree.Under("."), file); err != nil || !isListed {
 		g.doubt(file, "is generated or cannot be read")

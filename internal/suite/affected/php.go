@@ -15,7 +15,7 @@ var (
 	identifier    = lazy.Regexp(`[A-Za-z_]\w*`)
 	includes      = lazy.Regexp(`(?m)(?:^|[=;{(]|return|<\?php)\s*@?(?:include|require)(?:_once)?\b([^;\n]*);`)
 	includedFile  = lazy.Regexp(`^[^$]*?([\w.-]+\.php)['"][\s)]*$`)
-	buildsNames   = lazy.Regexp(`\bnew\s+[$(]|\$\w+::[^c]|__NAMESPACE__|\\\\['"]\s*\.|\\\\\{?\$|\b(?:ReflectionClass|unserialize|glob|scandir|exec|shell_exec|passthru|proc_open)\s*\(|DirectoryIterator`)
+	buildsNames   = lazy.Regexp(`\bnew\s+[$(]|\$\w+::[^c]|__NAMESPACE__|\\\\['"]\s*\.|\\\\\{?\$|\b(?:ReflectionClass|unserialize|glob|scandir|exec|shell_exec|passthru|proc_open)\s*\(|DirectoryIterator|\.(?:neon|ya?ml|xml)['"]`)
 	bootsApp      = lazy.Regexp(`\b(?:Illuminate|Orchestra|Codeception|Cake|CodeIgniter|Drupal|Laminas|Magento|Nette|Slim|Spiral|DI|[Yy]ii\w*|Symfony\\(?:Bundle|Component\\(?:Process|Finder|HttpKernel|DependencyInjection)))\\|\bWP_UnitTestCase|(?:localhost|127\.0\.0\.1):\d`)
 )
 

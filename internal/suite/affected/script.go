@@ -25,12 +25,14 @@ type scripts struct {
 var (
 	commentLine = lazy.Regexp(`(?m)^\s*(?://.*|(?:/\*|\* )(?:[^*\n]|\*+[^*/\n])*)$`)
 	imported    = lazy.Regexp("(?:^|[^\\w.$'\"`])(?:from\\s*|import\\s*|(?:import|require)\\s*\\(\\s*)[\"'`]([^\"'`\\s]+)[\"'`]")
+	unmocked    = lazy.Regexp("(?:require|import)(?:Actual|Mock)(?:<[^\\n]*?>)?\\(\\s*[\"'`]([^\"'`\\s]+)[\"'`]")
 	passed      = lazy.Regexp("[(=]\\s*[\"'`]([\\w@#~$.][^\"'`\\s]*)[\"'`]") // to vi.mock, require.resolve and their like
 	relative    = lazy.Regexp("[\"'`](\\.\\.?(?:/[^\"'`\\n]*)?)[\"'`]")
 	loads       = lazy.Regexp(`\b(?:import|require|require\.resolve|(?:require|import)(?:Actual|Mock))\s*(?:<[^\n]*?>)?\(`)
 	loadsByName = lazy.Regexp("^\\s*(?:'[^'\\n]*'|\"[^\"\\n]*\"|`[^`$\\n]*`)\\s*[,)]")
 	findsFiles  = lazy.Regexp(`\b(?:__dirname|__filename|import\.meta\.(?:url|dirname|filename|glob\w*|resolve)|require\.context|process\.cwd|(?:readdir|opendir|glob|globby)(?:Sync)?\s*\()`)
 	startsOther = lazy.Regexp(`\b(?:child_process|worker_threads|execa|tinyexec|cross-spawn|shelljs|new Worker|(?:localhost|127\.0\.0\.1):\d)`)
+	topHook     = lazy.Regexp(`(?m)^(?:before|after|setup|teardown|suiteSetup)\w*\(|^global(?:This)?\.`)
 	autoImports = lazy.Regexp(`(?i)auto-?import|unplugin-vue-components|nuxt|vitest-pool-workers`)
 )
 
@@ -41,6 +43,11 @@ const builtins = " assert async_hooks buffer child_process cluster console const
 func isSettings(file string) bool {
 	name := path.Base(file)
 	return workspace.ConfiguredTool(file) != "" && !strings.HasPrefix(name, "config.") || name[0] == '.' || strings.Contains(name, ".conf.")
+}
+
+// isData reports whether a file surely loads no code.
+func isData(file string) bool {
+	return slices.Contains([]string{".css", ".scss", ".less", ".svg", ".png", ".jpg", ".json", ".txt", ".md", ".yml", ".yaml", ".snap"}, path.Ext(file))
 }
 
 func snapshotOwner(file string) string {
@@ -88,12 +95,15 @@ func (g *graph) scriptSetup(job *runner.Job) (files []string) {
 			files = append(files, g.namedIn(g.tree.Text(config), path.Dir(config))...)
 		}
 	}
+	if job.Traits().Isolation == runner.PerRun { // a hook at the top of one file then holds for all
+		files = append(files, runner.Those(job.AllFiles(), func(file string) bool { return topHook().MatchString(g.tree.Text(file)) })...)
+	}
 	return append(files, runner.Those(g.tree.Under(job.Dir), func(file string) bool { return inFolder(file, "__mocks__") })...)
 }
 
 func (g *graph) scriptUses(file, text string) (used []string) {
 	text, folder := commentLine().ReplaceAllString(text, ""), path.Dir(file)
-	if g.readSuites().configs[file] || isSettings(file) {
+	if g.readSuites().configs[file] || isSettings(file) && g.view.IsFile(path.Join(folder, "package.json")) {
 		used = g.namedIn(text, folder)
 		if autoImports().MatchString(text) {
 			g.doubt(file, "adds imports that the source does not show")
@@ -108,7 +118,7 @@ func (g *graph) scriptUses(file, text string) (used []string) {
 			g.doubt(file, "imports a computed name")
 		}
 	}
-	for _, match := range imported().FindAllStringSubmatch(text, -1) {
+	for _, match := range slices.Concat(imported().FindAllStringSubmatch(text, -1), unmocked().FindAllStringSubmatch(text, -1)) {
 		found := g.resolve(folder, match[1])
 		if used = append(used, found...); found == nil && !g.isElsewhere(folder, match[1]) {
 			g.doubt(file, fmt.Sprintf("imports %q from nowhere that is known", match[1]))
@@ -187,7 +197,7 @@ func (g *graph) isElsewhere(folder, specifier string) bool {
 	if strings.HasPrefix(specifier, "node:") || strings.Contains(builtins, " "+name+" ") {
 		return true
 	}
-	if slices.Contains([]string{".css", ".scss", ".less", ".svg", ".png", ".jpg", ".json"}, path.Ext(specifier)) {
+	if isData(specifier) {
 		return true // a change to one of these runs every test
 	}
 	versions, isDeclared := g.view.Dependency(folder, name)
