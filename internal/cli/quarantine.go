@@ -153,7 +153,7 @@ func (f *quarantineFlags) find(command *cobra.Command, place located) (*quaranti
 	if err != nil {
 		return nil, err
 	}
-	entry, err := known.Pick(f.name, under)
+	entry, err := known.WithCases(f.name).Pick(f.name, under)
 	switch _, isUnknown := errors.AsType[*quarantine.NotFound](err); {
 	case isUnknown && !isFolder(filepath.Join(place.root, under)):
 		fmt.Fprintln(command.ErrOrStderr(), escape.Terminal(fmt.Sprintf("testvet: warning: in the source and the history, %v", err)))

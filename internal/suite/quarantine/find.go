@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -37,6 +38,17 @@ func Declared(ctx context.Context, root string, settings *config.Config, under s
 		}
 	}
 	return all.sorted(), err
+}
+
+// WithCases adds a name as a subtest or data set of each function that it starts with, since the source does not spell those out.
+func (l List) WithCases(name string) List {
+	all := slices.Clone(l)
+	for _, entry := range l {
+		if entry.Covers(entry.File, name) {
+			all = append(all, &Entry{File: entry.File, Name: name})
+		}
+	}
+	return all.sorted()
 }
 
 // NotFound is the error of Pick for a name that fits no test.

@@ -3,6 +3,7 @@ package quarantine
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,7 @@ import (
 // DefaultDays is how long an entry holds.
 const DefaultDays = 30
 
-// Entry is one test, in all its variants. A Go function stands for its subtests too.
+// Entry is one test, in all its variants. A function stands for its subtests or data sets too.
 type Entry struct {
 	File   string   `json:"file"`
 	Name   string   `json:"test"`
@@ -36,7 +37,8 @@ func (e *Entry) Is(file, name string) bool {
 
 // Covers reports whether the entry is for this test, or for one that it is part of.
 func (e *Entry) Covers(file, name string) bool {
-	return e.Is(file, name) || e.File == file && strings.HasSuffix(file, ".go") && strings.HasPrefix(name, e.Name+"/")
+	joint := map[string]string{".go": "/", ".php": " with data set ", ".py": "["}[path.Ext(file)]
+	return e.Is(file, name) || e.File == file && joint != "" && strings.HasPrefix(name, e.Name+joint)
 }
 
 // List is sorted by file and name, and has a test once.

@@ -55,6 +55,19 @@ func TestAnEntryHoldsThroughItsLastDayInUTC(t *testing.T) {
 	}
 }
 
+func TestAFunctionCoversItsCasesAndNoLongerName(t *testing.T) {
+	list := List{{File: "ATest.php", Name: "testPay"}, {File: "a.test.js", Name: "pay"}, {File: "a_test.go", Name: "TestPay"}}.sorted()
+	for test, want := range map[string]bool{
+		"a_test.go TestPay/cash": true, "a_test.go TestPayout": false, "ATest.php testPay with data set #1": true, "ATest.php testPay/x": false, "a.test.js pay/x": false,
+	} {
+		file, name, _ := strings.Cut(test, " ")
+		picked, err := list.WithCases(name).Pick(name, ".")
+		if (list.For(file, name) != nil) != want || (err == nil) != want || want && picked.File != file {
+			t.Errorf("%s: got %v and %v", test, picked, err)
+		}
+	}
+}
+
 func TestOnlyFlakyTestsAreSuggested(t *testing.T) {
 	calm := strings.Repeat(".", releaseAfter)
 	for results, want := range map[string]string{"..R.": "add", "F.F.": "add", ".FF": "", "R.F": "", "R.FFF": "", "F" + calm: "release", "F" + calm[1:]: "add"} {
