@@ -249,14 +249,14 @@ func (b *builder) branch(arms []*model.Block) {
 			ends = append(ends, b.tail)
 		}
 	}
-	if !TakesAnArm(arms) {
+	if !takesAnArm(arms) {
 		ends = append(ends, fork)
 	}
 	b.join(arms, ends)
 }
 
-// TakesAnArm reports whether a statement always runs one of its arms.
-func TakesAnArm(arms []*model.Block) bool {
+// takesAnArm reports whether a statement always runs one of its arms.
+func takesAnArm(arms []*model.Block) bool {
 	return slices.ContainsFunc(arms, func(arm *model.Block) bool { return arm.Else && len(arms) > 1 || arm.Comm != nil })
 }
 

@@ -95,9 +95,6 @@ func (m *Marks) Before(v *model.Value) *model.Value {
 	return m.stepAt(m.previous[m.nodeOf(v)])
 }
 
-// AvoidedAfter reports whether the function can pass without meeting a mark after a value.
-func (m *Marks) AvoidedAfter(v *model.Value) bool { return m.unmarkedFrom[m.nodeOf(v)] }
-
 // AvoidedFrom reports whether the function can pass without meeting a mark, once it has come to the choice of an arm.
 func (m *Marks) AvoidedFrom(arm *model.Block) bool { return m.unmarkedFrom[m.regions[arm].fork] }
 

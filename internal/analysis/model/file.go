@@ -6,7 +6,10 @@
 package model
 
 import (
+	"cmp"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/syntax"
 	"github.com/testvet/testvet/internal/base/source"
@@ -107,4 +110,25 @@ type Resolver interface {
 	Field(object *Value, name string) *Value
 	// Varies reports whether a value is computed from the clock or from a random draw.
 	Varies(*Value) bool
+}
+
+// CommentsAbout returns the comments that stand right above a span, and those in it or after it on its last line.
+func (f *File) CommentsAbout(span source.Span) (above, inside []string) {
+	first, _ := slices.BinarySearchFunc(f.Comments, span.Lo, func(comment source.Span, lo uint32) int { return cmp.Compare(comment.Lo, lo) })
+	end := f.Source.Line(f.Source.LineOf(span.Hi)).Hi
+	for _, comment := range f.Comments[first:] {
+		if comment.Lo >= max(end, span.Hi) {
+			break
+		}
+		inside = append(inside, f.Source.Slice(comment))
+	}
+	line := f.Source.LineOf(span.Lo)
+	for _, comment := range slices.Backward(f.Comments[:first]) {
+		start := f.Source.LineOf(comment.Lo)
+		if f.Source.LineOf(comment.Hi-1) != line-1 || strings.TrimSpace(f.Source.Text[f.Source.Line(start).Lo:comment.Lo]) != "" {
+			break
+		}
+		above, line = append(above, f.Source.Slice(comment)), start
+	}
+	return above, inside
 }

@@ -33,7 +33,7 @@ func (s *survey) demandOf(check *model.Assertion) (demand model.Demand, ok bool)
 	if len(demands) == 0 || demands[0].Left == nil {
 		return demand, false
 	}
-	if demand = demands[0]; demand.Relation == model.Equal && demand.Right != nil && s.isConstant(demand.Left) {
+	if demand = demands[0]; demand.Relation == model.Equal && demand.Right != nil && s.isConstant(demand.Left) && !s.isConstant(demand.Right) {
 		demand.Left, demand.Right = demand.Right, demand.Left
 	}
 	return demand, true
@@ -41,7 +41,7 @@ func (s *survey) demandOf(check *model.Assertion) (demand model.Demand, ok bool)
 
 func (s *survey) isConstant(v *model.Value) bool {
 	_, isNumber := s.file.Number(v)
-	return v.IsLiteral() || isNumber && !v.Is(model.Ref)
+	return v.IsLiteral() || isNumber && (!v.Is(model.Ref) || len(v.Var.Reads) <= 2)
 }
 
 // held returns the call whose result a variable holds, or else the value itself.
@@ -63,7 +63,7 @@ func (s *survey) expectsNothingNew(w *Wait, next sequel) bool {
 			return false
 		case !readable:
 			quiet = true
-		case s.file.Lang == model.Go && isNull(demand): // that there was no error says nothing of the wait
+		case s.onlyForbidsError(check):
 		case !s.isQuiet(w, next, demand):
 			return false
 		case !quiet && !w.ActsFirst && (demand.Relation == model.Called || demand.Relation == model.Less):
@@ -128,12 +128,18 @@ func (s *survey) isQuiet(w *Wait, next sequel, demand model.Demand) bool {
 	switch demand.Relation {
 	case model.Less:
 		return isNumber
-	case model.OtherRelation, model.Contains, model.Called:
+	case model.OtherRelation, model.Contains, model.Called, model.Truthy:
 		return demand.Negated || isNumber && bound == 0
 	case model.Length:
 		return !demand.Negated && (demand.Right == nil || isNumber && bound == 0)
 	}
 	return isNull(demand) || equal && (isNumber && bound == 0 || demand.Right.Is(model.List) && len(demand.Right.Args) == 0)
+}
+
+// onlyForbidsError recognises Go's check that a call gave no error, which belongs to that call.
+func (s *survey) onlyForbidsError(check *model.Assertion) bool {
+	demand, ok := s.demandOf(check)
+	return ok && s.file.Lang == model.Go && isNull(demand)
 }
 
 func isNull(demand model.Demand) bool {

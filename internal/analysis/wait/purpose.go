@@ -47,29 +47,28 @@ func paces(sleep *model.Event, next sequel) bool {
 	return loop != nil && (next.checkAt == nil || !next.checkAt.In.Within(loop))
 }
 
-// timesLoad reports whether a test starts loops in the background, waits, and then stops them or checks a limit.
+// timesLoad reports whether a test starts work in the background, waits, and then stops or releases it, or checks a limit on its rounds.
 func (s *survey) timesLoad(w *Wait, next sequel) bool {
-	loads, at := s.loads.of(w.Sleep.In.Owner(), s.loadsOf), w.Sleep.At
+	loads, at := s.loads.of(w.Sleep.In.Owner(), backgroundTasks), w.Sleep.At
 	started := sort.Search(len(loads), func(i int) bool { return loads[i].Order > at.Order })
 	if started == 0 || next.previous != nil && next.previous.Order > loads[started-1].Value.Order {
 		return false // what the test did since then is what it waits for
 	}
-	return next.kind == acts && s.stops(next.first) || s.expectsNothingNew(w, next)
+	return next.kind == acts && s.stops(next.first) || s.loops(loads[started-1]) && s.expectsNothingNew(w, next)
 }
 
-// loadsOf returns the background tasks of a function that go on until they are stopped.
-func (s *survey) loadsOf(owner *model.Block) (loads []*model.Block) {
-	loops := func(function *model.Block) bool {
+func backgroundTasks(owner *model.Block) []*model.Block {
+	return slices.DeleteFunc(slices.Clone(owner.Inner), func(task *model.Block) bool { return task.Role != model.Background })
+}
+
+// loops reports whether a task goes on until it is stopped.
+func (s *survey) loops(task *model.Block) bool {
+	holdsLoop := func(function *model.Block) bool {
 		return function != nil && slices.ContainsFunc(function.Inner, func(inner *model.Block) bool {
 			return inner.Shape == model.Loop && (inner.Polls() || inner.Over.Is(model.Ref))
 		})
 	}
-	for _, task := range owner.Inner {
-		if task.Role == model.Background && (loops(task) || len(task.Calls) > 0 && loops(s.file.Body(task.Calls[len(task.Calls)-1]))) {
-			loads = append(loads, task)
-		}
-	}
-	return loads
+	return holdsLoop(task) || len(task.Calls) > 0 && holdsLoop(s.file.Body(task.Calls[len(task.Calls)-1]))
 }
 
 // stops recognises a signal to others: a close, the call of a cancel function, or the raising of a flag.
@@ -101,8 +100,13 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	case s.file.Dialect.SingleThreaded:
 		return true // nothing runs meanwhile
 	}
-	return isTick(sleep) && next.before <= reads && slices.ContainsFunc(next.calls, func(call *model.Value) bool {
-		return call.CalleeName() != "" && call.CalleeName() == next.previous.CalleeName()
+	told, previous := s.storyOf(sleep.In), next.previous
+	if checks := s.assertions[previous]; len(checks) > 0 && s.onlyForbidsError(checks[0]) {
+		previous = told.Before(previous)
+	}
+	return slices.ContainsFunc(next.calls, func(call *model.Value) bool {
+		again := isTick(sleep) && told.kinds[previous] <= reads && call.CalleeName() != "" && call.CalleeName() == previous.CalleeName()
+		return again || slices.ContainsFunc(call.Args, func(arg *model.Value) bool { return s.file.API(arg).Has(model.Clock) })
 	})
 }
 

@@ -41,7 +41,7 @@ func checkNoAssertion(pass *rule.Pass) {
 		if hasSubtests || test.Bodiless || slices.ContainsFunc(checks[test], isReachable) || isCheckedOtherwise(test) || rule.Shared(pass, suitesThatCheck).hold(test) {
 			continue
 		}
-		inside, above := commentsOf(test)
+		above, inside := pass.File.CommentsAbout(test.Extent())
 		if slices.ContainsFunc(inside, func(comment string) bool { return strings.Contains(comment, "@ts-expect-error") }) {
 			continue // a directive, with which the compiler checks it
 		}
@@ -53,7 +53,7 @@ func checkNoAssertion(pass *rule.Pass) {
 			found.Help = "let the test reach its checks, or skip it"
 			continue
 		}
-		rule.Weigh(found, true, whatStepsSay(test, inside))
+		rule.Weigh(found, true, whatStepsSay(test, slices.Concat(above, inside)))
 		rule.Weigh(found, true, whatNameSays(test))
 		rule.Weigh(found, isAboutTypes(test), rule.Doubt("it is named after types, which the compiler checks"))
 		rule.Weigh(found, saysNoCrash().MatchString(words(strings.Join(slices.Concat(inside, above), "\n"))), rule.Doubt("a comment suggests that it only must not crash"))

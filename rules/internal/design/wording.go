@@ -1,8 +1,6 @@
 package design
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -10,7 +8,6 @@ import (
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
-	"github.com/testvet/testvet/internal/base/source"
 )
 
 // What names and comments say is weak evidence, and English only. So it counts as whole words, and never silences.
@@ -60,21 +57,8 @@ func words(name string) string {
 	return spelled.String()
 }
 
-// commentsOf returns the text of the comments inside a test, after those that stand right above it.
-func commentsOf(test *model.Block) (inside, above []string) {
-	file, extent := test.File, test.Extent()
-	first, _ := slices.BinarySearchFunc(file.Comments, extent.Lo, func(comment source.Span, lo uint32) int { return cmp.Compare(comment.Lo, lo) })
-	for _, comment := range file.Comments[first:] {
-		if comment.Lo >= extent.Hi {
-			break
-		}
-		inside = append(inside, file.Source.Slice(comment))
-	}
-	for _, comment := range slices.Backward(file.Comments[:first]) {
-		if strings.TrimSpace(file.Source.Text[comment.Hi:extent.Lo]) != "" {
-			break
-		}
-		above, extent.Lo = append(above, file.Source.Slice(comment)), comment.Lo
-	}
-	return inside, above
+// isExplained reports whether a comment stands right above a value, so that its author has thought about it.
+func isExplained(v *model.Value) bool {
+	above, _ := v.File().CommentsAbout(v.Span)
+	return len(above) > 0
 }

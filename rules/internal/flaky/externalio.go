@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -74,7 +75,15 @@ func reportHost(pass *rule.Pass, access *model.Event) *finding.Finding {
 	found := pass.Reportf(access.At.Focus(), "`%s` reaches the real host %s, so the test fails when that or the network is down", access.At.Label(), host)
 	found.Help = "use " + advice(pass, access, model.Network)
 	rule.Weigh(found, host == "example.com" || strings.HasSuffix(host, ".example.com"), rule.Doubt("the host is mostly a placeholder, for a request that something unseen intercepts"))
+	rule.Weigh(found, isAnnounced(access, host), rule.Doubt("the test first names the host to other code, which may intercept it"))
 	return found
+}
+
+func isAnnounced(access *model.Event, host string) bool {
+	return slices.ContainsFunc(access.In.Owner().Calls, func(call *model.Value) bool {
+		return call.Arg(0).Is(model.String) && strings.Contains(call.Arg(0).Name, host) && call.File().API(call).Effects == 0 &&
+			call.Parent.Is(model.Member) && flow.Precedes(call, access.At)
+	})
 }
 
 // remoteHost returns the host of a URL or of host:port, unless it is unknown or on the local network.

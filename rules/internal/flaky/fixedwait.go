@@ -3,12 +3,14 @@ package flaky
 import (
 	"cmp"
 	_ "embed"
+	"slices"
 	"time"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/analysis/wait"
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 //go:embed fixedwait.md
@@ -37,10 +39,18 @@ func checkFixedWait(pass *rule.Pass) {
 		rule.Weigh(found, isBrief(sleep) && !mirrors, rule.Minor("it does little more than yield"))
 		rule.Weigh(found, sleep.AmongSteps && reported[sleep.Site] || sleep.Site != sleep.At && sleep.Site.In.Func().Role == model.Test, rule.Repeat)
 		rule.Weigh(found, sleep.MayBeHarmless, rule.Doubt("such a wait often only orders the steps of an event loop"))
+		rule.Weigh(found, !mirrors && isSaidToPassTime(sleep), rule.Doubt("a comment suggests that time itself is to pass, or that nothing is to happen"))
 		rule.Weigh(found, isSubjectOfFile(sleep), rule.Doubt("the file is named after the function that waits"))
 		rule.Weigh(found, pass.File.Dialect.TestsRunner, rule.RunnersInput)
 		reported[sleep.Site] = true
 	}
+}
+
+var namesOtherPurpose = lazy.Regexp(`(?i)\b(expir(es?|ed|y|ation)|ttl|time ?stamps?|simulates?|(should|must) (still|not)|ensure (no|nothing)|nothing happens)\b`)
+
+func isSaidToPassTime(sleep *model.Event) bool {
+	above, beside := sleep.In.File.CommentsAbout(sleep.At.Focus())
+	return slices.ContainsFunc(slices.Concat(above, beside), namesOtherPurpose().MatchString)
 }
 
 // isBrief reports whether a sleep does little more than yield. A timer's shortest delay is a millisecond.

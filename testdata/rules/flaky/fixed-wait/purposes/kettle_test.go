@@ -51,3 +51,35 @@ func TestThroughAHarness(t *testing.T) {
 		t.Error("cold")
 	}
 }
+
+func TestLetsAPourBlock(t *testing.T) {
+	lid, poured := make(chan bool), make(chan int)
+	go func() { poured <- PourWhenOpen(lid) }()
+	time.Sleep(time.Second) // want "note: .*to time or pace other work"
+	close(lid)
+	if <-poured != 1 {
+		t.Error("nothing was poured")
+	}
+}
+
+func TestSetsTwoFillingsApart(t *testing.T) {
+	if err := Fill("a"); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(time.Second) // want "note: .*to let time pass"
+	if err := Fill("b"); err != nil {
+		t.Fatal(err)
+	}
+	if Fillings() != 2 {
+		t.Error("one replaced the other")
+	}
+}
+
+func TestSaysWhyItWaits(t *testing.T) {
+	Boil()
+	// Let the warmth expire.
+	time.Sleep(3 * time.Second) // want "note: .*slow machine"
+	if Degrees() != 20 {
+		t.Error("still warm")
+	}
+}
