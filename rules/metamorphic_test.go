@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/rules"
 )
@@ -42,31 +43,38 @@ func TestRewordingLosesNoFinding(t *testing.T) {
 					name == "extract" && !slices.Contains(seeThroughHelpers, r.ID) {
 					continue
 				}
-				root := filepath.Join("..", "testdata", "rules", r.ID)
-				for _, path := range filesUnder(t, root) {
-					src := read(t, root, path)
-					file, before := check(t, r, root, src)
-					if len(before) == 0 {
-						continue
-					}
-					for seed := range uint64(3) {
-						random := rand.New(rand.NewPCG(seed, 0))
-						text := applySome(src.Text, reword(file, random), random, seed == 0)
-						if text == src.Text {
-							continue
-						}
-						changed++
-						if _, after := check(t, r, root, &source.File{Path: path, Text: text}); len(after) < len(before) {
-							t.Errorf("%s/%s, seed %d: %d findings became %d in\n%s", r.ID, path, seed, len(before), len(after), text)
-						}
-					}
-				}
+				changed += rewordFixtures(t, r, reword)
 			}
 			if changed < 10 {
 				t.Errorf("it changed only %d files", changed)
 			}
 		})
 	}
+}
+
+// rewordFixtures returns how many changed files it has checked.
+func rewordFixtures(t *testing.T, r *rule.Rule, reword rewording) (changed int) {
+	t.Helper()
+	root := filepath.Join("..", "testdata", "rules", r.ID)
+	for _, path := range filesUnder(t, root) {
+		src := read(t, root, path)
+		file, before := check(t, r, root, src)
+		if len(before) == 0 {
+			continue
+		}
+		for seed := range uint64(3) {
+			random := rand.New(rand.NewPCG(seed, 0))
+			text := applySome(src.Text, reword(file, random), random, seed == 0)
+			if text == src.Text {
+				continue
+			}
+			changed++
+			if _, after := check(t, r, root, &source.File{Path: path, Text: text}); len(after) < len(before) {
+				t.Errorf("%s/%s, seed %d: %d findings became %d in\n%s", r.ID, path, seed, len(before), len(after), text)
+			}
+		}
+	}
+	return changed
 }
 
 // seeThroughHelpers are the rules that need only a step's effect. The others follow values, which stay inside a function.

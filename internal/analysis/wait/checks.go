@@ -89,24 +89,19 @@ func (s *survey) checksAgain(w *Wait, next sequel) bool {
 	return false
 }
 
+// awaitsLateError recognises a wait that ends a test after an expected error, in case another is yet to come.
+func (s *survey) awaitsLateError(w *Wait, next sequel) bool {
+	return !w.Checked && w.Sleep.Key != model.DriverClock && slices.ContainsFunc(s.assertions[next.previous], func(check *model.Assertion) bool {
+		return check.Relation == model.Throws
+	})
+}
+
 // checkText returns a check as it is written: its whole statement, or its own link in a chain that also waits or acts.
 func checkText(check *model.Value) string {
 	if check.Receiver().Is(model.Call) {
 		return check.File().Source.Text[check.X.NameSpan().Lo:check.Span.Hi]
 	}
 	return statementOf(check).Source()
-}
-
-// followsLastCheck reports whether a test has made all its checks before a wait, and has none in a callback.
-func (s *survey) followsLastCheck(w *Wait) bool {
-	test := w.Sleep.In.Owner()
-	if test.Role != model.Test || w.Sleep.Key == model.DriverClock || delayed(w.Sleep) != nil || w.Sleep.In.InLoop() != nil {
-		return false
-	}
-	checks := s.checks.of(test, func(test *model.Block) *flow.Marks { return flow.MarkEffects(test, model.Checks|model.Retries) })
-	return checks.Before(w.Sleep.At) != nil && checks.After(w.Sleep.At) == nil && !s.listens.of(test, func(test *model.Block) bool {
-		return slices.ContainsFunc(test.Inner, func(inner *model.Block) bool { return inner.Has(model.Checks) })
-	})
 }
 
 func (s *survey) isQuiet(w *Wait, next sequel, demand model.Demand) bool {

@@ -19,12 +19,13 @@ func (s *survey) explain(w *Wait) {
 		w.Purpose = Skipped
 	case sleep.AmongSteps && s.file.Dialect.SingleThreaded && sleep.Key != model.DriverClock:
 		w.Purpose = Elapse
-	case sleep.AmongSteps && !sleep.Simulated: // the steps around the call are not those around the sleep
+	case sleep.AmongSteps && !sleep.Simulated:
+		w.Purpose = s.purposeInHelper(sleep)
 	case sleep.In.Owner().Role == model.Background, s.isInChildProcess(sleep), s.timesLoad(w, next):
 		w.Purpose = Load
 	case sleep.Simulated, s.comparesTimes(w):
 		w.Purpose = Elapse
-	case s.expectsNothingNew(w, next), s.checksAgain(w, next), failsOnReceipt(next, s.file), s.followsLastCheck(w),
+	case s.expectsNothingNew(w, next), s.checksAgain(w, next), failsOnReceipt(next, s.file), s.awaitsLateError(w, next),
 		test != nil && !checksAtOnce && len(w.Checks) == 0 && s.trapped.of(test, s.hasTrap):
 		w.Purpose = Absence
 	case s.letsTimePass(w, next):
@@ -32,6 +33,26 @@ func (s *survey) explain(w *Wait) {
 	case paces(sleep, next):
 		w.Purpose = Load
 	}
+}
+
+// purposeInHelper goes by the steps around the sleep itself, which only a helper of this file shows.
+func (s *survey) purposeInHelper(sleep *model.Event) Purpose {
+	if s.inHelpers == nil {
+		s.inHelpers = map[*model.Value]*model.Event{}
+		for inner := range s.file.With(model.Sleep) {
+			if !inner.AmongSteps && !inner.In.IsStep() {
+				s.inHelpers[inner.At] = inner
+			}
+		}
+	}
+	for _, step := range append(slices.Clone(sleep.Via), sleep.Site) {
+		if inner := s.inHelpers[step]; inner != nil && step != sleep.At {
+			w := &Wait{Sleep: inner}
+			s.explain(w)
+			return w.Purpose
+		}
+	}
+	return Condition
 }
 
 // isInChildProcess reports whether a sleep is in a branch that ends its process.
@@ -84,7 +105,7 @@ func isTick(sleep *model.Event) bool {
 // letsTimePass recognises a wait between two calls of the code under test, of which the second sees that it is later.
 func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	sleep := w.Sleep
-	if sleep.Key == model.DriverClock || !sleep.In.IsStep() {
+	if sleep.Key == model.DriverClock || delayed(sleep) != nil {
 		return false
 	}
 	asksAgain := len(next.calls) > 0
@@ -95,18 +116,20 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	switch {
 	case asksAgain && s.outlastsInput(sleep):
 		return true
-	case len(next.calls) == 0 || next.previous == nil:
-		return s.file.Dialect.SingleThreaded && s.outlastsInput(sleep)
-	case s.file.Dialect.SingleThreaded:
+	case s.file.Dialect.SingleThreaded && (w.ActsFirst || s.outlastsInput(sleep)):
 		return true // nothing runs meanwhile
+	case next.previous == nil:
+		return false
 	}
 	told, previous := s.storyOf(sleep.In), next.previous
 	if checks := s.assertions[previous]; len(checks) > 0 && s.onlyForbidsError(checks[0]) {
 		previous = told.Before(previous)
 	}
 	return slices.ContainsFunc(next.calls, func(call *model.Value) bool {
-		again := isTick(sleep) && told.kinds[previous] <= reads && call.CalleeName() != "" && call.CalleeName() == previous.CalleeName()
-		return again || slices.ContainsFunc(call.Args, func(arg *model.Value) bool { return s.file.API(arg).Has(model.Clock) })
+		again := sleep.Measured && sleep.Amount <= 2*time.Second && told.kinds[previous] <= reads && call.CalleeName() != "" && call.CalleeName() == previous.CalleeName()
+		return again || slices.ContainsFunc(slices.Collect(call.Parts()), func(part *model.Value) bool {
+			return s.file.API(part).Has(model.Clock) && (part.Parent == call || part.Parent.Is(model.Field))
+		})
 	})
 }
 

@@ -128,13 +128,13 @@ func (m *memo[T]) of(block *model.Block, compute func(*model.Block) T) T {
 
 // survey holds what a file's waits share, so that each takes constant time.
 type survey struct {
-	file                             *model.File
-	polling, trapped, forks, listens memo[bool]
-	checks                           memo[*flow.Marks]
-	stories                          memo[*story]
-	inputs                           memo[*inputs]
-	loads                            memo[[]*model.Block]
-	assertions                       map[*model.Value][]*model.Assertion // by Start
-	asserting                        map[*model.Value]bool               // the statements that hold them
-	previous                         map[*model.Assertion]*model.Assertion
+	file                    *model.File
+	polling, trapped, forks memo[bool]
+	stories                 memo[*story]
+	inputs                  memo[*inputs]
+	loads                   memo[[]*model.Block]
+	inHelpers               map[*model.Value]*model.Event       // the sleeps outside tests and hooks, by their steps
+	assertions              map[*model.Value][]*model.Assertion // by Start
+	asserting               map[*model.Value]bool               // the statements that hold them
+	previous                map[*model.Assertion]*model.Assertion
 }

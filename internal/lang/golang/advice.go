@@ -57,7 +57,7 @@ func (n *names) advise(effect model.Effect) string {
 		if n.imports(ginkgo) {
 			return "put the old value back in `AfterEach`"
 		}
-		return "put the old value back in `t.Cleanup`"
+		return "put the old value back in `t.Cleanup`, or with `defer`"
 	case model.Unordered:
 		sort := "sort it with `sort.Slice`"
 		if n.module.Since("1.21") {

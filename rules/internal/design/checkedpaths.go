@@ -135,7 +135,9 @@ func (p *checkedPaths) holdsOnlyEnd(arm *model.Block) bool {
 	if len(p.test.Params) == 0 || !slices.ContainsFunc(arm.Calls, func(call *model.Value) bool { return call.X.Var == p.test.LastParam() }) {
 		return false
 	}
-	return !slices.ContainsFunc(p.test.LastParam().Reads, func(done *model.Value) bool { return p.isPlainEnd(done.CalledBy()) && !done.In.Within(arm) })
+	return !slices.ContainsFunc(p.test.LastParam().Reads, func(done *model.Value) bool {
+		return p.isPlainEnd(done.CalledBy()) && !done.In.Within(arm) && done.In.Shape != model.Branch
+	})
 }
 
 // noticesSuccess reports whether the test fails when nothing is thrown at a handler.

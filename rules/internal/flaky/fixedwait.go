@@ -30,7 +30,8 @@ var fixedWait = &rule.Rule{
 
 func checkFixedWait(pass *rule.Pass) {
 	reported := map[*model.Value]bool{}
-	for _, w := range wait.In(pass.File) {
+	waits := wait.In(pass.File)
+	for i, w := range waits {
 		sleep := w.Sleep
 		// The upstream rules report every wait of a browser's driver alike.
 		mirrors := pass.Compat && sleep.Key == model.DriverClock && pass.File.Lang == model.JS
@@ -40,6 +41,9 @@ func checkFixedWait(pass *rule.Pass) {
 		rule.Weigh(found, sleep.AmongSteps && reported[sleep.Site] || sleep.Site != sleep.At && sleep.Site.In.Func().Role == model.Test, rule.Repeat)
 		rule.Weigh(found, sleep.MayBeHarmless, rule.Doubt("such a wait often only orders the steps of an event loop"))
 		rule.Weigh(found, !mirrors && isSaidToPassTime(sleep), rule.Doubt("a comment suggests that time itself is to pass, or that nothing is to happen"))
+		test := sleep.In.Enclosing(model.Test)
+		isLast := test != nil && !sleep.AmongSteps && (i+1 == len(waits) || !waits[i+1].Sleep.In.Within(test))
+		rule.Weigh(found, isLast && !mirrors && namesAbsence().MatchString(test.Name), rule.Doubt("the test's name says that something must not happen"))
 		rule.Weigh(found, isSubjectOfFile(sleep), rule.Doubt("the file is named after the function that waits"))
 		rule.Weigh(found, pass.File.Dialect.TestsRunner, rule.RunnersInput)
 		reported[sleep.Site] = true
@@ -48,6 +52,8 @@ func checkFixedWait(pass *rule.Pass) {
 
 var namesOtherPurpose = lazy.Regexp(`(?i)\b(expir(es?|ed|y|ation)|ttl|time ?stamps?|simulates?|(should|must) (still|not)|ensure (no|nothing)|nothing happens)\b`)
 
+var namesAbsence = lazy.Regexp(`(?i)^(it )?((should|must|does|will) (not|never)|shouldn't|doesn't|won't|never) `)
+
 func isSaidToPassTime(sleep *model.Event) bool {
 	above, beside := sleep.In.File.CommentsAbout(sleep.At.Focus())
 	return slices.ContainsFunc(slices.Concat(above, beside), namesOtherPurpose().MatchString)
@@ -55,7 +61,7 @@ func isSaidToPassTime(sleep *model.Event) bool {
 
 // isBrief reports whether a sleep does little more than yield. A timer's shortest delay is a millisecond.
 func isBrief(sleep *model.Event) bool {
-	return sleep.Measured && (sleep.Amount < time.Millisecond || sleep.Async && sleep.Amount == time.Millisecond ||
+	return sleep.Measured && (sleep.Amount < time.Millisecond || (sleep.Async || sleep.In.File.Lang == model.JS) && sleep.Amount == time.Millisecond ||
 		sleep.AmongSteps && sleep.Amount <= 5*time.Millisecond)
 }
 
@@ -83,7 +89,7 @@ func describeWait(pass *rule.Pass, w *wait.Wait) (consequence, help string) {
 	poll, fakeClock := advice(pass, w.Sleep, model.Sleep), pass.File.Dialect.Advice(model.FakeClock)
 	switch w.Purpose {
 	case wait.Absence:
-		if !w.Checked {
+		if !w.Checked && !w.Sleep.AmongSteps {
 			return " that only gives a failure time to show, and every run pays for that", "first wait for a later sign, or move time on with " + fakeClock
 		}
 		return " before a check that something is absent or unchanged, and every run pays for that",

@@ -72,7 +72,7 @@ func methodMatcher(name string) model.Matcher {
 		return is(model.Snapshot)
 	case "toMatchInlineSnapshot", "toThrowErrorMatchingInlineSnapshot":
 		return is(model.InlineSnapshot)
-	case "toHaveBeenCalled", "toBeCalled", "toHaveBeenCalledTimes", "toBeCalledTimes", "called", "callCount":
+	case "toHaveBeenCalled", "toBeCalled", "toHaveBeenCalledTimes", "toBeCalledTimes", "callCount":
 		return is(model.Called)
 	case "toHaveClass", "toContainClass", "class":
 		return is(model.HasClass)

@@ -37,8 +37,8 @@ it('sets a trap', (done) => {
   setTimeout(() => done(), 80); // want "note: .*only gives a failure time to show"
 });
 
-it('waits after its last check', async () => {
-  assert.ok(new Kettle().boil());
+it('waits for a second error', async () => {
+  await assert.rejects(new Kettle().boilDry());
   await rest(80); // want "note: .*only gives a failure time to show"
 });
 
@@ -60,4 +60,22 @@ it('sets two stamps apart', async () => {
 it.skip('never runs', async () => {
   await rest(80); // want "note: .*in a skipped test"
   assert.ok(new Kettle().isHot());
+});
+
+it('should not boil twice', async () => {
+  const kettle = new Kettle();
+  await rest(80); // want "warning: "
+  kettle.boil();
+  await rest(80); // want "note: "
+  assert.equal(kettle.whistles(), 1);
+});
+
+async function staysCold(kettle) {
+  kettle.unplug();
+  await rest(80);
+  assert.equal(kettle.isHot(), false);
+}
+
+it('leaves the wait to a helper', async () => {
+  await staysCold(new Kettle()); // want "note: "
 });
