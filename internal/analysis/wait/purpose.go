@@ -116,7 +116,7 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	switch {
 	case asksAgain && s.outlastsInput(sleep):
 		return true
-	case s.file.Dialect.SingleThreaded && (w.ActsFirst || s.outlastsInput(sleep)):
+	case s.file.Dialect.SingleThreaded && (w.ActsFirst && next.previous != nil || s.outlastsInput(sleep)):
 		return true // nothing runs meanwhile
 	case next.previous == nil:
 		return false

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 		_ = worker.Run()
 	case "worker":
 		fmt.Println(os.Getpid())
-		time.Sleep(5 * time.Minute)
+		time.Sleep(5 * time.Minute) // testvet:ignore flaky/fixed-wait the worker only stays alive until it is stopped
 	default:
 		os.Exit(m.Run())
 	}

@@ -31,5 +31,8 @@ func checkFocusedTest(pass *rule.Pass) {
 	for focus := range pass.File.With(model.Focus) {
 		found := pass.Reportf(markSpan(focus), "`%s` keeps the other tests from running, and the suite still looks green", focus.At.Label())
 		found.Help = "remove the focus, and pick tests on the command line instead"
+		wrapper := focus.At.In.Func().Value
+		rule.Weigh(found, wrapper != nil && wrapper.Parent.Is(model.Assign) && wrapper.Parent.X.Is(model.Member) && wrapper.Parent.X.Name == focus.At.CalleeName(),
+			rule.Doubt("it defines the project's own way to focus a test"))
 	}
 }

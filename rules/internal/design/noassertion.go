@@ -80,6 +80,8 @@ func whatStepsSay(test *model.Block, comments []string) rule.Evidence {
 		return rule.Evidence{}
 	case dialect.AllowsUnchecked:
 		return rule.Doubt("the project tells its runner to allow such tests")
+	case slices.ContainsFunc(test.Assigns, declaresType):
+		return rule.Doubt("it gives a value a declared type, which the compiler checks")
 	case onlyAwaitsSuccess(test):
 		return rule.Doubt("it awaits work that fails by rejecting")
 	case isScenario(test):
@@ -91,6 +93,12 @@ func whatStepsSay(test *model.Block, comments []string) rule.Evidence {
 }
 
 var disabledCheck = lazy.Regexp(`^(//|#).*\b(expect|assert\w*|require|t\.(Error|Fatal)f?)(\.\w+)?\(`)
+
+// declaresType recognises `var r io.Reader = &File{}`.
+func declaresType(assign *model.Value) bool {
+	return assign.Name == model.Define && assign.X.Is(model.Ref) && assign.Arg(0) != nil && assign.X.Var.Type != nil && assign.X.Var.Type.Span.Hi <= assign.Arg(0).Span.Lo &&
+		!assign.Arg(0).Is(model.Call) && !assign.Arg(0).IsLiteral()
+}
 
 // dropsVerdict reports whether a test compares something and only prints the answer, or lets it go.
 func dropsVerdict(test *model.Block) bool {

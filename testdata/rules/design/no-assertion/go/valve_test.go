@@ -35,3 +35,8 @@ func TestSeal(t *testing.T) { // want "warning: "
 func TestWear(t *testing.T) { // want "note: "
 	// There is no gauge for it yet.
 }
+
+func TestValve_FitsAPipe(t *testing.T) { // want "note: "
+	var fitting Fitting = &Valve{}
+	_ = fitting.Bore()
+}
