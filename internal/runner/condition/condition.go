@@ -61,7 +61,7 @@ const (
 	Around How = "around" // a file, which runs while the test holds it
 
 	Date     How = "date"     // an RFC 3339 time at which the clock starts
-	Second   How = "second"   // the number of a test's readings after which a second begins
+	Second   How = "second"   // the number of a test's readings after which a second begins; with a place, its second half
 	Midnight How = "midnight" // likewise for a day
 
 	Zone     How = "timezone" // an IANA name

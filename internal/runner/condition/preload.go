@@ -39,7 +39,7 @@ func Settings(root string, conditions []Condition, repeat int) string {
 			limit, _ := time.ParseDuration(c.Amount) // we wrote it
 			fields = []string{"watchdog", fmt.Sprint(limit.Milliseconds()), fmt.Sprint(time.Now().Add(limit - min(limit/5, 2*time.Second)).UnixMilli())}
 		case c.How == Second:
-			fields = []string{"boundary", c.Amount, "1000", "0"}
+			fields = []string{"boundary", c.Amount, "1000", fmt.Sprint(500 * min(1, len(c.Places)))}
 		case c.How == Midnight:
 			_, offset := time.Now().Zone()
 			fields = []string{"boundary", c.Amount, "86400000", fmt.Sprint(offset * 1000)}

@@ -62,11 +62,11 @@ func (p *prober) follow(ctx context.Context, t *subject, l lead) {
 	default:
 		t.proof = p.examine(ctx, t, l)
 	}
+	if t.proof != nil && t.proof.with.isCheap() {
+		p.refine(ctx, t)
+	}
 	switch {
 	case t.proof != nil:
-		if t.proof.with.isCheap() {
-			p.refine(ctx, t)
-		}
 		p.say("flaky: %s %s", t.ID.Name, p.detail(t))
 		return
 	case l.recorded || l.unforced || t.flips || t.excluded || ctx.Err() != nil:
@@ -95,11 +95,11 @@ func (t *subject) company() []c.Condition {
 // examine tries a screen's conditions one at a time.
 func (p *prober) examine(ctx context.Context, t *subject, l lead) *proof {
 	for _, conditions := range t.candidates(l) {
-		if key := keyOf(conditions, 1); t.followed[key] && !isChancy(conditions) || ctx.Err() != nil {
+		key := keyOf(conditions, 1)
+		if t.followed[key] && !isChancy(conditions) || ctx.Err() != nil {
 			continue
-		} else {
-			t.followed[key] = true
 		}
+		t.followed[key] = true
 		if conditions = p.pinpoint(ctx, t, append(conditions, t.company()...)); conditions == nil {
 			continue
 		}

@@ -128,6 +128,8 @@ func controlOf(conditions []c.Condition) (control []c.Condition) {
 		return nil
 	case trigger.How == c.Around: // the same pause, with no other file
 		control = []c.Condition{way(c.Around).At(trigger.Places...)}
+	case trigger.How == c.Second: // the same steps of the clock, to where no second ends
+		control = []c.Condition{trigger.At("half past")}
 	case trigger.How == c.Date || trigger.How == c.Midnight:
 		control = []c.Condition{calendar{time.Now()}.ordinary()}
 	}
