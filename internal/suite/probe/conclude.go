@@ -166,15 +166,15 @@ func (t *subject) listed(parts []results.Attempt, blamed []testid.ID) []results.
 // coverage says what was tried, and why the rest was not.
 func (p *prober) coverage() *flaky.Coverage {
 	covered := &flaky.Coverage{Budget: p.Budget, Spent: time.Since(p.started), Finished: p.finished, Executions: p.executions}
-	files, probed := map[string]bool{}, map[string]bool{}
+	files, missed := map[string]bool{}, map[string]bool{}
 	for _, b := range p.batches {
 		for _, file := range b.files {
-			if files[file] = true; slices.ContainsFunc(b.tests, func(t *subject) bool { return len(t.tried) > 0 }) {
-				probed[file] = true
+			if files[file] = true; !b.screened || !slices.ContainsFunc(b.tests, func(t *subject) bool { return t.ran }) && b.problem != "" {
+				missed[file] = true
 			}
 		}
 	}
-	covered.Files, covered.FilesProbed = len(files), len(probed)
+	covered.Files, covered.FilesProbed = len(files), len(files)-len(missed)
 	for _, kind := range c.Kinds() {
 		tried := flaky.Tried{Kind: kind, Tests: len(runner.Those(p.subjects(), func(t *subject) bool { return t.tried[kind] }))}
 		for _, b := range p.batches {

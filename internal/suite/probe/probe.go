@@ -64,7 +64,7 @@ func Run(ctx context.Context, request Request) (*flaky.Hunt, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer runner.Finish(context.WithoutCancel(ctx), jobs, nil) // the scripts' clean-up; their checks are not our question
+	defer runner.Finish(ctx, jobs, nil) // the scripts' clean-up; their checks are not our question
 	p.notices = notices
 	targets, err := request.Selection.Targets(jobs, false)
 	if len(targets) == 0 {
@@ -110,6 +110,9 @@ func (p *prober) search(ctx context.Context, groups []group) {
 		if len(p.Conditions) == 0 {
 			p.pass(ctx, g, "the likeliest conditions", firstScreens)
 		}
+		for _, b := range g.batches {
+			b.screened = ctx.Err() == nil
+		}
 	}
 	if len(p.Conditions) > 0 {
 		p.finished = ctx.Err() == nil
@@ -150,7 +153,7 @@ func (p *prober) pass(ctx context.Context, g group, title string, screensOf func
 		lists = append(lists, screensOf(b))
 	}
 	screens := interleave(lists)
-	if len(screens) == 0 || ctx.Err() != nil {
+	if len(screens) == 0 || ctx.Err() != nil || !slices.ContainsFunc(g.subjects(), (*subject).isOpen) {
 		return
 	}
 	if step := fmt.Sprintf("%s: trying %s", g, title); step != p.step || time.Since(p.stepAt) > 15*time.Second {

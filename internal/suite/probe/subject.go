@@ -47,6 +47,7 @@ type batch struct {
 	whole    bool              // they are all that the files hold
 	all      []results.Attempt // in their usual order, with those that were not chosen, as far as they have run
 	baseline []results.Attempt
+	screened bool          // under the likeliest conditions
 	second   *result       // a later run of them all
 	overhead time.Duration // of a process, apart from its tests
 	blind    string        // why its tests cannot run with the preload, if they cannot

@@ -25,10 +25,10 @@ func addTrigger(all *report.Fields, trigger *flaky.Trigger) {
 func probeEvidence(probe *flaky.Coverage) string {
 	text := fmt.Sprintf("a probe of %s, with %s in %s", report.Count(probe.Files, "file"), report.Count(probe.Executions, "test execution"), probe.Spent.Round(time.Second))
 	switch {
+	case probe.FilesProbed < probe.Files:
+		return text + fmt.Sprintf("; %d of the files did not get even the likeliest conditions", probe.Files-probe.FilesProbed)
 	case probe.Finished:
 		return text
-	case probe.FilesProbed < probe.Files:
-		return text + fmt.Sprintf("; the budget ended before it reached %d of the files", probe.Files-probe.FilesProbed)
 	}
 	return text + "; it stopped at the budget"
 }
