@@ -1,6 +1,7 @@
 package native
 
 // #include <stdlib.h>
+// #include "flat.h"
 import "C"
 
 import (
@@ -9,7 +10,8 @@ import (
 	"unsafe"
 )
 
-// arena is the C memory for the nodes of one parse. Its pages cost nothing until they are used.
+// arena is the C memory for the nodes of one parse, and for the tokens that the next may meet again.
+// Its pages cost nothing until they are used.
 type arena struct {
 	start unsafe.Pointer
 	size  int
@@ -35,7 +37,7 @@ func takeArena(textSize int) arena {
 	return newArena(size)
 }
 
-func newArena(size int) arena { return arena{C.malloc(C.size_t(size)), size} }
+func newArena(size int) arena { return arena{C.tv_new_arena(C.size_t(size)), size} }
 
 func (a arena) release() {
 	if a.size == pooledArenaSize {

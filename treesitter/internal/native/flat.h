@@ -25,6 +25,9 @@ typedef struct {
   bool has_error;
 } tv_result;
 
+// tv_new_arena returns memory for tv_parse_valid, which the caller frees, or NULL.
+void *tv_new_arena(size_t size);
+
 // tv_parse_valid runs the grammar's tables itself, with its nodes in the arena. It keeps nothing
 // for error recovery or for edits, which makes it several times as fast as the runtime, and gives
 // up on a syntax error or when the work outgrows the text.

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cell.h"
-#include "input.h"
+#include "lexeme.h"
 
 enum { MAX_STACKS = 32, LOOKUP_SLOTS = 2048, MAX_READS_PER_BYTE = 64 };
 
@@ -26,6 +26,7 @@ typedef struct {
   const Tables *tables;
   Input input;
   void *scanner;
+  KnownLexemes *known;
 
   // The arena holds cells from its start and scanner states from its end.
   Cell *cells;
@@ -106,20 +107,13 @@ static bool scan_external(Parser *p, const Stack *stack, uint16_t lex_state, Tok
 
 static bool read_token(Parser *p, const Stack *stack, Token *token) {
   const Tables *tables = p->tables;
-  Input *input = &p->input;
   uint16_t state = p->cells[stack->top].state;
   if (tables->lex_states[state].external && scan_external(p, stack, tables->lex_states[state].external, token)) return true;
 
-  tv_input_start(input, stack->offset);
-  bool found = tables->lex(&input->lexer, tables->lex_states[state].internal);
-  tv_input_finish(input, stack->offset);
-  *token = (Token){input->lexer.symbol, false, input->lo, input->hi, stack->scanner_state};
-  if (found && token->symbol == tables->word_symbol && token->symbol != END_OF_FILE) {
-    tv_input_start(input, token->lo);
-    token->is_keyword = tables->lex_keyword(&input->lexer, 0) && input->hi == token->hi && lookup(p, state, input->lexer.symbol);
-    if (token->is_keyword) token->symbol = input->lexer.symbol;
-  }
-  return found;
+  Lexeme lexeme = tv_lex(p->known, tables, tables->lex_states[state].internal, &p->input, stack->offset);
+  bool is_keyword = lexeme.keyword && lookup(p, state, lexeme.keyword);
+  *token = (Token){is_keyword ? lexeme.keyword : lexeme.symbol, is_keyword, lexeme.lo, lexeme.hi, stack->scanner_state};
+  return lexeme.found;
 }
 
 // Stacks
@@ -222,13 +216,19 @@ static void step(Parser *p) {
   }
 }
 
+void *tv_new_arena(size_t size) {
+  void *arena = malloc(sizeof(KnownLexemes) + size);
+  return arena ? memset(arena, 0, sizeof(KnownLexemes)) : NULL;
+}
+
 tv_result tv_parse_valid(const void *language, const char *text, uint32_t length, void *arena, size_t arena_size) {
   static const ScannerState initial = {0};
   const Tables *tables = language;
-  if (tables->abi != ABI) return (tv_result){.status = TV_GAVE_UP};
+  if (tables->abi != ABI || !arena) return (tv_result){.status = TV_GAVE_UP};
+  Cell *cells = (Cell *)((KnownLexemes *)arena + 1);
   Parser p = {
       .tables = tables, .input = tv_input(text, length), .scanner = tables->scanner.create(),
-      .cells = arena, .states = (char *)arena + arena_size / sizeof(Cell) * sizeof(Cell),
+      .known = arena, .cells = cells, .states = (char *)(cells + arena_size / sizeof(Cell)),
   };
   add_stack(&p, (Stack){add_cell(&p, (Cell){.state = START_STATE}), 0, &initial});
   while (p.stack_count > 0 && !p.gave_up) {
