@@ -75,8 +75,11 @@ func (frontend) Sniff(head string) bool {
 		if declaresTest(line) {
 			return true
 		}
-		if _, specifier, ok := strings.Cut(strings.ReplaceAll(line, "require(", "from "), "from "); ok {
-			if runnerOfModule(strings.Trim(specifier, "'\");\r\n ")) != "" {
+	}
+	for _, opening := range [...]string{"from ", "require("} {
+		for _, rest, found := strings.Cut(head, opening); found; _, rest, found = strings.Cut(rest, opening) {
+			var specifier string
+			if specifier, rest, _ = strings.Cut(rest, "\n"); runnerOfModule(strings.Trim(specifier, "'\");\r ")) != "" {
 				return true
 			}
 		}
@@ -86,7 +89,10 @@ func (frontend) Sniff(head string) bool {
 
 // declaresTest wants a title after an indented call, as in a function that declares tests for other files.
 func declaresTest(line string) bool {
-	code := strings.TrimLeft(line, " \t")
+	code := line
+	for code != "" && (code[0] == ' ' || code[0] == '\t') { // TrimLeft takes longer than all the rest
+		code = code[1:]
+	}
 	for _, name := range [...]string{"describe", "it", "test"} {
 		if rest, ok := strings.CutPrefix(code, name); ok && len(rest) > 1 {
 			hasTitle := rest[0] == '(' && strings.IndexByte("'\"`", rest[1]) >= 0

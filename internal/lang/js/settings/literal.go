@@ -30,7 +30,10 @@ const RootMark = "<root>/"
 // []any, string, float64, bool, Regexp, Computed or nil. It sees through variables, imports of the
 // project's files, functions that return the settings, and wrappers such as defineConfig and mergeConfig.
 // It returns nil for a missing file.
-func Read(loader *modules.Loader, file string) any {
+func Read(loader *modules.Loader, file string) any { return readWithout(loader, file, "") }
+
+// readWithout leaves the fields of one name computed, which spares the parsing of what only they import.
+func readWithout(loader *modules.Loader, file, field string) any {
 	if !slices.Contains(workspace.ScriptExtensions, path.Ext(file)) {
 		if path.Ext(file) != ".json" && !strings.HasSuffix(file, "rc") {
 			return nil
@@ -40,12 +43,13 @@ func Read(loader *modules.Loader, file string) any {
 		}
 		return nil
 	}
-	reader := reader{loader: loader, budget: 20000}
+	reader := reader{loader: loader, budget: 20000, skipped: field}
 	return reader.export(file, "default")
 }
 
 type reader struct {
 	loader        *modules.Loader
+	skipped       string
 	budget, depth int // end cycles
 }
 
@@ -170,7 +174,10 @@ func (r *reader) list(items []*model.Value) []any {
 func (r *reader) object(record *model.Value) map[string]any {
 	object := map[string]any{}
 	for _, field := range record.Args {
-		value := r.read(field.X)
+		var value any = Computed{}
+		if field.Name == "" || field.Name != r.skipped {
+			value = r.read(field.X)
+		}
 		if field.Is(model.Field) {
 			object[field.Name] = value
 		} else if spread, ok := value.(map[string]any); ok {

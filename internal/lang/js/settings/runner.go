@@ -68,12 +68,13 @@ func RunnerOf(name string) string {
 
 func suitesIn(loader *modules.Loader, folder string) []*Suite {
 	var suites []*Suite
+	read := func(file string) any { return readWithout(loader, file, "plugins") } // a workspace's own can be much of its source
 	add := func(runner, file string, config any) {
 		suites = append(suites, readSuites(loader.Files, Suite{Runner: runner, File: file, Folder: folder}, config)...)
 	}
 	for _, entry := range slices.Backward(loader.Files.List(folder)) { // vitest.config wins over vite.config
 		if runner := RunnerOf(entry.Name); runner != "" && !entry.Folder {
-			add(runner, path.Join(folder, entry.Name), Read(loader, path.Join(folder, entry.Name)))
+			add(runner, path.Join(folder, entry.Name), read(path.Join(folder, entry.Name)))
 		}
 	}
 	if manifest := loader.Files.ManifestIn(folder); manifest.Fault == nil {
@@ -81,7 +82,7 @@ func suitesIn(loader *modules.Loader, folder string) []*Suite {
 		named := configsInScripts(manifest)
 		for _, file := range slices.Sorted(maps.Keys(named)) {
 			if !slices.ContainsFunc(suites, func(suite *Suite) bool { return suite.File == file }) {
-				add(named[file], file, Read(loader, file))
+				add(named[file], file, read(file))
 			}
 		}
 	}
