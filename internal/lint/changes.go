@@ -20,6 +20,7 @@ var dataExtensions = []string{".json", ".snap", ".mod", ".xml", ".dist", ".godot
 type oldRevision struct {
 	linter  *Linter
 	changes *gitrepo.Changes
+	changed *workspace.FactSearch
 }
 
 // before returns nil unless Options.NewSince is set.
@@ -42,14 +43,13 @@ func (l *Linter) before(ctx context.Context) (*oldRevision, error) {
 			options.Overlay[path] = &source.File{Path: path}
 		}
 	}
-	return &oldRevision{newLinter(options, l.selection), changes}, nil
+	changed := &workspace.FactSearch{Wanted: func(fact *workspace.Fact) bool { return options.Overlay[fact.Path] != nil }}
+	return &oldRevision{newLinter(options, l.selection), changes, changed}, nil
 }
 
 // affects reports whether a file's analysis read anything that has changed.
 func (old *oldRevision) affects(file *FileResult) bool {
-	changed := old.linter.options.Overlay
-	return changed[file.Path] != nil ||
-		slices.ContainsFunc(file.asked(), func(question workspace.Question) bool { return changed[question.Path] != nil })
+	return old.linter.options.Overlay[file.Path] != nil || old.changed.Finds(file.basis)
 }
 
 type oldPlace struct {

@@ -28,7 +28,7 @@ type FileResult struct {
 	// These count the findings that were hidden.
 	Ignored, Baselined, Unchanged int
 
-	asked       func() []workspace.Question // as Asked, and worked out only when needed
+	basis       *workspace.Basis
 	parsed      bool
 	hiddenRules []string // those with a finding that is hidden as unchanged
 }
@@ -65,14 +65,13 @@ func (l *Linter) analyzeOrRecall(files *workspace.View, src *source.File, kept *
 		return l.analyze(files, src)
 	}
 	digest := workspace.Digest(src.Text)
-	if hit, ok := kept.Get(src.Path, digest); ok {
-		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true,
-			asked: func() []workspace.Question { return kept.Asked(src.Path) }}
+	if hit, basis := kept.Get(src.Path, digest); basis != nil {
+		return &FileResult{Path: src.Path, IsTest: hit.IsTest, Tests: hit.Tests, Findings: hit.Findings, Ignored: hit.Ignored, parsed: true, basis: basis}
 	}
 	files = l.Project.Tree.Record() // the verdict is never cached, so what it asked stays off the record
 	result := l.analyze(files, src)
 	if len(result.Notices) == 0 { // a notice can come from the moment, as a timeout does
-		kept.Put(src.Path, digest, files.Questions(),
+		kept.Put(src.Path, digest, files.Basis(),
 			cache.Result{IsTest: result.IsTest, Tests: result.Tests, Ignored: result.Ignored, Findings: result.Findings})
 	}
 	return result
@@ -99,7 +98,7 @@ func (l *Linter) analyze(files *workspace.View, src *source.File) *FileResult {
 	}
 	result := &FileResult{
 		Path: src.Path, IsTest: file.Lang != model.Snapshots, Tests: len(file.Tests), parsed: len(file.Unparsed) == 0,
-		Findings: ran.Findings, Notices: append(ran.Notices, project.Notices(file)...), Counts: ran.Counts, asked: files.Questions,
+		Findings: ran.Findings, Notices: append(ran.Notices, project.Notices(file)...), Counts: ran.Counts, basis: files.Basis(),
 	}
 	if !l.options.KeepIgnored {
 		l.applyIgnores(result, file, enabled)

@@ -59,7 +59,7 @@ func gdscript(text string) map[string]string {
 }
 
 var shapes = []shape{
-	{"js/files", 200, map[string]string{
+	{"js/files", 100, map[string]string{
 		"p§/a.test.js": jsHead + "import {load} from './a'\nit('a', async () => { let n; " + jsSteps + "})", "p§/a.js": "export const load = () => §",
 	}},
 	{"js/barrel", 200, map[string]string{
@@ -74,6 +74,8 @@ it('a', async () => { await sleep(9); expect(n).toBe(1) }) })
 »`)},
 	{"js/hooks", 200, js("let n\n«beforeEach(() => { n = make(); process.env.A§ = 'a' }); afterEach(() => { stop() }); it('a§', async () => { await sleep(9); expect(n).toBe(1) })\n»")},
 	{"js/steps", 100, js("it('a', async () => { let n\n«" + jsSteps + "\n»})")},
+	{"js/shared", 300, js("const seen = []\n«describe('s§', () => { it('a', () => { seen.push(§); expect(seen).toHaveLength(1) }) })\n»")},
+	{"js/ignores", 300, js("it('a', async () => {\n«// testvet:ignore flaky/fixed-wait\nawait sleep(50); expect(read()).toBe(§)\n»})")},
 	{"js/waits", 500, js("it('a', async () => {\n«act(§); await sleep(50); expect(read()).toBe(§)\n»})")},
 	{"js/helper", 100, js("async function all() { let n\n«" + jsSteps + "\n»}\n«it('a§', () => all())\n»")},
 	{"js/playwright", 200, js(`import {test, expect} from '@playwright/test'
@@ -87,10 +89,10 @@ test('a', async ({page}) => {
 	{"go/tests", 100, golang("«func TestA§(t *testing.T) { t.Parallel(); var n int; " + goSteps + "}\n»")},
 	{"go/subtests", 100, golang("func TestA(t *testing.T) { var n int\n«defer stop(); t.Run(\"a§\", func(t *testing.T) { t.Parallel(); " + goSteps + "})\n»}")},
 	{"go/steps", 100, golang("func TestA(t *testing.T) { var n int\n«" + goSteps + "»}")},
-	{"php/files", 200, map[string]string{"tests/A§Test.php": strings.Replace(phpHead, "ATest", "A§Test", 1) + "function testA() { " + phpSteps + "}}"}},
+	{"php/files", 100, map[string]string{"tests/A§Test.php": strings.Replace(phpHead, "ATest", "A§Test", 1) + "function testA() { " + phpSteps + "}}"}},
 	{"php/tests", 100, php("«function testA§() { " + phpSteps + "}\n»")},
 	{"php/steps", 100, php("function testA() {\n«" + phpSteps + "»}")},
-	{"gdscript/files", 200, map[string]string{"project.godot": "", "test/test_a§.gd": gdHead + "func test_a():\n" + gdSteps}},
+	{"gdscript/files", 100, map[string]string{"project.godot": "", "test/test_a§.gd": gdHead + "func test_a():\n" + gdSteps}},
 	{"gdscript/tests", 100, gdscript("«func test_a§():\n" + gdSteps + "»")},
 	{"gdscript/steps", 100, gdscript("func test_a():\n«" + gdSteps + "»")},
 }

@@ -134,7 +134,6 @@ func (l *Linter) lintAll(ctx context.Context, targets []target, kept *cache.Cach
 		if old != nil {
 			file.Unchanged = old.dropFrom(file)
 		}
-		file.asked = nil // it holds on to much
 		heap.afterFile(l.Project.Tree)
 		return file
 	}
@@ -152,7 +151,7 @@ func (l *Linter) lintAll(ctx context.Context, targets []target, kept *cache.Cach
 func (l *Linter) File(path string) *FileResult {
 	files := l.Project.Tree.Record()
 	result := cmp.Or(l.lintTarget(files, target{path: path}, nil), &FileResult{Path: path})
-	result.Asked = files.Questions()
+	result.Asked = files.Basis().Questions()
 	return result
 }
 

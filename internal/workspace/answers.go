@@ -29,11 +29,9 @@ func Digest(text string) Answer {
 
 // subject is a file or folder that has been asked about.
 type subject struct {
-	Question
-	number uint32 // unique among the tree's subjects and shared results
+	Fact
 
 	once    sync.Once
-	answer  Answer
 	entries []Entry // of a folder, sorted by name
 }
 
@@ -44,11 +42,11 @@ func (t *Tree) Forget() { t.shared.Store(new(sync.Map)) }
 // Answer returns today's answer to a question.
 func (t *Tree) Answer(question Question) Answer {
 	if question.Folder {
-		return t.folder(question.Path).answer
+		return t.folder(question.Path).Answer
 	}
 	file := t.subject(question)
-	file.once.Do(func() { file.answer = answerFor(t.load(question.Path)) })
-	return file.answer
+	file.once.Do(func() { file.Answer = answerFor(t.load(question.Path)) })
+	return file.Answer
 }
 
 func (t *Tree) subject(question Question) *subject {
@@ -58,7 +56,7 @@ func (t *Tree) subject(question Question) *subject {
 	}
 	stored, ok := known.Load(question.Path)
 	if !ok {
-		stored, _ = known.LoadOrStore(question.Path, &subject{Question: question, number: t.numbered.Add(1)})
+		stored, _ = known.LoadOrStore(question.Path, &subject{Fact: Fact{Question: question}})
 	}
 	return stored.(*subject)
 }
@@ -118,7 +116,7 @@ func (t *Tree) fill(folder *subject, found []fs.DirEntry) {
 		names = append(names, 0)
 	}
 	sum := sha256.Sum256(names)
-	folder.answer = Answer(sum[:len(Answer{})])
+	folder.Answer = Answer(sum[:len(Answer{})])
 }
 
 func (t *Tree) entries(folder string, found []fs.DirEntry) []Entry {

@@ -28,8 +28,6 @@ type Tree struct {
 
 	knownFiles, knownFolders sync.Map                 // path -> *subject
 	shared                   atomic.Pointer[sync.Map] // key -> *sharedResult
-	numbered                 atomic.Uint32
-	hasProblems              atomic.Bool
 }
 
 // NewTree reads nothing yet. In a record, the files in overlay, an editor's buffers, win over the disk.

@@ -20,8 +20,7 @@ import (
 type View struct {
 	tree     *Tree
 	shared   *sync.Map
-	asked    []*subject
-	used     []*sharedResult
+	basis    *Basis
 	problems map[string]string
 
 	// These find what is on record already. A shared result's view drops them when it is done.
@@ -30,7 +29,10 @@ type View struct {
 }
 
 // Record starts an empty record. The tree then assumes that the files do not change: make a new one when they have.
-func (t *Tree) Record() *View { return &View{tree: t, shared: t.shared.Load()} }
+func (t *Tree) Record() *View { return &View{tree: t, shared: t.shared.Load(), basis: &Basis{}} }
+
+// Basis returns the record, which grows as long as the view is used.
+func (v *View) Basis() *Basis { return v.basis }
 
 // isLive tells the tree's own view, which asks the disk each time and keeps nothing.
 func (v *View) isLive() bool { return v.shared == nil }
@@ -45,9 +47,9 @@ func (v *View) Read(path string) (*source.File, error) {
 		return nil, fs.ErrNotExist
 	}
 	file := v.tree.subject(Question{Path: path})
-	v.asked = append(v.asked, file)
+	v.basis.Facts = append(v.basis.Facts, &file.Fact)
 	text, err := v.tree.load(path)
-	file.once.Do(func() { file.answer = answerFor(text, err) })
+	file.once.Do(func() { file.Answer = answerFor(text, err) })
 	return text, err
 }
 
@@ -63,7 +65,7 @@ func (v *View) List(path string) []Entry {
 			v.listed = map[string]*subject{}
 		}
 		folder = v.tree.folder(path)
-		v.listed[path], v.asked = folder, append(v.asked, folder)
+		v.listed[path], v.basis.Facts = folder, append(v.basis.Facts, &folder.Fact)
 	}
 	return folder.entries
 }
@@ -104,14 +106,12 @@ func (v *View) Problem(file, message string) {
 		v.problems = map[string]string{}
 	}
 	v.problems[file] = message
-	v.tree.hasProblems.Store(true)
 }
 
 type sharedResult struct {
-	number uint32
-	once   sync.Once
-	value  any
-	view   View
+	once  sync.Once
+	value any
+	view  View
 }
 
 // Share returns what compute makes for a key, computing it once until Tree.Forget. What compute
@@ -128,6 +128,9 @@ func Share[Key comparable, Result any](v *View, key Key, compute func(*View) Res
 			shared.value = compute(&shared.view)
 			shared.view.listed, shared.view.byKey = nil, nil
 		})
+		for file, message := range shared.view.problems {
+			v.Problem(file, message)
+		}
 	}
 	result, _ := shared.value.(Result) // zero if compute panicked for another file
 	return result
@@ -136,56 +139,19 @@ func Share[Key comparable, Result any](v *View, key Key, compute func(*View) Res
 func (v *View) use(key any) *sharedResult {
 	stored, ok := v.shared.Load(key)
 	if !ok {
-		stored, _ = v.shared.LoadOrStore(key, &sharedResult{number: v.tree.numbered.Add(1), view: View{tree: v.tree, shared: v.shared}})
+		stored, _ = v.shared.LoadOrStore(key, &sharedResult{view: View{tree: v.tree, shared: v.shared, basis: &Basis{}}})
 	}
 	shared := stored.(*sharedResult)
 	if v.byKey == nil {
 		v.byKey = map[any]*sharedResult{}
 	}
-	v.byKey[key], v.used = shared, append(v.used, shared)
+	v.byKey[key], v.basis.Shared = shared, append(v.basis.Shared, shared.view.basis)
 	return shared
 }
 
-// Questions returns all that the view asked, through shared results too, each once.
-func (v *View) Questions() (all []Question) {
-	seen := v.tree.newNumberSet()
-	v.visit(seen, func(view *View) {
-		for _, asked := range view.asked {
-			if seen.add(asked.number) {
-				all = append(all, asked.Question)
-			}
-		}
-	})
-	return all
-}
-
-// Problems returns the message of each file that could not be used.
+// Problems returns the message of each file that could not be used, by the view or for a shared result that it took.
 func (v *View) Problems() map[string]string {
 	all := map[string]string{}
-	if v.tree.hasProblems.Load() {
-		v.visit(v.tree.newNumberSet(), func(view *View) { maps.Copy(all, view.problems) })
-	}
+	maps.Copy(all, v.problems)
 	return all
-}
-
-func (v *View) visit(seen numberSet, each func(*View)) {
-	each(v)
-	for _, shared := range v.used {
-		if seen.add(shared.number) {
-			shared.view.visit(seen, each)
-		}
-	}
-}
-
-// numberSet has a bit for each number that the tree had given out when the set was made.
-type numberSet []uint64
-
-func (t *Tree) newNumberSet() numberSet { return make(numberSet, t.numbered.Load()/64+1) }
-
-// add reports whether the number is new.
-func (set numberSet) add(number uint32) bool {
-	word, bit := &set[number/64], uint64(1)<<(number%64)
-	isNew := *word&bit == 0
-	*word |= bit
-	return isNew
 }

@@ -17,7 +17,7 @@ import (
 
 func questions(v *View) string {
 	var all []string
-	for _, question := range v.Questions() {
+	for _, question := range v.Basis().Questions() {
 		all = append(all, fmt.Sprint(question))
 	}
 	slices.Sort(all)
@@ -46,7 +46,7 @@ func TestEveryUserOfASharedResultInheritsItsRecord(t *testing.T) {
 		})
 	}
 	users.Wait()
-	if other := tree.Record(); computed.Load() != 1 || len(other.Problems())+len(other.Questions()) > 0 {
+	if other := tree.Record(); computed.Load() != 1 || len(other.Problems())+len(other.Basis().Questions()) > 0 {
 		t.Errorf("computed %d times; another view has %v", computed.Load(), other.Problems())
 	}
 }

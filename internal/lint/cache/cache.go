@@ -6,7 +6,6 @@ package cache
 import (
 	"io"
 	"sync"
-	"sync/atomic"
 
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/source"
@@ -23,77 +22,47 @@ type Result struct {
 
 type entry struct {
 	digest workspace.Answer
-	facts  []*fact
+	basis  *workspace.Basis
 	result Result
-}
-
-// fact is a question with the answer that it got. Entries share it, so it is checked once.
-type fact struct {
-	question workspace.Question
-	answer   workspace.Answer
-	holds    atomic.Bool
 }
 
 // Cache is one project's results under one set of settings. It is safe for concurrent use.
 // It is only ever a shortcut: whatever cannot be read or written is done without.
 type Cache struct {
 	file   string
-	tree   *workspace.Tree
+	stale  workspace.FactSearch
 	stored map[string]*entry // as loaded; never changed
 
 	mu    sync.Mutex
 	added map[string]*entry
-	facts map[workspace.Question]*fact
 }
 
 // Open loads the results that were saved in folder under a key, which names the project and
 // all settings. Questions are put to tree.
 func Open(folder string, tree *workspace.Tree, key ...string) *Cache {
-	c := &Cache{file: fileFor(folder, key), tree: tree, added: map[string]*entry{}, facts: map[workspace.Question]*fact{}}
+	c := &Cache{file: fileFor(folder, key), added: map[string]*entry{}}
+	c.stale.Wanted = func(fact *workspace.Fact) bool { return tree.Answer(fact.Question) != fact.Answer }
 	if data, err := source.ReadBytes(c.file, maxFolderSize); err == nil {
 		c.stored = decode(data)
 	}
 	return c
 }
 
-// Get returns a file's result if it still holds for the text with this workspace.Digest.
-// The caller must not change it.
-func (c *Cache) Get(path string, digest workspace.Answer) (Result, bool) {
+// Get returns a file's result with what it rests on, if it still holds for the text with this workspace.Digest.
+// Otherwise the basis is nil. The caller must change neither.
+func (c *Cache) Get(path string, digest workspace.Answer) (Result, *workspace.Basis) {
 	stored := c.stored[path]
-	if stored == nil || stored.digest != digest {
-		return Result{}, false
+	if stored == nil || stored.digest != digest || c.stale.Finds(stored.basis) {
+		return Result{}, nil
 	}
-	for _, f := range stored.facts {
-		if !f.holds.Load() {
-			if c.tree.Answer(f.question) != f.answer {
-				return Result{}, false
-			}
-			f.holds.Store(true)
-		}
-	}
-	return stored.result, true
+	return stored.result, stored.basis
 }
 
-// Asked returns the questions that a result from Get rests on.
-func (c *Cache) Asked(path string) (asked []workspace.Question) {
-	for _, f := range c.stored[path].facts {
-		asked = append(asked, f.question)
-	}
-	return asked
-}
-
-// Put adds a file's result, with the questions that it rests on.
-func (c *Cache) Put(path string, digest workspace.Answer, asked []workspace.Question, result Result) {
-	added := &entry{digest, make([]*fact, len(asked)), result}
+// Put adds a file's result, with what it rests on.
+func (c *Cache) Put(path string, digest workspace.Answer, basis *workspace.Basis, result Result) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for i, question := range asked {
-		if added.facts[i] = c.facts[question]; added.facts[i] == nil {
-			added.facts[i] = &fact{question: question, answer: c.tree.Answer(question)}
-			c.facts[question] = added.facts[i]
-		}
-	}
-	c.added[path] = added
+	c.added[path] = &entry{digest, basis, result}
 }
 
 // Save writes the cache if it has changed, without the files that are gone. Of two runs that

@@ -63,7 +63,6 @@ func write(t *testing.T, path, text string) {
 }
 
 func TestResultHoldsUntilAnInputChanges(t *testing.T) {
-	asked := []workspace.Question{{Path: "helper.ts"}, {Path: "missing.ts"}, {Path: "lib", Folder: true}}
 	for name, c := range map[string]struct {
 		edit   string
 		digest workspace.Answer
@@ -74,30 +73,45 @@ func TestResultHoldsUntilAnInputChanges(t *testing.T) {
 		"an unasked file":  {edit: "other.ts", hit: true},
 		"the content":      {digest: workspace.Answer{1}},
 		"the settings":     {key: "compat"},
-		"a helper":         {edit: "helper.ts"},
-		"a missing helper": {edit: "missing.ts"},
+		"a helper":         {edit: "src/helper.ts"},
+		"a missing helper": {edit: "src/missing.ts"},
 		"a folder":         {edit: "lib/new.ts"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root, folder := t.TempDir(), t.TempDir()
-			write(t, filepath.Join(root, "helper.ts"), "old")
-			if err := os.Mkdir(filepath.Join(root, "lib"), 0o700); err != nil {
-				t.Fatal(err)
+			for _, name := range []string{"lib", "src"} {
+				if err := os.Mkdir(filepath.Join(root, name), 0o700); err != nil {
+					t.Fatal(err)
+				}
 			}
-			first := Open(folder, workspace.NewTree(root, nil), "")
-			first.Put("a.test.ts", workspace.Answer{}, asked, fullResult())
+			write(t, filepath.Join(root, "src/helper.ts"), "old")
+			tree := workspace.NewTree(root, nil)
+			first := Open(folder, tree, "")
+			for _, test := range []string{"a.test.ts", "b.test.ts"} {
+				files := tree.Record()
+				files.List("lib")
+				workspace.Share(files, "helpers", func(files *workspace.View) error {
+					files.IsFile("src/missing.ts")
+					_, err := files.Read("src/helper.ts")
+					return err
+				})
+				first.Put(test, workspace.Answer{}, files.Basis(), fullResult())
+			}
 			if err := first.Save(nothingGone); err != nil {
 				t.Fatal(err)
 			}
 			if c.edit != "" {
 				write(t, filepath.Join(root, c.edit), "new")
 			}
-			got, hit := Open(folder, workspace.NewTree(root, nil), c.key).Get("a.test.ts", c.digest)
-			if hit != c.hit {
-				t.Fatalf("hit = %v, want %v", hit, c.hit)
-			}
-			if diff := cmp.Diff(fullResult(), got); hit && diff != "" {
-				t.Error(diff)
+			second := Open(folder, workspace.NewTree(root, nil), c.key)
+			for _, test := range []string{"a.test.ts", "b.test.ts"} {
+				got, basis := second.Get(test, c.digest)
+				if hit := basis != nil; hit != c.hit {
+					t.Fatalf("%s: hit = %v, want %v", test, hit, c.hit)
+				}
+				if diff := cmp.Diff(fullResult(), got); c.hit && diff != "" {
+					t.Error(diff)
+				}
 			}
 		})
 	}
@@ -107,14 +121,14 @@ func TestSaveKeepsOtherFilesAndDropsThoseGone(t *testing.T) {
 	folder, tree := t.TempDir(), workspace.NewTree(t.TempDir(), nil)
 	for _, path := range []string{"gone", "kept", "new"} {
 		c := Open(folder, tree)
-		c.Put(path, workspace.Answer{}, nil, Result{})
+		c.Put(path, workspace.Answer{}, &workspace.Basis{}, Result{})
 		if err := c.Save(func(other string) bool { return path == "new" && other == "gone" }); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for path, want := range map[string]bool{"gone": false, "kept": true, "new": true} {
-		if _, hit := Open(folder, tree).Get(path, workspace.Answer{}); hit != want {
-			t.Errorf("%s: hit = %v, want %v", path, hit, want)
+		if _, basis := Open(folder, tree).Get(path, workspace.Answer{}); (basis != nil) != want {
+			t.Errorf("%s: hit = %v, want %v", path, !want, want)
 		}
 	}
 }
@@ -125,7 +139,7 @@ func TestConcurrentRunsLeaveAWholeCache(t *testing.T) {
 	for range 8 {
 		runs.Go(func() {
 			c := Open(folder, tree)
-			c.Put("a", workspace.Answer{}, nil, fullResult())
+			c.Put("a", workspace.Answer{}, &workspace.Basis{}, fullResult())
 			if err := c.Save(nothingGone); err != nil {
 				t.Error(err)
 			}
@@ -140,7 +154,7 @@ func TestConcurrentRunsLeaveAWholeCache(t *testing.T) {
 
 func encoded(t testing.TB) []byte {
 	var data bytes.Buffer
-	if err := encode(&data, map[string]*entry{"a": {facts: []*fact{{}}, result: fullResult()}}); err != nil {
+	if err := encode(&data, map[string]*entry{"a": {basis: &workspace.Basis{Facts: []*workspace.Fact{{}}, Shared: []*workspace.Basis{{}}}, result: fullResult()}}); err != nil {
 		t.Fatal(err)
 	}
 	return data.Bytes()

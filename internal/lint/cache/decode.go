@@ -18,7 +18,8 @@ type decoder struct {
 	data    []byte
 	damaged bool
 	strings []string
-	facts   []*fact
+	facts   []*workspace.Fact
+	bases   []*workspace.Basis
 }
 
 // decode returns nil for damaged data. The result's strings share data, which must not change.
@@ -33,7 +34,7 @@ func decode(data []byte) map[string]*entry {
 	for range count {
 		path, stored := d.text(), &entry{}
 		copy(stored.digest[:], d.bytes(len(stored.digest)))
-		stored.facts = list(d, func(f **fact) { *f = d.fact() })
+		stored.basis = d.basis()
 		stored.result = Result{d.flag(), d.number(), d.number(), list(d, d.finding)}
 		entries[path] = stored
 	}
@@ -55,12 +56,24 @@ func list[T any](d *decoder, read func(*T)) []T {
 	return items
 }
 
-func (d *decoder) fact() *fact {
+func (d *decoder) basis() *workspace.Basis {
+	if known := d.reference(len(d.bases)); known > 0 {
+		return d.bases[known-1]
+	}
+	b := &workspace.Basis{
+		Facts:  list(d, func(f **workspace.Fact) { *f = d.fact() }),
+		Shared: list(d, func(shared **workspace.Basis) { *shared = d.basis() }),
+	}
+	d.bases = append(d.bases, b)
+	return b
+}
+
+func (d *decoder) fact() *workspace.Fact {
 	if known := d.reference(len(d.facts)); known > 0 {
 		return d.facts[known-1]
 	}
-	f := &fact{question: workspace.Question{Path: d.text(), Folder: d.flag()}}
-	copy(f.answer[:], d.bytes(len(f.answer)))
+	f := &workspace.Fact{Question: workspace.Question{Path: d.text(), Folder: d.flag()}}
+	copy(f.Answer[:], d.bytes(len(f.Answer)))
 	d.facts = append(d.facts, f)
 	return f
 }

@@ -7,27 +7,26 @@ import (
 	"io"
 
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/workspace"
 )
 
-// The format is private to one binary: numbers as varints, then a checksum. A string or a fact is
+// The format is private to one binary: numbers as varints, then a checksum. A string, fact or basis is
 // written out where it first occurs, after a 0; later it is its number, counted from 1.
 // Package gob takes several times as long, and decoding is most of a warm run.
 type encoder struct {
 	data    []byte
 	strings map[string]int
-	facts   map[*fact]int
+	facts   map[*workspace.Fact]int
+	bases   map[*workspace.Basis]int
 }
 
 func encode(w io.Writer, entries map[string]*entry) error {
-	e := &encoder{strings: map[string]int{}, facts: map[*fact]int{}}
+	e := &encoder{strings: map[string]int{}, facts: map[*workspace.Fact]int{}, bases: map[*workspace.Basis]int{}}
 	e.number(len(entries))
 	for path, entry := range entries {
 		e.text(path)
 		e.data = append(e.data, entry.digest[:]...)
-		e.number(len(entry.facts))
-		for _, f := range entry.facts {
-			e.fact(f)
-		}
+		e.basis(entry.basis)
 		e.flag(entry.result.IsTest)
 		e.number(entry.result.Tests)
 		e.number(entry.result.Ignored)
@@ -42,13 +41,30 @@ func encode(w io.Writer, entries map[string]*entry) error {
 	return err
 }
 
-func (e *encoder) fact(f *fact) {
+// basis numbers a basis after its parts, so that no data can decode to a cycle.
+func (e *encoder) basis(b *workspace.Basis) {
+	known := e.bases[b]
+	if e.number(known); known > 0 {
+		return
+	}
+	e.number(len(b.Facts))
+	for _, f := range b.Facts {
+		e.fact(f)
+	}
+	e.number(len(b.Shared))
+	for _, shared := range b.Shared {
+		e.basis(shared)
+	}
+	e.bases[b] = len(e.bases) + 1
+}
+
+func (e *encoder) fact(f *workspace.Fact) {
 	known := e.facts[f]
 	if e.number(known); known == 0 {
 		e.facts[f] = len(e.facts) + 1
-		e.text(f.question.Path)
-		e.flag(f.question.Folder)
-		e.data = append(e.data, f.answer[:]...)
+		e.text(f.Path)
+		e.flag(f.Folder)
+		e.data = append(e.data, f.Answer[:]...)
 	}
 }
 

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -32,68 +33,131 @@ func (l *Loader) Resolve(from, specifier string) string {
 
 // Import is model.Dialect.Import: it follows re-exports to the value behind a name.
 func (l *Loader) Import(from *model.File, specifier, name string) *model.Value {
-	key := exportKey{file: l.Resolve(from.Path(), specifier), name: name, aliases: len(l.Aliases)}
-	if key.file == "" {
+	file := l.Resolve(from.Path(), specifier)
+	if file == "" {
 		return nil
 	}
-	if len(l.Aliases) > 0 {
-		key.firstAlias = l.Aliases[0].Pattern
-	}
-	// A barrel can have hundreds of `export *`, and hundreds of tests ask it for the same names.
-	return workspace.Share(l.Files, key, func(files *workspace.View) *model.Value {
-		search := exportSearch{loader: &Loader{Files: files, Parse: l.Parse, Aliases: l.Aliases}, name: name}
-		if found := search.in(key.file); found != nil || name == lower.Whole {
+	// Hundreds of tests ask a barrel for the same names.
+	return workspace.Share(l.Files, exportKey{l.keyOf(file), name}, func(files *workspace.View) *model.Value {
+		found, outsider := l.on(files).export(file, name)
+		if found != nil || name == lower.Whole {
 			return found
 		}
-		return model.Select(search.outsider, name)
+		return model.Select(outsider, name)
 	})
 }
 
-// exportKey tells lists of aliases apart by the first: it is the nearest config's, and the rest are from those above.
-type exportKey struct {
-	file, name string
+// on returns a loader with the same settings for another view.
+func (l *Loader) on(files *workspace.View) *Loader {
+	return &Loader{Files: files, Parse: l.Parse, Aliases: l.Aliases}
+}
+
+// moduleKey tells lists of aliases apart by the first: it is the nearest config's, and the rest are from those above.
+type moduleKey struct {
+	file       string
 	firstAlias *regexp.Regexp
 	aliases    int
 }
 
-type exportSearch struct {
-	loader   *Loader
-	name     string
-	seen     map[string]bool
-	outsider *model.Value // an installed package that is re-exported whole, and so may have the name
+type exportKey struct {
+	moduleKey
+	name string
 }
 
-func (s *exportSearch) in(file string) *model.Value {
-	if file == "" || s.seen[file] {
-		return nil
+func (l *Loader) keyOf(file string) moduleKey {
+	key := moduleKey{file: file, aliases: len(l.Aliases)}
+	if len(l.Aliases) > 0 {
+		key.firstAlias = l.Aliases[0].Pattern
 	}
-	module := s.loader.Helper(file)
-	if module == nil {
-		return nil
+	return key
+}
+
+// export returns what a module exports under a name, or else an installed package that may have the name.
+func (l *Loader) export(file, name string) (found, outsider *model.Value) {
+	const few = 16 // past that many modules, one index for all names is cheaper
+	walk, visited := starWalk{loader: l}, 0
+	ended := walk.from(file, func(module *model.File) bool {
+		found, visited = exportOf(module, name), visited+1
+		return found == nil && visited < few && name != lower.Whole && name != "default"
+	})
+	if ended || found != nil || visited < few {
+		return found, walk.outsider
 	}
-	if value := module.Exports[s.name]; value != nil {
+	all := l.barrel(file)
+	if owner := cmp.Or(all.owners[name], all.open); owner != nil {
+		return exportOf(owner, name), nil
+	}
+	return nil, all.outsider
+}
+
+// exportOf returns what a module itself exports under a name, or nil.
+func exportOf(module *model.File, name string) *model.Value {
+	if value := module.Exports[name]; value != nil {
 		return value
 	}
-	switch whole := module.Exports[lower.Whole]; {
-	case s.name == lower.Whole:
-		return nil
-	case s.name == "default":
-		return whole
-	case whole != nil:
-		return model.Select(whole, s.name)
+	if name == "default" {
+		return module.Exports[lower.Whole]
 	}
-	if s.seen == nil && len(module.ReExports) > 0 {
-		s.seen = map[string]bool{}
+	return model.Select(module.Exports[lower.Whole], name)
+}
+
+// barrel is an index of what a module passes on.
+type barrel struct {
+	owners   map[string]*model.File
+	open     *model.File // it exports one value as a whole, which may have any name
+	outsider *model.Value
+}
+
+func (l *Loader) barrel(file string) barrel {
+	return workspace.Share(l.Files, l.keyOf(file), func(files *workspace.View) barrel {
+		all, walk := barrel{owners: map[string]*model.File{}}, starWalk{loader: l.on(files)}
+		walk.from(file, func(module *model.File) bool {
+			for name, value := range module.Exports {
+				if value != nil && all.owners[name] == nil {
+					all.owners[name] = module
+				}
+			}
+			if module.Exports[lower.Whole] != nil {
+				all.open = module
+			}
+			return all.open == nil
+		})
+		all.outsider = walk.outsider
+		return all
+	})
+}
+
+// starWalk goes depth first through a module and those that it passes on with `export *`.
+type starWalk struct {
+	loader   *Loader
+	seen     map[string]bool
+	outsider *model.Value // an installed package that is re-exported whole
+}
+
+// from reports whether it got to the end, which it does unless visit returns false.
+func (w *starWalk) from(file string, visit func(*model.File) bool) bool {
+	if file == "" || w.seen[file] {
+		return true
+	}
+	module := w.loader.Helper(file)
+	if module == nil {
+		return true
+	}
+	if !visit(module) {
+		return false
+	}
+	if w.seen == nil && len(module.ReExports) > 0 {
+		w.seen = map[string]bool{}
 	}
 	for _, other := range module.ReExports {
-		s.seen[file] = true
-		target := s.loader.Resolve(file, other.Name)
-		if found := s.in(target); found != nil {
-			return found
+		w.seen[file] = true
+		target := w.loader.Resolve(file, other.Name)
+		if !w.from(target, visit) {
+			return false
 		}
-		if target == "" && (s.outsider == nil || strings.HasPrefix(other.Name, "@testing-library/") && !strings.HasPrefix(s.outsider.Name, "@testing-library/")) {
-			s.outsider = other
+		if target == "" && (w.outsider == nil || strings.HasPrefix(other.Name, "@testing-library/") && !strings.HasPrefix(w.outsider.Name, "@testing-library/")) {
+			w.outsider = other
 		}
 	}
-	return nil
+	return true
 }

@@ -21,8 +21,8 @@ func (l *Loader) Installed(from, specifier, name string) (export *model.Value, f
 		}
 		for _, target := range append(targets, subpath) {
 			if file := probe(l.Files, path.Join(root, target)); file != "" {
-				search := exportSearch{loader: l, name: name}
-				return search.in(file), true
+				export, _ = l.export(file, name)
+				return export, true
 			}
 		}
 		return nil, true
