@@ -3,6 +3,7 @@ package flow
 import (
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 )
@@ -64,15 +65,22 @@ func ReadsAfter(target, write *model.Value) []*model.Value {
 	if target == nil || target.Var == nil {
 		return nil
 	}
-	owner, end := write.In.Owner(), ^uint32(0)
-	for _, later := range target.Var.Writes {
-		if at := later.At; at != nil && at.Order > write.Order && at.Name == model.Set && write.In.Within(at.In) && at.In.Owner() == owner {
+	owner, writes, all := write.In.Owner(), target.Var.Writes, target.Var.Reads
+	ownerEnd := owner.Order + uint32(len(owner.Steps))
+	end := ownerEnd
+	for _, later := range writes[writesBefore(writes, write.Order+1):writesBefore(writes, ownerEnd)] {
+		if at := later.At; at != nil && at.Name == model.Set && write.In.Within(at.In) && at.In.Owner() == owner {
 			end = at.Order // it lies on every way on from the write
 			break
 		}
 	}
+	readsUpTo := func(order uint32) int { return sort.Search(len(all), func(i int) bool { return all[i].Order > order }) }
+	candidates := all[readsUpTo(write.Order):readsUpTo(end)]
+	if owner.Role != model.Test {
+		candidates = slices.Concat(all[:readsUpTo(owner.Order)], candidates, all[readsUpTo(max(end, ownerEnd-1)):])
+	}
 	var reads []*model.Value
-	for _, read := range target.Var.Reads {
+	for _, read := range candidates {
 		sees := owner.Role != model.Test // one test's value is not meant for the next
 		if read.In.Within(owner) {
 			sees = write.Order < read.Order && read.Order <= end && (read.In.Func() != write.In.Func() || Precedes(write, read))

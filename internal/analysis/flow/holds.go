@@ -220,7 +220,11 @@ func Earlier(event *model.Event, effects model.Effect) iter.Seq[*model.Event] {
 	return func(yield func(*model.Event) bool) {
 		own := event.In.Owner()
 		for block := own; block != nil; block = block.Parent {
-			for _, other := range slices.Backward(block.Events) {
+			events := block.Events
+			if !block.Has(effects) {
+				events = nil
+			}
+			for _, other := range slices.Backward(events) {
 				if other.Has(effects) && runsFirst(other, event) && !yield(other) {
 					return
 				}

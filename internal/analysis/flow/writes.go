@@ -31,8 +31,7 @@ func LastWrite(use *model.Value) model.Write {
 // reaching goes back from a step through the function around a point, and then through those around that.
 func reaching(variable *model.Var, point *model.Value, step uint32) model.Write {
 	function, writes := point.In.Func(), variable.Writes
-	before := sort.Search(len(writes), func(i int) bool { return writes[i].At != nil && writes[i].At.Order >= step })
-	for _, write := range slices.Backward(writes[:before]) {
+	for _, write := range slices.Backward(writes[:writesBefore(writes, step)]) {
 		if write.At == nil || write.At.Order < function.Order {
 			break
 		}
@@ -45,6 +44,11 @@ func reaching(variable *model.Var, point *model.Value, step uint32) model.Write 
 		}
 	}
 	return entering(variable, function)
+}
+
+// writesBefore counts the writes that are evaluated before a step.
+func writesBefore(writes []model.Write, step uint32) int {
+	return sort.Search(len(writes), func(i int) bool { return writes[i].At != nil && writes[i].At.Order >= step })
 }
 
 // standIn returns the value of a function that stands for a write inside it. Where the write does not

@@ -1,6 +1,11 @@
 package model
 
-import "github.com/testvet/testvet/internal/base/source"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/testvet/testvet/internal/base/source"
+)
 
 type scope struct {
 	parent   *scope
@@ -156,6 +161,11 @@ func (b *Builder) resolveFields() {
 		if class := member.In.Class(); class != nil && class.Fields[member.Name] != nil {
 			member.Var = class.Fields[member.Name]
 			recordRead(member)
+		}
+	}
+	for _, block := range b.File.Blocks {
+		for _, field := range block.Fields { // some may also be read by their bare names
+			slices.SortStableFunc(field.Reads, func(a, b *Value) int { return cmp.Compare(a.Order, b.Order) })
 		}
 	}
 }

@@ -271,7 +271,7 @@ type Var struct {
 	// PerTest marks a field of a suite whose runner makes a new instance for each test.
 	PerTest bool
 	Writes  []Write
-	Reads   []*Value // every use but as the whole target of an assignment
+	Reads   []*Value // every use but as the whole target of an assignment, in the order of evaluation
 }
 
 // Write is one value that a variable takes.

@@ -2,6 +2,8 @@ package cypress
 
 import (
 	_ "embed"
+	"slices"
+	"sort"
 
 	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -36,7 +38,7 @@ func checkInterceptAfterTrigger(pass *rule.Pass) {
 		found := pass.Reportf(intercept.Focus(), "nothing between this intercept and its wait sends the request, so it may have left already")
 		found.Help = "move the intercept above the visit or action that sends the request"
 		rule.Relate(found, wait, "the test waits for it here")
-		if trigger := lastTrigger(intercept); trigger != nil {
+		if trigger := rule.Shared(pass, triggersOf).lastBefore(intercept); trigger != nil {
 			rule.Relate(found, trigger, "this may send it")
 		} else {
 			rule.Weigh(found, true, rule.Doubt("no action is in sight, and the page may send the request again and again"))
@@ -70,15 +72,28 @@ func onlyLooks(command *model.Value) bool {
 	return false
 }
 
-// lastTrigger returns the last visit or action that surely runs before an intercept, or nil.
-func lastTrigger(intercept *model.Value) (trigger *model.Value) {
-	for _, call := range intercept.In.Owner().Calls {
+// triggers are a file's visits and actions, in the order of evaluation.
+type triggers []*model.Value
+
+func triggersOf(file *model.File) (all triggers) {
+	for _, call := range file.Calls() {
 		switch call.CalleeName() {
 		case "visit", "reload", "mount", "click", "dblclick", "type", "submit", "select", "check", "uncheck", "trigger", "selectFile":
-			if flow.Dominates(call, intercept) {
-				trigger = call
-			}
+			all = append(all, call)
 		}
 	}
-	return trigger
+	return all
+}
+
+// lastBefore returns the last trigger of its function that surely runs before an intercept, or nil.
+func (all triggers) lastBefore(intercept *model.Value) *model.Value {
+	from := func(order uint32) int {
+		return sort.Search(len(all), func(i int) bool { return all[i].Order >= order })
+	}
+	for _, call := range slices.Backward(all[from(intercept.In.Owner().Order):from(intercept.Order)]) {
+		if flow.Dominates(call, intercept) {
+			return call
+		}
+	}
+	return nil
 }

@@ -33,8 +33,7 @@ func checkSwallowed(pass *rule.Pass) {
 func reportSwallowed(pass *rule.Pass, checks []*model.Event, test *model.Block) {
 	const message = "this assertion cannot fail: the `catch` around it drops its failure"
 	// Where the attempt ends in a failure, an exception is what the test expects. A count of assertions notices one too many, but no throw.
-	isCounted := slices.ContainsFunc(test.Events, func(event *model.Event) bool { return event.Has(model.Counts) })
-	if at := slices.IndexFunc(checks, failsOutright); at >= 0 && (!isCounted || checks[at].Site.Is(model.Throw)) {
+	if at := slices.IndexFunc(checks, failsOutright); at >= 0 && (!test.Has(model.Counts) || checks[at].Site.Is(model.Throw)) {
 		found := pass.Reportf(checks[at].At.Focus(), message+", so the test passes whether or not the code throws")
 		found.Help = "expect the exception with " + pass.File.Dialect.Advice(model.Counts)
 		return
@@ -43,14 +42,16 @@ func reportSwallowed(pass *rule.Pass, checks []*model.Event, test *model.Block) 
 	if test.Inherits(model.Counts) || slices.ContainsFunc(checks[0].In.Calls, func(call *model.Value) bool { return call.X.Is(model.Ref) && call.X.Var.Param > 0 }) {
 		return
 	}
-	others := slices.DeleteFunc(slices.Clone(rule.Shared(pass, checksOf)[test]), func(check *model.Event) bool { return slices.Contains(checks, check) || check.In.Within(checks[0].In) })
+	hasOthers := slices.ContainsFunc(rule.Shared(pass, checksOf)[test], func(check *model.Event) bool {
+		return !check.In.Within(checks[0].In) && !slices.Contains(checks, check)
+	})
 	for _, check := range slices.CompactFunc(checks, func(a, b *model.Event) bool { return a.At == b.At }) {
 		if check.Site == check.At && check.OperandOf(check.At).IsLiteral() {
 			continue // it marks that the test got there
 		}
 		found := pass.Reportf(check.At.Focus(), message)
 		found.Help = "move it out of the `try`, or throw the error again"
-		rule.Weigh(found, len(others) > 0 || check.Site != check.At, rule.Doubt("it may be a wait for something that need not come"))
+		rule.Weigh(found, hasOthers || check.Site != check.At, rule.Doubt("it may be a wait for something that need not come"))
 		rule.Weigh(found, len(checks) == 1, onlyCheck)
 	}
 }

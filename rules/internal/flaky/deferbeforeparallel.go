@@ -2,6 +2,7 @@ package flaky
 
 import (
 	_ "embed"
+	"sort"
 
 	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -85,9 +86,13 @@ func lateUse(resource *model.Value, pauses []*model.Event) *model.Value {
 		for use.Parent.Is(model.Member) && !model.Same(use, resource) {
 			use = use.Parent
 		}
-		for _, pause := range pauses {
+		first := sort.Search(len(pauses), func(i int) bool { return pauses[i].In.Owner().Extent().Hi >= use.Span.Hi })
+		for _, pause := range pauses[first:] {
 			subtest := pause.In.Owner()
-			if model.Same(use, resource) && subtest.Extent().Contains(use.Span) && (subtest.Bodiless || use.In.Within(subtest) && !flow.Dominates(use, pause.At)) {
+			if !subtest.Extent().Contains(use.Span) {
+				break
+			}
+			if model.Same(use, resource) && (subtest.Bodiless || use.In.Within(subtest) && !flow.Dominates(use, pause.At)) {
 				return use
 			}
 		}

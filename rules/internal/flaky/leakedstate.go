@@ -140,7 +140,7 @@ func (c *stateChanges) hasVictim(set *model.Event) bool {
 
 // isSetFor reports whether a test starts with its own value. What a hook does once for the whole file gives it none.
 func (c *stateChanges) isSetFor(test *model.Block, set *model.Event) bool {
-	if slices.ContainsFunc(test.Events, func(event *model.Event) bool { return concerns(event, set) }) {
+	if slices.ContainsFunc(mayConcern(c.own, test, test.Events, set.Key), func(event *model.Event) bool { return concerns(event, set) }) {
 		return true
 	}
 	for suite := test.Parent; suite != nil; suite = suite.Parent {

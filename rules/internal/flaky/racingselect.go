@@ -80,16 +80,16 @@ func checkLimit(pass *rule.Pass, arm *model.Block, limit *model.Event) {
 	}
 	found := pass.Reportf(arm.Comm.Focus(), "the test fails unless another case is ready within %s, which a busy machine can miss", limit.Amount)
 	found.Help = "allow some seconds: the limit costs nothing while the test passes"
-	isFed := slices.ContainsFunc(arm.Arms, func(other *model.Block) bool { return len(senders(other.Comm)) > 0 })
+	isFed := slices.ContainsFunc(arm.Arms, func(other *model.Block) bool { return len(senders(pass, other.Comm)) > 0 })
 	rule.Weigh(found, !isFed, rule.Doubt("no goroutine is in sight, so the other case may be ready before the select starts"))
 	rule.Weigh(found, limit.Amount > commonStall, rule.Minor("few machines stall for so long"))
 }
 
 // checkRivals reports an arm that fails the test, and is due at nearly the same time as one that does not.
 func checkRivals(pass *rule.Pass, arm *model.Block, timers map[*model.Value]*model.Event) bool {
-	due, known := dueAfter(arm.Comm, timers)
+	due, known := dueAfter(pass, arm.Comm, timers)
 	for _, rival := range arm.Arms {
-		rivalDue, rivalKnown := dueAfter(rival.Comm, timers)
+		rivalDue, rivalKnown := dueAfter(pass, rival.Comm, timers)
 		if gap := due - rivalDue; known && rivalKnown && rival != arm && gap >= 0 && gap <= rareStall {
 			found := pass.Reportf(arm.Comm.Focus(), "this case is due after %s and fails the test; the other is due after %s, so on a busy machine either can win", due, rivalDue)
 			found.Help = "set them seconds apart, or make the order certain with a channel"
@@ -101,11 +101,11 @@ func checkRivals(pass *rule.Pass, arm *model.Block, timers map[*model.Value]*mod
 }
 
 // dueAfter returns when a channel becomes ready: by its timer, or because its one sender sleeps first.
-func dueAfter(channel *model.Value, timers map[*model.Value]*model.Event) (due time.Duration, known bool) {
+func dueAfter(pass *rule.Pass, channel *model.Value, timers map[*model.Value]*model.Event) (due time.Duration, known bool) {
 	if timer := timerBehind(channel, timers); timer != nil {
 		return timer.Amount, true
 	}
-	tasks := senders(channel)
+	tasks := senders(pass, channel)
 	if len(tasks) != 1 || tasks[0].In.InLoop() != nil {
 		return 0, false
 	}
@@ -117,17 +117,29 @@ func dueAfter(channel *model.Value, timers map[*model.Value]*model.Event) (due t
 	return due, due > 0
 }
 
-// senders returns where goroutines send on a channel, or close it.
-func senders(channel *model.Value) (sends []*model.Event) {
+// channelSends holds, for each channel, where goroutines send on it or close it.
+type channelSends map[*model.Var][]*model.Event
+
+func channelSendsOf(file *model.File) channelSends {
+	all := channelSends{}
+	for signal := range file.With(model.Signals) {
+		channel := signal.OperandOf(signal.Site)
+		if task := signal.In.Owner(); task.Role == model.Background && channel.Is(model.Ref) && channel.In.Owner() == task {
+			all[channel.Var] = append(all[channel.Var], signal)
+		}
+	}
+	return all
+}
+
+// senders returns up to two of the places where other goroutines send on a channel, or close it.
+func senders(pass *rule.Pass, channel *model.Value) (sends []*model.Event) {
 	if !channel.Is(model.Ref) {
 		return nil
 	}
-	for _, read := range channel.Var.Reads {
-		if task := read.In.Owner(); task.Role == model.Background && task != channel.In.Owner() {
-			for signal := range task.With(model.Signals) {
-				if signal.OperandOf(signal.Site) == read {
-					sends = append(sends, signal)
-				}
+	for _, signal := range rule.Shared(pass, channelSendsOf)[channel.Var] {
+		if signal.In.Owner() != channel.In.Owner() {
+			if sends = append(sends, signal); len(sends) == 2 {
+				break
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package flaky
 import (
 	_ "embed"
 	"slices"
+	"sort"
 
 	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -100,8 +101,7 @@ func checkVariable(pass *rule.Pass, changes []change) {
 	variable := changes[0].variable
 	reported := map[*model.Block]bool{}
 	inTest, resets := sortChanges(changes)
-	hooks := hooksTouching(variable)
-	exposed := slices.DeleteFunc(slices.Clone(variable.Reads), func(read *model.Value) bool { return !isExposed(read, inTest, hooks) })
+	exposed := slices.DeleteFunc(slices.Clone(variable.Reads), func(read *model.Value) bool { return !isExposed(read, inTest) || resets.cover(read) })
 	for _, write := range changes {
 		writer := write.at.In.Owner()
 		if writer.Role != model.Test || reported[writer] || writer.Inherits(model.Serial|model.Skip|model.Isolated) {
@@ -115,19 +115,16 @@ func checkVariable(pass *rule.Pass, changes []change) {
 				continue
 			}
 		}
-		if !parallel && (rule.Shared(pass, newStateChanges).undoes(inTest[writer], write) || makesOnDemand(write)) {
-			continue
-		}
 		loop := writer.Parent.InLoop()
 		racesWithItself := parallel && loop != nil && !variable.In.Within(loop) && !write.at.X.Is(model.Index) && !isLoopsOwn(variable)
 		reads := exposed
 		if racesWithItself {
 			reads = variable.Reads
+		} else if !parallel {
+			reads = reads[sort.Search(len(reads), func(i int) bool { return write.at.Order < reads[i].Order }):]
 		}
-		index := slices.IndexFunc(reads, func(read *model.Value) bool {
-			return racesWithItself || (parallel || write.at.Order < read.Order) && inherits(read, writer, resets)
-		})
-		if index < 0 {
+		index := slices.IndexFunc(reads, func(read *model.Value) bool { return racesWithItself || resets.letInherit(read, writer) })
+		if index < 0 || !parallel && (makesOnDemand(write) || rule.Shared(pass, newStateChanges).undoes(inTest[writer], write)) {
 			continue
 		}
 		reported[writer] = true
@@ -170,49 +167,66 @@ func (c *stateChanges) undoes(changes []change, write change) bool {
 	})
 }
 
+// resets are the places outside tests that may put a variable back.
+type resets struct {
+	anyTime    []*model.Block        // helpers and callbacks that change it
+	eachTest   map[*model.Block]bool // suites with a hook that changes it between tests, or calls a method as in seen.clear()
+	firstTests map[*model.Block]bool // suites that set it once, before their tests
+}
+
 // sortChanges lists changes under each test around them, and apart those that a hook, helper or callback makes.
-func sortChanges(changes []change) (inTest map[*model.Block][]change, resets []change) {
-	inTest = map[*model.Block][]change{}
+func sortChanges(changes []change) (map[*model.Block][]change, resets) {
+	inTest, outside := map[*model.Block][]change{}, resets{eachTest: map[*model.Block]bool{}, firstTests: map[*model.Block]bool{}}
 	for _, c := range changes {
 		for test := c.at.In.Enclosing(model.Test); test != nil; test = test.Parent.Enclosing(model.Test) {
 			inTest[test] = append(inTest[test], c)
 		}
-		if owner := c.at.In.Owner(); owner.Role != model.Test && owner.Role != model.Suite && owner.Shape != model.Module {
-			resets = append(resets, c)
+		switch owner := c.at.In.Owner(); {
+		case owner.Role == model.BeforeAll:
+			outside.firstTests[owner.Parent] = true
+		case owner.Role.IsHook():
+			outside.eachTest[owner.Parent] = true
+		case owner.Role != model.Test && owner.Role != model.Suite && owner.Shape != model.Module:
+			outside.anyTime = append(outside.anyTime, c.at.In)
 		}
 	}
-	return inTest, resets
-}
-
-// hooksTouching finds resets through a method, as in afterEach(() => seen.clear()).
-func hooksTouching(variable *model.Var) (hooks []*model.Block) {
-	for _, read := range variable.Reads {
+	for _, read := range changes[0].variable.Reads {
 		if hook := read.In.Owner(); hook.Role == model.BeforeEach || hook.Role == model.AfterEach {
-			hooks = append(hooks, hook)
+			outside.eachTest[hook.Parent] = true
 		}
 	}
-	return hooks
+	return inTest, outside
 }
 
-// isExposed reports whether a read is in a test that neither sets its own value first nor is under one of the hooks.
-func isExposed(read *model.Value, inTest map[*model.Block][]change, hooks []*model.Block) bool {
+// isExposed reports whether a read is in a test that does not set its own value first.
+func isExposed(read *model.Value, inTest map[*model.Block][]change) bool {
 	reader := read.In.Owner()
 	setsOwn := func(c change) bool {
 		isGuard := c.at.In.Cond != nil && c.at.In.Cond.Span.Contains(read.Span) && makesOnDemand(c)
 		return isGuard || (flow.Precedes(c.at, read) || c.at.Span.Contains(read.Span)) && (c.whole || !c.at.Is(model.Call))
 	}
-	return reader.Role == model.Test && !slices.ContainsFunc(inTest[reader], setsOwn) &&
-		!slices.ContainsFunc(hooks, func(hook *model.Block) bool { return reader.Within(hook.Parent) })
+	return reader.Role == model.Test && !slices.ContainsFunc(inTest[reader], setsOwn)
 }
 
-// inherits reports whether an exposed read sees what another test left, since nothing resets it in between.
-func inherits(read *model.Value, writer *model.Block, resets []change) bool {
+// cover reports whether the variable may be put back before a read, whichever test has changed it.
+func (r resets) cover(read *model.Value) bool {
 	reader := read.In.Owner()
-	return !reader.Within(writer) && !writer.Within(reader) && !slices.ContainsFunc(resets, func(reset change) bool {
-		owner := reset.at.In.Owner()
-		return !reset.at.In.Within(reader) &&
-			(!owner.Role.IsHook() || reader.Within(owner.Parent) && (owner.Role != model.BeforeAll || !writer.Within(owner.Parent)))
-	})
+	return innermost(r.eachTest, reader) != nil || slices.ContainsFunc(r.anyTime, func(reset *model.Block) bool { return !reset.Within(reader) })
+}
+
+// letInherit reports whether an exposed read that is not covered sees what another test left.
+func (r resets) letInherit(read *model.Value, writer *model.Block) bool {
+	reader := read.In.Owner()
+	suite := innermost(r.firstTests, reader.Parent)
+	return !reader.Within(writer) && !writer.Within(reader) && (suite == nil || writer.Within(suite))
+}
+
+// innermost returns the nearest of some suites around a block, or nil.
+func innermost(suites map[*model.Block]bool, block *model.Block) *model.Block {
+	for block != nil && !suites[block] {
+		block = block.Parent
+	}
+	return block
 }
 
 // hasOwnValue reports whether a variable holds something before a test changes it. A zero value does, if only a part changes.

@@ -22,14 +22,17 @@ type stateChanges struct {
 	actions    map[*model.Block]*flow.Marks
 	hooks      map[stateIn]hookEffects
 	lastVictim map[string]*model.Block
-	byKey      map[*model.Block]map[string][]*model.Event
+	// A function's changes with those of its callbacks, and without.
+	all, own   map[*model.Block]keyedEvents
+	nullChecks map[*model.Block]map[string][]*model.Value // by the text of their subjects
 }
 
 func newStateChanges(file *model.File) *stateChanges {
 	return &stateChanges{
 		events: slices.Collect(file.With(model.SetGlobal | model.Restore)),
 		checks: map[*model.Block]*flow.Marks{}, actions: map[*model.Block]*flow.Marks{},
-		hooks: map[stateIn]hookEffects{}, lastVictim: map[string]*model.Block{}, byKey: map[*model.Block]map[string][]*model.Event{},
+		hooks: map[stateIn]hookEffects{}, lastVictim: map[string]*model.Block{},
+		all: map[*model.Block]keyedEvents{}, own: map[*model.Block]keyedEvents{}, nullChecks: map[*model.Block]map[string][]*model.Value{},
 	}
 }
 
@@ -41,23 +44,45 @@ func (c *stateChanges) inside(block *model.Block) []*model.Event {
 	return c.events[first:max(first, from(block.Order+uint32(len(block.Steps))))]
 }
 
-// about returns the changes in a function and its callbacks that may concern a key. One plain entry concerns no other.
-func (c *stateChanges) about(function *model.Block, key string) []*model.Event {
-	isPlain := func(key string) bool { return strings.Count(key, ":") == 1 && !strings.Contains(key, model.Unknown) }
-	if !isPlain(key) {
-		return c.inside(function)
+// keyedEvents holds changes under their entry, which concerns no other, or under "" if they may concern several.
+type keyedEvents map[string][]*model.Event
+
+// entryOf returns the first two parts of a key, or "" if it has fewer or they are computed.
+func entryOf(key string) string {
+	kind, rest, hasEntry := strings.Cut(key, ":")
+	name, _, _ := strings.Cut(rest, ":")
+	if !hasEntry || strings.Contains(kind+name, model.Unknown) {
+		return ""
 	}
-	if c.byKey[function] == nil {
-		c.byKey[function] = map[string][]*model.Event{}
-		for _, event := range c.inside(function) {
-			under := ""
-			if isPlain(event.Key) && (len(event.Covers) == 0 || slices.Equal(event.Covers, []string{event.Key})) {
-				under = event.Key
+	return key[:len(kind)+1+len(name)]
+}
+
+// mayConcern picks from a function's events those that may concern a key, and keeps its index of them.
+func mayConcern(indexes map[*model.Block]keyedEvents, function *model.Block, events []*model.Event, key string) []*model.Event {
+	entry := entryOf(key)
+	if entry == "" {
+		return events
+	}
+	index := indexes[function]
+	if index == nil {
+		index = keyedEvents{}
+		for _, event := range events {
+			under := entryOf(event.Key)
+			if slices.ContainsFunc(event.Covers, func(cover string) bool { return entryOf(cover) != under }) {
+				under = ""
 			}
-			c.byKey[function][under] = append(c.byKey[function][under], event)
+			if event.Has(model.SetGlobal | model.Restore) {
+				index[under] = append(index[under], event)
+			}
 		}
+		indexes[function] = index
 	}
-	return slices.Concat(c.byKey[function][key], c.byKey[function][""])
+	return slices.Concat(index[entry], index[""])
+}
+
+// about returns the changes in a function and its callbacks that may concern a key.
+func (c *stateChanges) about(function *model.Block, key string) []*model.Event {
+	return mayConcern(c.all, function, c.inside(function), key)
 }
 
 // concerns reports whether an event puts back, or sets, the state that another set.
@@ -68,7 +93,7 @@ func concerns(event, set *model.Event) bool {
 
 // undone tells on how many of a test's passing paths a change is put back.
 func (c *stateChanges) undone(set *model.Event) flow.Certainty {
-	if c.isUndoneByHook(set) || c.isUndoneByCallback(set) || c.isUndoneByResult(set) || isSeenCleared(set) {
+	if c.isUndoneByHook(set) || c.isUndoneByCallback(set) || c.isUndoneByResult(set) || c.isSeenCleared(set) {
 		return flow.Must
 	}
 	undone := flow.Never
@@ -166,14 +191,27 @@ func writesBackSaved(step *model.Value) bool {
 }
 
 // isSeenCleared reports whether a test goes on to check that the variable which it set is empty again.
-func isSeenCleared(set *model.Event) bool {
-	file := set.In.File
-	return set.At.Is(model.Assign) && !set.At.Arg(0).Is(model.Null) && slices.ContainsFunc(set.In.Owner().Asserts(), func(check *model.Assertion) bool {
-		return slices.ContainsFunc(file.Demands(check), func(demand model.Demand) bool {
-			wantsNull := demand.Relation == model.Present && demand.Negated || demand.Relation == model.Equal && !demand.Negated && demand.Right.Is(model.Null)
-			return wantsNull && demand.Left.Source() == set.At.X.Source() && flow.Precedes(set.At, check.Start)
-		})
-	})
+func (c *stateChanges) isSeenCleared(set *model.Event) bool {
+	if !set.At.Is(model.Assign) || set.At.Arg(0).Is(model.Null) {
+		return false
+	}
+	owner := set.In.Owner()
+	if c.nullChecks[owner] == nil {
+		c.nullChecks[owner] = nullChecksIn(owner)
+	}
+	return slices.ContainsFunc(c.nullChecks[owner][set.At.X.Source()], func(check *model.Value) bool { return flow.Precedes(set.At, check) })
+}
+
+func nullChecksIn(function *model.Block) map[string][]*model.Value {
+	checks := map[string][]*model.Value{}
+	for _, check := range function.Asserts() {
+		for _, demand := range function.File.Demands(check) {
+			if demand.Relation == model.Present && demand.Negated || demand.Relation == model.Equal && !demand.Negated && demand.Right.Is(model.Null) {
+				checks[demand.Left.Source()] = append(checks[demand.Left.Source()], check.Start)
+			}
+		}
+	}
+	return checks
 }
 
 // isUndoneByResult reports whether a change hands back a function that the test defers, or a spy that it resets in a deferred step.

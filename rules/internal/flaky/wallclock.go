@@ -58,7 +58,7 @@ func checkWallClock(pass *rule.Pass) {
 	for _, trace := range traces {
 		reading := trace.reading
 		fault := trace.fault(byOwner[reading.In.Owner()])
-		if fault.problem == "" || !feedsTests(reading) && (fault.evidence != rule.Evidence{} || !runsOnRealClock(reading)) {
+		if fault.problem == "" || !feedsTests(reading) && (fault.evidence != rule.Evidence{} || !rule.Shared(pass, newHelperCalls).runOnRealClock(reading)) {
 			continue
 		}
 		found := pass.Reportf(reading.At.Focus(), "`%s` %s", reading.At.Label(), fault.problem)
@@ -84,20 +84,34 @@ func isFallback(reading *model.Event) bool {
 	}))
 }
 
-// runsOnRealClock reports whether tests call the helper that holds a reading, and none on a fake clock or until it passes.
-func runsOnRealClock(reading *model.Event) bool {
-	helper, called := reading.In.Owner(), false
-	for _, call := range helper.File.Calls() {
-		if helper.File.Body(call) != helper {
-			continue
+// helperCalls holds the calls of each of a file's functions, and what is known of them for each clock.
+type helperCalls struct {
+	calls       map[*model.Block][]*model.Value
+	onRealClock map[stateIn]bool
+}
+
+func newHelperCalls(file *model.File) *helperCalls {
+	h := &helperCalls{map[*model.Block][]*model.Value{}, map[stateIn]bool{}}
+	for _, call := range file.Calls() {
+		if body := file.Body(call); body != nil {
+			h.calls[body] = append(h.calls[body], call)
 		}
-		atCall := model.Event{API: reading.API, At: call, In: call.In}
-		if !call.In.IsStep() || call.In.InPollingLoop() || flow.Under(&atCall, model.FakeClock) == flow.Must {
-			return false
-		}
-		called = true
 	}
-	return called
+	return h
+}
+
+// runOnRealClock reports whether tests call the helper that holds a reading, and none on a fake clock or until it passes.
+func (h *helperCalls) runOnRealClock(reading *model.Event) bool {
+	clock := stateIn{reading.In.Owner(), reading.Key}
+	isReal, known := h.onRealClock[clock]
+	if calls := h.calls[clock.block]; !known {
+		isReal = len(calls) > 0 && !slices.ContainsFunc(calls, func(call *model.Value) bool {
+			atCall := model.Event{API: reading.API, At: call, In: call.In}
+			return !call.In.IsStep() || call.In.InPollingLoop() || flow.Under(&atCall, model.FakeClock) == flow.Must
+		})
+		h.onRealClock[clock] = isReal
+	}
+	return isReal
 }
 
 type clockFault struct {
