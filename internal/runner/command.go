@@ -154,10 +154,15 @@ func (j *Job) Invoke(trial Trial, out string) (Command, Invocation) {
 	return command, call
 }
 
-// Reproduce returns the command with which a person runs the same tests.
+// Reproduce returns the command with which a person runs the same tests. Its variables are masked.
 func (j *Job) Reproduce(trial Trial) Command {
 	trial.Coverage = false
 	command, _ := j.Invoke(trial, "")
+	secrets := j.Secrets().With(command.Env...) // the script's programs may have made new ones
+	for i, setting := range command.Env {
+		name, value, _ := strings.Cut(setting, "=")
+		command.Env[i] = name + "=" + secrets.Mask(value)
+	}
 	return command
 }
 

@@ -53,7 +53,10 @@ func (g Grammar) Parse(words []string) (flags Flags) {
 			for isValue(length) {
 				length++
 			}
-		case joined || written == "--":
+		case written == "--": // it would make paths of the flags that are added
+			words = words[1:]
+			continue
+		case joined:
 		case among(name, g.Switches) || strings.HasPrefix(name, "--no-") || g.Valued != nil && !among(name, g.Valued):
 			if isValue(1) && (words[1] == "true" || words[1] == "false") {
 				length++

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/workspace/script"
 )
 
@@ -20,7 +22,8 @@ const ScriptLimit = 30 * time.Minute
 type origin struct {
 	session *script.Session
 	call    script.Call
-	tier    Tier // by the script's name
+	tier    Tier                  // by the script's name
+	secrets func() *secret.Masker // also those in its shell files
 
 	mutex    sync.Mutex
 	relisted bool
@@ -46,8 +49,14 @@ func (t *Tool) Script() (name string, steps []string) {
 	if t.origin == nil {
 		return "", nil
 	}
-	return t.origin.session.Script.String(), t.origin.session.Steps
+	for _, step := range t.origin.session.Steps {
+		steps = append(steps, t.Secrets().Mask(step))
+	}
+	return t.origin.session.Script.String(), steps
 }
+
+// IsSetUp reports whether the tool's script gives it variables.
+func (t *Tool) IsSetUp() bool { return t.origin != nil && t.origin.call.SetsVariables() }
 
 // ScriptTier returns the tier that the name of the tool's script tells, if any.
 func (t *Tool) ScriptTier() Tier {
@@ -57,13 +66,17 @@ func (t *Tool) ScriptTier() Tier {
 	return t.origin.tier
 }
 
-// Enter runs the job's script up to its runner, unless that is done.
+// Enter runs the job's script up to its runner, unless that is done. It fails if the runner cannot start.
 func (j *Job) Enter(ctx context.Context) error {
-	if j.origin == nil {
+	if j.origin != nil {
+		j.origin.mutex.Lock()
+		defer j.origin.mutex.Unlock()
+	}
+	if j.Missing != "" {
+		return errors.New(j.Missing)
+	} else if j.origin == nil {
 		return nil
 	}
-	j.origin.mutex.Lock()
-	defer j.origin.mutex.Unlock()
 	call, prepared, err := j.origin.session.Reach(ctx, j.origin.call.Key)
 	if err != nil {
 		return err

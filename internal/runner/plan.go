@@ -98,6 +98,7 @@ func Plan(ctx context.Context, adapters []Adapter, request Request) ([]*Job, []f
 	if len(p.faults) > 0 {
 		return nil, nil, errors.Join(p.faults...)
 	}
+	p.refuseDetours(ctx)
 	p.tools = append(p.tools, p.scripts.refusals...)
 	slices.SortStableFunc(p.tools, func(a, b *Tool) int { return int(a.Rank - b.Rank) })
 	var jobs []*Job

@@ -143,8 +143,13 @@ func (t *Tool) Traits() Traits { return t.Adapter.Traits(t.Version) }
 // AtLeast reports whether the installed version is known, and no lower than another.
 func (t *Tool) AtLeast(version string) bool { return workspace.AtLeast(t.Version, version) }
 
-// Secrets knows those of the project.
-func (t *Tool) Secrets() *secret.Masker { return t.plan.secrets() }
+// Secrets knows those of the project, and of the tool's script.
+func (t *Tool) Secrets() *secret.Masker {
+	if t.origin != nil {
+		return t.origin.secrets()
+	}
+	return t.plan.secrets()
+}
 
 // AllFiles returns the test files of all the tool's jobs, and those that were not asked for.
 func (t *Tool) AllFiles() []string { return FilesOf(t.Members) }

@@ -3,11 +3,12 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/workspace"
 	"github.com/testvet/testvet/internal/workspace/script"
 )
@@ -36,10 +37,12 @@ type Ecosystem struct {
 
 // scripts is what the packages' scripts would start.
 type scripts struct {
-	tools    []*Tool
-	refusals []*Tool
-	entered  map[script.Script]bool
-	known    map[folderRunner]bool // a script has the say over the runner there, so it is not started bare
+	interpreter *script.Interpreter
+	read        []*script.Rehearsal // of the scripts that are named after tests
+	tools       []*Tool
+	refusals    []*Tool
+	entered     map[script.Script]bool
+	known       map[folderRunner]bool // a script has the say over the runner there, so it is not started bare
 }
 
 type folderRunner struct {
@@ -86,7 +89,7 @@ func (p *Planner) scriptedIn(ecosystem *Ecosystem) (adapters []Scripted) {
 // readScripts rehearses each package's "test" script, and then the scripts that are named after other tests.
 func (p *Planner) readScripts(ctx context.Context) {
 	p.scripts.entered, p.scripts.known = map[script.Script]bool{}, map[folderRunner]bool{}
-	interpreter := &script.Interpreter{Tree: p.Tree, Wants: p.Overlaps, Match: p.match}
+	p.scripts.interpreter = &script.Interpreter{Tree: p.Tree, Wants: p.Overlaps, Match: p.match}
 	var ecosystems []*Ecosystem
 	for _, adapter := range p.scriptedIn(nil) {
 		if ecosystem := adapter.Entry().Ecosystem; !slices.Contains(ecosystems, ecosystem) {
@@ -97,15 +100,18 @@ func (p *Planner) readScripts(ctx context.Context) {
 		manifests := Those(p.Tree.Named(ecosystem.Manifest), func(file string) bool { return p.Overlaps(path.Dir(file)) && !p.IsExample(path.Dir(file)) })
 		slices.SortStableFunc(manifests, func(a, b string) int { return int(Depth(a) - Depth(b)) })
 		for _, manifest := range manifests {
-			p.readTestScript(ctx, interpreter, ecosystem, script.Script{Manifest: manifest, Name: "test"})
+			p.readTestScript(ctx, ecosystem, script.Script{Manifest: manifest, Name: "test"})
 		}
 		for _, manifest := range manifests {
-			p.readOtherScripts(ctx, interpreter, ecosystem, manifest)
+			p.readOtherScripts(ctx, ecosystem, manifest)
 		}
 	}
 }
 
 func (p *Planner) match(dir string, words []string) script.Match {
+	if last := words[len(words)-1]; last == "--version" || last == "--help" {
+		return script.Match{}
+	}
 	for _, adapter := range p.scriptedIn(nil) {
 		if match := adapter.Entry().Match(p.Tree, dir, words); match.Length > 0 {
 			match.Runner = string(adapter.Name())
@@ -127,11 +133,17 @@ func (p *Planner) IsExample(dir string) bool {
 		})
 }
 
-func (p *Planner) readTestScript(ctx context.Context, interpreter *script.Interpreter, ecosystem *Ecosystem, test script.Script) {
-	if test.Text(p.Tree) == "" || p.scripts.entered[test] || p.IsExample(test.Dir()) {
+func (p *Planner) readTestScript(ctx context.Context, ecosystem *Ecosystem, test script.Script) {
+	if p.scripts.entered[test] || p.IsExample(test.Dir()) {
 		return
 	}
-	rehearsal := interpreter.Rehearse(ctx, test)
+	if fault := p.Tree.Manifest(test.Manifest).Fault; fault != nil {
+		p.refuse(&script.Rehearsal{Script: test, Fault: fault}, ecosystem, ecosystem.TestFiles(p.Tree, test.Dir()))
+	}
+	if test.IsPlaceholder(p.Tree) {
+		return
+	}
+	rehearsal := p.scripts.interpreter.Rehearse(ctx, test)
 	if above, decides := p.monorepoScript(test.Dir()); decides && len(p.Paths) == 0 {
 		for _, call := range rehearsal.Calls {
 			p.scripts.known[folderRunner{call.Dir, Name(call.Runner)}] = true
@@ -142,8 +154,7 @@ func (p *Planner) readTestScript(ctx context.Context, interpreter *script.Interp
 		return
 	}
 	p.adopt(rehearsal, ecosystem, OfTestScript)
-	isPlaceholder := len(rehearsal.Steps) == 0 && strings.HasPrefix(test.Text(p.Tree), "echo ")
-	if len(rehearsal.Calls) == 0 && !isPlaceholder {
+	if p.scripts.read = append(p.scripts.read, rehearsal); len(rehearsal.Calls) == 0 {
 		p.refuse(rehearsal, ecosystem, ecosystem.TestFiles(p.Tree, test.Dir()))
 	}
 }
@@ -152,7 +163,7 @@ func (p *Planner) readTestScript(ctx context.Context, interpreter *script.Interp
 func (p *Planner) monorepoScript(dir string) (test script.Script, found bool) {
 	for _, folder := range workspace.Upwards(dir)[1:] {
 		test = script.Script{Manifest: path.Join(folder, "package.json"), Name: "test"}
-		if text := test.Text(p.Tree); text == "" || strings.HasPrefix(text, "echo ") && !p.scripts.entered[test] {
+		if test.IsPlaceholder(p.Tree) {
 			continue
 		}
 		for _, member := range p.Tree.Members(folder) {
@@ -164,8 +175,9 @@ func (p *Planner) monorepoScript(dir string) (test script.Script, found bool) {
 	return test, false
 }
 
-// readOtherScripts takes one script for each runner and tier that the test script leaves open: the one with the shortest name.
-func (p *Planner) readOtherScripts(ctx context.Context, interpreter *script.Interpreter, ecosystem *Ecosystem, manifest string) {
+// readOtherScripts takes one script for each runner and tier that the test script leaves open: the one with
+// the shortest name, or the plainly named one that sets something up around it.
+func (p *Planner) readOtherScripts(ctx context.Context, ecosystem *Ecosystem, manifest string) {
 	if p.IsExample(path.Dir(manifest)) {
 		return
 	}
@@ -173,23 +185,29 @@ func (p *Planner) readOtherScripts(ctx context.Context, interpreter *script.Inte
 	slices.SortStableFunc(names, func(a, b string) int {
 		return cmp.Or(min(0, TierOfLabel(b).Rank())-min(0, TierOfLabel(a).Rank()), len(a)-len(b))
 	})
-	var unread []*script.Rehearsal
+	var rehearsals, unread []*script.Rehearsal
 	for _, name := range names {
-		other := script.Script{Manifest: manifest, Name: name}
-		if p.scripts.entered[other] {
-			continue
+		if other := (script.Script{Manifest: manifest, Name: name}); !p.scripts.entered[other] {
+			rehearsals = append(rehearsals, p.scripts.interpreter.Rehearse(ctx, other))
 		}
-		rehearsal := interpreter.Rehearse(ctx, other)
-		if len(rehearsal.Calls) == 0 {
+	}
+	p.scripts.read = append(p.scripts.read, rehearsals...)
+	for _, rehearsal := range rehearsals {
+		isWrapped := slices.ContainsFunc(rehearsals, func(outer *script.Rehearsal) bool {
+			return outer != rehearsal && p.isPlain(outer.Script.Name) && len(outer.Calls) == len(rehearsal.Calls) && slices.Contains(outer.Entered, rehearsal.Script)
+		})
+		switch {
+		case p.scripts.entered[rehearsal.Script]:
+		case len(rehearsal.Calls) == 0:
 			unread = append(unread, rehearsal)
-		} else if !slices.ContainsFunc(rehearsal.Calls, func(call script.Call) bool { return p.isSettled(call, TierOfLabel(name)) }) {
+		case !isWrapped && !slices.ContainsFunc(rehearsal.Calls, func(call script.Call) bool { return p.isSettled(call, TierOfLabel(rehearsal.Script.Name)) }):
 			p.adopt(rehearsal, ecosystem, OfOtherScript)
 		}
 	}
 	for _, rehearsal := range unread {
 		for _, adapter := range p.scriptedIn(ecosystem) {
-			mentions := slices.Contains(strings.FieldsFunc(rehearsal.Script.Text(p.Tree), isSeparator), adapter.Entry().Program)
-			if mentions && !p.Scripted(adapter, path.Dir(manifest)) {
+			endsEarly := rehearsal.Fault != nil && strings.Contains(rehearsal.Script.Text(p.Tree), adapter.Entry().Program)
+			if (endsEarly || p.passesOn(rehearsal, adapter.Name())) && !p.Scripted(adapter, path.Dir(manifest)) {
 				p.refuse(rehearsal, ecosystem, nil).Tier = cmp.Or(TierOfLabel(rehearsal.Script.Name), map[bool]Tier{true: E2E}[adapter.Traits("").Browser])
 				p.scripts.known[folderRunner{path.Dir(manifest), adapter.Name()}] = true
 			}
@@ -197,20 +215,22 @@ func (p *Planner) readOtherScripts(ctx context.Context, interpreter *script.Inte
 	}
 }
 
-func isSeparator(r rune) bool { return strings.ContainsRune(" '\"&;|()", r) }
-
 // runsTests goes by a script's name, since any other script may do anything before and after its tests.
 func (p *Planner) runsTests(name string) bool {
 	parts := words(name)
-	isPlain := func(word string) bool {
-		return isTestWord(word) || TierOfLabel(word) != "" || slices.Contains([]string{"run", "ci", "cy", "pw", "headless", "js"}, word) ||
-			slices.ContainsFunc(p.scriptedIn(nil), func(adapter Scripted) bool { return adapter.Entry().Program == word })
-	}
 	isInteractive := slices.ContainsFunc(parts, func(word string) bool {
 		return slices.Contains([]string{"watch", "ui", "debug", "dev", "open", "headed", "update", "snapshots", "report", "prod", "production", "staging"}, word)
 	})
 	tells := slices.ContainsFunc(parts, func(word string) bool { return word != "run" && word != "ci" && word != "js" })
-	return tells && !isInteractive && (len(Those(parts, isPlain)) == len(parts) || isTestWord(parts[0]))
+	return tells && !isInteractive && (p.isPlain(name, "ci") || isTestWord(parts[0]))
+}
+
+// isPlain reports whether a script's name says only which tests it runs, apart from some more words.
+func (p *Planner) isPlain(name string, more ...string) bool {
+	return !slices.ContainsFunc(words(name), func(word string) bool {
+		return !isTestWord(word) && TierOfLabel(word) == "" && !slices.Contains(append(more, "run", "cy", "pw", "headless", "js"), word) &&
+			!slices.ContainsFunc(p.scriptedIn(nil), func(adapter Scripted) bool { return adapter.Entry().Program == word })
+	})
 }
 
 // isSettled reports whether an earlier script has the say over a call's runner in its folder, for a tier.
@@ -228,64 +248,17 @@ func (p *Planner) adopt(rehearsal *script.Rehearsal, ecosystem *Ecosystem, rank 
 		p.scripts.entered[entered] = len(rehearsal.Calls)+len(rehearsal.Steps) > 0
 	}
 	session := rehearsal.Session()
+	secrets := sync.OnceValue(func() *secret.Masker { return p.secrets().With(slices.Concat(rehearsal.Texts, rehearsal.Steps)...) })
 	for _, call := range rehearsal.Calls {
 		adapters := p.scriptedIn(nil)
 		adapter := adapters[slices.IndexFunc(adapters, func(a Scripted) bool { return string(a.Name()) == call.Runner })]
 		tool := p.NewTool(adapter, call.Dir, call.Script.Manifest, cmp.Or(adapter.Entry().Ecosystem, ecosystem).Stack)
 		tier := cmp.Or(TierOfLabel(call.Script.Name), TierOfLabel(rehearsal.Script.Name))
-		tool.Rank, tool.origin = rank, &origin{session: session, tier: tier}
+		tool.Rank, tool.origin = rank, &origin{session: session, tier: tier, secrets: secrets}
 		tool.bind(call)
 		p.scripts.tools = append(p.scripts.tools, tool)
 		if tier.Rank() <= Unit.Rank() || tool.Traits().Browser || !tool.Flags.Has("--config") {
 			p.scripts.known[folderRunner{call.Dir, tool.Runner}] = true
 		}
 	}
-}
-
-// refuse stands in for a script in which no runner can be seen. Without files, it stands for the whole folder.
-func (p *Planner) refuse(rehearsal *script.Rehearsal, ecosystem *Ecosystem, files []string) *Tool {
-	why := fmt.Sprintf("in `%s` it sees no runner that it knows", rehearsal.Script.Text(p.Tree))
-	if rehearsal.Fault != nil {
-		why = rehearsal.Fault.Error()
-	}
-	tool := p.NewTool(refusal{files, rehearsal.Script.Name != "test"}, rehearsal.Script.Dir(), rehearsal.Script.Manifest, ecosystem.Stack)
-	tool.Rank, tool.Guessed = Refused, true
-	tool.Missing = fmt.Sprintf("testvet cannot follow %s, and does not guess what it does: %s\n"+
-		"give the command that runs these tests as run.tiers[].command in .testvet.yml, with dir: %s", rehearsal.Script, why, tool.Dir)
-	p.scripts.refusals = append(p.scripts.refusals, tool)
-	return tool
-}
-
-// refusal is the adapter of a script that cannot be followed.
-type refusal struct {
-	files []string
-	whole bool
-}
-
-func (refusal) Name() Name                               { return "script" }
-func (refusal) Detect(context.Context, *Planner) []*Tool { return nil }
-func (refusal) Command(*Job, Trial, string) Invocation   { return Invocation{} }
-func (refusal) Read(*Job, *Reading)                      {}
-func (refusal) Traits(string) Traits                     { return Traits{Opaque: true} }
-
-func (r refusal) List(_ context.Context, tool *Tool, plan *Planner) []Member {
-	replaced := slices.ContainsFunc(plan.tools, func(other *Tool) bool {
-		return other.Rank == Configured && other.Dir == tool.Dir && (tool.Tier == "" || other.Tier == tool.Tier)
-	})
-	switch {
-	case replaced:
-		plan.Claim(tool, r.files)
-		return nil
-	case r.whole && plan.Asked(tool.Dir):
-		return []Member{{}}
-	}
-	return MembersOf(r.files, "")
-}
-
-// Refusal says why some of the jobs cannot be run as the project runs them. Then none should be.
-func Refusal(jobs []*Job) error {
-	if at := slices.IndexFunc(jobs, func(job *Job) bool { return job.Rank == Refused }); at >= 0 {
-		return fmt.Errorf("nothing was run: %s", jobs[at].Secrets().With(jobs[at].Missing).Mask(jobs[at].Missing))
-	}
-	return nil
 }

@@ -14,14 +14,18 @@ type (
 	patternsKey string
 )
 
-// Members returns the packages of the monorepo whose root is a folder, by name.
+// Members returns the packages of the monorepo whose root is a folder, by name. One without a name of its own is under ./FOLDER.
 func (v *View) Members(root string) map[string]*Manifest {
 	return Share(v, membersKey(root), func(v *View) map[string]*Manifest {
 		packages := map[string]*Manifest{}
 		for _, pattern := range v.MemberPatterns(root) {
 			for _, folder := range v.expand(root, strings.Split(path.Clean(pattern), "/"), 0) {
-				if m := v.ManifestIn(folder); m.Fault == nil && packages[m.Name] == nil {
+				switch m := v.ManifestIn(folder); {
+				case m.Fault != nil:
+				case m.Name != "" && (packages[m.Name] == nil || packages[m.Name].File == m.File):
 					packages[m.Name] = m
+				default:
+					packages["./"+folder] = m
 				}
 			}
 		}

@@ -14,13 +14,18 @@ func withScripts(scripts string) string {
 func TestWhatAScriptGivesItsRunnerIsKept(t *testing.T) {
 	const jest = "node_modules/.bin/jest"
 	for scripts, want := range map[string]string{
-		`"test": "export DB=test && jest --setupFiles ./a.js ./b.js --watch"`:      "DB=test " + jest + " --setupFiles ./a.js ./b.js --ci",
-		`"test": "dotenv -e .env.test -- jest --coverage src"`:                     "node_modules/.bin/dotenv -e .env.test -- " + jest + " src --ci",
-		`"test": "node --env-file=.env.test node_modules/.bin/jest"`:               "node --env-file=.env.test " + jest + " --ci",
-		`"test": "DB=test yarn inner -i", "inner": "MODE=\"$DB db\" npx jest"`:     "DB=test MODE='test db' " + jest + " -i --ci",
-		`"test": "run-s lint test:*", "lint": "eslint jest", "test:js": "jest -u"`: jest + " --ci",
-		`"test": "sh -c 'cd src; jest' # jest --bail"`:                             "cd src && ../" + jest + " --ci",
-		`"test:unit": "DB=test jest", "deploy:integration": "jest && publish"`:     "DB=test " + jest + " --ci",
+		`"test": "export DB=test && jest --setupFiles ./a.js ./b.js --watch"`:          "DB=test " + jest + " --setupFiles ./a.js ./b.js --ci",
+		`"test": "dotenv -e .env.test -- jest --coverage src"`:                         "node_modules/.bin/dotenv -e .env.test -- " + jest + " src --ci",
+		`"test": "node --env-file=.env.test node_modules/.bin/jest"`:                   "node --env-file=.env.test " + jest + " --ci",
+		`"test": "DB=test yarn inner -i", "inner": "MODE=\"$DB db\" npx jest"`:         "DB=test MODE='test db' " + jest + " -i --ci",
+		`"test": "run-s lint test:*", "lint": "eslint jest", "test:js": "jest -u"`:     jest + " --ci",
+		`"test": "sh -c 'cd src; jest' # jest --bail"`:                                 "cd src && ../" + jest + " --ci",
+		`"test": "DB=test concurrently -n a,b 'tsc -b' npm:test:*", "test:js": "jest"`: "DB=test " + jest + " --ci",
+		`"test": "jest --version && jest -i -- src"`:                                   jest + " src -i --ci",
+		`"test": "DB=test npm run inner & echo started", "inner": "jest"`:              "DB=test " + jest + " --ci",
+		`"test": "timeout 60 dotenv -e a.env -- npx jest"`:                             "timeout 60 dotenv -e a.env -- npx " + jest + " --ci",
+		`"unit": "jest", "test:unit": "DB=test npm run unit"`:                          "DB=test " + jest + " --ci",
+		`"test:unit": "DB=test jest", "deploy:integration": "jest && publish"`:         "DB=test " + jest + " --ci",
 	} {
 		t.Run(scripts, func(t *testing.T) {
 			checkCommands(t, planned(t, runner.Request{}, withScripts(scripts)), "unit: "+want)
@@ -91,9 +96,41 @@ func TestAScriptThatCannotBeFollowedIsRefused(t *testing.T) {
 	checkCommands(t, planned(t, runner.Request{}, withScripts(`"test": "echo none yet && exit 1"`)+empty("jest.config.js")), "unit: node_modules/.bin/jest --ci")
 }
 
+func TestNoRunnerStartsPastWhatAScriptSets(t *testing.T) {
+	for _, scripts := range []string{
+		`"test": "DB=test concurrently -k npm:api npm:test:*", "test:unit": "jest"`,
+		`"test": "node tools/with-database.js", "test:unit": "jest"`,
+		`"test": "echo starting && . ./absent.env && jest"`,
+		`"test": ". ./absent.env; jest"`,
+		`"test": "dotenv -- docker compose run app jest"`,
+		`"test": "jest", "test:e2e": "DB=test start-server-and-test dev 3000 cy:run", "cy:run": "cypress run"`,
+		`"test": "jest && DB=test start-test 3000 'cypress run'"`,
+		`"test": "jest", "test:e2e": "node tools/with-database.js"`,
+		`"test": "jest", "e2e:local": "DB=test cypress run"`,
+		`"test": "DB=test jest" "a comma": "is missing"`,
+	} {
+		jobs := planned(t, runner.Request{}, withScripts(scripts)+empty("jest.config.js", "cypress.config.js", "cypress/e2e/a.cy.js"))
+		if err := runner.Refusal(jobs); err == nil || !strings.Contains(err.Error(), "run.tiers[].command") {
+			t.Errorf("%s: %v", scripts, err)
+		}
+	}
+	const jest, cypress = "node_modules/.bin/jest --ci", "e2e: node_modules/.bin/cypress run"
+	checkCommands(t, planned(t, runner.Request{}, withScripts(`"test": "eslint e2e cypress && jest", "e2e": "cypress run"`)+empty("e2e/a.js", "cypress/e2e/a.cy.js")), "unit: "+jest, cypress)
+	checkCommands(t, planned(t, runner.Request{}, withScripts(`"test": "jest", "e2e": "cypress open"`)+empty("cypress.config.js", "cypress/e2e/a.cy.js")), "unit: "+jest, cypress)
+	checkCommands(t, planned(t, runner.Request{}, withScripts(`"test": "DB=test jest"`)+empty("jest.integration.config.js")), "unit: DB=test "+jest)
+}
+
+func TestPackagesWithoutANameAreMembersToo(t *testing.T) {
+	const member = "/package.json --\n{\"scripts\": {\"test\": \"jest\"}}\n"
+	jobs := planned(t, runner.Request{}, "-- a"+member+"-- b"+member+`-- package.json --
+{"workspaces": ["a", "b"], "scripts": {"test": "npm test --workspaces"}}
+`)
+	checkCommands(t, jobs, "unit: cd a && node_modules/.bin/jest --ci", "unit: cd b && node_modules/.bin/jest --ci")
+}
+
 func TestComposerScriptsAreFollowed(t *testing.T) {
 	checkCommands(t, planned(t, runner.Request{}, phpunitConfig+empty("vendor/bin/phpunit")+`-- composer.json --
-{"scripts": {"test": ["@putenv DB=test", "@php artisan config:clear", "@unit"], "unit": "phpunit --testsuite Unit --colors"}}
+{"scripts": {"test": ["@settings", "@php artisan config:clear", "@unit"], "settings": "@putenv DB=test", "unit": "phpunit --testsuite Unit --colors"}}
 `), "unit: DB=test CREATE_SNAPSHOTS=false php vendor/bin/phpunit --colors --testsuite=Unit")
 }
 

@@ -100,7 +100,8 @@ func (a Adapter) Command(job *runner.Job, trial runner.Trial, out string) runner
 		return call
 	}
 	call := runner.Invocation{Args: slices.Clone(job.Program), Slack: buildTime}
-	call.AddIf(out != "", "-json", "-fullpath")
+	call.AddIf(out != "", "-json")
+	call.AddIf(out != "" && (job.AtLeast("1.21") || !job.AtLeast("1")), "-fullpath") // an unknown version is a new one
 	call.Add("-count=1")
 	call.AddIf(out != "" && trial.Limit > 0, fmt.Sprint("-timeout=", trial.Limit))
 	if tags := strings.Trim(strings.Join(append([]string{job.Tags()}, a.tags...), ","), ","); tags != "" {

@@ -93,6 +93,11 @@ func Unmetered(tool *runner.Tool) *runner.Tool {
 		return tool
 	}
 	bare := *tool
-	bare.Program = append(slices.Clone(tool.Program[:m.at]), tool.Program[len(tool.Program)-1])
+	rest := tool.Program[m.at+1:]
+	next := slices.IndexFunc(rest, script.IsLauncher) // it may set variables
+	if next < 0 {
+		next = len(rest) - 1
+	}
+	bare.Program = slices.Concat(tool.Program[:m.at], rest[next:])
 	return &bare
 }

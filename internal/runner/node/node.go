@@ -180,7 +180,11 @@ func (s Spec) bare(adapter runner.Adapter, plan *runner.Planner, dir string, kno
 		isKnown := slices.ContainsFunc(known, func(tool *runner.Tool) bool {
 			return tool.Config == config || tool.Dir == dir && tool.ScriptTier() == tier
 		})
-		if tier != "" && !isKnown && !adapter.Traits("").Browser && !plan.Mentioned(dir, path.Base(config)) {
+		switch {
+		case tier == "" || isKnown || adapter.Traits("").Browser || plan.Mentioned(dir, path.Base(config)):
+		case slices.ContainsFunc(known, func(tool *runner.Tool) bool { return tool.Dir == dir && tool.IsSetUp() }):
+			plan.Notice(config, "its tests were left out, since the scripts set things up for %s and none names this config; add a test:%s script", s.Program, tier)
+		default:
 			tool := add(config, tier)
 			tool.Flags = s.Grammar.Parse([]string{cmp.Or(s.ConfigFlag, "--config") + "=" + tool.Local(config)})
 		}

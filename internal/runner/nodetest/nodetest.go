@@ -34,7 +34,8 @@ type Adapter struct{}
 
 var grammar = runner.Grammar{
 	Valued: []string{
-		"--import", "--require", "--loader", "--experimental-loader", "--env-file", "--conditions", "--tsconfig", "--test-reporter", "--test-reporter-destination",
+		"--import", "--require", "--loader", "--experimental-loader", "--env-file", "--env-file-if-exists", "--conditions", "--tsconfig", "--disable-warning",
+		"--test-reporter", "--test-reporter-destination", "--experimental-test-isolation", "--experimental-config-file",
 		"--test-name-pattern", "--test-skip-pattern", "--test-concurrency", "--test-timeout", "--test-shard", "--test-isolation", "--test-global-setup",
 		"--test-coverage-include", "--test-coverage-exclude", "--test-coverage-lines", "--test-coverage-branches", "--test-coverage-functions",
 	},

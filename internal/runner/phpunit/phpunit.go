@@ -60,7 +60,7 @@ func Detect(adapter runner.Adapter, plan *runner.Planner, program, module string
 	}
 	for _, dir := range runner.Distinct(plan.Tree.Named("phpunit*.xml", "phpunit*.xml.dist"), path.Dir) {
 		config := plan.Tree.PHPUnitConfig(dir)
-		if config != "" && !plan.Configures(config) && !plan.IsExample(dir) && (module == "" || php.Needs(plan.Tree, dir, module)) {
+		if config != "" && !plan.Configures(config) && !plan.Scripted(adapter, dir) && !plan.IsExample(dir) && (module == "" || php.Needs(plan.Tree, dir, module)) {
 			tools = append(tools, php.Bare(adapter, plan, dir, config, program))
 		}
 	}

@@ -86,7 +86,7 @@ func withPlugin(folder string) string {
 }
 
 func (a Adapter) List(ctx context.Context, tool *runner.Tool, plan *runner.Planner) (members []runner.Member) {
-	env := []string{withPlugin("{out}"), "COVERAGE_FILE={out}/coverage"}
+	env := []string{withPlugin("{out}"), "COVERAGE_FILE={out}/coverage", "PYTHONDONTWRITEBYTECODE=1"}
 	if !plan.AskWith(ctx, tool, map[string]string{pluginName + ".py": plugin}, &a, env, "-p", pluginName, "--collect-only", "-q") {
 		return runner.MembersOf(runner.Those(plan.Tree.Under(tool.Dir), isTestFile), "")
 	}

@@ -81,9 +81,6 @@ type run struct {
 }
 
 func (r *run) attempt(ctx context.Context) error {
-	if r.Missing != "" {
-		return errors.New(r.Missing)
-	}
 	if err := r.enter(ctx); err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,28 +16,6 @@ import (
 	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/process"
 )
-
-// These programs start the command that follows their own arguments. Any other word that is named
-// like a runner may be a folder, as in `rimraf cypress`.
-var (
-	// loaders only set variables, so asking them for those is as good as staying inside them.
-	loaders = []string{"env", "dotenv", "dotenvx", "env-cmd", "doppler", "infisical"}
-	// hosts have to stay around the command.
-	hosts = []string{"c8", "nyc", "xvfb-run", "xvfb-maybe", "time", "nice", "timeout"}
-	// engines take a file.
-	engines = []string{"node", "tsx", "ts-node", "babel-node", "php", "phpdbg"}
-	// readers change nothing, so a rehearsal may use them to compute a value.
-	readers = []string{"cat", "grep", "egrep", "cut", "tr", "head", "tail", "dirname", "basename", "realpath", "readlink", "ls", "uname", "nproc", "date", "id", "which"}
-)
-
-// ProgramName returns the name under which a command's first word is known.
-func ProgramName(word string) string {
-	name := path.Base(filepath.ToSlash(word))
-	if slices.Contains([]string{".js", ".cjs", ".mjs", ".cmd", ".exe", ".phar"}, path.Ext(name)) {
-		return strings.TrimSuffix(name, path.Ext(name))
-	}
-	return name
-}
 
 // command carries out one command of a script.
 func (w *walk) command(ctx context.Context, words []string, f frame) error {
@@ -55,12 +32,13 @@ func (w *walk) command(ctx context.Context, words []string, f frame) error {
 	if inner := w.withoutExec(words, f); inner != nil && (w.follower(inner, f) != nil || w.isInstalled(inner[0], f) || w.Match(w.relative(f.dir), inner).Length > 0) {
 		return w.command(ctx, inner, f)
 	}
-	for _, at := range commandStarts(words) {
+	starts, launched := commandStarts(words)
+	for _, at := range starts {
 		launcher, inner := words[:at], words[at:]
 		if match := w.Match(w.relative(f.dir), inner); match.Length > 0 {
 			return w.call(ctx, launcher, inner, match, f)
 		}
-		if follow := w.follower(inner, f); follow != nil && (at == 0 || isAmong(words[0], loaders, hosts)) {
+		if follow := w.follower(inner, f); follow != nil && at <= launched {
 			inside, err := w.enter(ctx, launcher, f)
 			if err != nil {
 				return err
@@ -69,22 +47,6 @@ func (w *walk) command(ctx context.Context, words []string, f frame) error {
 		}
 	}
 	return w.step(ctx, words, f)
-}
-
-func isAmong(word string, lists ...[]string) bool {
-	return slices.Contains(slices.Concat(lists...), ProgramName(word))
-}
-
-// commandStarts returns where in a command the program that does the work may stand.
-func commandStarts(words []string) []int {
-	starts := []int{0}
-	for at := 1; at < len(words); at++ {
-		isFile := strings.ContainsAny(words[at], "./") || words[at] == "artisan"
-		if isAmong(words[0], loaders, hosts) || isAmong(words[0], engines) && isFile || words[at-1] == "--" && !isAmong(words[0], managers) {
-			starts = append(starts, at)
-		}
-	}
-	return starts
 }
 
 func (w *walk) isInstalled(program string, f frame) bool {
@@ -96,6 +58,9 @@ func (w *walk) isInstalled(program string, f frame) bool {
 func (w *walk) follower(words []string, f frame) func(context.Context, frame) error {
 	if job, ok := w.delegation(words, f); ok {
 		return func(ctx context.Context, f frame) error { return w.delegate(ctx, job, f) }
+	}
+	if texts := w.concurrent(words, f); texts != nil {
+		return func(ctx context.Context, f frame) error { return w.inTurn(ctx, texts, f) }
 	}
 	text, file, params, ok := shellOf(words, f.dir)
 	w.mutex.Lock()
@@ -190,8 +155,7 @@ func (w *walk) enter(ctx context.Context, launcher []string, f frame) (frame, er
 
 // step runs a program that is no runner.
 func (w *walk) step(ctx context.Context, words []string, f frame) error {
-	echoes := words[0] == "xargs" && (len(words) == 1 || len(words) == 2 && words[1] == "-0")
-	if f.stdout != w.log && (echoes || slices.Contains(readers, words[0])) {
+	if f.stdout != w.log && onlyReads(words) {
 		return w.start(ctx, words, f)
 	}
 	if err := w.note(words); err != nil || w.dry {

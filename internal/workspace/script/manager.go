@@ -42,7 +42,7 @@ func (w *walk) delegate(ctx context.Context, job delegation, f frame) error {
 // withoutExec returns the command behind `npx`, `pnpm exec` or `yarn`, or nil.
 func (w *walk) withoutExec(words []string, f frame) []string {
 	name, rest := ProgramName(words[0]), words[1:]
-	if _, isScript := w.delegation(words, f); isScript || !slices.Contains([]string{"npx", "bunx", "npm", "pnpm", "yarn", "bun"}, name) {
+	if _, isScript := w.delegation(words, f); isScript || !slices.Contains(finders, name) {
 		return nil
 	}
 	asked := strings.HasSuffix(name, "x")
@@ -224,8 +224,8 @@ func (w *walk) members(root string, r request) (manifests []string, ok bool) {
 			}
 		}
 	}
-	for _, member := range slices.SortedFunc(maps.Values(packages), func(a, b *workspace.Manifest) int { return cmp.Compare(a.File, b.File) }) {
-		visit(member.Name)
+	for _, name := range slices.SortedFunc(maps.Keys(packages), func(a, b string) int { return cmp.Compare(packages[a].File, packages[b].File) }) {
+		visit(name)
 	}
 	if r.withRoot {
 		manifests = append(manifests, path.Join(root, "package.json"))

@@ -13,6 +13,7 @@ import (
 	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/base/secret"
 	"github.com/testvet/testvet/internal/workspace"
+	"github.com/testvet/testvet/internal/workspace/shell"
 )
 
 func isComposer(manifest string) bool { return path.Base(manifest) == "composer.json" }
@@ -35,15 +36,25 @@ func (s Script) Text(tree *workspace.Tree) string {
 	return strings.Join(workspace.Strings(scriptsOf(tree, s.Manifest)[s.Name]), " && ")
 }
 
+// IsPlaceholder reports whether a script does no more than say something and end.
+func (s Script) IsPlaceholder(tree *workspace.Tree) bool {
+	commands, err := shell.Commands(s.Text(tree))
+	return err == nil && !slices.ContainsFunc(commands, func(c shell.Command) bool { return c.Words[0] != "echo" && c.Words[0] != "exit" })
+}
+
+func (w *walk) noteEntered(script Script) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.entered = append(w.entered, script)
+}
+
 // script runs a script as its package manager would.
 func (w *walk) script(ctx context.Context, script Script, args []string, f frame) error {
-	w.mutex.Lock()
-	w.entered = append(w.entered, script)
-	w.mutex.Unlock()
+	w.noteEntered(script)
 	f.script, f.dir = script, w.Tree.Abs(script.Dir())
 	f = w.provide(f, "PATH="+SearchPath(w.Tree, script.Dir(), f.get("PATH")))
 	if isComposer(script.Manifest) {
-		return w.composerScript(ctx, args, f)
+		return w.composerScript(ctx, args, f, &f.env)
 	}
 	names := []string{"pre" + script.Name, script.Name, "post" + script.Name}
 	if w.Tree.Upward(script.Dir(), ".yarnrc.yml") != "" { // Yarn 2 dropped the hooks
@@ -99,12 +110,24 @@ func (w *walk) withProjectSettings(f frame) frame {
 }
 
 // composerScript runs the entries of a Composer script one by one, each in a shell of its own.
-func (w *walk) composerScript(ctx context.Context, args []string, f frame) error {
+// env is that of Composer's process, so that @putenv also holds after the script that it stands in.
+func (w *walk) composerScript(ctx context.Context, args []string, f frame, env *[]string) error {
+	if f.depth++; f.depth > maxDepth {
+		return fmt.Errorf("%s runs itself", f.script)
+	}
 	for _, line := range workspace.Strings(scriptsOf(w.Tree, f.script.Manifest)[f.script.Name]) {
 		first, rest, _ := strings.Cut(line, " ")
+		inner := f
+		inner.script.Name, f.env = strings.TrimPrefix(first, "@"), *env
 		switch {
 		case first == "@putenv":
-			f.env = append(slices.Clip(f.env), rest)
+			*env = append(slices.Clip(*env), rest)
+			continue
+		case line == "@"+inner.script.Name && inner.script.Text(w.Tree) != "":
+			w.noteEntered(inner.script)
+			if err := w.composerScript(ctx, args, inner, env); err != nil {
+				return err
+			}
 			continue
 		case strings.HasSuffix(line, `Config::disableProcessTimeout`):
 			continue

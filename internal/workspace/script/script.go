@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/testvet/testvet/internal/workspace"
@@ -51,6 +52,13 @@ type Call struct {
 	Unset    []string
 }
 
+// SetsVariables reports whether the script gives the runner variables, itself or through a launcher.
+func (c Call) SetsVariables() bool {
+	return len(c.Env) > 0 || slices.ContainsFunc(c.Launcher, func(word string) bool {
+		return isAmong(word, loaders) || word == "--" || strings.HasPrefix(word, "--env-file") || strings.HasPrefix(word, "dotenv/")
+	})
+}
+
 // Key tells a call from the others of a script, in a rehearsal and in the real run alike.
 type Key struct {
 	Runner string
@@ -65,6 +73,7 @@ type Rehearsal struct {
 	Calls   []Call
 	Steps   []string // its other programs, as command lines
 	Entered []Script // itself, and the scripts that it runs
+	Texts   []string // all the shell text that it reads
 	Fault   error    // why it did not get to its end
 
 	interpreter *Interpreter
@@ -94,7 +103,7 @@ func (i *Interpreter) Rehearse(ctx context.Context, script Script) *Rehearsal {
 	r.Fault = w.explain(w.script(ctx, script, nil, w.outermost(script)))
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	r.Steps, r.Entered = slices.Clone(w.steps), slices.Clone(w.entered)
+	r.Steps, r.Texts, r.Entered = slices.Clone(w.steps), slices.Clone(w.texts), slices.Clone(w.entered)
 	return r
 }
 

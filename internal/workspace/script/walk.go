@@ -14,7 +14,9 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/interp"
+	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/testvet/testvet/internal/base/escape"
 	"github.com/testvet/testvet/internal/workspace/shell"
 )
 
@@ -28,13 +30,13 @@ type walk struct {
 	lifetime  context.Context // of such servers, and of background jobs
 	end       func()
 
-	mutex      sync.Mutex // pipelines and background jobs run side by side
-	steps      []string
-	failedStep string
-	entered    []Script
-	counts     map[Key]int
-	calls      int
-	ambient    map[string]bool
+	mutex        sync.Mutex // pipelines and background jobs run side by side
+	steps, texts []string
+	failedStep   string
+	entered      []Script
+	counts       map[Key]int
+	calls        int
+	ambient      map[string]bool
 }
 
 // frame is what a command inherits.
@@ -101,12 +103,24 @@ func (w *walk) interpret(ctx context.Context, text, file string, params []string
 	if err != nil {
 		return fmt.Errorf("%s cannot be read (%w)", f.script, err)
 	}
+	if w.dry {
+		w.mutex.Lock()
+		w.texts = append(w.texts, text)
+		w.mutex.Unlock()
+	}
 	if parsed.Name = file; file != "" {
 		f = w.provide(f, "BASH_SOURCE="+file)
 	}
+	first, _, _ := strings.Cut(text, "\n")
 	runner, err := interp.New(
 		interp.Dir(f.dir), interp.Env(expand.ListEnviron(f.env...)), interp.Params(params...), interp.StdIO(f.stdin, f.stdout, f.stderr),
-		interp.BackgroundContext(w.lifetime), interp.CallHandler(w.adapt), interp.OpenHandler(w.open),
+		interp.BackgroundContext(w.lifetime), interp.OpenHandler(w.open),
+		interp.CallHandler(func(ctx context.Context, words []string) ([]string, error) {
+			if words[0] == "." && len(words) > 1 && !strings.Contains(first, "bash") && isAbsent(interp.HandlerCtx(ctx).Dir, words[1]) {
+				return []string{"eval", "source " + escape.Shell(words[1]) + " || exit 2"}, nil // sh ends here, where bash goes on
+			}
+			return w.adapt(words), nil
+		}),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 			return func(ctx context.Context, words []string) error {
 				now, inner := interp.HandlerCtx(ctx), f
@@ -117,7 +131,19 @@ func (w *walk) interpret(ctx context.Context, text, file string, params []string
 	if err != nil {
 		return err
 	}
-	return runner.Run(ctx, parsed)
+	err = runner.Run(ctx, parsed)
+	if w.dry { // a background job may hold a call too, and takes no time here
+		_ = runner.Run(ctx, &syntax.CallExpr{Args: []*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: "wait"}}}}})
+	}
+	return err
+}
+
+func isAbsent(dir, file string) bool {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(dir, file)
+	}
+	_, err := os.Stat(file)
+	return err != nil
 }
 
 func exported(env expand.Environ) []string {
@@ -134,26 +160,26 @@ func exported(env expand.Environ) []string {
 }
 
 // adapt covers the builtins in which the interpreter differs from the package manager's shell.
-func (w *walk) adapt(_ context.Context, words []string) ([]string, error) {
+func (w *walk) adapt(words []string) []string {
 	switch name := words[0]; {
 	case name == "kill" && (w.dry || slices.Contains(words, "0") || slices.Contains(words, fmt.Sprint("-", os.Getpid()))):
-		return []string{":"}, nil // the script's process group is ours, and its jobs end with it anyway
+		return []string{":"} // the script's process group is ours, and its jobs end with it anyway
 	case name == "ulimit":
-		return []string{":"}, nil
+		return []string{":"}
 	case name == "trap" && len(words) > 2: // it gets no signals
 		events := slices.DeleteFunc(slices.Clone(words[2:]), func(event string) bool { return event != "EXIT" && event != "ERR" })
 		if slices.Contains(words[2:], "0") {
 			events = append(events, "EXIT")
 		}
 		if len(events) == 0 {
-			return []string{":"}, nil
+			return []string{":"}
 		}
-		return slices.Concat(words[:2], events), nil
+		return slices.Concat(words[:2], events)
 	case runtime.GOOS == "windows" && name == "set" && len(words) == 2 && strings.Contains(words[1], "="):
 		variable, value, _ := strings.Cut(words[1], "=")
-		return []string{"eval", "export " + variable + "='" + value + "'"}, nil
+		return []string{"eval", "export " + variable + "='" + value + "'"}
 	}
-	return words, nil
+	return words
 }
 
 func (w *walk) open(ctx context.Context, file string, flag int, mode os.FileMode) (io.ReadWriteCloser, error) {
