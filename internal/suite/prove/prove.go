@@ -89,6 +89,8 @@ func (c *change) refuse(reason string) {
 	c.file.Refuse(reason, c.Findings...)
 }
 
+func (c *change) isRefused() bool { return c.state == refused }
+
 // Run lints, proposes and proves.
 func Run(ctx context.Context, request Request) (*Result, error) {
 	var sources sync.Map

@@ -48,7 +48,7 @@ func (p *prover) screen(ctx context.Context, _, batch []*change) (faults []fault
 			c.evidence, refusal = judge(notes)
 		}
 		if slices.ContainsFunc(failures, involved) {
-			if notes.Has(c.id, rewrite.Outside) { // it says more than the failure does
+			if notes.Decide(c.id) && refusal != "" { // they say more than the failure does
 				faults = append(faults, fault{reason: refusal, suspects: []*change{c}})
 			}
 			continue

@@ -24,27 +24,26 @@ func sift(ctx context.Context, try stage, kept, batch []*change) (passed []*chan
 		return nil
 	}
 	var doubtful, heldBack []*change
-	isDecided := false
+	var undecided [][]*change
 	for _, f := range try(ctx, kept, batch) {
 		suspects := among(f.suspects, batch)
 		if len(suspects) == 0 { // what has passed before fails in this company
 			suspects = among(f.unproven, batch)
 		}
-		if len(suspects) == 1 {
-			if suspects[0].state != refused { // the first reason is the best
-				suspects[0].refuse(f.reason)
-			}
-			isDecided = true
-		} else if heldBack == nil && len(suspects) > 1 {
-			heldBack = suspects[len(suspects)/2:]
+		if len(suspects) > 1 {
+			undecided = append(undecided, suspects)
+		} else if len(suspects) == 1 && !suspects[0].isRefused() { // the first reason is the best
+			suspects[0].refuse(f.reason)
 		}
 		doubtful = slices.Concat(doubtful, suspects, f.unproven)
 	}
-	passed = without(batch, doubtful)
-	again := runner.Those(among(doubtful, batch), func(c *change) bool { return c.state != refused })
-	if isDecided {
-		heldBack = nil
+	for _, suspects := range undecided {
+		if !slices.ContainsFunc(suspects, (*change).isRefused) { // otherwise that one may explain it
+			heldBack = among(slices.Concat(heldBack, suspects[len(suspects)/2:]), batch)
+		}
 	}
+	passed = without(batch, doubtful)
+	again := slices.DeleteFunc(among(doubtful, batch), (*change).isRefused)
 	for _, part := range [][]*change{without(again, heldBack), heldBack} {
 		passed = append(passed, sift(ctx, try, slices.Concat(kept, passed), part)...)
 	}

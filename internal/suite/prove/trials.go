@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/base/testid"
 	"github.com/testvet/testvet/internal/runner"
 	"github.com/testvet/testvet/internal/runner/ingest/results"
@@ -52,8 +53,11 @@ func (p *prover) run(ctx context.Context, t runner.Trial) *outcome {
 	return o
 }
 
+var standInPlace = lazy.Regexp(`\S*\boverlay-\d+:\d+:\d+: `)
+
 // headline is the start of a message, as one line. Go's compiler names the package first.
 func headline(message string) string {
+	message = standInPlace().ReplaceAllString(message, "")
 	lines := runner.Those(strings.Split(strings.TrimSpace(message), "\n"), func(line string) bool { return !strings.HasPrefix(line, "# ") })
 	words := []rune(strings.Join(strings.Fields(strings.Join(lines[:min(2, len(lines))], " ")), " "))
 	const most = 200

@@ -94,7 +94,7 @@ var (
 	number     = lazy.Regexp(`(^|[\s(:/])\d+($|[\s)/$])`)
 	stateName  = lazy.Regexp(`(?i)(state|status|phase|mode)(\(\))?$`)
 	errorName  = lazy.Regexp(`^(err|\w+Err)\d*$`)
-	readerName = lazy.Regexp(`^(?i:get|is|has|find|query|contains|includes|exists|load|lookup|peek|len|match|some|every|filter|map|at|locator|nth|within|evaluate)([A-Z_]|$)`)
+	readerName = lazy.Regexp(`^(?i:get|is|has|find|query|contains|includes|exists|load|lookup|peek|len|match|some|every|filter|map|at|locator|nth|within|stat|lstat|count|size|list|state|status)([A-Z_]|$)`)
 	actorName  = lazy.Regexp(`^(?i:pop|shift|next|take|poll|read|recv|receive|flush|allow|acquire|try|send|close|stop|start|run|do|call|connect|dial|` +
 		`dequeue|drain|inc|add|fetch|load|refresh|reset|retry|execute|process|tick|update|sync|consume|reserve|wait|lock|unlock|click|save|new|create)([A-Z_]|$)|Or[A-Z]|And[A-Z]`)
 )
@@ -112,7 +112,7 @@ func (f *File) Actor(test *model.Block, span source.Span) *model.Value {
 // onlyReads goes by the name where the model knows nothing. A watched trial then asks twice, and compares.
 func (f *File) onlyReads(call *model.Value) bool {
 	api, name := f.API(call), call.CalleeName()
-	if api.Has(model.Checks|model.Pure|model.Compare|model.Format|model.Log|model.Locks) || slices.ContainsFunc(f.Asserts, func(check *model.Assertion) bool {
+	if api.Has(model.Checks|model.Pure|model.Compare|model.Format|model.Log|model.Locks|model.ReadFile) || slices.ContainsFunc(f.Asserts, func(check *model.Assertion) bool {
 		return check.Call == call || check.Guard != nil && check.Guard.Span.Contains(call.Span)
 	}) {
 		return true
@@ -202,6 +202,16 @@ func (f *File) expectsAbsence(check *model.Assertion) bool {
 		isNothing := d.Relation == model.Equal && (d.Right.Is(model.Null) || isZero(d.Right) || d.Right.Is(model.String) && d.Right.Name == "")
 		return d.Negated != (isNothing || d.Relation == model.Length)
 	})
+}
+
+// Decide reports whether a change's notes speak against it, whatever became of its test.
+func (n Notes) Decide(change string) bool {
+	return n.Has(change, Outside) || n.Has(ProbeID(change, 0), Held)
+}
+
+// Before returns a change's edits, of which the first takes a wait away, with code in the wait's place.
+func (c *Change) Before(code string) []Edit {
+	return append([]Edit{Insert(c.Edits[0].Span.Lo, code)}, c.Edits...)
 }
 
 // Brings reports whether a check was false when its wait began, whenever it did.

@@ -116,8 +116,7 @@ func (Language) Propose(file *rewrite.File) {
 		r.module = module
 	}
 	for _, sleeper := range file.Sleepers() {
-		change, refusal := r.virtualTime(sleeper)
-		file.Offer(change, refusal, rewrite.FindingsOf(sleeper.Waits)...)
+		r.virtualTime(sleeper)
 	}
 	for _, w := range file.Waits {
 		if w.Finding != nil {

@@ -38,8 +38,11 @@ func (r *rewriter) poll(w rewrite.Wait) (*rewrite.Change, string) {
 		return nil, rewrite.NothingToPoll
 	}
 	o := r.outcomeAfter(statements)
-	if !slices.ContainsFunc(o.conditions, func(c condition) bool { return !c.incidental }) {
+	if len(o.conditions) == 0 {
 		return nil, rewrite.NothingToPoll
+	}
+	if !slices.ContainsFunc(o.conditions, func(c condition) bool { return !c.incidental }) {
+		o.conditions[len(o.conditions)-1].incidental = false // it waits for the error to go
 	}
 	if refusal := r.RefusePolling(w, o.span); refusal != "" {
 		return nil, refusal
@@ -67,13 +70,14 @@ func (r *rewriter) poll(w rewrite.Wait) (*rewrite.Change, string) {
 		change.Edits = []rewrite.Edit{{Span: spanOf(wait), Text: r.loop(r.indent(wait), o, limit)}}
 	}
 	change.Watch = func(watching rewrite.Watching) ([]rewrite.Edit, rewrite.Judge) {
-		return r.watchPoll(watching.ID, wait, o)
+		code, judge := r.watchPoll(watching.ID, wait, o)
+		return change.Before(code), judge
 	}
 	return change, ""
 }
 
 // watchPoll keeps the wait, and tries each condition before and after it.
-func (r *rewriter) watchPoll(id string, wait ast.Stmt, o outcome) ([]rewrite.Edit, rewrite.Judge) {
+func (r *rewriter) watchPoll(id string, wait ast.Stmt, o outcome) (code string, _ rewrite.Judge) {
 	var before, after string
 	var lines []int
 	for i, c := range o.conditions {
@@ -85,7 +89,7 @@ func (r *rewriter) watchPoll(id string, wait ast.Stmt, o outcome) ([]rewrite.Edi
 			before, after, lines = before+"testvetBefore"+probe+"; ", after+"; testvetAfter"+probe, append(lines, c.line)
 		}
 	}
-	return []rewrite.Edit{{Span: spanOf(wait), Text: before + r.tree.text(wait) + after}}, rewrite.JudgePolling(id, lines)
+	return before + r.tree.text(wait) + after + "\n", rewrite.JudgePolling(id, lines)
 }
 
 // probe spells the arguments with which the harness tries an outcome.

@@ -16,7 +16,7 @@ import (
 // leavesBubble knows what would only be found out by a trial that hangs.
 var leavesBubble = lazy.Regexp(`\b(httptest\.New\w*Server|exec\.Command|signal\.Notify|net\.(Listen|Dial))\w*\(`)
 
-func (r *rewriter) virtualTime(sleeper *rewrite.Sleeper) (*rewrite.Change, string) {
+func (r *rewriter) virtualTime(sleeper *rewrite.Sleeper) {
 	var settles []rewrite.Edit
 	var waits []ast.Stmt
 	for _, w := range sleeper.Waits {
@@ -30,7 +30,15 @@ func (r *rewriter) virtualTime(sleeper *rewrite.Sleeper) (*rewrite.Change, strin
 			settles = append(settles, rewrite.Insert(rewrite.WithRemark(r.Source, w.Sleep.At.Span).Hi, "\n\t"+r.indent(statements[0])+"synctest.Wait()"))
 		}
 	}
-	return r.bubble(sleeper.Test, "Run the test on virtual time with `synctest.Test`", settles, waits)
+	const title = "Run the test on virtual time with `synctest.Test`"
+	change, refusal := r.bubble(sleeper.Test, title, settles, waits)
+	if r.Offer(change, refusal, rewrite.FindingsOf(sleeper.Waits)...); change == nil {
+		return
+	}
+	if stops := r.stops(sleeper.Test); len(stops) > 0 {
+		change, refusal = r.bubble(sleeper.Test, title+", and stop what it starts", append(settles, stops...), waits)
+		r.Offer(change, refusal, rewrite.FindingsOf(sleeper.Waits)...)
+	}
 }
 
 // freeze stops the clock, which in a bubble moves only while all goroutines wait.

@@ -19,20 +19,35 @@ import (
 // Language is that of JavaScript and TypeScript.
 type Language struct{}
 
+// toolkit is what a runner gives its tests, and from which version on.
+type toolkit struct {
+	mocker        rewrite.Need // vi or jest
+	drivesBrowser bool
+
+	advanceSince, waitForSince, pollSince, finishedSince string
+}
+
+func toolkitOf(dialect *model.Dialect) toolkit {
+	return map[string]toolkit{
+		"vitest":     {mocker: rewrite.Need{Module: "vitest", Name: "vi"}, advanceSince: "0.30.0", waitForSince: "0.34.5", finishedSince: "1.3.0", pollSince: "2.0.0"},
+		"jest":       {mocker: rewrite.Need{Module: "@jest/globals", Name: "jest"}, advanceSince: "29.5.0"},
+		"playwright": {drivesBrowser: true},
+	}[dialect.Runner]
+}
+
 // rewriter proposes the changes to one file.
 type rewriter struct {
 	*rewrite.File
-	uses   *tl.Uses
-	reach  func() reach
-	mocker rewrite.Need // vi or jest; zero with other runners
-	end    string       // of a statement: a semicolon or nothing
-	quote  string
-	step   string // of indentation
+	toolkit
+	uses  *tl.Uses
+	reach func() reach
+	end   string // of a statement: a semicolon or nothing
+	quote string
+	step  string // of indentation
 }
 
 func (Language) Propose(file *rewrite.File) {
-	r := &rewriter{File: file, uses: tl.Decode(file.File), quote: "'", step: "  "}
-	r.mocker = map[string]rewrite.Need{"vitest": {Module: "vitest", Name: "vi"}, "jest": {Module: "@jest/globals", Name: "jest"}}[file.Dialect.Runner]
+	r := &rewriter{File: file, toolkit: toolkitOf(file.Dialect), uses: tl.Decode(file.File), quote: "'", step: "  "}
 	r.reach = sync.OnceValue(r.findReach)
 	r.learnStyle()
 	r.virtualTime()
@@ -68,10 +83,10 @@ func (r *rewriter) indent(node syntax.Node) string { return rewrite.Indent(r.Sou
 
 func (r *rewriter) quoted(text string) string { return r.quote + text + r.quote }
 
-// has reports whether a package is no older than a version, as far as is known.
-func (r *rewriter) has(module, since string) bool {
-	version := r.Outside.Version(path.Dir(r.Path()), module)
-	return version == "" || workspace.AtLeast(version, since)
+// since reports whether the runner has what came with a version, as far as is known. "" stands for never.
+func (r *rewriter) since(wanted string) bool {
+	version := r.Outside.Version(path.Dir(r.Path()), r.Dialect.Runner)
+	return wanted != "" && (version == "" || workspace.AtLeast(version, wanted))
 }
 
 // bodyOf returns the statements of a file, or of a function that has some between braces.

@@ -74,9 +74,9 @@ func (r *rewriter) checkOf(statement syntax.Node, declarations string) (c check)
 	case find >= 0:
 		query := calls[find]
 		c.probe, c.retries = probe(query.Receiver().Source()+"."+r.uses.Of(query).As(tl.Get)+r.Source.Text[query.X.Span.Hi:query.Span.Hi]), true
-	case r.Dialect.Runner == "playwright" && c.assertion != nil && r.API(c.assertion.Start).Has(model.Retries):
+	case r.drivesBrowser && c.assertion != nil && r.API(c.assertion.Start).Has(model.Retries):
 		c.probe, c.retries = r.webFirstProbe(c.assertion, probe), true
-	case r.Dialect.Runner == "playwright" && r.API(outermost).Has(model.Acts):
+	case r.drivesBrowser && r.API(outermost).Has(model.Acts):
 		if target := targetOf(outermost); target != "" {
 			c.probe, c.retries, c.acts = probe("if (!(await "+target+".first().isVisible())) throw new Error()"), true, true
 		}
@@ -145,7 +145,7 @@ func (r *rewriter) poll(w rewrite.Wait) (*rewrite.Change, string) {
 			}
 		}
 		text := ";" + rewrite.ProbeStart + before + rewrite.ProbeEnd + statement.Text() + ";" + rewrite.ProbeStart + after + rewrite.ProbeEnd
-		return []rewrite.Edit{{Span: statement.Span(), Text: text}}, rewrite.JudgePolling(watching.ID, lines)
+		return change.Before(text + "\n"), rewrite.JudgePolling(watching.ID, lines)
 	}
 	return change, ""
 }
@@ -153,7 +153,7 @@ func (r *rewriter) poll(w rewrite.Wait) (*rewrite.Change, string) {
 // makeRetry adds the edits with which a check waits, for twice as long as the wait did, or says why it cannot.
 func (r *rewriter) makeRetry(change *rewrite.Change, c check, waited time.Duration) (refusal string) {
 	usual, options := time.Second, ""
-	if r.Dialect.Runner == "playwright" {
+	if r.drivesBrowser {
 		usual = 5 * time.Second
 	}
 	if 2*waited > usual {
@@ -185,11 +185,11 @@ func (r *rewriter) makeRetry(change *rewrite.Change, c check, waited time.Durati
 		change.Edits = append(change.Edits, rewrite.Insert(query.Span.Lo, "await "), rewrite.Edit{Span: query.X.NameSpan(), Text: query.As(tl.Find)})
 	case hasLibrary:
 		around("Wait for the condition with `waitFor`", "await waitFor(() => ", options+")", waitFor)
-	case canPoll && (r.Dialect.Runner == "playwright" || r.Dialect.Runner == "vitest" && r.has("vitest", "2.0.0")):
+	case canPoll && (r.drivesBrowser || r.since(r.pollSince)):
 		subject := a.Start.Node().Field("arguments").First()
 		change.Title = "Wait for the condition with `expect.poll`"
 		change.Edits = append(change.Edits, rewrite.Edit{Span: a.Start.Span, Text: "await expect.poll(" + returning(subject) + options + ")"})
-	case r.Dialect.Runner == "vitest" && r.has("vitest", "0.34.5"):
+	case r.since(r.waitForSince):
 		around("Wait for the condition with `vi.waitFor`", "await vi.waitFor(() => ", options+")", r.mocker)
 	default:
 		return "the file uses nothing that polls, such as Testing Library's `waitFor`"
@@ -211,7 +211,7 @@ func returning(value syntax.Node) string {
 // readsEarlier reports whether declarations between the wait and a check would run before the polling. A locator reads nothing.
 func (r *rewriter) readsEarlier(c check) bool {
 	for earlier := range c.statement.Parent().Children() {
-		if c.span.Contains(earlier.Span()) && earlier != c.statement && earlier.Kind() == "lexical_declaration" && (r.Dialect.Runner != "playwright" || strings.Contains(earlier.Text(), "await ")) {
+		if c.span.Contains(earlier.Span()) && earlier != c.statement && earlier.Kind() == "lexical_declaration" && (!r.drivesBrowser || strings.Contains(earlier.Text(), "await ")) {
 			return true
 		}
 	}

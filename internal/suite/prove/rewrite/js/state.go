@@ -144,9 +144,9 @@ func (r *rewriter) temporaryFolder(write *model.Event) (*rewrite.Change, string)
 	folder := rewrite.FreeName(r.File.File, "tmpDir")
 	change := &rewrite.Change{Title: "Write in a temporary folder"}
 	lines := []string{fmt.Sprintf("const %s = %s(%s(%s(), %s))", folder, r.fromNode(change, "fs", "mkdtempSync"), r.fromNode(change, "path", "join"), r.fromNode(change, "os", "tmpdir"), r.quoted("test-"))}
-	if r.mocker.Name == "vi" && r.has("vitest", "1.3.0") {
+	if r.since(r.finishedSince) {
 		lines = append(lines, fmt.Sprintf("onTestFinished(() => %s(%s, { recursive: true }))", r.fromNode(change, "fs", "rmSync"), folder))
-		change.Needs = append(change.Needs, rewrite.Need{Module: "vitest", Name: "onTestFinished"})
+		change.Needs = append(change.Needs, rewrite.Need{Module: r.mocker.Module, Name: "onTestFinished"})
 	}
 	change.Edits = []rewrite.Edit{r.first(bodyOf(test), lines...)}
 	for _, literal := range literalsWith(test, write.Text) {

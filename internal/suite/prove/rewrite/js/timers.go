@@ -48,7 +48,7 @@ func (r *rewriter) isOwnBeforeEach(hook *model.Block) bool {
 
 func (r *rewriter) refuseFaking(test *model.Block) string {
 	switch {
-	case !r.has("jest", "29.5.0") && r.mocker.Name == "jest", !r.has("vitest", "0.30.0") && r.mocker.Name == "vi":
+	case !r.since(r.advanceSince):
 		return "this version of the runner cannot advance fake timers between promises"
 	case test.Inherits(model.Parallel):
 		return "the test runs beside others, which would share its fake timers"

@@ -99,7 +99,8 @@ func (r rewriter) poll(w rewrite.Wait) (*rewrite.Change, string) {
 		}
 	}
 	change.Watch = func(watching rewrite.Watching) ([]rewrite.Edit, rewrite.Judge) {
-		return r.watch(watching.ID, pause, browser != nil, steps)
+		code, judge := r.watch(watching.ID, browser != nil, steps)
+		return change.Before(code), judge
 	}
 	return change, ""
 }
@@ -131,8 +132,8 @@ func (r rewriter) refusePolling(w rewrite.Wait, steps []*model.Value) string {
 	return r.RefusePolling(w, source.Span{Lo: steps[0].X.NameSpan().Lo, Hi: last.Span.Hi})
 }
 
-// watch keeps the pause, and tries each step's check before it.
-func (r rewriter) watch(id string, pause *model.Value, inChain bool, steps []*model.Value) ([]rewrite.Edit, rewrite.Judge) {
+// watch tries each step's check where the pause was.
+func (r rewriter) watch(id string, inChain bool, steps []*model.Value) (code string, _ rewrite.Judge) {
 	browser := "$testvet"
 	if !inChain {
 		browser = steps[0].Receiver().Source()
@@ -145,9 +146,8 @@ func (r rewriter) watch(id string, pause *model.Value, inChain bool, steps []*mo
 		lines = append(lines, r.Source.LineOf(step.X.NameSpan().Lo))
 	}
 	probe := rewrite.ProbeStart + "[" + strings.Join(probes, ", ") + "]" + rewrite.ProbeEnd
-	edit := rewrite.Insert(statementOf(pause.Node()).Span().Lo, probe+"; ")
-	if inChain {
-		edit = rewrite.Insert(pause.X.NameSpan().Lo, "tap(fn ($testvet) => "+probe+")->")
+	if code = probe + ";\n"; inChain {
+		code = "->tap(fn ($testvet) => " + probe + ")"
 	}
-	return []rewrite.Edit{edit}, rewrite.JudgePolling(id, lines)
+	return code, rewrite.JudgePolling(id, lines)
 }
