@@ -25,8 +25,19 @@ function lateness(event, at) {
   return delay
 }
 
+/** How many of the project's computations are running in the thread pool. */
+let computing = 0
+
+/**
+ * Also waits for those, for up to eight delays: a busy machine slows them, which would hide the delay.
+ * @type {(milliseconds: number, call: () => void, end?: number) => void}
+ */
+function startLate(milliseconds, call, end = elapsed() + 8 * milliseconds) {
+  later(() => (computing > 0 && elapsed() < end ? startLate(5, call, end) : call()), milliseconds)
+}
+
 /** @type {(milliseconds: number, call: () => any) => any} */
-const promisedLate = (milliseconds, call) => (milliseconds ? new Promise((resolve) => later(resolve, milliseconds)).then(call) : call())
+const promisedLate = (milliseconds, call) => (milliseconds ? new Promise((resolve) => startLate(milliseconds, resolve)).then(call) : call())
 
 // The loop is blocked after a timer's callback. Unlike a longer timer, that keeps the order that Node guarantees.
 for (const owner of [globalThis, require('node:timers')]) {
@@ -56,7 +67,7 @@ wrap(net.Socket.prototype, 'connect', (call, _, socket) => {
   const delay = lateness('net', at)
   if (!delay) return call()
   socket.connecting = true // so that it holds back what is written meanwhile
-  later(() => socket.destroyed || call(), delay)
+  startLate(delay, () => socket.destroyed || call())
   return socket
 })
 wrap(globalThis, 'fetch', (call) => promisedLate(lateness('net', reach('net')), call))
@@ -72,13 +83,16 @@ for (const [owner, names] of [
     wrap(owner, name, (call, args) => {
       const callback = args.at(-1)
       const at = typeof callback === 'function' ? reach('work') : ''
-      if (applies('work', at)) {
-        args[args.length - 1] = (...values) => {
-          const delay = lateness('work', at)
-          return delay ? void later(callback, delay, ...values) : callback(...values)
-        }
+      if (!at) return call()
+      const computes = owner === childProcess ? 0 : 1
+      args[args.length - 1] = (...values) => {
+        computing -= computes
+        const delay = lateness('work', at)
+        return delay ? void later(callback, delay, ...values) : callback(...values)
       }
-      return call()
+      const started = call()
+      computing += computes
+      return started
     })
   }
 }
@@ -98,7 +112,7 @@ for (const name of 'access appendFile copyFile cp exists lstat mkdir open readFi
   wrap(fs.promises, name, (call, args) => promisedLate(delayOf(args), call))
   wrap(fs, name, (call, args) => {
     const delay = typeof args.at(-1) === 'function' ? delayOf(args) : 0
-    return delay ? void later(call, delay) : call()
+    return delay ? startLate(delay, call) : call()
   })
 }
 for (const name of ['createReadStream', 'createWriteStream']) {
