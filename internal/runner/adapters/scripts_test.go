@@ -41,6 +41,19 @@ func TestCoverageStaysOffWhereTheScriptTurnsItOff(t *testing.T) {
 	}
 }
 
+func TestNoThresholdOfACoverageToolIsDropped(t *testing.T) {
+	project := withScripts(`"test": "nyc mocha"`)
+	job := planned(t, runner.Request{}, project+"-- .nycrc.yml --\ncheck-coverage: true\nlines: 95\n")[0]
+	reading := &runner.Reading{Invocation: runner.Invocation{Coverage: "coverage.json"}}
+	if job.Adapter.Read(job, reading); len(reading.Thresholds) != 1 || reading.Thresholds[0].Minimum != 95 {
+		t.Errorf("got %+v", reading.Thresholds)
+	}
+	job = planned(t, runner.Request{}, project+empty("nyc.config.js"))[0]
+	if command, _ := job.Invoke(runner.Trial{Coverage: true}, "OUT"); strings.Contains(command.String(), "--check-coverage=false") {
+		t.Errorf("nothing judges the thresholds of a config that is code: %s", command)
+	}
+}
+
 func TestWrappersAreToldFromOtherPrograms(t *testing.T) {
 	checkCommands(t, planned(t, runner.Request{}, withScripts(`"test": "node tools/seed.js && node tools/start.js"`)+`
 -- tools/seed.js --

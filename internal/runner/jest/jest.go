@@ -88,7 +88,7 @@ func (Adapter) List(ctx context.Context, tool *runner.Tool, plan *runner.Planner
 		tool.CoverageTool, tool.NoCoverage = "", runner.CoverageOff
 	}
 	var files []string
-	if !plan.Ask(ctx, tool, &files, unwatched(tool), tool.With("--listTests", "--json")...) {
+	if !plan.Ask(ctx, node.Unmetered(tool), &files, unwatched(tool), tool.With("--listTests", "--json")...) {
 		return node.Guess(tool, plan)
 	}
 	projectOf := projects(ctx, tool, plan)

@@ -67,7 +67,7 @@ func (Adapter) List(ctx context.Context, tool *runner.Tool, plan *runner.Planner
 	findProvider(tool)
 	var listed []struct{ File, ProjectName string }
 	cannotList := tool.Wrapped || tool.Version != "" && !tool.AtLeast("2.1.0") // it would take "list" for a filter, and run tests
-	if cannotList || !plan.Ask(ctx, tool, &listed, nil, append([]string{"list"}, unmeasured(tool).With("--filesOnly", "--json={file}")...)...) {
+	if cannotList || !plan.Ask(ctx, node.Unmetered(tool), &listed, nil, append([]string{"list"}, unmeasured(tool).With("--filesOnly", "--json={file}")...)...) {
 		return node.Guess(tool, plan)
 	}
 	members := make([]runner.Member, len(listed))
