@@ -26,6 +26,9 @@ const pathOf = (file) => (file?.startsWith('file:') ? fileURLToPath(file) : reso
 /** @param {TestEvent} data */
 const isFile = (data) => data.nesting === 0 && resolve(data.name) === pathOf(data.file)
 
+/** @param {TestEvent} data */
+const keyOf = (data) => [pathOf(data.file), data.line, data.nesting, data.name].join('\n')
+
 /** @param {TestError} error */
 function describe(error) {
   const own = error.cause ?? error
@@ -62,7 +65,12 @@ module.exports = async function* report(events) {
   const path = []
   const printed = new Map()
   const reported = new Set()
+  const running = new Map()
+  let failed = false
   for await (const { type, data } of events) {
+    if (type === 'test:dequeue' && !isFile(data)) running.set(keyOf(data), data)
+    if (type === 'test:pass' || type === 'test:fail') running.delete(keyOf(data))
+    failed ||= type === 'test:fail' && isFile(data)
     if (type === 'test:stdout' || type === 'test:stderr') {
       printed.set(pathOf(data.file), ((printed.get(pathOf(data.file)) ?? '') + data.message).slice(-MAX_OUTPUT))
     } else if (type === 'test:diagnostic' && /generated asynchronous activity after/.test(data.message)) {
@@ -85,6 +93,10 @@ module.exports = async function* report(events) {
       reported.add(around[0].file)
       if (!isGroup || isOwnFailure || (data.skip && !around[data.nesting].hasCases)) write(outcome(data, around, printed.get(around[0].file) ?? ''))
     }
+  }
+  // Node passes a file whose process exits with 0 in the middle of a test.
+  for (const { name, file } of failed ? [] : running.values()) {
+    write({ event: 'error', failures: [`"${name}" in ${pathOf(file)} never ended, so the tests behind it did not run; look for process.exit`] })
   }
   write({ event: 'end' })
   yield ''
