@@ -107,6 +107,7 @@ type API struct {
 	MayBeHarmless bool   // it often does no harm: the code under test undoes it, or the order happens to hold
 	Keeps         bool   // with Pure: its result is Arg's value, in another type or form
 	Simulated     bool   // with Sleep: it counts a game's time, which slows down with the machine
+	Series        string // for its findings: see finding.Finding
 	Instead       string // what to write in its place, in the framework's own terms
 
 	// Key names a clock, generator, client or piece of global state. An entry of Covers matches

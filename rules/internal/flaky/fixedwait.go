@@ -77,8 +77,8 @@ func reportWait(pass *rule.Pass, w *wait.Wait) *finding.Finding {
 	consequence, help := describeWait(pass, w)
 	found := pass.Reportf(sleep.At.Focus(), "`%s` waits %s%s", label, length, consequence)
 	found.Wait, found.Help = w.Duration, help
-	if w.MayBeFaked || sleep.MayBeHarmless && pass.File.Lang == model.JS {
-		found.Series = " in doubt"
+	if found.Series = sleep.Series; w.MayBeFaked {
+		found.Series = " perhaps on a fake clock"
 	}
 	relateSite(found, sleep, "the wait is here")
 	return found

@@ -167,7 +167,17 @@ func delayedCheck(r model.Resolver, timer *model.Value) *model.API {
 	if isCancelled(timer) || !checks && !putsOffAction(r, timer) {
 		return nil
 	}
-	return &model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: "timers", MayBeHarmless: !checks}
+	row := &model.API{Effects: model.Sleep, Arg: 1, Unit: time.Millisecond, Key: "timers", MayBeHarmless: !checks}
+	if !endsTest(r, timer) && !slices.ContainsFunc(timer.Arg(0).Block.Calls, func(call *model.Value) bool { return isPlainAssertion(r, call) }) {
+		row.Series = " timer" // version 1 baselines number only the other timers
+	}
+	return row
+}
+
+// isPlainAssertion leaves out those of should.js and expect.js.
+func isPlainAssertion(r model.Resolver, call *model.Value) bool {
+	library := call.X.Base().Var.Only().Base()
+	return r.API(call).Has(model.Expect|model.Assert) && call.CalleeName() != "should" && (!library.Is(model.Import) || library.Name != "expect.js")
 }
 
 // putsOffAction reports whether a test's own timer calls a method of something that the test has made or imported.
