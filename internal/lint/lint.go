@@ -147,7 +147,8 @@ func (l *Linter) lintAll(ctx context.Context, targets []target, kept *cache.Cach
 	}
 }
 
-// File lints one file as Run would on finding it. It never returns nil.
+// File lints one file as Run would on finding it. It never returns nil. Its text in the overlay may
+// change between calls, unless a result has asked for it.
 func (l *Linter) File(path string) *FileResult {
 	files := l.Project.Tree.Record()
 	result := cmp.Or(l.lintTarget(files, target{path: path}, nil), &FileResult{Path: path})

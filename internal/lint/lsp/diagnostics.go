@@ -2,8 +2,10 @@ package lsp
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/testvet/testvet/internal/base/finding"
@@ -39,7 +41,9 @@ func (s *server) refresh(ctx context.Context, doc *document) {
 		s.shownError = ""
 	}
 	doc.stale, doc.failed = false, err != nil
-	doc.result, doc.consulted = linted, stampAll(linted.consulted, started)
+	doc.result = linted
+	isStamped := func(path string) bool { _, known := doc.consulted[path]; return known }
+	maps.Copy(doc.consulted, stampAll(slices.DeleteFunc(slices.Clone(linted.consulted), isStamped), started))
 
 	version := doc.version
 	latest := publishParams{URI: doc.uri, Version: &version, Diagnostics: linted.diagnostics()}

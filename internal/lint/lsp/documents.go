@@ -19,7 +19,8 @@ type document struct {
 
 	stale     bool
 	result    result
-	consulted map[string]stamp // the files and folders that the result depends on
+	look      *look
+	consulted map[string]stamp // the files and folders that the result or the look depends on
 	failed    bool             // there is no result, so what it depends on is unknown
 	published publishParams
 }
@@ -74,6 +75,9 @@ func (s *server) invalidate(path string) {
 		if _, read := doc.consulted[path]; read || doc.failed || doc.path == path {
 			doc.stale = true
 		}
+		if doc.path != path {
+			doc.look = nil // it holds every buffer's text
+		}
 	}
 }
 
@@ -81,7 +85,10 @@ func (s *server) noticeDiskChanges() {
 	for _, doc := range s.documents {
 		doc.stale = doc.stale || doc.failed
 		for path, then := range doc.consulted {
-			doc.stale = doc.stale || stampOf(path) != then
+			if stampOf(path) != then {
+				doc.stale, doc.look = true, nil
+				break
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/base/finding"
@@ -19,31 +20,56 @@ type result struct {
 	consulted []string // absolute paths of files and folders, of missing ones too
 }
 
-// lint takes a fresh look at the project, in which the open buffers hide the saved files.
-func (s *server) lint(doc *document) (result, error) {
+// look is a view of the project for one buffer. It knows the helpers, so it is kept while only that buffer changes.
+type look struct {
+	options lint.Options
+	linter  *lint.Linter
+}
+
+func bufferFile(path string, doc *document) *source.File {
+	return &source.File{Path: path, Text: strings.TrimPrefix(doc.text, "\uFEFF")}
+}
+
+// newLook takes a fresh look at the project, in which the open buffers hide the saved files.
+func (s *server) newLook(doc *document) (*look, error) {
 	root := s.rootOf(doc.path)
 	options := lint.Options{Root: root, Overlay: map[string]*source.File{}}
 	for _, open := range s.documents {
 		if path, inside := relativeTo(root, open.path); inside {
-			options.Overlay[path] = &source.File{Path: path, Text: strings.TrimPrefix(open.text, "\uFEFF")}
+			options.Overlay[path] = bufferFile(path, open)
 		}
 	}
 	configFile, err := config.Find(root, filepath.Dir(doc.path))
 	if err != nil {
-		return result{}, err
+		return nil, err
 	}
 	if options.Config, err = config.Load(root, configFile); err != nil {
-		return result{}, err
+		return nil, err
 	}
 	if options.Baseline, err = lint.LoadBaseline(root, options.Config); err != nil {
-		return result{}, err
+		return nil, err
 	}
 	linter, err := lint.New(options)
 	if err != nil {
-		return result{}, err
+		return nil, err
 	}
+	return &look{options, linter}, nil
+}
+
+func (s *server) lint(doc *document) (_ result, err error) {
+	if doc.look == nil {
+		doc.consulted = map[string]stamp{}
+		if doc.look, err = s.newLook(doc); err != nil {
+			return result{}, err
+		}
+	}
+	options, root := doc.look.options, doc.look.options.Root
 	path, _ := relativeTo(root, doc.path)
-	file := linter.File(path)
+	options.Overlay[path] = bufferFile(path, doc)
+	file := doc.look.linter.File(path)
+	if slices.Contains(file.Asked, workspace.Question{Path: path}) {
+		doc.look = nil // it has learnt from this text, as from each file of a Go package
+	}
 
 	linted := result{root: root, notices: file.Notices, consulted: []string{lint.BaselinePath(root, options.Config)}}
 	for _, found := range file.Findings {

@@ -170,7 +170,7 @@ func (s *server) changeFolders(_ context.Context, params foldersParams) any {
 	}
 	s.addFolders(params.Event.Added)
 	for _, doc := range s.documents {
-		doc.stale = true
+		doc.stale, doc.look = true, nil
 	}
 	return nil
 }

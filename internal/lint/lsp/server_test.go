@@ -202,6 +202,30 @@ func TestResultsFollowHelpers(t *testing.T) {
 	e.expect("tea_test.go")
 }
 
+func TestAHelperThatChangedWhileUnusedIsReadAgain(t *testing.T) {
+	const sleeps, idles = "export const steep = () => new Promise((done) => setTimeout(done, 50))\n", "export const steep = () => {}\n"
+	test := func(step string) object {
+		return object{"text": "import {steep} from './steep'\ntest('tea', async () => {\n  " + step + "\n  expect(tea()).toBe(1)\n})\n"}
+	}
+	e := start(t, "-- steep.js --\n"+sleeps)
+	e.open("tea.test.js", "")
+	for _, step := range []struct {
+		change func()
+		codes  []string
+	}{
+		{func() {}, []string{wait}},
+		{func() { e.save("steep.js", idles) }, nil},
+		{func() { e.open("steep.js", sleeps) }, []string{wait}},
+		{func() { e.change("steep.js", object{"text": idles}) }, nil},
+	} {
+		e.change("tea.test.js", test("await pour()"))
+		e.expect("tea.test.js")
+		step.change()
+		e.change("tea.test.js", test("await steep()"))
+		e.expect("tea.test.js", step.codes...)
+	}
+}
+
 func TestResultsFollowTheConfig(t *testing.T) {
 	e := start(t, module)
 	e.open("pot/tea_test.go", goTest("time.Sleep(9)"))

@@ -17,6 +17,7 @@ import (
 type Comments struct {
 	file       *source.File
 	directives []*directive
+	byLine     map[int][]*directive // those for a few lines; the others are under 0
 }
 
 // directive switches one rule, one family or everything off for some lines.
@@ -63,7 +64,7 @@ func mentions(text string, markers ...string) bool {
 
 // Own returns testvet's own directives alone, for a host that applies //nolint itself.
 func (c *Comments) Own() *Comments {
-	return &Comments{c.file, slices.DeleteFunc(slices.Clone(c.directives), func(d *directive) bool { return !d.ours })}
+	return &Comments{file: c.file, directives: slices.DeleteFunc(slices.Clone(c.directives), func(d *directive) bool { return !d.ours })}
 }
 
 // Empty reports whether the file has no directive.
@@ -76,7 +77,7 @@ func (c *Comments) Hides(found *finding.Finding, aliases []string) (hidden bool)
 		return Names(name, found.Rule) || slices.ContainsFunc(aliases, func(alias string) bool { return Names(name, alias) })
 	}
 	start, end := found.Location.Start.Line, found.Location.End.Line
-	for _, d := range c.directives {
+	for _, d := range c.near(start, end) {
 		covers := d.first <= start && start <= d.last || d.overlap && start <= d.first && d.first <= end
 		if found.Location.File != c.file.Path {
 			covers = d.first == 0 && d.last == lastLine
@@ -89,6 +90,28 @@ func (c *Comments) Hides(found *finding.Finding, aliases []string) (hidden bool)
 		}
 	}
 	return hidden
+}
+
+// near returns the directives that may cover one of some lines, perhaps more than once.
+func (c *Comments) near(first, last int) []*directive {
+	const few = 32
+	if c.byLine == nil {
+		c.byLine = map[int][]*directive{}
+		for _, d := range c.directives {
+			from, to := d.first, max(d.first, d.last)
+			if to-from > few {
+				from, to = 0, 0
+			}
+			for line := from; line <= to; line++ {
+				c.byLine[line] = append(c.byLine[line], d)
+			}
+		}
+	}
+	near := slices.Clip(c.byLine[0])
+	for line := first; line <= max(first, last); line++ {
+		near = append(near, c.byLine[line]...)
+	}
+	return near
 }
 
 // Names reports whether a name, as a user wrote it, is a rule's id or its family's `family/*`.
