@@ -151,7 +151,7 @@ func (pr *proof) isConclusive(t *subject) bool {
 	case without.Failed > 0 || t.flips:
 		return with.Failed >= 4 && chance(with, without) < 0.01
 	case with.Failed == with.Runs:
-		return with.Failed >= 3 || !isChancy(pr.conditions) && !isTimeout(pr.with.failure)
+		return with.Failed >= 3 || !isChancy(pr.conditions) && !isTimeout(pr.with.failure) && !t.reaches(c.Timer, c.Sleep, c.File, c.Net, c.Work, c.Go)
 	}
 	return with.Failed >= 3 && chance(with, without) <= 0.05
 }
