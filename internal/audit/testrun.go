@@ -74,10 +74,10 @@ func (r *TestRun) add(job *runner.Job, outcome *trial.Outcome) (failure string) 
 	}
 	ran := 0
 	for _, attempt := range outcome.Report.Attempts {
-		switch {
-		case attempt.Status == results.Passed:
+		switch attempt.Status {
+		case results.Passed:
 			r.Passed++
-		case attempt.Status == results.Failed:
+		case results.Failed:
 			r.Failed++
 		default:
 			r.Skipped++

@@ -53,9 +53,10 @@ func Document(r *outcome.Report) report.Document {
 	var awaiting, handedOff [][]string
 	for _, c := range r.Cases {
 		row := []string{c.ID, strconv.Itoa(c.Line), quoted(c.Name), quoted(c.Instructions)}
-		if c.Reason == outcome.AwaitingVerdict {
+		switch c.Reason {
+		case outcome.AwaitingVerdict:
 			awaiting = append(awaiting, row)
-		} else if c.Reason == outcome.Handoff {
+		case outcome.Handoff:
 			handedOff = append(handedOff, append(row, c.Input, quoted(c.Expected)))
 		}
 	}

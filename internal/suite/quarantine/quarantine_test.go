@@ -40,7 +40,7 @@ func TestVersion1OpensHoweverItWasSaved(t *testing.T) {
 func TestABadLineIsNamed(t *testing.T) {
 	for says, slip := range map[string][2]string{
 		":1: a merge left": {"{", "<<<<<<< HEAD\n{"}, "upgrade testvet": {`"version":1`, `"version":2,"more":1`}, `:2: "until" is "23.11.2026"`: {"2026-11-23", "23.11.2026"},
-		`unknown field "untill"`: {"until", "untill"}, "text follows": {"}\n", "},\n"}, "an entry needs": {"TestRefund", " "},
+		`unknown field "expires"`: {"until", "expires"}, "text follows": {"}\n", "},\n"}, "an entry needs": {"TestRefund", " "},
 	} {
 		if _, err := parse(strings.Replace(fixture(t), slip[0], slip[1], 1)); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)

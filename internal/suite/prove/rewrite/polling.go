@@ -151,7 +151,7 @@ func (f *File) settles(d model.Demand) bool {
 	case model.Equal:
 		return d.Negated && (isZero(d.Right) || isZero(d.Left)) || f.isState(d.Left, d.Right) || f.isState(d.Right, d.Left)
 	case model.OtherRelation:
-		return milestones().MatchString(d.Assertion.Call.CalleeName()) && !d.Right.Is(model.List) && !(strings.Contains(d.Assertion.Matcher, "Text") && HoldsNumber(d.Right))
+		return milestones().MatchString(d.Assertion.Call.CalleeName()) && !d.Right.Is(model.List) && (!strings.Contains(d.Assertion.Matcher, "Text") || !HoldsNumber(d.Right))
 	}
 	return false
 }

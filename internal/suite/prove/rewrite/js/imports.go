@@ -81,7 +81,7 @@ func fallenOutOfUse(after *model.File, was, is map[string]int) (unused []*model.
 func namesIn(file *model.File) map[string]int {
 	names := map[string]int{}
 	for node := range file.Tree.Root().Descendants() {
-		if kind := node.Kind(); strings.Contains(kind, "identifier") && kind != "property_identifier" && !(node.FieldName() == "name" && node.Parent().Field("alias").Exists()) {
+		if kind := node.Kind(); strings.Contains(kind, "identifier") && kind != "property_identifier" && (node.FieldName() != "name" || !node.Parent().Field("alias").Exists()) {
 			names[node.Text()]++
 		}
 	}
