@@ -116,7 +116,7 @@ func markupOf(file *model.File, path string) markup {
 // finder takes lookups to elements, and parses only the files whose text holds their test ids.
 type finder struct {
 	file   *model.File
-	graph  reach.Graph
+	graph  reach.Test
 	nearby map[string][]string
 	parsed map[string]markup
 	looked map[finding.Location]element // components, as seeThrough left them
@@ -129,9 +129,9 @@ func newFinder(file *model.File, all []lookup) *finder {
 			ids = append(ids, l.text)
 		}
 	}
-	f := &finder{file: file, graph: reach.Graph{Files: file.Outside, Parse: js.Loader(file).Parse}, parsed: map[string]markup{}, looked: map[finding.Location]element{}}
+	f := &finder{file: file, graph: reach.Graph{Files: file.Outside, Parse: js.Loader(file).Parse}.From(file.Source), parsed: map[string]markup{}, looked: map[finding.Location]element{}}
 	if len(ids) > 0 {
-		f.nearby = f.graph.NearestWithTestIDs(file.Path(), ids)
+		f.nearby = f.graph.NearestWithTestIDs(ids)
 	}
 	return f
 }
@@ -141,7 +141,7 @@ func (f *finder) candidates(l lookup) []string {
 	case l.text == "":
 		return nil
 	case l.byTitle:
-		return append([]string{f.file.Path()}, f.graph.ImportsHolding(f.file.Path(), l.text)...)
+		return append([]string{f.file.Path()}, f.graph.ImportsHolding(l.text)...)
 	case l.endToEnd && len(f.nearby[l.text]) == 0:
 		return f.graph.AllWithTestIDs()[l.text]
 	}

@@ -133,10 +133,12 @@ type importsKey string
 // a name on stands for the module that declares it, so that one import does not reach everything.
 // The caller must not change the result.
 func (g Graph) Imports(path string) []string {
-	return workspace.Share(g.Files, importsKey(path), func(files *workspace.View) []string { return Graph{files, g.Parse}.imports(path) })
+	return workspace.Share(g.Files, importsKey(path), func(files *workspace.View) []string {
+		return Graph{files, g.Parse}.imports(path, load(files, path))
+	})
 }
 
-func (g Graph) imports(path string) []string {
+func (g Graph) imports(path string, importer *module) []string {
 	files, used, seen := g.Files, map[string]bool{}, map[use]bool{}
 	var follow func(from string, wanted use)
 	follow = func(from string, wanted use) {
@@ -166,7 +168,7 @@ func (g Graph) imports(path string) []string {
 			}
 		}
 	}
-	for _, imported := range load(files, path).imports {
+	for _, imported := range importer.imports {
 		follow(path, imported)
 	}
 	return slices.Sorted(maps.Keys(used))

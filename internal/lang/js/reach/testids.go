@@ -4,7 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/testvet/testvet/internal/base/source"
 	"github.com/testvet/testvet/internal/workspace"
 )
 
@@ -29,17 +31,45 @@ func scanTestIDs(text string) []string {
 	}
 }
 
+// Test is the graph as one test file sees it. Nothing of that file is shared, so an editor's change of it spoils nothing.
+type Test struct {
+	Graph
+	path string
+	own  func() *module
+	uses func() []string
+}
+
+// From starts at a test file.
+func (g Graph) From(test *source.File) Test {
+	own := sync.OnceValue(func() *module { return scan(test) })
+	return Test{g, test.Path, own, sync.OnceValue(func() []string { return g.imports(test.Path, own()) })}
+}
+
+func (t Test) idsIn(path string) []string {
+	if path == t.path {
+		return t.own().testIDs
+	}
+	return load(t.Files, path).testIDs
+}
+
+func (t Test) importsOf(path string) []string {
+	if path == t.path {
+		return t.uses()
+	}
+	return t.Imports(path)
+}
+
 // nearby bounds the search from one test file, and with it what its cached result depends on.
 const nearby = 60 // modules
 
 // NearestWithTestIDs returns, for each id, the modules that spell it and are fewest imports away
-// from a test file, which itself comes first.
-func (g Graph) NearestWithTestIDs(test string, ids []string) map[string][]string {
-	found, seen := map[string][]string{}, map[string]bool{test: true}
-	for level := []string{test}; len(level) > 0; {
+// from the test file, which itself comes first.
+func (t Test) NearestWithTestIDs(ids []string) map[string][]string {
+	found, seen := map[string][]string{}, map[string]bool{t.path: true}
+	for level := []string{t.path}; len(level) > 0; {
 		for _, id := range ids {
 			if len(found[id]) == 0 {
-				found[id] = slices.DeleteFunc(slices.Clone(level), func(path string) bool { return !slices.Contains(load(g.Files, path).testIDs, id) })
+				found[id] = slices.DeleteFunc(slices.Clone(level), func(path string) bool { return !slices.Contains(t.idsIn(path), id) })
 			}
 		}
 		if len(seen) > nearby || !slices.ContainsFunc(ids, func(id string) bool { return len(found[id]) == 0 }) {
@@ -50,7 +80,7 @@ func (g Graph) NearestWithTestIDs(test string, ids []string) map[string][]string
 			if len(seen) > nearby {
 				break
 			}
-			for _, to := range g.Imports(from) {
+			for _, to := range t.importsOf(from) {
 				if !seen[to] {
 					seen[to], next = true, append(next, to)
 				}
@@ -108,10 +138,10 @@ func isProduct(entry workspace.Entry) bool {
 	return (extension == ".tsx" || extension == ".jsx") && !slices.Contains([]string{".test", ".spec", ".stories", ".cy"}, path.Ext(stem))
 }
 
-// ImportsHolding returns the modules that a file imports and whose text holds some words.
-func (g Graph) ImportsHolding(from, words string) []string {
-	return slices.DeleteFunc(slices.Clone(g.Imports(from)), func(path string) bool {
-		src, err := g.Files.Read(path)
+// ImportsHolding returns the modules that the test imports and whose text holds some words.
+func (t Test) ImportsHolding(words string) []string {
+	return slices.DeleteFunc(slices.Clone(t.uses()), func(path string) bool {
+		src, err := t.Files.Read(path)
 		return err != nil || !strings.Contains(src.Text, words)
 	})
 }
