@@ -19,7 +19,7 @@ type Recommendation struct {
 	leverage float64
 }
 
-// Action mends one check.
+// Action fixes one check.
 type Action struct {
 	Label       string // as in "2b"
 	Check       *Check

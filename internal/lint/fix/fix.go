@@ -18,7 +18,7 @@ import (
 const maxRounds = 10
 
 var (
-	errSyntax    = errors.New("part of it cannot be parsed; mend the syntax and run again")
+	errSyntax    = errors.New("part of it cannot be parsed; fix the syntax and run again")
 	errBroken    = errors.New("the result would not parse; fix it by hand, and report this as a testvet bug")
 	errUnsettled = errors.New("its fixes never settle; turn off one of the rules that disagree")
 )

@@ -41,7 +41,7 @@ func Load(path string) (*File, error) {
 }
 
 func parse(text string) (*File, error) {
-	const remedy = "mend it or move it away, since testvet will not overwrite it"
+	const remedy = "fix it or move it away, since testvet will not overwrite it"
 	file := &File{}
 	if strings.TrimSpace(text) == "" {
 		text = "{}"

@@ -8,7 +8,7 @@ import "github.com/testvet/testvet/internal/analysis/syntax"
 // ParseFunc parses one version of a file's text.
 type ParseFunc func(text string) (*syntax.Tree, error)
 
-// maxRounds bounds the parses of one file. Mending one misparse can uncover the next.
+// maxRounds bounds the parses of one file. Fixing one misparse can uncover the next.
 const maxRounds = 5
 
 // converge parses text, then again under the masks that find adds, until it adds none.

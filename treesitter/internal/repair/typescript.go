@@ -32,7 +32,7 @@ func TypeScript(text string, parse ParseFunc) (*syntax.Tree, error) {
 	})
 }
 
-// maskMisreadings mends the wrong trees that have no error node.
+// maskMisreadings fixes the wrong trees that have no error node.
 func (m *masking) maskMisreadings() {
 	kinds, known := m.tree.Grammar.Kinds, len(m.masks)
 	var awaits []syntax.Node

@@ -163,7 +163,7 @@ func (c *Check) path() []string {
 
 func (c *Check) problem(report *results.Report) string {
 	if report == nil {
-		return "no runner has this file among its tests; if it moved, mend testFile in the debt file"
+		return "no runner has this file among its tests; if it moved, correct testFile in the debt file"
 	}
 	attempts := c.own(report.Attempts)
 	for _, attempt := range attempts {
@@ -180,7 +180,7 @@ func (c *Check) problem(report *results.Report) string {
 	case len(report.Errors) > 0:
 		return report.Errors[0].Message
 	case len(attempts) == 0:
-		return "the runner found no such test; if it was renamed, mend testName in the debt file"
+		return "the runner found no such test; if it was renamed, correct testName in the debt file"
 	case !slices.ContainsFunc(attempts, func(a results.Attempt) bool { return a.Status == results.Passed }):
 		return "it was skipped"
 	}
