@@ -90,7 +90,7 @@ func TestResultHoldsUntilAnInputChanges(t *testing.T) {
 			for _, test := range []string{"a.test.ts", "b.test.ts"} {
 				files := tree.Record()
 				files.List("lib")
-				workspace.Share(files, "helpers", func(files *workspace.View) error {
+				_ = workspace.Share(files, "helpers", func(files *workspace.View) error {
 					files.IsFile("src/missing.ts")
 					_, err := files.Read("src/helper.ts")
 					return err
