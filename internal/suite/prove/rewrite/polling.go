@@ -130,7 +130,9 @@ func (f *File) ChecksError(check *model.Assertion) bool {
 
 // Settles reports whether a check is of a kind that more of the same work cannot make false again.
 func (f *File) Settles(check *model.Assertion) bool {
-	demands := f.Demands(check)
+	demands := slices.DeleteFunc(f.Demands(check), func(d model.Demand) bool { // toHaveText('Ready', {timeout}) expects only the text
+		return !strings.Contains(check.Matcher, "Called") && len(check.Expected) == 2 && d.Right == check.Expected[1] && d.Right.Is(model.Record)
+	})
 	return len(demands) > 0 && !check.HasModifier("resolves") && !check.HasModifier("rejects") && !slices.ContainsFunc(demands, func(d model.Demand) bool { return !f.settles(d) })
 }
 
