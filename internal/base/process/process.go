@@ -86,12 +86,13 @@ func Run(ctx context.Context, command Command) (Result, error) {
 		result.Interrupted = true
 	}
 	if result.TimedOut || result.Interrupted {
-		strays := descendants(program.Process.Pid)
+		strays := descendants(program.Process)
 		if command.Grace > 0 {
 			group.interrupt()
 			if !await(exited, command.Grace, end.terminated) {
 				await(exited, terminationGrace, nil)
 			}
+			strays = append(strays, descendants(append(strays, program.Process)...)...) // those that they have started meanwhile
 		}
 		for _, stray := range strays {
 			_ = stray.Kill() // an error means that it has ended

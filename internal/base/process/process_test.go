@@ -109,7 +109,7 @@ func TestMissingProgramIsNamed(t *testing.T) {
 func TestTerminationEndsWhatTakesItsTime(t *testing.T) {
 	script := `trap '' INT; echo ready; sleep 300`
 	if _, err := exec.LookPath("setsid"); err == nil && runtime.GOOS == "linux" {
-		script = `trap '' INT; setsid sh -c 'echo ready; sleep 300' & sleep 300`
+		script = `trap '' INT; setsid sh -c 'echo ready; sleep 0.1; sleep 300' & sleep 300`
 	}
 	signals, aborted := make(chan os.Signal, 1), make(chan error, 1)
 	ctx := endOn(signals, func(err error) { aborted <- err })

@@ -4,11 +4,12 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
-// descendants finds what a program has started, since browsers and web servers leave its group.
+// descendants finds what programs have started, since browsers and web servers leave its group.
 // Each handle stays with its process, so a later kill cannot reach another that has the same id.
-func descendants(pid int) []*os.Process {
+func descendants(parents ...*os.Process) []*os.Process {
 	children := map[int][]int{}
 	entries, _ := os.ReadDir("/proc") // without it, the group is all that is known
 	for _, entry := range entries {
@@ -23,7 +24,14 @@ func descendants(pid int) []*os.Process {
 		}
 	}
 	var found []*os.Process
-	for queue := children[pid]; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) {
+	var queue []int
+	for _, parent := range parents {
+		if parent.Signal(syscall.Signal(0)) == nil { // otherwise its id may be another's by now
+			queue = append(queue, children[parent.Pid]...)
+			delete(children, parent.Pid)
+		}
+	}
+	for ; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) {
 		if process, err := os.FindProcess(queue[0]); err == nil {
 			found = append(found, process)
 		}

@@ -5,4 +5,4 @@ package process
 import "os"
 
 // descendants leaves it to the group, which on Windows no process can leave.
-func descendants(int) []*os.Process { return nil }
+func descendants(...*os.Process) []*os.Process { return nil }
