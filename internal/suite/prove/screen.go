@@ -37,7 +37,7 @@ func (p *prover) screen(ctx context.Context, _, batch []*change) (faults []fault
 	}
 	o := &outcome{}
 	if t := only(batch); len(batch) > 0 {
-		t.Overlay, t.Limit = w.Overlay, time.Duration(len(t.Tests))*15*time.Second // each may run into its own limit
+		t.Overlay, t.Limit = w.Overlay, time.Duration(min(len(t.Tests), 8))*15*time.Second // some may run into their own limits
 		o = p.run(ctx, t)
 	}
 	notes, failures := w.notes(), p.failures(o, batch)

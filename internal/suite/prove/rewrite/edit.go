@@ -35,6 +35,9 @@ func Delete(file *source.File, span source.Span) Edit {
 	last := file.LineOf(span.Hi)
 	start, end := file.Line(file.LineOf(span.Lo)).Lo, max(file.Line(last).Hi, span.Hi)
 	if strings.TrimSpace(file.Text[start:span.Lo]+file.Text[span.Hi:end]) != "" || last == file.LineCount() {
+		if span.Hi == end {
+			span.Lo = start + uint32(len(strings.TrimRight(file.Text[start:span.Lo], " \t")))
+		}
 		return Edit{Span: span}
 	}
 	isBlank := func(line int) bool { return strings.TrimSpace(file.Slice(file.Line(line))) == "" }

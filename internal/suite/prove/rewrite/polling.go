@@ -90,36 +90,11 @@ var (
 	milestones = lazy.Regexp(`^assert(Visible|Missing|Present|Enabled|Disabled|PathIs|SeeLink)$|^to(HaveBeenCalled|BeCalled|HaveBeenCalledWith|BeCalledWith|BeVisible|BeHidden|BeInTheDocument|BeAttached|BeEnabled|BeDisabled|BeChecked|` +
 		`BeFocused|HaveFocus|BeInViewport|BeInstanceOf|HaveText|ContainText|HaveTextContent|HaveValue|HaveURL|HaveTitle|HaveAttribute|HaveClass|ContainClass|HaveCSS|HaveStyle)$`)
 	// tallies are the words of what counts things, or joins them into one value.
-	tallies    = lazy.Regexp(`\b(len|length|count|size|num|total)|Len\b|Length|Count|Size|Num[A-Z]|Total|[jJ]oin\(|stringify|Sprint|\b(to)?String\(`)
-	number     = lazy.Regexp(`(^|[\s(:/])\d+($|[\s)/$])`)
-	stateName  = lazy.Regexp(`(?i)(state|status|phase|mode)(\(\))?$`)
-	errorName  = lazy.Regexp(`^(err|\w+Err)\d*$`)
-	readerName = lazy.Regexp(`^(?i:get|is|has|find|query|contains|includes|exists|load|lookup|peek|len|match|some|every|filter|map|at|locator|nth|within|stat|lstat|count|size|list|state|status)([A-Z_]|$)`)
-	actorName  = lazy.Regexp(`^(?i:pop|shift|next|take|poll|read|recv|receive|flush|allow|acquire|try|send|close|stop|start|run|do|call|connect|dial|` +
-		`dequeue|drain|inc|add|fetch|load|refresh|reset|retry|execute|process|tick|update|sync|consume|reserve|wait|lock|unlock|click|save|new|create)([A-Z_]|$)|Or[A-Z]|And[A-Z]`)
+	tallies   = lazy.Regexp(`\b(len|length|count|size|num|total)|Len\b|Length|Count|Size|Num[A-Z]|Total|[jJ]oin\(|stringify|Sprint|\b(to)?String\(`)
+	number    = lazy.Regexp(`(^|[\s(:/])\d+($|[\s)/$])`)
+	stateName = lazy.Regexp(`(?i)(state|status|phase|mode)(\(\))?$`)
+	errorName = lazy.Regexp(`^(err|\w+Err)\d*$`)
 )
-
-// Actor returns a call in a span of a test that may do more than read, or nil.
-func (f *File) Actor(test *model.Block, span source.Span) *model.Value {
-	for _, call := range test.Calls {
-		if span.Contains(call.Span) && !f.onlyReads(call) {
-			return call
-		}
-	}
-	return nil
-}
-
-// onlyReads goes by the name where the model knows nothing. A watched trial then asks twice, and compares.
-func (f *File) onlyReads(call *model.Value) bool {
-	api, name := f.API(call), call.CalleeName()
-	if api.Has(model.Checks|model.Pure|model.Compare|model.Format|model.Log|model.Locks|model.ReadFile) || slices.ContainsFunc(f.Asserts, func(check *model.Assertion) bool {
-		return check.Call == call || check.Guard != nil && check.Guard.Span.Contains(call.Span)
-	}) {
-		return true
-	}
-	isAtomic := f.Lang == model.Go && strings.HasPrefix(name, "Load") && !strings.Contains(name, "Or") && !strings.Contains(name, "And")
-	return isAtomic || name != "" && !actorName().MatchString(name) && (len(call.Args) == 0 || readerName().MatchString(name))
-}
 
 // ChecksError reports whether a Go check only says that a call gave no error.
 func (f *File) ChecksError(check *model.Assertion) bool {
@@ -216,7 +191,7 @@ func (c *Change) Before(code string) []Edit {
 	return append([]Edit{Insert(c.Edits[0].Span.Lo, code)}, c.Edits...)
 }
 
-// Brings reports whether a check was false when its wait began, whenever it did.
+// Brings reports whether each check was false when its wait began, whenever it did.
 func (n Notes) Brings(id string) bool { return n.Has(id, Pending) && !n.Has(id, Held) }
 
 // ProbeID is the id of the notes on the nth check or wait of a change.

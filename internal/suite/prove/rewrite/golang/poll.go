@@ -80,16 +80,26 @@ func (r *rewriter) poll(w rewrite.Wait) (*rewrite.Change, string) {
 func (r *rewriter) watchPoll(id string, wait ast.Stmt, o outcome) (code string, _ rewrite.Judge) {
 	var before, after string
 	var lines []int
-	for i, c := range o.conditions {
-		if !c.incidental {
-			// A condition counts as true only with those before it, which may guard it.
-			upTo := o
-			upTo.conditions = append(slices.DeleteFunc(slices.Clone(o.conditions[:i]), func(c condition) bool { return !c.incidental }), c)
-			probe := r.probe(rewrite.ProbeID(id, len(lines)), upTo)
-			before, after, lines = before+"testvetBefore"+probe+"; ", after+"; testvetAfter"+probe, append(lines, c.line)
-		}
+	for _, one := range o.each() {
+		probe := r.probe(rewrite.ProbeID(id, len(lines)), one)
+		before, after, lines = before+"testvetBefore"+probe+"; ", after+"; testvetAfter"+probe, append(lines, one.conditions[len(one.conditions)-1].line)
 	}
 	return before + r.tree.text(wait) + after + "\n", rewrite.JudgePolling(id, lines)
+}
+
+// each divides an outcome into one for each condition, with the checks of errors before it, which may guard it.
+func (o outcome) each() (parts []outcome) {
+	var guards []condition
+	for _, c := range o.conditions {
+		if c.incidental {
+			guards = append(guards, c)
+			continue
+		}
+		part := o
+		part.conditions = append(slices.Clone(guards), c)
+		parts = append(parts, part)
+	}
+	return parts
 }
 
 // probe spells the arguments with which the harness tries an outcome.

@@ -102,7 +102,11 @@ func (r *rewriter) witness(test *model.Block, wait ast.Stmt, id, shared string) 
 	if shared == "" || len(o.conditions) == 0 || r.Actor(test, o.span) != nil || slices.ContainsFunc(o.conditions, func(c condition) bool { return c.needs != "" }) {
 		return ""
 	}
-	return "testvetBefore" + r.probe(id, o) + "; "
+	var trials string
+	for _, one := range o.each() {
+		trials += "testvetBefore" + r.probe(id, one) + "; "
+	}
+	return trials
 }
 
 func (r *rewriter) judgeBubble(id string, waits []ast.Stmt, shared string) rewrite.Judge {

@@ -27,6 +27,8 @@ function starter() {
   return file && !runners.test(file) ? relative(process.cwd(), file.replace(/^file:\/\//, '')) : ''
 }
 
+const endlessReadings = 2_000_000
+
 let testFile = ''
 let isFaking = () => false
 /** @type {Map<number, {what: string, resource: {_destroyed?: boolean}}>} */
@@ -68,14 +70,28 @@ process.testvet = {
     recent = [...unfinished.values()].filter(({ resource }) => !resource._destroyed).map(({ what }) => what)
   },
   /**
+   * Ends a loop that waits for a fake clock, which would never move.
+   * @param {string} id @param {{now: number} | undefined} clock
+   */
+  guard(id, clock) {
+    let [now, readings] = [clock?.now, 0]
+    const get = () => {
+      if (++readings < endlessReadings) return now
+      readings = 0
+      note(id, 'outside a loop that waits for the clock to move')
+      throw new Error('a loop waits for the stopped clock to move')
+    }
+    if (clock) Object.defineProperty(clock, 'now', { configurable: true, get, set: (time) => ([now, readings] = [time, 0]) })
+  },
+  /**
    * @param {string} id
    * @param {{getTimerCount(): number}} mocker
    * @param {() => Promise<unknown>} advance
    * @param {(() => Promise<void>)[]} checks those after the wait
    */
   async pass(id, mocker, advance, checks) {
-    let held = true
-    for (const check of checks) held = held && (await holds(check))
+    let held = checks.length === 0
+    for (const check of checks) held ||= await holds(check)
     note(id, held ? 'held' : 'pending')
     await advance()
     if (mocker.getTimerCount() > 0) note(id, 'running')

@@ -43,7 +43,7 @@ func (r *rewriter) checksAfter(wait *model.Value) (checks []check) {
 			return checks
 		}
 		if statement.Kind() == "lexical_declaration" {
-			declarations += strings.TrimSuffix(statement.Text(), ";") + "; "
+			declarations += statement.Text() + "\n;"
 		}
 	}
 	return checks
@@ -58,7 +58,7 @@ func (r *rewriter) checkOf(statement syntax.Node, declarations string) (c check)
 	if len(calls) == 0 {
 		return c
 	}
-	probe := func(code string) string { return "async () => { " + declarations + code + " }" }
+	probe := func(code string) string { return "async () => { " + declarations + code + "\n}" } // a statement may end in a comment
 	outermost := calls[len(calls)-1]
 	if at := slices.IndexFunc(r.Asserts, func(a *model.Assertion) bool {
 		return a.Call == outermost && statement.Kind() == "expression_statement"
@@ -144,7 +144,7 @@ func (r *rewriter) poll(w rewrite.Wait) (*rewrite.Change, string) {
 				after += "await " + watcher + ".after" + arguments
 			}
 		}
-		text := ";" + rewrite.ProbeStart + before + rewrite.ProbeEnd + statement.Text() + ";" + rewrite.ProbeStart + after + rewrite.ProbeEnd
+		text := ";" + rewrite.ProbeStart + before + rewrite.ProbeEnd + statement.Text() + "\n;" + rewrite.ProbeStart + after + rewrite.ProbeEnd
 		return change.Before(text + "\n"), rewrite.JudgePolling(watching.ID, lines)
 	}
 	return change, ""

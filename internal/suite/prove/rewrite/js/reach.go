@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/base/lazy"
 	"github.com/testvet/testvet/internal/lang/js/modules"
 )
@@ -17,9 +18,11 @@ var (
 	ioGlobals = lazy.Regexp(`(?:^|[^.\w])((?:fetch|AbortSignal\.timeout)\(|new (?:XMLHttpRequest|WebSocket|EventSource|Worker|MessageChannel|BroadcastChannel|FileReader)\b|crypto\.subtle|indexedDB\.)` +
 		`|(?m:^(?:export )?(?:const|let|var) .*= (?:globalThis\.|window\.|global\.)?(set(?:Timeout|Interval))\b[^(])`)
 
-	timerHolder = lazy.Regexp(`(?:^|[^.\w])(\w+)\s*(?:\?\?|\|\|)?=\s*(?:\w+\.)?set(?:Interval|Timeout)\(`)
-	instance    = lazy.Regexp(`(?m)^(?:export )?(?:default|(?:const|let|var) .*=) new ([A-Z]\w*)`)
-	isPlain     = lazy.Regexp(`^((Weak)?(Map|Set)|Date|RegExp|URL|\w*Error|\w*Array|Text\w+|Intl|Promise|Proxy)$`)
+	leadingComment = lazy.Regexp(`(?m)^[ \t]*(?://.*|/\*(?s:.*?)\*/)`)
+	loadsModule    = lazy.Regexp(`\b(import|require)\w*\s*[(<]`)
+	timerHolder    = lazy.Regexp(`(?:^|[^.\w])(\w+)\s*(?:\?\?|\|\|)?=\s*(?:\w+\.)?set(?:Interval|Timeout)\(`)
+	instance       = lazy.Regexp(`(?m)^(?:export )?(?:default|(?:const|let|var) .*=) new ([A-Z]\w*)`)
+	isPlain        = lazy.Regexp(`^((Weak)?(Map|Set)|Date|RegExp|URL|\w*Error|\w*Array|Text\w+|Intl|Promise|Proxy)$`)
 )
 
 // reach is what the project's code that a file imports holds against fake timers. Each field names one place, or is "".
@@ -28,14 +31,20 @@ type reach struct {
 	shared string // a timer that may outlive a test, and serve the next
 }
 
+// codeOf returns a file's text without the comments that start a line, whose examples do nothing.
+func (r *rewriter) codeOf(file string) string {
+	return leadingComment().ReplaceAllString(r.Outside.Text(file), "")
+}
+
 // reached returns the file and the project's files that it imports, and those of their imports that work on real time.
 func (r *rewriter) reached() (files, io []string) {
 	loader := r.Dialect.Frontend.(*modules.Loader)
-	files = []string{r.Path()}
+	files, replaced := []string{r.Path()}, r.replacedModules()
 	for at, seen := 0, map[string]bool{r.Path(): true}; at < len(files); at++ {
-		for _, match := range imported().FindAllStringSubmatch(r.Outside.Text(files[at]), -1) {
+		for _, match := range imported().FindAllStringSubmatch(r.codeOf(files[at]), -1) {
 			switch isType, specifier := match[1] != "", match[2]; {
 			case isType, at == 0 && strings.Contains(specifier, "timers"): // that is the test's own sleep
+			case replaced[strings.TrimPrefix(specifier, "node:")]:
 			case ioModules().MatchString(specifier):
 				io = append(io, fmt.Sprintf("`%s`, which %s imports", specifier, files[at]))
 			default:
@@ -48,11 +57,26 @@ func (r *rewriter) reached() (files, io []string) {
 	return files, io
 }
 
+// replacedModules returns the modules for I/O of which the file's mocks leave nothing real.
+func (r *rewriter) replacedModules() map[string]bool {
+	replaced := map[string]bool{}
+	for _, call := range r.Root.Calls {
+		module, factory := call.Arg(0), call.Arg(1)
+		if call.Label() != r.mocker.Name+".mock" || !module.Is(model.String) || !ioModules().MatchString(module.Name) {
+			continue
+		}
+		if factory == nil || factory.Is(model.Func) && len(factory.Block.Params) == 0 && !loadsModule().MatchString(factory.Source()) {
+			replaced[strings.TrimPrefix(module.Name, "node:")] = true
+		}
+	}
+	return replaced
+}
+
 func (r *rewriter) findReach() (found reach) {
 	files, io := r.reached()
 	singleton, hasInterval := "", false
 	for at, file := range files {
-		text := "\n" + r.Outside.Text(file)
+		text := "\n" + r.codeOf(file)
 		if match := ioGlobals().FindStringSubmatch(text); match != nil && at > 0 {
 			io = append(io, fmt.Sprintf("`%s` in %s", strings.Trim(match[1]+match[2], "(."), file))
 		}

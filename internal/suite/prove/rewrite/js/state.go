@@ -42,6 +42,9 @@ func (r *rewriter) freeze(reading *model.Event) (*rewrite.Change, string) {
 	}
 	change := &rewrite.Change{Title: "Stop the clock", Edits: []rewrite.Edit{r.first(bodyOf(test), install)}, Needs: []rewrite.Need{r.mocker}}
 	r.realTimersAfter(change, test)
+	change.Watch = func(watching rewrite.Watching) ([]rewrite.Edit, rewrite.Judge) {
+		return append([]rewrite.Edit{r.first(bodyOf(test), guarded(install, watching.ID))}, change.Edits[1:]...), nil
+	}
 	return change, r.refuseFaking(test)
 }
 

@@ -84,20 +84,21 @@ func (r *rewriter) fakeTimers(blocks []*model.Block, waits []rewrite.Wait) (*rew
 		change.Needs = append(change.Needs, act)
 	}
 	restoring := change.Edits
-	edits := func(prelude string, advance func(n int) string) (edits []rewrite.Edit) {
+	edits := func(install string, advance func(n int) string) (edits []rewrite.Edit) {
 		for _, block := range blocks {
-			edits = append(edits, r.start(block, prelude+r.mocker.Name+".useFakeTimers()"))
+			edits = append(edits, r.start(block, install))
 		}
 		for n, p := range pauses {
 			edits = append(edits, p.replace(advance(n))...)
 		}
 		return append(edits, restoring...)
 	}
-	change.Edits = edits("", func(n int) string { return r.advance(pauses[n]) })
+	install := r.mocker.Name + ".useFakeTimers()"
+	change.Edits = edits(install, func(n int) string { return r.advance(pauses[n]) })
 	change.Watch = func(watching rewrite.Watching) ([]rewrite.Edit, rewrite.Judge) {
 		doubt, _ := rewrite.Find(watching.Notes, rewrite.Outside)
 		doubt = cmp.Or(doubt, r.reach().io, r.reach().shared)
-		return edits(watcher+".begin(() => 'clock' in setTimeout); ", func(n int) string {
+		return edits(watcher+".begin(() => 'clock' in setTimeout); "+guarded(install, watching.ID), func(n int) string {
 			return fmt.Sprintf("%s.pass(%q, %s, () => %s, %s[%s]%s)",
 				watcher, rewrite.ProbeID(watching.ID, n), r.mocker.Name, r.advance(pauses[n]), rewrite.ProbeStart, r.witnesses(pauses[n], doubt), rewrite.ProbeEnd)
 		}), r.judgeTimers(watching.ID, pauses, doubt)

@@ -22,6 +22,11 @@ func literal(text string) string {
 	return string(quoted)
 }
 
+// guarded adds to a statement that installs a fake clock, so that a loop which waits for it fails.
+func guarded(install, id string) string {
+	return fmt.Sprintf("%s; %s.guard(%q, Date.clock)", install, watcher, id)
+}
+
 // Mark also tells the harness which file runs, and keeps a transformer from checking the types of what it adds.
 func (Language) Mark(file *model.File, ids map[uint32]string) []rewrite.Edit {
 	edits := []rewrite.Edit{rewrite.Insert(file.Tree.Root().First().Span().Lo, "// @ts-nocheck\n"+watcher+".enter("+literal(file.Path())+");")}
