@@ -51,21 +51,26 @@ func TestPlantedFaultsAreTracedToTheirLine(t *testing.T) {
 		if strings.HasPrefix(line, "| 不正ファイル") || strings.HasPrefix(line, "| IN-") {
 			volume = "3000"
 		}
-		options := parcels(t, fault, "3,000件", volume)
-		options.Until = batch.Data
-		options = resumed(options, run(t, options))
-		data, err := dataset.Decode(readFile(t, options.Resume, "3_testdata.json"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		data.Cases = slices.DeleteFunc(data.Cases, func(c *dataset.Case) bool { return !strings.Contains(line, c.Field) })
-		fewer, err := data.Encode()
-		if err != nil {
-			t.Fatal(err)
-		}
-		testenv.WriteFile(t, options.Resume, "3_testdata.json", string(fewer))
-		return options
+		return narrowed(t, parcels(t, fault, "3,000件", volume), line)
 	})
+}
+
+// narrowed makes the cases, and drops the probes of the fields that a line does not name.
+func narrowed(t *testing.T, options batch.Options, line string) batch.Options {
+	t.Helper()
+	options.Until = batch.Data
+	options = resumed(options, run(t, options))
+	data, err := dataset.Decode(readFile(t, options.Resume, "3_testdata.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	data.Cases = slices.DeleteFunc(data.Cases, func(c *dataset.Case) bool { return !strings.Contains(line, c.Field) })
+	fewer, err := data.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.WriteFile(t, options.Resume, "3_testdata.json", string(fewer))
+	return options
 }
 
 // plantFaults reads a job's FAULTS, which has on each line a fault's name and the start of the line of the specification that it breaks.

@@ -78,7 +78,7 @@ func TestPostgreSQL(t *testing.T) {
 	for fault, want := range map[string][]string{"none": nil, "overwrites-name": {"ST-002 wrong-rows"}} {
 		options := parcels(t, fault, "SQLite", "PostgreSQL", "3,000件", "1000", "\n| IN-001", cutConnection)
 		options.DatabaseURL, options.AllowInterruptions = address, true
-		report := run(t, options)
+		report := run(t, narrowed(t, options, ""))
 		if got := causes(report); !slices.Equal(got, want) || report.Levels[0].Skipped > 0 {
 			t.Errorf("%s: got %v and %+v, want %v", fault, got, report.Levels[0], want)
 		}
@@ -110,10 +110,10 @@ func TestClaims(t *testing.T) {
 	if again := run(t, resumed(options, report)); again.Totals.Passed != report.Totals.Passed {
 		t.Errorf("resumed without a server: %+v", again.Totals)
 	}
-	plantFaults(t, "claims", func(t *testing.T, fault, _ string) batch.Options {
+	plantFaults(t, "claims", func(t *testing.T, fault, line string) batch.Options {
 		t.Helper()
 		faulty := phpJob(t, "claims", fault)
 		faulty.DatabaseURL = address
-		return faulty
+		return narrowed(t, faulty, line)
 	})
 }
