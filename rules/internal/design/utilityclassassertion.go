@@ -2,15 +2,14 @@ package design
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
+	"github.com/testvet/testvet/internal/lang/js/apis"
 )
 
 //go:embed utilityclassassertion.md
@@ -27,43 +26,24 @@ var utilityClassAssertion = &rule.Rule{
 	Check:      checkUtilityClassAssertion,
 }
 
-// utilityClass matches Tailwind's fixed scales. A theme's own tokens, such as bg-primary, do not match.
-var utilityClass = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		palette = `(slate|gray|zinc|neutral|stone|red|orange|amber|yellow|lime|green|emerald|teal|cyan|sky|blue|indigo|violet|purple|fuchsia|pink|rose)-\d{2,3}`
-		colours = `(bg|text|border|ring|fill|stroke|from|via|to|outline|divide|placeholder|shadow)-(` + palette + `|white|black|transparent)(/\d+)?`
-		spacing = `-?([pm][xytrblse]?|gap(-[xy])?|space-[xy]|(min-|max-)?[wh]|size|inset(-[xy])?|top|right|bottom|left)-(\d+([./]\d+)?|px|auto|full|screen)`
-		text    = `text-(xs|sm|base|lg|\d?xl|left|center|right)|font-(thin|light|normal|medium|semibold|bold|extrabold)`
-		layout  = `flex|inline-flex|inline-block|flex-(row|col|wrap|1)|grid-cols-\d+|(items|justify)-(start|end|center|between|around)`
-		finish  = `(rounded|shadow)-(none|sm|md|lg|\d?xl|full)|(opacity|z)-\d+|[a-z-]+-\[[^\]]+\]`
-	)
-	return regexp.MustCompile(`^([\w-]+:)*(` + strings.Join([]string{colours, spacing, text, layout, finish}, "|") + `)$`)
-})
-
 func checkUtilityClassAssertion(pass *rule.Pass) {
 	for _, assertion := range pass.File.Asserts {
 		if class := firstUtilityClass(pass.File, assertion); class != "" {
 			found := pass.Reportf(assertion.Focus(), "`%s` is a utility class, so a restyle breaks this test while nothing changes for users", class)
 			found.Help = "assert on a role, a state such as being disabled, or a theme token such as `bg-primary`"
-			rule.Weigh(found, !usesUtilityFramework(pass.File), rule.Doubt("the class may be what the component promises"))
+			rule.Weigh(found, !apis.HasUtilityFramework(pass.File), rule.Doubt("the class may be what the component promises"))
 		}
 	}
 }
 
-func usesUtilityFramework(file *model.File) bool {
-	return slices.ContainsFunc([]string{"tailwindcss", "unocss", "windicss", "nativewind"}, func(name string) bool {
-		return file.Dialect.Provides(name, "")
-	})
-}
-
 func firstUtilityClass(file *model.File, assertion *model.Assertion) string {
-	for _, expected := range expectedClasses(file, assertion) {
+	for _, expected := range apis.ExpectedClasses(file, assertion) {
 		text := file.Text(expected)
 		if pattern, isRegexp := strings.CutPrefix(expected.Source(), "/"); isRegexp {
 			text = strings.Trim(strings.ReplaceAll(pattern, `\b`, ""), "/^$")
 		}
 		for class := range strings.FieldsSeq(text) {
-			if utilityClass().MatchString(class) && !isHandedIn(class, assertion) {
+			if apis.IsUtilityClass(class) && !isHandedIn(class, assertion) {
 				return class
 			}
 		}
@@ -79,20 +59,4 @@ func isHandedIn(class string, assertion *model.Assertion) bool {
 	return slices.ContainsFunc(classProperty().FindAllStringSubmatch(test.File.Source.Slice(test.Span), -1), func(match []string) bool {
 		return slices.Contains(strings.Fields(match[1]), class)
 	})
-}
-
-// expectedClasses returns the values that an assertion compares with an element's classes.
-func expectedClasses(file *model.File, assertion *model.Assertion) []*model.Value {
-	isClasses := func(v *model.Value) bool {
-		return v.Is(model.Member) && (v.Name == "className" || v.Name == "classList") || v.CalleeName() == "getAttribute" && file.Text(v.Arg(0)) == "class"
-	}
-	switch subject := assertion.Subject.Unawaited(); {
-	case assertion.Relation == model.HasClass, isClasses(subject):
-		return assertion.Expected
-	case isClasses(subject.Receiver()): // classList.contains(name)
-		return subject.Args
-	case assertion.Matcher == "toHaveAttribute" && len(assertion.Expected) == 2 && file.Text(assertion.Expected[0]) == "class":
-		return assertion.Expected[1:]
-	}
-	return nil
 }

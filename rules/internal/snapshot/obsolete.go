@@ -3,15 +3,11 @@ package snapshot
 import (
 	_ "embed"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/analysis/snapshot"
-	"github.com/testvet/testvet/internal/analysis/snapshot/snapfile"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/internal/workspace"
 )
 
 //go:embed obsolete.md
@@ -47,40 +43,8 @@ func checkObsolete(pass *rule.Pass) {
 }
 
 func checkOrphan(pass *rule.Pass) {
-	file, files := pass.File.Source, pass.File.Outside
-	owner, layout, ok := snapfile.Owner(file.Path)
-	if !ok || files.IsFile(owner) {
-		return
+	if owner, span := snapshot.LostOwner(pass.File.Source, pass.File.Outside); owner != "" {
+		found := pass.Reportf(span, "this file of snapshots is never compared: its test file, `%s`, is gone", path.Base(owner))
+		found.Help = "delete the file, or move it along with its test"
 	}
-	span := file.Line(1)
-	if layout == snapfile.Jest {
-		// A file without entries is one that a test names itself, as with toMatchFileSnapshot.
-		entries, _ := snapfile.Parse(file.Text)
-		if len(entries) == 0 || placesSnapshotsItself(files, path.Dir(owner)) {
-			return
-		}
-		span = entries[0].Span
-	} else if layout == snapfile.Spatie && !slices.ContainsFunc(files.List(path.Dir(owner)), isPHPTest) {
-		return // one folder for the snapshots of tests elsewhere
-	}
-	found := pass.Reportf(span, "this file of snapshots is never compared: its test file, `%s`, is gone", path.Base(owner))
-	found.Help = "delete the file, or move it along with its test"
-}
-
-func isPHPTest(entry workspace.Entry) bool { return strings.HasSuffix(entry.Name, "Test.php") }
-
-// placesSnapshotsItself reports whether a configuration above a folder maps tests to other paths.
-func placesSnapshotsItself(files *workspace.View, folder string) bool {
-	for _, above := range workspace.Upwards(folder) {
-		for _, entry := range files.List(above) {
-			if name := entry.Name; entry.Folder || name != "package.json" && !strings.HasPrefix(name, "jest.") && !strings.HasPrefix(name, "vite") {
-				continue
-			}
-			config, err := files.Read(path.Join(above, entry.Name))
-			if err == nil && (strings.Contains(config.Text, "snapshotResolver") || strings.Contains(config.Text, "resolveSnapshotPath")) {
-				return true
-			}
-		}
-	}
-	return false
 }
