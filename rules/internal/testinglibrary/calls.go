@@ -97,3 +97,6 @@ func rename(pass *rule.Pass, variant tl.Variant, queries ...tl.Call) *finding.Fi
 	}
 	return rewrite.Unsafe("Use "+name, edits...)
 }
+
+// sameOutcome is evidence for a habit that changes no result. The upstream presets warn of it all the same.
+var sameOutcome = rule.Minor("the test passes and fails as it would in the better form")

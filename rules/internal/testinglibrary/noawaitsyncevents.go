@@ -40,6 +40,7 @@ func checkNoAwaitSyncEvents(pass *rule.Pass) {
 		found := pass.Reportf(event.Focus(), "`%s` returns no promise, so `await` does not wait for its effects", event.Label())
 		found.Help = "remove `await`, and wait for the effect with `findBy*` or `waitFor`"
 		found.Fix = rewrite.RemoveAwait(pass, event.Parent)
+		rule.Weigh(found, !pass.Compat, sameOutcome)
 	}
 }
 

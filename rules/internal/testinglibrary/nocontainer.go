@@ -44,7 +44,7 @@ func checkNoContainer(pass *rule.Pass) {
 		}
 		found := pass.Reportf(span, "`%s` on the container ties the test to markup that users cannot see", call.CalleeName())
 		found.Help = "find the element as a user would, with `screen.getByRole`, `getByLabelText` or `getByText`"
-		rule.Weigh(found, !pass.Compat && !perceivable().MatchString(pass.File.Text(call.Arg(0))), rule.Doubt("it may be a decoration, which no query reaches"))
+		rule.Weigh(found, !pass.Compat && !perceivable().MatchString(pass.File.Text(call.Arg(0))), rule.Doubt("the selector does not show that a query can tell the element from others"))
 	}
 }
 
@@ -66,15 +66,13 @@ var unreachable = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[\s>+~,])(` + tags + `)($|[^\w-])|type=["']?(hidden|file)|\[(aria-)?hidden`)
 })
 
-// perceivable matches selectors that show a query would do: a tag with a role, an attribute that
-// has a query, or a class or id named after a control or a text.
+// perceivable matches selectors that show a query would do: a tag that always has a role and mostly a name, or an attribute that has a query.
 var perceivable = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		tags       = `a|article|aside|button|dialog|h[1-6]|img|input|label|li|main|nav|ol|option|select|table|td|textarea|th|tr|ul`
+		tags       = `button|dialog|h[1-6]|main|nav|select|textarea`
 		attributes = `role|aria-label|alt|title|placeholder|data-testid`
-		words      = `btn|button|checkbox|link|input|heading|title|label|error|alert|dialog|modal|tooltip`
 	)
-	return regexp.MustCompile(`(?i)((^|[\s>+~])(` + tags + `)([.#:\[][^\s>+~]*)?|(` + words + `))$|\[(` + attributes + `)[=^$*\]]`)
+	return regexp.MustCompile(`(?i)(^|[\s>+~])(` + tags + `)([.#:\[][^\s>+~]*)?$|\[(` + attributes + `)[=^$*\]][^\]]*\]?$`)
 })
 
 func searchesByMarkup(file *model.File, call *model.Value) bool {

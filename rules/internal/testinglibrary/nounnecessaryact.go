@@ -58,6 +58,7 @@ func checkNoUnnecessaryAct(pass *rule.Pass) {
 		}
 		flushes := act.Awaited() || rewrite.IsAsync(body)
 		rule.Weigh(found, flushes && !inside.waits && !pass.Compat, rule.Doubt("an asynchronous `act` also flushes pending updates"))
+		rule.Weigh(found, !flushes && !pass.Compat, sameOutcome)
 	}
 }
 

@@ -51,11 +51,13 @@ func checkPreferFindBy(pass *rule.Pass) {
 		}
 		chain, asserted := expectation.Ending(pass, conciseBody(body))
 		message := "`waitFor` around `%s` is a longer way to write `%s`"
-		if query.Variant == tl.Maybe && (!asserted || query.All || chain.Matcher == "toBeDefined") {
+		returnsAtOnce := query.Variant == tl.Maybe && (!asserted || query.All || chain.Matcher == "toBeDefined")
+		if returnsAtOnce {
 			message = "`waitFor` returns at once, since `%s` gives a result even when nothing matches; `%s` would wait"
 		}
 		found := pass.Reportf(wait.Focus(), message, query.Method, query.As(tl.Find))
 		found.Help = "write `await " + strings.TrimSuffix(query.X.Source(), query.X.Name) + query.As(tl.Find) + "(...)`"
+		rule.Weigh(found, !returnsAtOnce && !pass.Compat, sameOutcome)
 		if !isLone {
 			found.Fix = findByFix(pass, wait, query)
 		}

@@ -82,6 +82,7 @@ func reportQueryForPresence(pass *rule.Pass, query tl.Call, chain expectation.Ch
 	if !cannotFail {
 		found = pass.Reportf(query.X.NameSpan(), "when the element is missing, `%s` only gives `null`, where `%s` shows the page", query.Method, query.As(tl.Get))
 		found.Help = "use `" + query.As(tl.Get) + "` to assert presence"
+		rule.Weigh(found, !pass.Compat, sameOutcome)
 		return found, true
 	}
 	if !pass.Compat && !query.All && pass.Runs("design/tautology") {
