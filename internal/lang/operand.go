@@ -2,8 +2,10 @@ package lang
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 )
@@ -87,14 +89,15 @@ var (
 	downloads = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:curl|wget|git (?:clone|ls-remote)) (?:.* )?['"]?(https?://[^\s'"]+)`)
 	})
+	sleeps = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:(?:ba)?sh -c )?sleep (\d*\.?\d+)s?(?: \x00)?$`) })
 	serves = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:exec )?(?:php|\x00) (?:.* )?-S ([\w.]+:\d+)(?: |$)`)
 	})
 )
 
-// Command returns what a call does that runs a program: it downloads, or starts PHP's server.
-// The words are a command line, or its parts, alone or in lists. The row is never nil.
-func Command(r model.Resolver, call *model.Value, words ...*model.Value) *model.API {
+// Command returns what a call does that runs a program: it downloads, starts PHP's server, or, if the test waits
+// for its end, sleeps. The words are a command line, or its parts, alone or in lists. The row is never nil.
+func Command(r model.Resolver, call *model.Value, waits bool, words ...*model.Value) *model.API {
 	var parts []string
 	for _, word := range words {
 		if !word.Is(model.List) {
@@ -106,6 +109,11 @@ func Command(r model.Resolver, call *model.Value, words ...*model.Value) *model.
 		}
 	}
 	line := strings.Join(parts, " ")
+	if match := sleeps().FindStringSubmatch(line); match != nil && waits {
+		seconds := &model.Value{Kind: model.Number, Span: call.Span, In: call.In}
+		seconds.Num, _ = strconv.ParseFloat(match[1], 64)
+		return &model.API{Effects: model.Sleep, Unit: time.Second, Key: "program", Operand: seconds}
+	}
 	if match := downloads().FindStringSubmatch(line); match != nil {
 		return &model.API{Effects: model.Network, Key: "program", Operand: Text(call, match[1]), Instead: "a local server or a saved copy"}
 	}

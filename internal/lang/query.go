@@ -27,10 +27,15 @@ func OrdersBy(r model.Resolver, call *model.Value) *model.API {
 
 // Query refines a call that runs the SQL in its first argument. Rows come in no fixed order unless it asks for one.
 func Query(r model.Resolver, call *model.Value) *model.API {
-	if sql := r.Text(call.Arg(0)); !selectsRows().MatchString(sql) || fixesRows().MatchString(sql) {
+	if !SelectsUnordered(r.Text(call.Arg(0))) {
 		return OrdersBy(r, call)
 	}
 	return UnorderedRows("ORDER BY")
+}
+
+// SelectsUnordered reports whether SQL can give several rows, and asks for no order.
+func SelectsUnordered(sql string) bool {
+	return selectsRows().MatchString(sql) && !fixesRows().MatchString(sql)
 }
 
 // UnorderedRows is the row of a query without the named way to order it. Small tables mostly answer in the order of their keys.

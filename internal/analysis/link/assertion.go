@@ -90,9 +90,9 @@ func (l *linker) decodeChain(event *model.Event) {
 		case matcher.Derives:
 			next = model.Assertion{Start: start, Call: link, Subject: link}
 		case matcher.Modifier:
-			next.Modifiers = append(next.Modifiers, name)
+			next.Modifiers, next.Unwraps = append(next.Modifiers, name), next.Unwraps || matcher.Unwraps
 		default:
-			next.Matcher, next.Relation = name, matcher.Relation
+			next.Matcher, next.Relation, next.Indirect = name, matcher.Relation, matcher.Indirect
 			if call != nil {
 				next.Expected = call.Args
 				l.file.Asserts = append(l.file.Asserts, new(next))

@@ -28,6 +28,9 @@ func (l *linker) events(step *model.Value) []*model.Event {
 		return l.handedChecks(step)
 	}
 	event := &model.Event{API: *api, At: step, Site: step}
+	if api.Has(model.Clock) && step.In.OnlyCompares() {
+		event.API = l.spin(step, api)
+	}
 	if step.Is(model.Call) && l.callee(step, nil).maybe {
 		event.Effects &^= model.Skip | model.Focus // as in: const maybe = ready ? it : it.skip
 	}

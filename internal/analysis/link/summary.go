@@ -61,6 +61,9 @@ func (l *linker) summary(function *model.Block) *summary {
 
 func (l *linker) summariseStep(made *summary, function *model.Block, step *model.Value) {
 	at := l.placeOf(step.In, function)
+	if step.In.OnlyCompares() { // the loop as a whole is one step
+		at = l.placeOf(step.In.Parent, function)
+	}
 	if step.Is(model.Call) {
 		for _, symbol := range l.Reached(step) {
 			if len(made.reached) < maxReached && !slices.Contains(made.reached, symbol) {
@@ -245,9 +248,13 @@ func followsCallback(function *model.Block, step *model.Value) bool {
 
 // doesMoreThan reports whether a function makes a call that is no part of one step.
 func (l *linker) doesMoreThan(function *model.Block, step *model.Value) bool {
+	partOfStep := model.Log | model.Pure
+	if step.In.OnlyCompares() {
+		partOfStep |= model.Clock | model.Shift | model.Compare
+	}
 	return slices.ContainsFunc(function.Calls, func(call *model.Value) bool {
 		leadsTo := step.X.Is(model.Member) && step.X.Span.Contains(call.Span) && len(call.Args) > 0 // an earlier link of a chain
-		return leadsTo || !call.Span.Contains(step.Span) && !step.Span.Contains(call.Span) && !l.API(call).Has(model.Log|model.Pure)
+		return leadsTo || !call.Span.Contains(step.Span) && !step.Span.Contains(call.Span) && !l.API(call).Has(partOfStep)
 	})
 }
 

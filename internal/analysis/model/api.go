@@ -91,6 +91,9 @@ const Address = "address"
 // DriverClock is the Key of a Sleep in a browser's driver, which no fake clock reaches.
 const DriverClock = "driver"
 
+// Spin is the Key of a Sleep that is a loop around a reading of the clock.
+const Spin = "spin"
+
 // Special values of API.Arg.
 const (
 	ReceiverArg = -1

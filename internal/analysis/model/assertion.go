@@ -38,19 +38,22 @@ type Matcher struct {
 	Method   bool // it checks nothing unless it is called
 	Derives  bool // its result is the subject from here on
 	Restarts bool // its argument is
+	Unwraps  bool // with Modifier: what the subject, a promise, ends in is checked
+	Indirect bool // it looks at something of the subject, such as its calls or its text
 }
 
 // Assertion is one check, decoded from any spelling.
 type Assertion struct {
-	Start     *Value // the expect call, the assert call, or the failure inside Guard
-	Call      *Value // the matcher call; a Member if it is never called; Start if there is no chain
-	Matcher   string // "" if the chain has none
-	Modifiers []string
-	Relation  Relation
-	Negated   bool
-	Subject   *Value // may be nil
-	Expected  []*Value
-	Guard     *Block // the branch that decides the failure, as in: if got != want { t.Fatal() }
+	Start             *Value // the expect call, the assert call, or the failure inside Guard
+	Call              *Value // the matcher call; a Member if it is never called; Start if there is no chain
+	Matcher           string // "" if the chain has none
+	Modifiers         []string
+	Relation          Relation
+	Negated           bool
+	Unwraps, Indirect bool   // as in Matcher
+	Subject           *Value // may be nil
+	Expected          []*Value
+	Guard             *Block // the branch that decides the failure, as in: if got != want { t.Fatal() }
 }
 
 // HasModifier reports whether a name such as "resolves" precedes the matcher.

@@ -12,7 +12,16 @@ func (b *Block) Polls() bool {
 			return true
 		}
 	}
-	return b.Over == nil && !b.counts(b.Cond)
+	return b.Over == nil && !b.counts(b.Cond) && !b.OnlyCompares()
+}
+
+// OnlyCompares reports whether b is a loop that does nothing but make one comparison, again and again.
+func (b *Block) OnlyCompares() bool {
+	if b.Shape != Loop || b.Cond == nil || len(b.Steps) == 0 || len(b.Steps) != len(b.Calls) {
+		return false
+	}
+	orders := b.Cond.Is(Call) || b.Cond.Is(Op) && slices.Contains([]string{"<", "<=", ">", ">=", "=="}, b.Cond.Name)
+	return orders && b.Cond.Span.Contains(b.Steps[len(b.Steps)-1].Span)
 }
 
 // givesUp reports whether a jump follows a failure, and so does not mean that a condition has come to hold.

@@ -201,7 +201,7 @@ func (s *survey) comparesTimes(w *Wait) bool {
 			return true
 		}
 		differ := ordered || demand.Relation == model.Equal && demand.Negated
-		return differ && isTick(w.Sleep) && !s.isConstant(demand.Left) && !s.isConstant(demand.Right)
+		return differ && (isTick(w.Sleep) || w.ActsFirst && w.Sleep.Key != model.DriverClock) && !s.isConstant(demand.Left) && !s.isConstant(demand.Right)
 	})
 }
 

@@ -12,11 +12,16 @@ import (
 func (s *survey) explain(w *Wait) {
 	sleep, next := w.Sleep, s.follow(w)
 	w.Checked = len(w.Checks) > 0 || w.Unread || next.denies
+	w.Follower, w.Next = s.followerOf(w, next), next.first
 	test := sleep.In.Enclosing(model.Test)
 	checksAtOnce := next.kind == asserts || next.kind == mayAssert && w.Unread
 	switch {
 	case flow.Skipped(sleep.In):
 		w.Purpose = Skipped
+	case sleep.Key == model.Spin && s.file.Lang != model.Go:
+		w.Purpose = Elapse // it holds the only thread
+	case s.file.Varies(sleep.OperandOf(sleep.Site)) && !s.readsClock(sleep.OperandOf(sleep.Site)):
+		w.Purpose = Load // jitter
 	case sleep.AmongSteps && s.file.Dialect.SingleThreaded && sleep.Key != model.DriverClock:
 		w.Purpose = Elapse
 	case sleep.AmongSteps && !sleep.Simulated:
@@ -32,6 +37,10 @@ func (s *survey) explain(w *Wait) {
 		w.Purpose = Elapse
 	case paces(sleep, next):
 		w.Purpose = Load
+	case s.endsChecking(w, next):
+		w.Purpose = Ending
+	case s.spacesActions(w, next):
+		w.Purpose = Spacing
 	}
 }
 
@@ -65,6 +74,9 @@ func (s *survey) isInChildProcess(sleep *model.Event) bool {
 // paces reports whether a sleep only spaces out the rounds of a loop that checks nothing after it.
 func paces(sleep *model.Event, next sequel) bool {
 	loop := sleep.In.InLoop()
+	if sleep.In.OnlyCompares() {
+		loop = sleep.In.Parent.InLoop()
+	}
 	return loop != nil && (next.checkAt == nil || !next.checkAt.In.Within(loop))
 }
 
@@ -108,15 +120,15 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	if sleep.Key == model.DriverClock || delayed(sleep) != nil {
 		return false
 	}
-	asksAgain := len(next.calls) > 0
-	if next.kind == asserts && len(w.Checks) > 0 {
+	findsItGone := false
+	if len(w.Checks) > 0 {
 		demand, _ := s.demandOf(w.Checks[0])
-		asksAgain = demand.Negated && demand.Relation == model.Truthy || isNull(demand) || demand.Relation == model.Throws
+		findsItGone = demand.Negated && demand.Relation == model.Truthy || isNull(demand) || demand.Relation == model.Throws
 	}
-	switch {
-	case asksAgain && s.outlastsInput(sleep):
+	switch asksAgain := len(next.calls) > 0 || findsItGone; {
+	case asksAgain && s.outlastsInput(sleep), len(next.calls) > 0 && s.isPartOfInput(sleep):
 		return true
-	case s.file.Dialect.SingleThreaded && (w.ActsFirst && next.previous != nil || s.outlastsInput(sleep)):
+	case s.file.Dialect.SingleThreaded && (w.ActsFirst && next.previous != nil || findsItGone || s.outlastsInput(sleep)):
 		return true // nothing runs meanwhile
 	case next.previous == nil:
 		return false
@@ -131,62 +143,4 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 			return s.file.API(part).Has(model.Clock) && (part.Parent == call || part.Parent.Is(model.Field))
 		})
 	})
-}
-
-// inputs are the numbers that a test or hook gives the code under test, and the variables that hold them.
-type inputs struct {
-	numbers   []float64 // sorted
-	variables map[*model.Var]bool
-}
-
-// outlastsInput reports whether a sleep is worked out from a span that the code under test was given, or is a little longer.
-func (s *survey) outlastsInput(sleep *model.Event) bool {
-	owner := sleep.In.Owner()
-	givers := []*model.Block{owner}
-	for hook := range owner.HooksAround() {
-		if givers = append(givers, hook); len(givers) > horizon {
-			break
-		}
-	}
-	return slices.ContainsFunc(givers, func(giver *model.Block) bool {
-		given := s.inputs.of(giver, s.inputsOf)
-		for part := range sleep.At.Parts() {
-			if part.Var != nil && part.CalledBy() == nil && given.variables[part.Var] {
-				return true
-			}
-		}
-		if !sleep.Measured || sleep.Amount < 10*time.Millisecond {
-			return false
-		}
-		length := float64(sleep.Amount) / float64(sleep.Unit)
-		below, _ := slices.BinarySearch(given.numbers, length)
-		return below > 0 && given.numbers[below-1] >= length/3
-	})
-}
-
-func (s *survey) inputsOf(giver *model.Block) *inputs {
-	given := &inputs{variables: map[*model.Var]bool{}}
-	var add func(v *model.Value)
-	add = func(v *model.Value) {
-		if number, known := s.file.Number(v); known {
-			given.numbers = append(given.numbers, number)
-			given.variables[v.Var] = true
-		} else if v.Is(model.Record) {
-			for _, field := range v.Args {
-				add(field.X)
-			}
-		}
-	}
-	told := s.storyOf(giver)
-	for _, step := range giver.Steps {
-		part := told.kinds[step]
-		isOption := part == incidental && step.PassedTo() != nil && s.file.API(step).Effects == 0 && !s.asserting[statementOf(step)]
-		if part == acts || part == reads || isOption || step.Is(model.Assign) && (step.X.Is(model.Member) || step.Arg(0).Is(model.Record)) {
-			for _, argument := range step.Args {
-				add(argument)
-			}
-		}
-	}
-	slices.Sort(given.numbers)
-	return given
 }

@@ -72,6 +72,8 @@ func (s *survey) kindOf(step *model.Value, events []*model.Event, earlier map[*m
 		user = user.Parent
 	}
 	switch {
+	case user.Is(model.Return) && step.In.Func().Role == model.Repeated:
+		return incidental // a part of what the call around it gives
 	case user == nil || user.Is(model.Return):
 		return acts
 	case user.Is(model.Assign):
@@ -95,6 +97,7 @@ type sequel struct {
 	checkAt  *model.Value   // the first check of any kind, or nil
 	previous *model.Value   // the step before the wait, or nil
 	before   kind
+	ends     bool // the function has no steps but those
 	denies   bool // a check whose operands cannot be read says that something is not there
 }
 
@@ -108,7 +111,8 @@ func (s *survey) follow(w *Wait) sequel {
 		next.first = told.First()
 	}
 	next.kind = told.kinds[next.first]
-	for step, seen := next.first, 0; step != nil && seen < horizon; step, seen = told.After(step), seen+1 {
+	step := next.first
+	for seen := 0; step != nil && seen < horizon; step, seen = told.After(step), seen+1 {
 		switch part := told.kinds[step]; {
 		case part == mayAssert && s.file.API(step).Negated:
 			next.denies, next.checkAt = true, cmp.Or(next.checkAt, step)
@@ -121,6 +125,7 @@ func (s *survey) follow(w *Wait) sequel {
 			next.calls, w.ActsFirst = append(next.calls, step), w.ActsFirst || part == acts
 		}
 	}
+	next.ends = step == nil
 	return next
 }
 

@@ -18,7 +18,19 @@ const (
 	Absence                  // something gets time not to happen, so polling would pass at once
 	Elapse                   // time itself is to pass: between two stamps, up to an expiry, or in a game
 	Load                     // it sets how long other work runs, or how fast
+	Spacing                  // it keeps two actions apart, and nothing shows what is to happen between them
+	Ending                   // it follows its test's last check
 	Skipped                  // its test never runs
+)
+
+// Follower is the kind of step that comes after a wait, which decides what can take the wait's place.
+type Follower uint8
+
+// The followers.
+const (
+	Looks   Follower = iota // a check that looks once, and could be polled
+	Retries                 // a step that waits by itself
+	Uses                    // an action, or a call of which only the success is checked
 )
 
 // Wait is a step of a test or hook that sleeps for a fixed time.
@@ -26,11 +38,14 @@ type Wait struct {
 	Sleep    *model.Event  // the step's first sleep: At is the step, and Site the sleep itself
 	Duration time.Duration // of all the step's sleeps whose length is known
 	Purpose  Purpose
+	Follower Follower
+	Next     *model.Value // the step that follows, if one is in sight
 	// Checks are the first assertions after the wait, up to the next action or wait. ActsFirst is set if the
 	// test acts before them, and Unread if there is also a check whose operands cannot be read.
 	Checks            []*model.Assertion
 	ActsFirst, Unread bool
 	Checked           bool // a check of any kind follows soon
+	InTable           bool // it is in a function of a table of cases
 	MayBeFaked        bool // the clock is fake on some of the paths to it
 }
 
@@ -47,7 +62,7 @@ func In(file *model.File) []*Wait {
 			continue
 		}
 		if len(waits) == 0 || waits[len(waits)-1].Sleep.At != sleep.At {
-			waits = append(waits, &Wait{Sleep: sleep, MayBeFaked: faked == flow.May})
+			waits = append(waits, &Wait{Sleep: sleep, MayBeFaked: faked == flow.May, InTable: s.cases[sleep.In.Owner()] && delayed(sleep) == nil})
 			s.explain(waits[len(waits)-1])
 		}
 		if sleep.Measured {
@@ -71,7 +86,7 @@ func (s *survey) isFixed(sleep *model.Event) bool {
 		return false
 	}
 	// In any other function it simulates latency, or defines a helper that is judged where it is called.
-	return sleep.In.IsStep() || onlyKeepsAlive(sleep) || delayed(sleep) != nil && sleep.In.Enclosing(model.Test) != nil
+	return sleep.In.IsStep() || onlyKeepsAlive(sleep) || s.cases.of(sleep.In.Owner(), isRunAsCase) || delayed(sleep) != nil && sleep.In.Enclosing(model.Test) != nil
 }
 
 // isTimeLimit reports whether a sleep is in a function that is raced against the awaited work.
@@ -130,8 +145,10 @@ func (m *memo[T]) of(block *model.Block, compute func(*model.Block) T) T {
 type survey struct {
 	file                    *model.File
 	polling, trapped, forks memo[bool]
+	cases                   memo[bool]
 	stories                 memo[*story]
 	inputs                  memo[*inputs]
+	successors              memo[map[*model.Event]*model.Event] // each sleep's next
 	loads                   memo[[]*model.Block]
 	inHelpers               map[*model.Value]*model.Event       // the sleeps outside tests and hooks, by their steps
 	assertions              map[*model.Value][]*model.Assertion // by Start

@@ -41,6 +41,9 @@ func attachDialect(file *model.File, loader *modules.Loader) {
 		IsOwnModule:   isOwnModule,
 		Frontend:      loader,
 	}
+	if advice.imports("should") && advice.isSince("should", "7") && !advice.imports("chai") {
+		dialect.Matcher = apis.ShouldMatcher
+	}
 	file.Dialect = dialect
 	var setup []string
 	if index := slices.IndexFunc(suites, func(s *settings.Suite) bool { return s.Runner == table.Runner && s.MayRun(file.Path()) }); index >= 0 {

@@ -69,7 +69,7 @@ func holdsOfConstants(file *model.File, demand model.Demand) bool {
 		return demand.Negated && left.Is(model.Null) || !demand.Negated && (isObject(left) || left.IsLiteral() && !left.Is(model.Null))
 	case relation == model.Truthy:
 		return !demand.Negated && (isObject(left) || isAlwaysSet(left))
-	case relation != model.Equal || !isConstant(left) || !isConstant(right) || !isSubjectItself(demand.Assertion):
+	case relation != model.Equal || !isConstant(left) || !isConstant(right) || demand.Assertion.Indirect:
 		return false
 	}
 	if a, known := file.Number(left); known {
@@ -102,22 +102,22 @@ func alwaysHolds(file *model.File, demand model.Demand) (reason, help string) {
 		return "its subject is a function, which nothing calls", "call it, and assert on what it gives"
 	case relation == model.Present && negated && left.Is(model.Null) && demand.Assertion.Guard == nil,
 		demand.Assertion.Guard == nil && (demand.Right == nil || !model.Same(left, demand.Right) || negated) && holdsOfConstants(file, demand):
-		return "its subject is a constant", compareResult
+		return "its subject is a constant", compareResult + ", or delete the assertion"
 	case isLengthAtLeastZero(file, demand):
 		return "no length is below zero", "assert on the length that you expect"
 	case negated, demand.At.Is(model.Call) && demand.At.Receiver() == left && file.API(demand.At).Has(model.Compare):
 		// The second is an object's own method for equality, which is code under test.
 	case demand.Assertion.Guard != nil && (relation != model.Equal || mayBeNaN(demand)):
 	case isAlwaysSet(left) && relation == model.Present:
-		return "its subject is a constant", compareResult
+		return "its subject is a constant", compareResult + ", or delete the assertion"
 	case givesAnswer(left) && (relation == model.Defined || relation == model.Present):
 		return "its subject is defined whichever way the answer goes", "assert on the answer that you expect"
-	case (relation == model.Equal || relation == model.SameSet) && model.Same(left, demand.Right) && isInert(left) && isSubjectItself(demand.Assertion):
+	case (relation == model.Equal || relation == model.SameSet) && model.Same(left, demand.Right) && isInert(left) && !demand.Assertion.Indirect:
 		return "it compares a value with itself", compareResult
 	case relation == model.Defined && api.Has(model.OrNull):
 		return "its subject is null when nothing is found, and null is defined", "assert that it is not null, or that it is in the document"
 	case api.Has(model.NeverNull) && (relation == model.Defined || relation == model.Present || relation == model.Truthy):
-		return "its subject is an object even when nothing is found", "assert on how many elements there are, or that one is visible"
+		return "its subject is an object even when nothing is found", "assert on how many elements there are, or on one of them"
 	}
 	return "", ""
 }
@@ -145,11 +145,6 @@ func mayBeNaN(demand model.Demand) bool {
 
 func isAlwaysSet(v *model.Value) bool {
 	return v.Is(model.String) && v.Name != "" && v.Name != "0" || v.Is(model.Number) && v.Num != 0
-}
-
-// isSubjectItself leaves out matchers that look at something of the subject, such as its calls or its text.
-func isSubjectItself(assertion *model.Assertion) bool {
-	return !strings.HasPrefix(assertion.Matcher, "toHave") && !strings.Contains(assertion.Matcher, "alled")
 }
 
 // isInert reports whether evaluating an expression twice must give one value. Two calls test determinism.

@@ -89,6 +89,23 @@ func (p *checkedPaths) bypass(check *model.Value) *model.Block {
 	}
 }
 
+// returnBefore returns the early return by which a test gets past a failure under a condition, or nil.
+// Two conditions on one value are one check, as in: if err == nil { return }; if !errors.Is(err, gone) { fail }.
+func (p *checkedPaths) returnBefore(failure *model.Assertion) *model.Block {
+	guard := p.guards[p.test]
+	if failure == nil || failure.Guard == nil || guard == nil || failure.Guard == guard || failure.Guard.Parent != p.test ||
+		!flow.Precedes(guard.Cond, failure.Subject) || !p.passesUnchecked(guard) {
+		return nil
+	}
+	for part := range failure.Subject.Parts() {
+		isField := part.Parent.Is(model.Member) && part.Parent.CalledBy() == nil
+		if part.Is(model.Ref) && !isField && slices.ContainsFunc(slices.Collect(guard.Cond.Parts()), func(other *model.Value) bool { return other.Var == part.Var }) {
+			return nil
+		}
+	}
+	return guard
+}
+
 // passesUnchecked reports whether the way past an arm can be without any check. Those before a try say nothing of its outcome.
 func (p *checkedPaths) passesUnchecked(arm *model.Block) bool {
 	if arm.Shape == model.Branch {
@@ -116,18 +133,23 @@ func (p *checkedPaths) returnsUnchecked(arm *model.Block) bool {
 
 // isOpen reports whether a condition looks at what the test did, and at nothing that a check has settled by then.
 func (p *checkedPaths) isOpen(arm *model.Block) bool {
-	for part := range flow.Sources(arm.Cond) {
+	return !p.isSettled(arm.Cond, arm.Cond) && dependsOnOutcome(arm.Cond, arm)
+}
+
+// isSettled reports whether a check has looked at a part of a value before a point.
+func (p *checkedPaths) isSettled(value, point *model.Value) bool {
+	for part := range flow.Sources(value) {
 		check := p.first[part.Var]
 		if part.Is(model.Call) {
 			check = p.calls[part.Source()]
 		} else if check != nil && (part.Var.In.Enclosing(model.Test) == nil || part.Var.Param > 0) {
 			continue
 		}
-		if check == part || check != nil && flow.Precedes(check, arm.Cond) {
-			return false
+		if check == part || check != nil && check != point && flow.Precedes(check, point) {
+			return true
 		}
 	}
-	return dependsOnOutcome(arm)
+	return false
 }
 
 // holdsOnlyEnd reports whether a test's `done` is called in one arm alone, so that it times out on the others.
@@ -156,7 +178,8 @@ func (p *checkedPaths) noticesSuccess(handler *model.Block) bool {
 // chainChecks reports whether an earlier link of a chain of promises has a callback that checks.
 func (p *checkedPaths) chainChecks(call *model.Value) bool {
 	for part := range call.X.Parts() {
-		if part.Is(model.Func) && p.holds[part.Block] || call.File().API(part).Has(model.Checks) {
+		isNamedHandler := part.Is(model.Ref) && part.PassedTo() != nil && call.File().API(part.Parent).Role == model.Inline // it may be there to fail
+		if part.Is(model.Func) && p.holds[part.Block] || call.File().API(part).Has(model.Checks) || isNamedHandler {
 			return true
 		}
 	}
@@ -183,8 +206,8 @@ func (p *checkedPaths) setsCheckedFlag(block, handler *model.Block) bool {
 }
 
 // dependsOnOutcome reports whether a condition looks at what the test did, and not at its case or its platform.
-func dependsOnOutcome(arm *model.Block) bool {
-	outcome, condition := false, arm.Cond
+func dependsOnOutcome(condition *model.Value, arm *model.Block) bool {
+	outcome := false
 	for part := range flow.Sources(condition) {
 		if variable := part.Var; variable != nil && part.Is(model.Ref) {
 			inTest := variable.In.Enclosing(model.Test) != nil
@@ -193,7 +216,8 @@ func dependsOnOutcome(arm *model.Block) bool {
 			}
 			outcome = outcome || inTest && !variable.Only().IsLiteral() && slices.ContainsFunc(variable.Writes, isResult)
 		}
-		outcome = outcome || part.Is(model.Await) || isMadeForEachTest(part.Receiver()) || condition.File().API(part).Has(model.OrNull|model.NeverNull) ||
+		isAwaited := part.Is(model.Await) && part.In.Owner().Role != model.BeforeAll // what is asked once is about the environment
+		outcome = outcome || isAwaited || isMadeForEachTest(part.Receiver()) || condition.File().API(part).Has(model.OrNull|model.NeverNull) ||
 			isResultOfProduct(part, arm)
 	}
 	return outcome
@@ -202,8 +226,8 @@ func dependsOnOutcome(arm *model.Block) bool {
 // isResultOfProduct tells parse(text).ok from isWindows(): a part of the result is read, and the
 // callee is the project's code under test or is what the arm goes on to use.
 func isResultOfProduct(call *model.Value, arm *model.Block) bool {
-	file := arm.File
-	if !call.Is(model.Call) || !call.Parent.Is(model.Member) || !arm.Cond.Span.Contains(call.Span) || file.API(call).Effects&^model.MayAssert != 0 {
+	file := call.File()
+	if file != arm.File || !call.Is(model.Call) || !call.Parent.Is(model.Member) || !arm.Cond.Span.Contains(call.Span) || file.API(call).Effects&^model.MayAssert != 0 {
 		return false
 	}
 	if body := file.Body(call); body != nil {

@@ -32,7 +32,8 @@ var conditionalAssertion = &rule.Rule{
 func checkConditionalAssertion(pass *rule.Pass) {
 	assertions := map[*model.Value]*model.Assertion{}
 	for _, test := range pass.File.Tests {
-		if !hasChoice(test) || test.Inherits(model.Counts) || flow.Skipped(test) {
+		exits := rule.Shared(pass, newHelperExits)
+		if !hasChoice(test, exits) || test.Inherits(model.Counts) || flow.Skipped(test) {
 			continue
 		}
 		for _, assertion := range slices.Backward(test.Asserts()) {
@@ -41,29 +42,70 @@ func checkConditionalAssertion(pass *rule.Pass) {
 		paths := newCheckedPaths(test, rule.Shared(pass, checksOf)[test])
 		warned := map[*model.Block]bool{}
 		var last *model.Value
-		for check := range test.With(model.Expect | model.Assert) {
-			assertion := assertions[check.At]
-			if check.At == last || !check.At.In.Within(test) || assertion != nil && meansUnreachable(pass.File, assertion) {
+		for check := range test.With(model.Expect | model.Assert | model.Fail) {
+			assertion, isFailure := assertions[check.At], !check.Has(model.Expect|model.Assert)
+			if check.At == last || !check.At.In.Within(test) || !isFailure && assertion != nil && meansUnreachable(pass.File, assertion) {
 				continue
 			}
-			last = check.At
-			if arm := paths.bypass(check.At); arm != nil {
-				found := reportConditional(pass, check.At, assertion, arm)
-				rule.Weigh(found, !paths.passesUnchecked(arm), rule.Minor("the test makes other checks on every path"))
-				rule.Weigh(found, arm.Shape == model.Branch && arm.InLoop() != nil, rule.Doubt("the condition may pick the elements that the check is for"))
-				rule.Weigh(found, assertion != nil && forbidsOnly(assertion), rule.Doubt("it only forbids something, as the other path does"))
-				rule.Weigh(found, pass.File.Dialect.TestsRunner, rule.RunnersInput)
-				rule.Weigh(found, warned[arm], rule.Repeat)
-				warned[arm] = true
+			var found *finding.Finding
+			var arm *model.Block
+			var calls []*model.Value
+			if isFailure {
+				if arm = paths.returnBefore(assertion); arm == nil {
+					continue
+				}
+				found = reportConditional(pass, check.At, assertion, arm)
+				found.Series = " failure after a return"
+			} else if last, arm = check.At, paths.bypass(check.At); arm != nil {
+				found = reportConditional(pass, check.At, assertion, arm)
+			} else if arm, calls = exits.of(check); arm != nil && paths.isOpenInHelper(calls, arm) {
+				found = reportConditionalHelper(pass, check, arm)
+			} else {
+				continue
 			}
+			weighConditional(found, paths, check, arm)
+			rule.Weigh(found, assertion != nil && forbidsOnly(assertion), rule.Doubt("it only forbids something, as the other path does"))
+			rule.Weigh(found, warned[arm], rule.Repeat)
+			warned[arm] = true
 		}
 	}
 }
 
-func hasChoice(test *model.Block) bool {
+func weighConditional(found *finding.Finding, paths *checkedPaths, check *model.Event, arm *model.Block) {
+	isAlone, inLoop := false, check.In.InLoop() != nil
+	if arm.Owner() == paths.test {
+		isAlone, inLoop = paths.passesUnchecked(arm), arm.InLoop() != nil
+	} else {
+		isAlone = !slices.ContainsFunc(paths.test.Events, func(other *model.Event) bool { return other.Has(model.Checks) && other.At != check.At })
+	}
+	rule.Weigh(found, !isAlone, rule.Minor("the test makes other checks on every path"))
+	rule.Weigh(found, arm.Shape == model.Branch && inLoop, rule.Doubt("the condition may pick the elements that the check is for"))
+	rule.Weigh(found, check.In.File.Dialect.TestsRunner, rule.RunnersInput)
+}
+
+func hasChoice(test *model.Block, exits helperExits) bool {
+	for check := range test.With(model.Expect | model.Assert) {
+		if arm, _ := exits.of(check); arm != nil {
+			return true
+		}
+	}
+	if !test.Has(model.Expect | model.Assert) { // failures under conditions are passed over only by a return
+		return test.Has(model.Fail) && slices.ContainsFunc(test.Exits, func(exit *model.Value) bool { return exit.Is(model.Return) && exit.In.Parent == test })
+	}
 	return slices.ContainsFunc(test.Inner, func(inner *model.Block) bool {
 		return inner.Shape == model.Branch || inner.Shape == model.Catch || inner.Role == model.OnFailure
-	}) && test.Has(model.Expect|model.Assert)
+	})
+}
+
+func reportConditionalHelper(pass *rule.Pass, check *model.Event, arm *model.Block) *finding.Finding {
+	when, help := "under a condition on the test's results", "in the helper, assert on the condition first, or fail in the other branch"
+	if arm.Shape == model.Catch {
+		when, help = "if the code fails", "in the helper, expect the failure with "+pass.File.Dialect.Advice(model.Counts)
+	}
+	found := pass.Reportf(check.At.Focus(), "`%s` asserts only %s, and the test passes all the same when it does not", check.At.Label(), when)
+	found.Help, found.Series = help, " in a helper"
+	rule.Relate(found, check.Site, "the assertion is here")
+	return found
 }
 
 // reportConditional takes no assertion where the check is a helper's.

@@ -10,6 +10,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
+	"github.com/testvet/testvet/rules/internal/wording"
 )
 
 //go:embed noassertion.md
@@ -56,7 +57,7 @@ func checkNoAssertion(pass *rule.Pass) {
 		rule.Weigh(found, true, whatStepsSay(test, slices.Concat(above, inside)))
 		rule.Weigh(found, true, whatNameSays(test))
 		rule.Weigh(found, isAboutTypes(test), rule.Doubt("it is named after types, which the compiler checks"))
-		rule.Weigh(found, saysNoCrash().MatchString(words(strings.Join(slices.Concat(inside, above), "\n"))), rule.Doubt("a comment suggests that it only must not crash"))
+		rule.Weigh(found, saysNoCrash().MatchString(wording.Words(strings.Join(slices.Concat(inside, above), "\n"))), rule.Doubt("a comment suggests that it only must not crash"))
 	}
 }
 
@@ -84,6 +85,8 @@ func whatStepsSay(test *model.Block, comments []string) rule.Evidence {
 		return rule.Doubt("it gives a value a declared type, which the compiler checks")
 	case onlyAwaitsSuccess(test):
 		return rule.Doubt("it awaits work that fails by rejecting")
+	case onlyPreparesOthers(test):
+		return rule.Doubt("it only changes what later tests look at, as a step of a sequence does")
 	case isScenario(test):
 		return rule.Doubt("it plays a scenario, and getting to its end may be the check")
 	case isNamedAfterCall(test):
@@ -110,9 +113,9 @@ func dropsVerdict(test *model.Block) bool {
 
 // isNamedAfterCall recognises a function such as TestIsShut, whose name is only that of its subject.
 func isNamedAfterCall(test *model.Block) bool {
-	subject := strings.ReplaceAll(strings.TrimPrefix(words(test.Name), "test"), " ", "")
+	subject := strings.ReplaceAll(strings.TrimPrefix(wording.Words(test.Name), "test"), " ", "")
 	return test.Decl == nil && slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
-		name := strings.ReplaceAll(words(call.CalleeName()), " ", "")
+		name := strings.ReplaceAll(wording.Words(call.CalleeName()), " ", "")
 		return name != "" && (strings.HasSuffix(subject, name) || strings.HasSuffix(name, subject))
 	})
 }
@@ -144,6 +147,20 @@ func onlyAwaitsSuccess(test *model.Block) bool {
 		waits = waits || slices.ContainsFunc(assign.X.Var.Reads, func(read *model.Value) bool { return read.Parent.Is(model.Await) })
 	}
 	return waits
+}
+
+// onlyPreparesOthers reports whether each step of a test is a call on an object that its suite makes once, and a later test uses.
+func onlyPreparesOthers(test *model.Block) bool {
+	isHandedOn := func(object *model.Value) bool {
+		made := flow.LastWrite(object).At
+		if made == nil || made.In.Owner().Role == model.BeforeEach || made.In.Within(test) || !made.Arg(0).Unawaited().Is(model.Call) {
+			return false
+		}
+		return flow.Precedes(object, object.Var.Reads[len(object.Var.Reads)-1]) && !object.Var.Reads[len(object.Var.Reads)-1].In.Within(test)
+	}
+	return len(test.Calls) > 0 && len(test.Assigns) == 0 && !slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		return call.Parent == nil && !isHandedOn(call.Receiver())
+	}) && isHandedOn(test.Calls[len(test.Calls)-1].Receiver())
 }
 
 // isScenario recognises a test with many steps, or with loops, early exits, classes or callbacks that act.

@@ -11,6 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
+	"github.com/testvet/testvet/rules/internal/wording"
 )
 
 //go:embed tautology.md
@@ -35,7 +36,7 @@ func checkTautology(pass *rule.Pass) {
 	checkUnfinished(pass)
 	for _, assertion := range pass.File.Asserts {
 		test := assertion.Start.In.Enclosing(model.Test)
-		if test == nil || assertion.Subject == nil || assertion.HasModifier("resolves") || assertion.HasModifier("rejects") {
+		if test == nil || assertion.Subject == nil || assertion.Unwraps {
 			continue
 		}
 		// One that retries polls its subject, and checks what that gives.
@@ -52,6 +53,7 @@ func checkTautology(pass *rule.Pass) {
 		rule.Weigh(found, pass.File.Dialect.TestsRunner, rule.RunnersInput)
 		rule.Weigh(found, isForTheCompiler(assertion, test), rule.Doubt("the test's check may be that it compiles"))
 		rule.Weigh(found, standsForNoCrash(assertion, test), rule.Doubt("it says that getting this far is the point"))
+		rule.Weigh(found, onlyRunsHooks(assertion, test), rule.Doubt("the test may be there to run its set-up, under a runner that demands an assertion"))
 		rule.Weigh(found, isComparedOnPurpose(assertion, test), rule.Doubt("the test's words say that the value is compared with itself on purpose"))
 		rule.Weigh(found, assertion.Subject.IsLiteral() && rule.Shared(pass, isSample), rule.Doubt("the file's assertions are mostly on constants, as a sample's are"))
 	}
@@ -74,15 +76,22 @@ func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
 	return isRemark || test.File.Dialect.DemandsAssertions && steps[len(steps)-1] == assertion.Call || isExplained(assertion.Start)
 }
 
+func onlyRunsHooks(assertion *model.Assertion, test *model.Block) bool {
+	return assertion.Subject.IsLiteral() && len(test.Calls) == 1 && test.File.Dialect.DemandsAssertions &&
+		slices.ContainsFunc(test.Parent.Hooks, func(hook *model.Block) bool { return hook.Role == model.BeforeEach && !hook.Bodiless })
+}
+
 // isForTheCompiler recognises a constant in a test of types, whose check is that it compiles.
 func isForTheCompiler(assertion *model.Assertion, test *model.Block) bool {
-	return isConstant(heldConstant(assertion.Subject)) && (isAboutTypes(test) || slices.Contains(strings.Fields(words(test.Name)), "type"))
+	return isConstant(heldConstant(assertion.Subject)) && (isAboutTypes(test) || slices.Contains(strings.Fields(wording.Words(test.Name)), "type"))
 }
 
 // isComparedOnPurpose recognises a value that is compared with itself in a test of equality, of a getter that
 // must give one object, or of a number that may be none.
 func isComparedOnPurpose(assertion *model.Assertion, test *model.Block) bool {
-	says := func(pattern func() *regexp.Regexp, text string) bool { return pattern().MatchString(words(text)) }
+	says := func(pattern func() *regexp.Regexp, text string) bool {
+		return pattern().MatchString(wording.Words(text))
+	}
 	switch {
 	case assertion.Guard != nil:
 		return says(namesNaN, test.File.Source.Slice(test.Span)) || len(test.Asserts()) > 1 && says(namesEquality, test.Name)

@@ -2,12 +2,12 @@ package design
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
+	"github.com/testvet/testvet/rules/internal/wording"
 )
 
 // What names and comments say is weak evidence, and English only. So it counts as whole words, and never silences.
@@ -17,7 +17,7 @@ var (
 		`|\b(smoke tests?|type ?(checks?|errors?)|compiles|data races?|race (conditions?|detector)|no[ -]?ops?|do(es)? nothing)\b`)
 	// A name that starts or ends so promises no more than that the code gets to its end.
 	saysItWorks = lazy.Regexp(`^(test )?(it )?(should )?(be )?(renders?|mounts?|handles?|can|able|tolerates?|allows?|supports?|accepts?|works?|compile|infers?|pass(es)?)\b` +
-		`|\b(works|successfully|succeeds|is valid|concurrently|idempotent|even (if|when) .*)$`)
+		`|\b(works|successfully|succeeds|is valid|concurrently|idempotent|even (if|when) .*)$|\b(should work|safe(ly)?|gracefully)\b`)
 	namesAHazard = lazy.Regexp(`\b(smoke|races?|panics?|crash(es)?|hangs?|deadlocks?|leaks?|stress|concurrent|concurrency|nil|types?|typings?|(issue|bug) ?\d+)\b`)
 	namesTypes   = lazy.Regexp(`\b(types|typings?|typescript|inference|type tests?)\b`)
 )
@@ -25,7 +25,7 @@ var (
 // whatNameSays returns the evidence in a test's name that it only has to compile, or get to its end.
 func whatNameSays(test *model.Block) rule.Evidence {
 	const reason, fewWords = "its name suggests that it only must not crash", 2
-	name := words(test.Name)
+	name := wording.Words(test.Name)
 	switch {
 	case saysNoCrash().MatchString(name), saysItWorks().MatchString(name):
 		return rule.Doubt(reason)
@@ -40,21 +40,7 @@ func whatNameSays(test *model.Block) rule.Evidence {
 // isAboutTypes reports whether a test's file or suites are named after types.
 func isAboutTypes(test *model.Block) bool {
 	file := test.File.Path()
-	return namesTypes().MatchString(words(file[strings.LastIndexByte(file, '/')+1:] + " " + test.FullName()))
-}
-
-// words spells a name in lower case with spaces, whether it is a sentence, camelCase or snake_case.
-func words(name string) string {
-	var spelled strings.Builder
-	previous := ' '
-	for _, r := range strings.ReplaceAll(name, "_", " ") {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spelled.WriteByte(' ')
-		}
-		spelled.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return spelled.String()
+	return namesTypes().MatchString(wording.Words(file[strings.LastIndexByte(file, '/')+1:] + " " + test.FullName()))
 }
 
 // isExplained reports whether a comment stands right above a value, so that its author has thought about it.

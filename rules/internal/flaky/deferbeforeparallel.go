@@ -1,6 +1,7 @@
 package flaky
 
 import (
+	"cmp"
 	_ "embed"
 	"sort"
 
@@ -49,7 +50,7 @@ func checkDeferred(pass *rule.Pass, step *model.Value, pauses []*model.Event) {
 	const useCleanup = "use `t.Cleanup`, which waits for subtests"
 	switch api := pass.File.API(step); {
 	case api.Has(model.Releases):
-		if use := lateUse(api.OperandOf(step), pauses); use != nil {
+		if use := cmp.Or(lateUse(api.OperandOf(step), pauses), lateUseOfPart(api.OperandOf(step), pauses)); use != nil {
 			found := pass.Reportf(step.Focus(), "`%s` runs when this function returns, which is before its parallel subtests use `%s`", step.Label(), use.Label())
 			found.Help = useCleanup
 			rule.Relate(found, use, "a parallel subtest uses it here")
@@ -94,6 +95,25 @@ func lateUse(resource *model.Value, pauses []*model.Event) *model.Value {
 			}
 			if model.Same(use, resource) && (subtest.Bodiless || use.In.Within(subtest) && !flow.Dominates(use, pause.At)) {
 				return use
+			}
+		}
+	}
+	return nil
+}
+
+// lateUseOfPart is lateUse for a variable that holds a field of the resource, such as a server's address.
+func lateUseOfPart(resource *model.Value, pauses []*model.Event) *model.Value {
+	if !resource.Is(model.Ref) {
+		return nil
+	}
+	for _, use := range resource.Var.Reads {
+		part := fieldOf(use)
+		for part != nil && part.Parent.Is(model.Op) {
+			part = part.Parent
+		}
+		if part != nil && part.Parent.Is(model.Assign) && part.Parent.X.Is(model.Ref) {
+			if late := lateUse(part.Parent.X, pauses); late != nil {
+				return late
 			}
 		}
 	}

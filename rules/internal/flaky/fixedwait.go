@@ -11,6 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/wait"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
+	"github.com/testvet/testvet/rules/internal/wording"
 )
 
 //go:embed fixedwait.md
@@ -38,21 +39,35 @@ func checkFixedWait(pass *rule.Pass) {
 		found := reportWait(pass, w)
 		rule.Weigh(found, w.Purpose != wait.Condition && !mirrors, rule.Minor("it costs time, but does not wait for something to happen"))
 		rule.Weigh(found, isBrief(sleep) && !mirrors, rule.Minor("it does little more than yield"))
+		rule.Weigh(found, w.Follower == wait.Retries && sleep.Key != model.DriverClock, rule.Minor("it costs time, but the next step waits for as long as it takes"))
+		rule.Weigh(found, onlyLetsTurnsPass(sleep), rule.Doubt("it may only let promises settle, which takes the same turns on a slow machine"))
 		rule.Weigh(found, sleep.AmongSteps && reported[sleep.Site] || sleep.Site != sleep.At && sleep.Site.In.Func().Role == model.Test, rule.Repeat)
 		rule.Weigh(found, sleep.MayBeHarmless, rule.Doubt("such a wait often only orders the steps of an event loop"))
 		rule.Weigh(found, !mirrors && isSaidToPassTime(sleep), rule.Doubt("a comment suggests that time itself is to pass, or that nothing is to happen"))
 		test := sleep.In.Enclosing(model.Test)
 		isLast := test != nil && !sleep.AmongSteps && (i+1 == len(waits) || !waits[i+1].Sleep.In.Within(test))
-		rule.Weigh(found, isLast && !mirrors && namesAbsence().MatchString(test.Name), rule.Doubt("the test's name says that something must not happen"))
+		rule.Weigh(found, isLast && !mirrors && namesAbsence().MatchString(wording.Words(test.Name)), rule.Doubt("the test's name says that something must not happen"))
+		rule.Weigh(found, test != nil && sleep.Key != model.DriverClock && namesLifetime().MatchString(wording.Words(test.Name)), rule.Doubt("the test's name suggests that time itself is to pass"))
 		rule.Weigh(found, isSubjectOfFile(sleep), rule.Doubt("the file is named after the function that waits"))
 		rule.Weigh(found, pass.File.Dialect.TestsRunner, rule.RunnersInput)
 		reported[sleep.Site] = true
 	}
 }
 
-var namesOtherPurpose = lazy.Regexp(`(?i)\b(expir(es?|ed|y|ation)|ttl|time ?stamps?|simulates?|(should|must) (still|not)|ensure (no|nothing)|nothing happens)\b`)
+const lifetime = `expir(es?|ed|y|ation)|ttl|max ?age|time ?stamps?|mtime`
 
-var namesAbsence = lazy.Regexp(`(?i)^(it )?((should|must|does|will) (not|never)|shouldn't|doesn't|won't|never) `)
+var (
+	namesLifetime     = lazy.Regexp(`\b(` + lifetime + `)\b`)
+	namesOtherPurpose = lazy.Regexp(`(?i)\b(` + lifetime + `|newer|older|simulates?|(should|must) (still|not)|ensure (no|nothing)|nothing happens)\b`)
+	namesAbsence      = lazy.Regexp(`^(test )?(it )?(never|no|ignores|prevents)\b|\b(should|must|does|do|will|is) (not|never)\b|\b(should|does|do|wo)n'?t\b`)
+)
+
+// onlyLetsTurnsPass reports whether a sleep is a short one on an event loop, in a test that shows no I/O and no page.
+func onlyLetsTurnsPass(sleep *model.Event) bool {
+	const short = 20 * time.Millisecond
+	return sleep.In.File.Lang == model.JS && sleep.Key != model.DriverClock && sleep.Measured && sleep.Amount <= short &&
+		!sleep.In.Owner().Has(model.Network|model.Listen|model.ReadFile|model.WriteFile|model.Retries|model.MayAssert)
+}
 
 func isSaidToPassTime(sleep *model.Event) bool {
 	above, beside := sleep.In.File.CommentsAbout(sleep.At.Focus())
@@ -79,6 +94,8 @@ func reportWait(pass *rule.Pass, w *wait.Wait) *finding.Finding {
 	found.Wait, found.Help = w.Duration, help
 	if found.Series = sleep.Series; w.MayBeFaked {
 		found.Series = " perhaps on a fake clock"
+	} else if w.InTable {
+		found.Series = " in a table"
 	}
 	relateSite(found, sleep, "the wait is here")
 	return found
@@ -105,11 +122,24 @@ func describeWait(pass *rule.Pass, w *wait.Wait) (consequence, help string) {
 	case wait.Load:
 		return " to time or pace other work, and every run pays for that",
 			"bound the work by a number of rounds; if it only waits on timers, move time on with " + fakeClock
+	case wait.Spacing:
+		if w.Sleep.Key == model.DriverClock {
+			return " between two actions, and every run pays for that", "if it sits out an animation, turn animations off for the tests; else wait for what `" + w.Next.CalleeName() + "` needs with " + poll
+		}
+		return " between two actions, and no check shows what it waits for",
+			"have the earlier work signal how far it has come, and wait for that; if time itself is to pass, move it on with " + fakeClock
+	case wait.Ending:
+		return " after the test's last check, and every run pays for that", "remove it, or wait for the work to end with " + poll
 	case wait.Skipped:
 		return " in a skipped test, and every run will pay for that once it is back", "wait for the condition with " + poll + ", or move time on with " + fakeClock
 	}
-	if w.Sleep.AmongSteps {
+	switch {
+	case w.Sleep.AmongSteps:
 		return " among its other steps, which a slow machine can outlast", "in the helper, wait for the condition with " + poll
+	case w.Follower == wait.Retries:
+		return " before a step that waits by itself", "remove it; if that step could go ahead too early, first wait for the state that it needs with " + poll
+	case w.Follower == wait.Uses:
+		return ", which a slow machine can outlast", "wait for the state that the next steps need, or try them until they succeed, with " + poll
 	}
 	return ", which a slow machine can outlast", "wait for the condition with " + poll
 }

@@ -72,7 +72,7 @@ func (t *drawTrace) decider() (decider *model.Value, certain bool) {
 		decider = t.steers
 	}
 	for _, reach := range t.reaches {
-		switch checksForError := reach.demand.Right.Is(model.Null) || reach.demand.Relation == model.Present; {
+		switch checksForError := reach.demand.Right.Is(model.Null) || reach.demand.Relation == model.Present || reach.demand.Relation == model.Defined; {
 		case reach.isRoundTrip(), roundTrip && (checksForError || reach.incidental):
 		case anyValue, checksForError, reach.incidental, !reach.againstConstant:
 			decider = reach.demand.At

@@ -30,7 +30,7 @@ var wallClock = &rule.Rule{
 const (
 	tightMargin = time.Second
 	day         = 24 * time.Hour
-	// A budget this long guards against a hang, and does not measure speed.
+	// A budget this long for the age of a time stamp is a wide tolerance.
 	generousBudget = 5 * time.Second
 	// maxPeers bounds the readings of one test that are compared with each other.
 	maxPeers = 32
@@ -223,12 +223,15 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		}
 		fault.problem = "measures elapsed time against a budget, which a slow machine can exceed"
 		fault.help = "assert on what happened instead of how long it took, or move the measurement to a benchmark"
+		if fakeClock := t.file.Dialect.Advice(model.FakeClock); fakeClock != "" {
+			fault.help += "; to check a timer, move time on with " + fakeClock
+		}
 		switch budget, known := t.durationIn(arrival.instant, arrival.other()); {
 		case known && (budget >= time.Hour || arrival.age && budget >= generousBudget):
 			return clockFault{} // it is a lifetime, or a wide tolerance for a time stamp
 		case !known && arrival.age:
 			return clockFault{} // what is taken from now may be a span, and the bound a time
-		case known && budget >= generousBudget:
+		case known && budget >= tightMargin && !arrival.age:
 			fault.evidence = wideMargin
 		}
 	case demand.Relation == model.Near && t.isReadAgain(arrival):

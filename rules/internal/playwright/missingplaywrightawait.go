@@ -124,11 +124,12 @@ func checkHelper(pass *rule.Pass, call *model.Value) {
 		return
 	}
 	assertion := promise.Inside(pass.File, call, func(inner *model.Value) bool { return isWebFirst(inner.CalleeName()) })
+	lack := "while its assertion is still retrying"
 	if assertion == nil && !pass.Compat {
-		assertion = promise.LateCheck(pass.File, call)
+		assertion, lack = promise.LateCheck(pass.File, call), "without the result of its assertion"
 	}
 	if assertion != nil {
-		found := pass.Reportf(call.Focus(), "nothing waits for `%s`, so the test goes on, and may end, while its assertion is still retrying", call.Label())
+		found := pass.Reportf(call.Focus(), "nothing waits for `%s`, so the test goes on, and may end, %s", call.Label(), lack)
 		rewrite.AskForAwait(pass, found, call)
 		rule.Relate(found, assertion, "the assertion is here")
 	} else if action := promise.Inside(pass.File, call, func(inner *model.Value) bool { return isAction(pass, inner) }); action != nil {

@@ -33,7 +33,7 @@ var validExpectInPromise = rule.Rule{
 
 func checkExpectInPromise(pass *rule.Pass) {
 	for _, call := range pass.File.Calls() {
-		if !promise.IsHandler(call.CalleeName()) || !promise.Floats(call) || !chainAsserts(call) {
+		if !promise.IsHandler(call.CalleeName()) || !promise.Floats(call) || call.Awaited() || !chainAsserts(call) {
 			continue
 		}
 		test := call.In.Func()

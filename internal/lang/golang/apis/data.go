@@ -1,6 +1,7 @@
 package apis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/testvet/testvet/internal/analysis/model"
@@ -72,17 +73,25 @@ func prints(_ model.Resolver, call *model.Value) *model.API {
 	return row
 }
 
-// gormQuery recognises db.Where(…).Find(&rows) without an order, and db.Order("random()").
-func gormQuery(r model.Resolver, call *model.Value) *model.API {
-	if name := call.CalleeName(); name == "Order" {
+// query recognises the queries of GORM, as in db.Where(…).Find(&rows) and db.Order("random()"), and those that are given SQL.
+func query(r model.Resolver, call *model.Value) *model.API {
+	target := slices.IndexFunc(call.Args, func(arg *model.Value) bool { return strings.HasPrefix(call.File().Source.Text[arg.Span.Lo-1:], "&") })
+	var row *model.API
+	switch name := call.CalleeName(); {
+	case name == "Order":
 		return lang.OrdersBy(r, call)
-	} else if name != "Find" || len(call.Args) != 1 || !strings.HasPrefix(call.File().Source.Text[call.Arg(0).Span.Lo-1:], "&") {
-		return nil
+	case target < 0:
+	case name == "Select", name == "SelectContext": // of sqlx
+		if lang.SelectsUnordered(r.Text(call.Arg(target + 1))) {
+			row = lang.UnorderedRows("ORDER BY")
+		}
+	case target == len(call.Args)-1 && (name == "Pluck" || target == 0):
+		if _, plain := lang.BuiltQuery(call, "Find Pluck Where Not Or Model Table Select Joins Preload WithContext Unscoped Distinct"); plain {
+			row = lang.UnorderedRows("Order")
+		}
 	}
-	if _, plain := lang.BuiltQuery(call, "Find Where Not Or Model Table Select Joins Preload WithContext Unscoped Distinct"); !plain {
-		return nil
+	if row != nil {
+		row.Effects, row.Arg = row.Effects|model.Appends, target
 	}
-	row := lang.UnorderedRows("Order")
-	row.Effects |= model.Appends
 	return row
 }

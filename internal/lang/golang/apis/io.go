@@ -132,5 +132,9 @@ func (t table) addFiles() {
 	t.Add("path/filepath", "Join", lang.Joins("/"))
 	t.Refine("os", "UserHomeDir", func(_ model.Resolver, call *model.Value) *model.API { return lang.Home(call) })
 	t.Refine("os", "Getenv", lang.Getenv)
-	t.Refine("os/exec", "Command", func(r model.Resolver, call *model.Value) *model.API { return lang.Command(r, call, call.Args...) })
+	t.Refine("os/exec", "Command", func(r model.Resolver, call *model.Value) *model.API {
+		run := call.Parent.CalledBy()
+		isDropped := run != nil && (run.Parent == nil || run.Parent.Is(model.Assign) && run.Parent.X.Source() == "_")
+		return lang.Command(r, call, isDropped && run.CalleeName() == "Run", call.Args...)
+	})
 }

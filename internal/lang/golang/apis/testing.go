@@ -123,8 +123,8 @@ func Guess(r model.Resolver, call *model.Value) *model.API {
 			return rows().Row("time", "Time."+name)
 		case receiver.CalleeName() == "EXPECT", name == "On" && call.Parent.Is(model.Member) && call.Parent.Name == "Return":
 			return expectsCall
-		case name == "Find" || name == "Order":
-			if row := gormQuery(r, call); row != nil {
+		case name == "Find" || name == "Pluck" || name == "Order" || name == "Select" || name == "SelectContext":
+			if row := query(r, call); row != nil {
 				return row
 			}
 		}

@@ -13,7 +13,9 @@ func Matcher(name string) model.Matcher {
 	switch name {
 	case "not":
 		return model.Matcher{Negated: true, Modifier: true}
-	case "resolves", "rejects", "to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "of",
+	case "resolves", "rejects":
+		return model.Matcher{Modifier: true, Unwraps: true}
+	case "to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "of",
 		"same", "but", "does", "still", "also", "deep", "nested", "own", "ordered", "any", "all", "eventually", "finally":
 		return model.Matcher{Modifier: true}
 	// Chai's properties assert as they are read.
@@ -31,6 +33,14 @@ func Matcher(name string) model.Matcher {
 	matcher := methodMatcher(name)
 	matcher.Method = matcher.Relation != model.OtherRelation || len(name) > 2 && strings.HasPrefix(name, "to") && unicode.IsUpper(rune(name[2])) ||
 		lang.HasPrefix(name, "calledWith calledOnceWith rejectedWith instanceOf instanceof property")
+	matcher.Indirect = strings.HasPrefix(name, "toHave") || strings.Contains(name, "alled")
+	return matcher
+}
+
+// ShouldMatcher is Matcher for should.js from version 7, which has methods where Chai has properties.
+func ShouldMatcher(name string) model.Matcher {
+	matcher := Matcher(name)
+	matcher.Method = matcher.Method || matcher.Relation != model.OtherRelation || name == "empty" || name == "NaN"
 	return matcher
 }
 

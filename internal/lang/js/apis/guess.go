@@ -72,8 +72,11 @@ func libraryRow(symbol model.Symbol) *model.API {
 		return effect(model.MayAssert)
 	case "child_process", "execa", "tinyexec": // they throw when the program fails
 		return refined(func(r model.Resolver, call *model.Value) *model.API {
-			api := lang.Command(r, call, call.Args...)
-			api.Effects |= model.MayAssert
+			waits := strings.HasSuffix(symbol.Name, "Sync") && call.Parent == nil || symbol.Module != "child_process" && call.Parent.Is(model.Await) && call.Parent.Parent == nil
+			api := lang.Command(r, call, waits, call.Args...)
+			if !api.Has(model.Sleep) {
+				api.Effects |= model.MayAssert
+			}
 			return api
 		})
 	case "path":

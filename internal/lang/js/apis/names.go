@@ -60,7 +60,7 @@ func (t *Table) Canonical(symbol model.Symbol) model.Symbol {
 	default:
 		// A package or a file that cannot be read may hand on the runner's functions.
 		switch symbol.Name {
-		case "test", "it", "describe", "expect", "beforeEach", "afterEach", "beforeAll", "afterAll":
+		case "test", "it", "describe", "expect", "assert", "beforeEach", "afterEach", "beforeAll", "afterAll":
 			symbol.Module = ""
 		}
 	}
@@ -133,7 +133,7 @@ func (t *Table) canonicalGlobal(name string) model.Symbol {
 			name = rest
 		}
 	case "expect":
-		if rest == "extend()" || rest == "configure()" {
+		if rest == "extend()" || rest == "configure()" || rest == "expect" { // the package of that name exports it too
 			name = root
 		}
 	case "vi", "jest":

@@ -66,6 +66,13 @@ func browserRow(name string) *model.API {
 	switch name {
 	case "press", "click", "clickLink", "clickAtXPath", "clickAtPoint", "doubleClick", "acceptDialog":
 		return &model.API{Effects: model.Acts}
+	case "keys":
+		return &model.API{Refine: func(r model.Resolver, call *model.Value) *model.API {
+			if last := strings.ToLower(r.Text(call.Arg(len(call.Args) - 1))); last == "{enter}" || last == "{return_key}" {
+				return &model.API{Effects: model.Acts}
+			}
+			return nil
+		}}
 	}
 	instead, atAddress, denies := "`waitFor()`", false, false
 	switch {

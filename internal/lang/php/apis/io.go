@@ -33,7 +33,9 @@ func addIO(t lang.Table) {
 	t.Refine("RecursiveIteratorIterator", "", func(r model.Resolver, call *model.Value) *model.API { return r.API(call.Arg(0)) })
 	t.Refine("", "getenv", lang.Getenv)
 
-	runs := func(r model.Resolver, call *model.Value) *model.API { return lang.Command(r, call, call.Arg(0)) }
+	runs := func(r model.Resolver, call *model.Value) *model.API {
+		return lang.Command(r, call, call.Parent == nil && !strings.HasSuffix(call.CalleeName(), "open"), call.Arg(0))
+	}
 	t.Refine("", "exec shell_exec system passthru popen proc_open", runs)
 	process := func(r model.Resolver, call *model.Value) *model.API {
 		if !isStarted(call) {

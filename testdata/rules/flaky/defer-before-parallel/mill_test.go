@@ -53,3 +53,13 @@ func TestState(t *testing.T) {
 		Sift()
 	})
 }
+
+func TestAPartIsUsed(t *testing.T) {
+	weir := Open()
+	defer weir.Close() // want "use `gate`"
+	gate := weir.Address + "/gate"
+	t.Run("opens", func(t *testing.T) {
+		t.Parallel()
+		Raise(gate)
+	})
+}

@@ -1,0 +1,113 @@
+package wait
+
+import (
+	"slices"
+	"time"
+
+	"github.com/testvet/testvet/internal/analysis/model"
+)
+
+// inputs are the spans of time that a test or hook may have given the code under test.
+type inputs struct {
+	numbers   []float64       // sorted, and in units that are not known
+	spans     []time.Duration // those written with their unit, as "2s" is
+	variables map[*model.Var]bool
+}
+
+// hasInput reports whether a sleep's test or one of its hooks has inputs that fit.
+func (s *survey) hasInput(sleep *model.Event, fits func(*inputs) bool) bool {
+	owner := sleep.In.Owner()
+	givers := []*model.Block{owner}
+	for hook := range owner.HooksAround() {
+		if givers = append(givers, hook); len(givers) > horizon {
+			break
+		}
+	}
+	return slices.ContainsFunc(givers, func(giver *model.Block) bool { return fits(s.inputs.of(giver, s.inputsOf)) })
+}
+
+// within reports whether an input is at least low and less than high, if numbers count in a unit.
+func (given *inputs) within(low, high, unit time.Duration) bool {
+	first, _ := slices.BinarySearch(given.numbers, float64(low)/float64(unit))
+	return first < len(given.numbers) && given.numbers[first] < float64(high)/float64(unit) ||
+		slices.ContainsFunc(given.spans, func(span time.Duration) bool { return low <= span && span < high })
+}
+
+const shortestSpan = 10 * time.Millisecond // smaller numbers are mostly something else
+
+// outlastsInput reports whether a sleep is worked out from a span that the code under test was given, or is a little longer.
+func (s *survey) outlastsInput(sleep *model.Event) bool {
+	return s.hasInput(sleep, func(given *inputs) bool {
+		for part := range sleep.At.Parts() {
+			if part.Var != nil && part.CalledBy() == nil && given.variables[part.Var] {
+				return true
+			}
+		}
+		if !sleep.Measured || sleep.Amount < shortestSpan {
+			return false
+		}
+		// A wait of 2.1s is made for a span of 2, which is in seconds.
+		seconds := sleep.Amount.Truncate(time.Second)
+		isJustOver := seconds > 0 && sleep.Amount-seconds < time.Second/2 && (sleep.Amount > seconds || s.file.Dialect.SingleThreaded)
+		return given.within(sleep.Amount/3, sleep.Amount, sleep.Unit) || isJustOver && given.within(seconds, seconds+1, time.Second)
+	})
+}
+
+// isPartOfInput reports whether a sleep ends inside a span that the code under test was given, and the test's next one ends after it.
+func (s *survey) isPartOfInput(sleep *model.Event) bool {
+	later := s.nextSleep(sleep)
+	return sleep.Measured && sleep.Amount >= shortestSpan && later != nil && later.Measured && s.hasInput(sleep, func(given *inputs) bool {
+		return given.within(sleep.Amount+1, min(sleep.Amount+later.Amount, 3*sleep.Amount), sleep.Unit)
+	})
+}
+
+func (s *survey) nextSleep(sleep *model.Event) *model.Event {
+	return s.successors.of(sleep.In.Owner(), func(owner *model.Block) map[*model.Event]*model.Event {
+		successors, last := map[*model.Event]*model.Event{}, (*model.Event)(nil)
+		for next := range owner.With(model.Sleep) {
+			successors[last], last = next, next
+		}
+		return successors
+	})[sleep]
+}
+
+func (s *survey) inputsOf(giver *model.Block) *inputs {
+	given := &inputs{variables: map[*model.Var]bool{}}
+	told := s.storyOf(giver)
+	for _, step := range giver.Steps {
+		part := told.kinds[step]
+		isOption := part == incidental && step.PassedTo() != nil && s.file.API(step).Effects == 0 && !s.asserting[statementOf(step)]
+		if part == acts || part == reads || isOption || step.Is(model.Assign) && (step.X.Is(model.Member) || step.Arg(0).Is(model.Record)) {
+			for _, argument := range step.Args {
+				s.addInput(given, argument)
+			}
+		}
+	}
+	slices.Sort(given.numbers)
+	return given
+}
+
+func (s *survey) addInput(given *inputs, v *model.Value) {
+	if number, known := s.file.Number(v); known {
+		given.numbers = append(given.numbers, number)
+		given.variables[v.Var] = true
+		return
+	}
+	if v.Is(model.Ref) && !v.Var.Only().Is(model.Record) {
+		v = v.Var.Only()
+	}
+	switch {
+	case v.Is(model.Record):
+		for _, field := range v.Args {
+			s.addInput(given, field.X)
+		}
+	case v.Is(model.String):
+		if span, err := time.ParseDuration(v.Name); err == nil && len(given.spans) < horizon {
+			given.spans = append(given.spans, span)
+		}
+	case v.Is(model.Op) && v.Name == "+" && s.file.API(v.Arg(0)).Has(model.Clock): // a deadline
+		if number, known := s.file.Number(v.Arg(1)); known {
+			given.numbers = append(given.numbers, number)
+		}
+	}
+}

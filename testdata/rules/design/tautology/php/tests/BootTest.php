@@ -1,0 +1,14 @@
+<?php
+
+final class BootTest extends PHPUnit\Framework\TestCase
+{
+    protected function setUp(): void
+    {
+        Gauge::calibrate();
+    }
+
+    public function testBoots(): void
+    {
+        $this->assertTrue(true); // want "note: "
+    }
+}
