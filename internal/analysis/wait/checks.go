@@ -89,6 +89,15 @@ func (s *survey) checksAgain(w *Wait, next sequel) bool {
 	return false
 }
 
+// waitsForMore reports whether a test has just waited for its condition, and goes on to check that something else has not happened.
+func (s *survey) waitsForMore(w *Wait, next sequel) bool {
+	return next.previous != nil && next.before != waits && s.waitsByItself(next.previous) && len(next.calls) == 0 && w.Follower == Looks &&
+		slices.ContainsFunc(w.Checks, func(check *model.Assertion) bool {
+			demand, ok := s.demandOf(check)
+			return ok && demand.Negated && !s.onlyForbidsError(check)
+		})
+}
+
 // awaitsLateError recognises a wait that ends a test after an expected error, in case another is yet to come.
 func (s *survey) awaitsLateError(w *Wait, next sequel) bool {
 	return !w.Checked && w.Sleep.Key != model.DriverClock && slices.ContainsFunc(s.assertions[next.previous], func(check *model.Assertion) bool {

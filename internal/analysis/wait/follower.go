@@ -5,15 +5,16 @@ import (
 
 	"github.com/testvet/testvet/internal/analysis/flow"
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 func (s *survey) followerOf(w *Wait, next sequel) Follower {
 	switch {
 	case next.first == nil || w.Sleep.AmongSteps:
 		return Looks
-	case s.waitsByItself(next.first):
+	case next.kind != waits && s.waitsByItself(next.first):
 		return Retries
-	case w.ActsFirst, len(w.Checks) > 0 && !w.Unread && !slices.ContainsFunc(w.Checks, func(check *model.Assertion) bool { return !s.onlyForbidsError(check) }):
+	case w.ActsFirst, s.onlySucceeds(w):
 		return Uses
 	}
 	return Looks
@@ -24,8 +25,11 @@ func (s *survey) waitsByItself(step *model.Value) bool {
 	if arm := step.In; arm.Comm != nil {
 		return !slices.ContainsFunc(arm.Arms, func(other *model.Block) bool { return other.Else })
 	}
-	return s.file.API(step).Has(model.Retries) || step.In.Func().Role == model.Retried
+	return s.file.API(step).Has(model.Retries) || step.In.Func().Role == model.Retried || namesWaiting().MatchString(step.CalleeName())
 }
+
+// namesWaiting matches the helpers that poll in a way that cannot be followed.
+var namesWaiting = lazy.Regexp(`^([wW]ait(For|Until)|[eE]ventually)([A-Z]|$)`)
 
 // endsChecking reports whether a test has made all its checks before a wait.
 func (s *survey) endsChecking(w *Wait, next sequel) bool {
@@ -40,20 +44,49 @@ func (s *survey) endsChecking(w *Wait, next sequel) bool {
 
 // spacesActions reports whether a test goes on to act after a wait, with no sign of what that action needs.
 func (s *survey) spacesActions(w *Wait, next sequel) bool {
-	test := w.Sleep.In.Owner()
-	if next.kind != acts || next.previous == nil || w.Follower == Retries || test.Role.IsHook() || handsOnToChecks(next.first) {
+	owner := w.Sleep.In.Owner()
+	if len(next.calls) == 0 || next.previous == nil || w.Follower == Retries || handsOnToChecks(next.calls[0]) {
 		return false
 	}
 	if w.Sleep.Key == model.DriverClock {
 		// The page has been waited for already, so only an animation is left; or a gesture is being timed.
 		device := next.first.Receiver()
-		return next.before >= asserts || device.Is(model.Member) && model.Same(device, next.previous.Receiver())
+		return next.kind == acts && !owner.Role.IsHook() && (next.before >= asserts || device.Is(model.Member) && model.Same(device, next.previous.Receiver()))
 	}
-	isPlain := func(call *model.Value) bool { return len(call.Args) == 0 }
-	onlyStops := w.Checked && isPlain(next.first) && len(next.calls) <= 2 // the checks could be polled before that
-	starts := next.before == acts && isPlain(next.previous) && !next.previous.Awaited() && next.previous.Receiver() != nil
-	return test.Has(model.Checks) && !onlyStops && !starts && !test.Has(model.Listen|model.Network)
+	return (owner.Has(model.Checks) || owner.Role.IsHook()) && !s.looksAtOutcome(w, next) && !s.awaitsStart(w, next)
 }
+
+// looksAtOutcome reports whether checks follow that could be polled: at once, or before a step that only stops the work.
+func (s *survey) looksAtOutcome(w *Wait, next sequel) bool {
+	if !w.Checked || next.waitsAgain || s.onlySucceeds(w) {
+		return false
+	}
+	if first := next.calls[0]; next.kind == acts || len(w.Checks) > 0 && s.onlyForbidsError(w.Checks[0]) && !keepsResult(first) {
+		return len(first.Args) == 0 && len(next.calls) <= 2
+	}
+	return true
+}
+
+func (s *survey) onlySucceeds(w *Wait) bool {
+	return len(w.Checks) > 0 && !w.Unread && !slices.ContainsFunc(w.Checks, func(check *model.Assertion) bool { return !s.onlyForbidsError(check) })
+}
+
+// keepsResult reports whether a Go call gives a value that is kept beside its error.
+func keepsResult(call *model.Value) bool {
+	return call.Parent.Is(model.Assign) && call.Parent.X.Is(model.List) && call.Parent.X.Arg(0).Var != nil && len(call.Parent.X.Args[0].Var.Reads) > 0
+}
+
+// awaitsStart reports whether the test has just started something that its next step can find not ready.
+func (s *survey) awaitsStart(w *Wait, next sequel) bool {
+	owner, previous := w.Sleep.In.Owner(), next.previous
+	if checks := s.assertions[previous]; len(checks) > 0 && s.onlyForbidsError(checks[0]) {
+		previous = s.storyOf(owner).Before(previous)
+	}
+	starts := !previous.Awaited() && namesStart().MatchString(previous.CalleeName())
+	return starts || owner.Has(model.Listen|model.Network) || next.kind == reads && s.justStarted(w, next) != nil
+}
+
+var namesStart = lazy.Regexp(`^(?i:start|run|serve|listen|open|boot|spawn|launch|fork)([A-Z_]|$)`)
 
 // handsOnToChecks reports whether a call's result goes to a callback that checks it, so that the call reads.
 func handsOnToChecks(call *model.Value) bool {

@@ -5,12 +5,14 @@ import (
 	"time"
 
 	"github.com/testvet/testvet/internal/analysis/model"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 // inputs are the spans of time that a test or hook may have given the code under test.
 type inputs struct {
 	numbers   []float64       // sorted, and in units that are not known
 	spans     []time.Duration // those written with their unit, as "2s" is
+	lifetimes []float64       // those given under a name for one, which often counts seconds
 	variables map[*model.Var]bool
 }
 
@@ -18,6 +20,9 @@ type inputs struct {
 func (s *survey) hasInput(sleep *model.Event, fits func(*inputs) bool) bool {
 	owner := sleep.In.Owner()
 	givers := []*model.Block{owner}
+	if test := owner.Enclosing(model.Test); test != nil && test != owner {
+		givers = append(givers, test)
+	}
 	for hook := range owner.HooksAround() {
 		if givers = append(givers, hook); len(givers) > horizon {
 			break
@@ -32,6 +37,8 @@ func (given *inputs) within(low, high, unit time.Duration) bool {
 	return first < len(given.numbers) && given.numbers[first] < float64(high)/float64(unit) ||
 		slices.ContainsFunc(given.spans, func(span time.Duration) bool { return low <= span && span < high })
 }
+
+var namesLifetime = lazy.Regexp(`(?i)(ttl|duration|lifetime|maxage|expires(in)?)$`)
 
 const shortestSpan = 10 * time.Millisecond // smaller numbers are mostly something else
 
@@ -49,7 +56,10 @@ func (s *survey) outlastsInput(sleep *model.Event) bool {
 		// A wait of 2.1s is made for a span of 2, which is in seconds.
 		seconds := sleep.Amount.Truncate(time.Second)
 		isJustOver := seconds > 0 && sleep.Amount-seconds < time.Second/2 && (sleep.Amount > seconds || s.file.Dialect.SingleThreaded)
-		return given.within(sleep.Amount/3, sleep.Amount, sleep.Unit) || isJustOver && given.within(seconds, seconds+1, time.Second)
+		isLifetime := func(seconds float64) bool {
+			return sleep.Amount.Seconds()/3 <= seconds && seconds <= sleep.Amount.Seconds()
+		}
+		return given.within(sleep.Amount/3, sleep.Amount, sleep.Unit) || slices.ContainsFunc(given.lifetimes, isLifetime) || isJustOver && given.within(seconds, seconds+1, time.Second)
 	})
 }
 
@@ -100,6 +110,9 @@ func (s *survey) addInput(given *inputs, v *model.Value) {
 	case v.Is(model.Record):
 		for _, field := range v.Args {
 			s.addInput(given, field.X)
+			if field.X.Is(model.Number) && len(given.lifetimes) < horizon && namesLifetime().MatchString(field.Name) {
+				given.lifetimes = append(given.lifetimes, field.X.Num)
+			}
 		}
 	case v.Is(model.String):
 		if span, err := time.ParseDuration(v.Name); err == nil && len(given.spans) < horizon {

@@ -28,9 +28,9 @@ func (s *survey) explain(w *Wait) {
 		w.Purpose = s.purposeInHelper(sleep)
 	case sleep.In.Owner().Role == model.Background, s.isInChildProcess(sleep), s.timesLoad(w, next):
 		w.Purpose = Load
-	case sleep.Simulated, s.comparesTimes(w):
+	case sleep.Simulated, s.comparesTimes(w), marksMoment(sleep):
 		w.Purpose = Elapse
-	case s.expectsNothingNew(w, next), s.checksAgain(w, next), failsOnReceipt(next, s.file), s.awaitsLateError(w, next),
+	case s.expectsNothingNew(w, next), s.checksAgain(w, next), s.waitsForMore(w, next), failsOnReceipt(next, s.file), s.awaitsLateError(w, next),
 		test != nil && !checksAtOnce && len(w.Checks) == 0 && s.trapped.of(test, s.hasTrap):
 		w.Purpose = Absence
 	case s.letsTimePass(w, next):
@@ -71,6 +71,13 @@ func (s *survey) isInChildProcess(sleep *model.Event) bool {
 	})
 }
 
+// marksMoment reports whether a sleep starts a function that nothing waits for, and so sets its place on a time line.
+func marksMoment(sleep *model.Event) bool {
+	function := sleep.In.Func()
+	started := function.Value.CalledBy()
+	return sleep.Async && started != nil && started.Parent == nil && function.Parent.Func().Role == model.Test
+}
+
 // paces reports whether a sleep only spaces out the rounds of a loop that checks nothing after it.
 func paces(sleep *model.Event, next sequel) bool {
 	loop := sleep.In.InLoop()
@@ -82,12 +89,18 @@ func paces(sleep *model.Event, next sequel) bool {
 
 // timesLoad reports whether a test starts work in the background, waits, and then stops or releases it, or checks a limit on its rounds.
 func (s *survey) timesLoad(w *Wait, next sequel) bool {
+	task := s.justStarted(w, next)
+	return task != nil && (next.kind == acts && s.stops(next.first) || s.loops(task) && s.expectsNothingNew(w, next))
+}
+
+// justStarted returns the background task that a test has started as its last step before a wait, or nil.
+func (s *survey) justStarted(w *Wait, next sequel) *model.Block {
 	loads, at := s.loads.of(w.Sleep.In.Owner(), backgroundTasks), w.Sleep.At
 	started := sort.Search(len(loads), func(i int) bool { return loads[i].Order > at.Order })
 	if started == 0 || next.previous != nil && next.previous.Order > loads[started-1].Value.Order {
-		return false // what the test did since then is what it waits for
+		return nil // what the test did since then is what it waits for
 	}
-	return next.kind == acts && s.stops(next.first) || s.loops(loads[started-1]) && s.expectsNothingNew(w, next)
+	return loads[started-1]
 }
 
 func backgroundTasks(owner *model.Block) []*model.Block {
@@ -118,7 +131,7 @@ func isTick(sleep *model.Event) bool {
 func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	sleep := w.Sleep
 	if sleep.Key == model.DriverClock || delayed(sleep) != nil {
-		return false
+		return sleep.Key != model.DriverClock && len(next.calls) > 0 && s.outlastsInput(sleep)
 	}
 	findsItGone := false
 	if len(w.Checks) > 0 {

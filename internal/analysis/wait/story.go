@@ -57,7 +57,7 @@ func (s *survey) kindOf(step *model.Value, events []*model.Event, earlier map[*m
 		return asserts
 	case s.asserting[statementOf(step)]:
 		return incidental
-	case has(model.Checks):
+	case has(model.Checks) && (has(model.Checks&^model.MayAssert|model.Retries) || s.file.Body(step) == nil || !statementOf(step).Is(model.Assign)):
 		return mayAssert
 	case !step.Is(model.Call) || s.file.API(step).Has(model.Log|model.Pure|model.Format|model.Compare|model.Clock|model.Locks):
 		return incidental
@@ -91,14 +91,15 @@ func statementOf(v *model.Value) *model.Value {
 
 // sequel is what follows a wait.
 type sequel struct {
-	first    *model.Value // the next step that plays a part, or nil
-	kind     kind
-	calls    []*model.Value // what the test acts and reads with, up to the checks
-	checkAt  *model.Value   // the first check of any kind, or nil
-	previous *model.Value   // the step before the wait, or nil
-	before   kind
-	ends     bool // the function has no steps but those
-	denies   bool // a check whose operands cannot be read says that something is not there
+	first      *model.Value // the next step that plays a part, or nil
+	kind       kind
+	calls      []*model.Value // what the test acts and reads with, up to the checks
+	checkAt    *model.Value   // the first check of any kind, or nil
+	previous   *model.Value   // the step before the wait, or nil
+	before     kind
+	waitsAgain bool // another wait comes after those calls, and before any check
+	ends       bool // the function has no steps but those
+	denies     bool // a check whose operands cannot be read says that something is not there
 }
 
 // follow fills in a wait's checks.
@@ -114,6 +115,8 @@ func (s *survey) follow(w *Wait) sequel {
 	step := next.first
 	for seen := 0; step != nil && seen < horizon; step, seen = told.After(step), seen+1 {
 		switch part := told.kinds[step]; {
+		case len(w.Checks) > 0 && part == mayAssert && s.waitsByItself(step):
+			return next // the checks from here on are that wait's
 		case part == mayAssert && s.file.API(step).Negated:
 			next.denies, next.checkAt = true, cmp.Or(next.checkAt, step)
 		case part == asserts || part == mayAssert:
@@ -121,7 +124,9 @@ func (s *survey) follow(w *Wait) sequel {
 			next.checkAt = cmp.Or(next.checkAt, step)
 		case next.checkAt != nil && part != reads:
 			return next
-		case next.checkAt == nil && part != waits:
+		case part == waits:
+			next.waitsAgain = len(next.calls) > 0
+		case next.checkAt == nil:
 			next.calls, w.ActsFirst = append(next.calls, step), w.ActsFirst || part == acts
 		}
 	}

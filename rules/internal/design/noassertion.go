@@ -111,12 +111,13 @@ func dropsVerdict(test *model.Block) bool {
 	})
 }
 
-// isNamedAfterCall recognises a function such as TestIsShut, whose name is only that of its subject.
+// isNamedAfterCall recognises a function such as TestIsShut or TestShutTwice, whose name is only that of its subject and its case.
 func isNamedAfterCall(test *model.Block) bool {
 	subject := strings.ReplaceAll(strings.TrimPrefix(wording.Words(test.Name), "test"), " ", "")
 	return test.Decl == nil && slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
 		name := strings.ReplaceAll(wording.Words(call.CalleeName()), " ", "")
-		return name != "" && (strings.HasSuffix(subject, name) || strings.HasSuffix(name, subject))
+		return name != "" && (strings.HasSuffix(subject, name) || strings.HasSuffix(name, subject) ||
+			strings.HasPrefix(subject, name) && !namesOutcome().MatchString(strings.TrimPrefix(wording.Words(test.Name), "test "+wording.Words(call.CalleeName()))))
 	})
 }
 

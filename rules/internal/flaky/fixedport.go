@@ -3,6 +3,7 @@ package flaky
 import (
 	_ "embed"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,12 +40,25 @@ func checkFixedPort(pass *rule.Pass) {
 		last = listen.At
 		found := pass.Reportf(listen.At.Focus(), "`%s` listens on the fixed port %d, which another test or program may hold", listen.At.Label(), port)
 		found.Help = "use " + advice(pass, listen, model.Listen)
+		rule.Weigh(found, isAllotted(listen), rule.Doubt("the project allots its ports in one table, so its own tests do not collide"))
 		if listen.Site != listen.At {
 			rule.Weigh(found, warned[listen.Text], rule.Repeat)
 			warned[listen.Text] = true
 		}
 		relateSite(found, listen, "the port is bound here")
 	}
+}
+
+// isAllotted reports whether a port is an entry of a table of several, in a file that the tests share.
+func isAllotted(listen *model.Event) bool {
+	const several = 4
+	port := listen.OperandOf(listen.Site)
+	if !port.Is(model.Member) {
+		return false
+	}
+	table := listen.In.File.Origin(port.X).Value
+	return table.Is(model.Record) && table.File() != listen.In.File && len(table.Args) >= several &&
+		!slices.ContainsFunc(table.Args, func(entry *model.Value) bool { return entry.X.Is(model.String) })
 }
 
 // portOf returns the port that an address ends with, or 0.

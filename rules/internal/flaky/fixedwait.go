@@ -139,7 +139,20 @@ func describeWait(pass *rule.Pass, w *wait.Wait) (consequence, help string) {
 	case w.Follower == wait.Retries:
 		return " before a step that waits by itself", "remove it; if that step could go ahead too early, first wait for the state that it needs with " + poll
 	case w.Follower == wait.Uses:
-		return ", which a slow machine can outlast", "wait for the state that the next steps need, or try them until they succeed, with " + poll
+		help = "wait for the state that the next steps need, or try them until they succeed, with " + poll
+	default:
+		help = "wait for the condition with " + poll
 	}
-	return ", which a slow machine can outlast", "wait for the condition with " + poll
+	if w.Sleep.Key != model.DriverClock && !pass.File.Dialect.SingleThreaded && w.Duration >= time.Second && countsExactly(pass.File, w) {
+		help += "; if the count is of a timer's ticks, move time on with " + fakeClock
+	}
+	return ", which a slow machine can outlast", help
+}
+
+// countsExactly reports whether the first check after a wait is of a number, which polling would take as soon as it is reached.
+func countsExactly(file *model.File, w *wait.Wait) bool {
+	return len(w.Checks) > 0 && slices.ContainsFunc(file.Demands(w.Checks[0]), func(demand model.Demand) bool {
+		isExact := demand.Relation == model.Equal || demand.Relation == model.Length || demand.Relation == model.Called
+		return isExact && !demand.Negated && (demand.Left.Is(model.Number) || demand.Right.Is(model.Number))
+	})
 }

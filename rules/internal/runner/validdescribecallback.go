@@ -44,6 +44,7 @@ func checkDescribeCallback(pass *rule.Pass) {
 		if runner != "vitest" && rewrite.IsAsync(suite) {
 			found := pass.Reportf(suite.Value.Focus(), "tests are collected synchronously, so those after an `await` in this callback are lost")
 			found.Help = "remove `async`, and wait in a hook or a test"
+			rule.Weigh(found, !pass.Compat && isOfOtherPackage(suite.Decl.X) && runner == "", rule.Doubt("the package that declares the suite may wait for it"))
 			if runner == "playwright" && !waits(suite) { // only Jest rejects the promise
 				found.Message = "tests are collected synchronously, so this callback gains nothing from `async`"
 				rule.Weigh(found, true, rule.Minor("it awaits nothing"))
@@ -59,6 +60,8 @@ func checkDescribeCallback(pass *rule.Pass) {
 		}
 	}
 }
+
+func isOfOtherPackage(name *model.Value) bool { return name.Base().Var.Only().Base().Is(model.Import) }
 
 func waits(function *model.Block) bool {
 	return slices.ContainsFunc(function.Calls, func(call *model.Value) bool { return call.In.Func() == function && call.Parent.Is(model.Await) })

@@ -70,7 +70,7 @@ var unreachable = sync.OnceValue(func() *regexp.Regexp {
 var perceivable = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		tags       = `button|dialog|h[1-6]|main|nav|select|textarea`
-		attributes = `role|aria-label|alt|title|placeholder|data-testid`
+		attributes = `role|aria-label|alt|title|placeholder`
 	)
 	return regexp.MustCompile(`(?i)(^|[\s>+~])(` + tags + `)([.#:\[][^\s>+~]*)?$|\[(` + attributes + `)[=^$*\]][^\]]*\]?$`)
 })

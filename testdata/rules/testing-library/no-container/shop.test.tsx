@@ -6,7 +6,7 @@ import { mount } from './support';
 test('lists lamps', async () => {
   const { container: root } = render(<Shop />);
   root.querySelector('button.pay'); // want "^warning: `querySelector` on the container"
-  root.querySelector('[data-testid="total"]'); // want "^warning"
+  root.querySelector('[aria-label="total"]'); // want "^warning"
   root.querySelector('[role=list] .price-label'); // want "^note"
   root.querySelector('.divider'); // want "^note"
   const view = mount(<Shop />);

@@ -40,3 +40,11 @@ func TestValve_FitsAPipe(t *testing.T) { // want "note: "
 	var fitting Fitting = &Valve{}
 	_ = fitting.Bore()
 }
+
+func TestShutWithNoHandle(t *testing.T) { // want "note: "
+	Shut(nil)
+}
+
+func TestShutStopsTheFlow(t *testing.T) { // want "warning: "
+	Shut(nil)
+}

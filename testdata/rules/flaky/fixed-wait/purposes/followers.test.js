@@ -91,3 +91,36 @@ it('spins', () => {
   while (Date.now() < start + 30 && !kettle.isHot()) {}
   assert.ok(kettle.isHot());
 });
+
+it('looks at set moments', async () => {
+  const kettle = new Kettle('on');
+  (async () => {
+    await rest(300); // want "note: .*to let time pass"
+    assert.equal(kettle.sound(), 'hum');
+  })();
+  await kettle.boiled();
+});
+
+it('outlasts a lifetime in a timer', (done) => {
+  const memo = new Memo({ ttl: 1 });
+  setTimeout(() => { // want "note: .*to let time pass"
+    memo.read('tea').then((entry) => {
+      assert.equal(entry.state, 'stale');
+      done();
+    });
+  }, 2000);
+});
+
+it('has waited already, and waits for more', async () => {
+  const kettle = new Kettle('on');
+  await kettle.waitUntilHot();
+  await rest(80); // want "note: .*absent or unchanged"
+  assert.ok(kettle.isHot());
+  assert.equal(kettle.isDry(), false);
+});
+
+it('counts ticks', async () => {
+  const tap = new Tap('drip');
+  await rest(3000); // want "warning: .*a timer's ticks, move time on with `sinon"
+  assert.equal(tap.drops, 3);
+});

@@ -65,6 +65,7 @@ it.skip('never runs', async () => {
 it('should not boil twice', async () => {
   const kettle = new Kettle();
   await rest(80); // want "warning: "
+  assert.ok(kettle.isFull());
   kettle.boil();
   await rest(80); // want "note: "
   assert.equal(kettle.whistles(), 1);

@@ -80,3 +80,11 @@ func TestJitters(t *testing.T) {
 		t.Error("cold")
 	}
 }
+
+func TestKeepsTwoStepsApart(t *testing.T) {
+	Fill("cold")
+	time.Sleep(time.Second) // want "note: .*between two actions"
+	if _, err := Pour("cup"); err != nil {
+		t.Fatal(err)
+	}
+}
