@@ -89,12 +89,13 @@ func (s *survey) checksAgain(w *Wait, next sequel) bool {
 	return false
 }
 
-// waitsForMore reports whether a test has just waited for its condition, and goes on to check that something else has not happened.
+// waitsForMore reports whether a test has just waited for its condition, and goes on to check that nothing else has happened.
 func (s *survey) waitsForMore(w *Wait, next sequel) bool {
 	return next.previous != nil && next.before != waits && s.waitsByItself(next.previous) && len(next.calls) == 0 && w.Follower == Looks &&
 		slices.ContainsFunc(w.Checks, func(check *model.Assertion) bool {
 			demand, ok := s.demandOf(check)
-			return ok && demand.Negated && !s.onlyForbidsError(check)
+			awaited := s.previous[check]
+			return ok && demand.Negated && !s.onlyForbidsError(check) || awaited != nil && awaited.Start == next.previous && demand.Relation == model.Called
 		})
 }
 

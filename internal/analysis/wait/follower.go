@@ -12,7 +12,7 @@ func (s *survey) followerOf(w *Wait, next sequel) Follower {
 	switch {
 	case next.first == nil || w.Sleep.AmongSteps:
 		return Looks
-	case next.kind != waits && s.waitsByItself(next.first):
+	case next.kind != waits && s.waitsByItself(next.first) && !handsOnToChecks(next.first):
 		return Retries
 	case w.ActsFirst, s.onlySucceeds(w):
 		return Uses
@@ -88,10 +88,10 @@ func (s *survey) awaitsStart(w *Wait, next sequel) bool {
 
 var namesStart = lazy.Regexp(`^(?i:start|run|serve|listen|open|boot|spawn|launch|fork)([A-Z_]|$)`)
 
-// handsOnToChecks reports whether a call's result goes to a callback that checks it, so that the call reads.
+// handsOnToChecks reports whether a call's result goes to a callback that checks it once, so that the call reads.
 func handsOnToChecks(call *model.Value) bool {
 	for part := range statementOf(call).Parts() {
-		if part.Is(model.Func) && len(part.Block.Params) > 0 && len(part.Block.Asserts()) > 0 {
+		if part.Is(model.Func) && part.Block.Role != model.Retried && len(part.Block.Params) > 0 && len(part.Block.Asserts()) > 0 {
 			return true
 		}
 	}

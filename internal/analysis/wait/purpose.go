@@ -22,6 +22,8 @@ func (s *survey) explain(w *Wait) {
 		w.Purpose = Elapse // it holds the only thread
 	case s.file.Varies(sleep.OperandOf(sleep.Site)) && !s.readsClock(sleep.OperandOf(sleep.Site)):
 		w.Purpose = Load // jitter
+	case delayed(sleep) != nil && sleep.In.Func().Role == model.NoRole && sleep.In.Func().IsParam(sleep.OperandOf(sleep.Site)):
+		w.Purpose = Elapse // a stub takes as long as the code under test asks it to
 	case sleep.AmongSteps && s.file.Dialect.SingleThreaded && sleep.Key != model.DriverClock:
 		w.Purpose = Elapse
 	case sleep.AmongSteps && !sleep.Simulated:

@@ -140,6 +140,10 @@ func forbidsOnly(assertion *model.Assertion) bool {
 func meansUnreachable(file *model.File, assertion *model.Assertion) bool {
 	demands := file.Demands(assertion)
 	return assertion.Guard != nil || assertion.Subject.IsLiteral() || len(demands) == 1 && assertion.Start.In.Shape == model.Catch &&
-		demands[0].Negated && (demands[0].Relation == model.Defined || demands[0].Relation == model.Present || demands[0].Relation == model.Truthy) &&
-		demands[0].Left.Is(model.Ref)
+		demands[0].Left.Is(model.Ref) && demandsNothing(demands[0])
+}
+
+func demandsNothing(demand model.Demand) bool {
+	return demand.Negated && (demand.Relation == model.Defined || demand.Relation == model.Present || demand.Relation == model.Truthy) ||
+		!demand.Negated && demand.Relation == model.Equal && demand.Right.Is(model.Null)
 }

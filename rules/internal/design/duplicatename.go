@@ -29,6 +29,9 @@ var duplicateName = &rule.Rule{
 	Check: checkDuplicateName,
 }
 
+// manyRepeats are more than slips of copying explain.
+const manyRepeats = 5
+
 func checkDuplicateName(pass *rule.Pass) {
 	type place struct {
 		parent *model.Block // two arms of a branch never both declare
@@ -63,6 +66,7 @@ func checkDuplicateName(pass *rule.Pass) {
 		found.Help = "say in each name what sets it apart, or delete the copy"
 		found.Related = []finding.Related{{Location: finding.Locate(pass.File.Source, earlier.NameSpan), Message: "first used here"}}
 		rule.Weigh(found, block.Bodiless && block.Decl == nil && repeats[block.Parent] > 1, rule.Doubt("the table uses names as labels of groups"))
+		rule.Weigh(found, uses[at] > 2 && repeats[block.Parent] > manyRepeats, rule.Doubt("the suite uses names as labels of groups"))
 		rule.Weigh(found, block.Role == model.Suite, rule.Minor("the tests inside keep names of their own"))
 		rule.Weigh(found, flow.Skipped(block) || flow.Skipped(earlier), rule.Minor("one of the two never runs"))
 	}

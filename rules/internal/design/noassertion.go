@@ -89,7 +89,7 @@ func whatStepsSay(test *model.Block, comments []string) rule.Evidence {
 		return rule.Doubt("it only changes what later tests look at, as a step of a sequence does")
 	case isScenario(test):
 		return rule.Doubt("it plays a scenario, and getting to its end may be the check")
-	case isNamedAfterCall(test):
+	case isNamedAfterCall(test), test.Decl == nil && len(test.Calls) > 0 && !namesOutcome().MatchString(wording.Words(test.Name)):
 		return rule.Doubt("its name promises no outcome")
 	}
 	return rule.Evidence{}
@@ -111,13 +111,12 @@ func dropsVerdict(test *model.Block) bool {
 	})
 }
 
-// isNamedAfterCall recognises a function such as TestIsShut or TestShutTwice, whose name is only that of its subject and its case.
+// isNamedAfterCall recognises a function such as TestIsShut, whose name is only that of its subject.
 func isNamedAfterCall(test *model.Block) bool {
 	subject := strings.ReplaceAll(strings.TrimPrefix(wording.Words(test.Name), "test"), " ", "")
 	return test.Decl == nil && slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
 		name := strings.ReplaceAll(wording.Words(call.CalleeName()), " ", "")
-		return name != "" && (strings.HasSuffix(subject, name) || strings.HasSuffix(name, subject) ||
-			strings.HasPrefix(subject, name) && !namesOutcome().MatchString(strings.TrimPrefix(wording.Words(test.Name), "test "+wording.Words(call.CalleeName()))))
+		return name != "" && (strings.HasSuffix(subject, name) || strings.HasSuffix(name, subject))
 	})
 }
 

@@ -51,6 +51,7 @@ func checkFatalInGoroutine(pass *rule.Pass) {
 		found.Help = cmp.Or(halt.Instead, "report with `t.Error` and return, or send the error to the test's goroutine; and wait for this one before the test ends")
 		rule.Weigh(found, isJoined, rule.Minor("the test still fails, and does not hang"))
 		rule.Weigh(found, halt.Site != halt.At && len(task.Calls) > 1, rule.Minor("it is in a helper that is sound where tests call it themselves"))
+		rule.Weigh(found, halt.Has(model.Assert) && halt.Instead == "" && isLastStep(halt), rule.Minor("it is the goroutine's last step, so stopping there skips nothing"))
 		rule.Weigh(found, warned[halt.Site], rule.Repeat)
 		warned[halt.Site] = warned[halt.Site] || found.Level > finding.Note
 		relateSite(found, halt, "it stops here")
@@ -83,4 +84,9 @@ func skipsSignal(halt *model.Event) bool {
 		}
 	}
 	return false
+}
+
+func isLastStep(halt *model.Event) bool {
+	steps := halt.In.Owner().Steps
+	return halt.Site == halt.At && halt.In.InLoop() == nil && steps[len(steps)-1] == halt.At
 }

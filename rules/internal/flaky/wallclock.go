@@ -55,6 +55,7 @@ func checkWallClock(pass *rule.Pass) {
 			byOwner[owner] = append(byOwner[owner], trace)
 		}
 	}
+	timed := map[*model.Block]bool{}
 	for _, trace := range traces {
 		reading := trace.reading
 		fault := trace.fault(byOwner[reading.In.Owner()])
@@ -64,6 +65,10 @@ func checkWallClock(pass *rule.Pass) {
 		found := pass.Reportf(reading.At.Focus(), "`%s` %s", reading.At.Label(), fault.problem)
 		found.Help = cmp.Or(fault.help, reading.Instead)
 		rule.Weigh(found, true, fault.evidence)
+		if owner := reading.In.Owner(); fault.isBudget {
+			rule.Weigh(found, timed[owner], rule.Repeat)
+			timed[owner] = timed[owner] || found.Level > finding.Note
+		}
 		if fakeClock := pass.File.Dialect.Advice(model.FakeClock); found.Help == "" && fakeClock != "" {
 			found.Help = "pass the time in, or freeze it before the first step with " + fakeClock
 		} else if found.Help == "" {
@@ -118,6 +123,7 @@ type clockFault struct {
 	problem, help string
 	evidence      rule.Evidence // against it, if any
 	at            *model.Value
+	isBudget      bool
 }
 
 func (t *clockTrace) fault(peers []*clockTrace) clockFault {
@@ -221,7 +227,7 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		if (!arrival.boundedAbove() || arrival.backwards || t.brackets(arrival)) && demand.Relation != model.Near {
 			break
 		}
-		fault.problem = "measures elapsed time against a budget, which a slow machine can exceed"
+		fault.problem, fault.isBudget = "measures elapsed time against a budget, which a slow machine can exceed", true
 		fault.help = "assert on what happened instead of how long it took, or move the measurement to a benchmark"
 		if fakeClock := t.file.Dialect.Advice(model.FakeClock); fakeClock != "" {
 			fault.help += "; to check a timer, move time on with " + fakeClock
@@ -242,6 +248,8 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		fault.problem = "becomes an expected value, and the clock can tick before the code under test reads it"
 		if arrival.grain >= day {
 			fault.problem, fault.evidence = "gives the date that is expected, so the test fails when it runs across midnight", rule.Minor("it fails only at midnight")
+		} else if arrival.grain >= time.Minute {
+			fault.evidence = rule.Minor("it fails only when the minute turns in the instant between two readings")
 		}
 	case arrival.calendar && arrival.other().Is(model.Number), arrival.calendar && exact:
 		fault.problem = "gives a part of today's date or time, so the test passes only at some times"

@@ -66,3 +66,13 @@ func TestGoesOn(t *testing.T) {
 		t.Run("sifts", func(t *testing.T) { t.Fatal("lumps") })
 	}()
 }
+
+func TestChecksLast(t *testing.T) {
+	go func() {
+		require.NoError(t, Grind()) // want "note: "
+	}()
+	go func() {
+		require.NoError(t, Grind()) // want "warning: "
+		Sweep()
+	}()
+}

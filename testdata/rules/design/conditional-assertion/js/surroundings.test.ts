@@ -17,3 +17,11 @@ it('hands success to a named function', () => {
     expect(error.code).toBe('LOST');
   });
 });
+
+it('fails on any error', () => {
+  try {
+    lend('poems');
+  } catch (error) {
+    expect(error).toBe(undefined);
+  }
+});

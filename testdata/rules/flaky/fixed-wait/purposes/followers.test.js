@@ -124,3 +124,12 @@ it('counts ticks', async () => {
   await rest(3000); // want "warning: .*a timer's ticks, move time on with `sinon"
   assert.equal(tap.drops, 3);
 });
+
+it('takes as long as it is asked to', (done) => {
+  new Kettle().replaceTimer((length, ring) => {
+    setTimeout(() => { // want "note: .*to let time pass"
+      assert.ok(ring());
+      done();
+    }, length);
+  });
+});

@@ -88,3 +88,9 @@ it('sees a wait that is awaited later or among others', async () => {
   const slowAnswer = rest();
   desk.answerWith(slowAnswer);
 });
+
+it('waits for a second call after the first', async () => {
+  await vi.waitFor(() => expect(desk.remind).toHaveBeenCalled());
+  await rest(); // want "note: .*absent or unchanged"
+  expect(desk.remind).toHaveBeenCalledTimes(1);
+});
