@@ -185,6 +185,10 @@ type Dialect struct {
 	IsOwnModule func(from *File, specifier string) bool
 	// IsWholeMarkup reports whether a value is all that a component or page renders.
 	IsWholeMarkup func(Resolver, *Value) bool
+	// UtilityClasses returns the classes of a style framework's fixed scales that an assertion expects of an element.
+	UtilityClasses func(*Assertion) []string
+	// HasUtilityFramework reports whether a file's project makes its styles from such classes.
+	HasUtilityFramework func(*File) bool
 
 	// Frontend is the frontend's own, for the rules that are written for its language alone.
 	Frontend any

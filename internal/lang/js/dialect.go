@@ -40,6 +40,9 @@ func attachDialect(file *model.File, loader *modules.Loader) {
 		IsWholeMarkup: isWholeMarkup,
 		IsOwnModule:   isOwnModule,
 		Frontend:      loader,
+
+		UtilityClasses:      apis.UtilityClasses,
+		HasUtilityFramework: apis.HasUtilityFramework,
 	}
 	if advice.imports("should") && advice.isSince("should", "7") && !advice.imports("chai") {
 		dialect.Matcher = apis.ShouldMatcher

@@ -9,7 +9,6 @@ import (
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
-	"github.com/testvet/testvet/internal/lang/js/apis"
 )
 
 //go:embed utilityclassassertion.md
@@ -28,27 +27,14 @@ var utilityClassAssertion = &rule.Rule{
 
 func checkUtilityClassAssertion(pass *rule.Pass) {
 	for _, assertion := range pass.File.Asserts {
-		if class := firstUtilityClass(pass.File, assertion); class != "" {
+		classes := pass.File.Dialect.UtilityClasses(assertion)
+		if at := slices.IndexFunc(classes, func(class string) bool { return !isHandedIn(class, assertion) }); at >= 0 {
+			class := classes[at]
 			found := pass.Reportf(assertion.Focus(), "`%s` is a utility class, so a restyle breaks this test while nothing changes for users", class)
 			found.Help = "assert on a role, a state such as being disabled, or a theme token such as `bg-primary`"
-			rule.Weigh(found, !apis.HasUtilityFramework(pass.File), rule.Doubt("the class may be what the component promises"))
+			rule.Weigh(found, !pass.File.Dialect.HasUtilityFramework(pass.File), rule.Doubt("the class may be what the component promises"))
 		}
 	}
-}
-
-func firstUtilityClass(file *model.File, assertion *model.Assertion) string {
-	for _, expected := range apis.ExpectedClasses(file, assertion) {
-		text := file.Text(expected)
-		if pattern, isRegexp := strings.CutPrefix(expected.Source(), "/"); isRegexp {
-			text = strings.Trim(strings.ReplaceAll(pattern, `\b`, ""), "/^$")
-		}
-		for class := range strings.FieldsSeq(text) {
-			if apis.IsUtilityClass(class) && !isHandedIn(class, assertion) {
-				return class
-			}
-		}
-	}
-	return ""
 }
 
 var classProperty = lazy.Regexp(`(?i)class(?:name)?\s*[=:]\s*\{?["']([^"']*)`)

@@ -22,18 +22,32 @@ var utilityClass = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([\w-]+:)*(` + strings.Join([]string{colours, spacing, text, layout, finish}, "|") + `)$`)
 })
 
-// IsUtilityClass reports whether a class is of a utility framework's fixed scales.
-func IsUtilityClass(class string) bool { return utilityClass().MatchString(class) }
+// UtilityClasses is model.Dialect.UtilityClasses.
+func UtilityClasses(assertion *model.Assertion) (classes []string) {
+	file := assertion.Start.File()
+	for _, expected := range expectedClasses(file, assertion) {
+		text := file.Text(expected)
+		if pattern, isRegexp := strings.CutPrefix(expected.Source(), "/"); isRegexp {
+			text = strings.Trim(strings.ReplaceAll(pattern, `\b`, ""), "/^$")
+		}
+		for class := range strings.FieldsSeq(text) {
+			if utilityClass().MatchString(class) {
+				classes = append(classes, class)
+			}
+		}
+	}
+	return classes
+}
 
-// HasUtilityFramework reports whether a file's project makes its styles from such classes.
+// HasUtilityFramework is model.Dialect.HasUtilityFramework.
 func HasUtilityFramework(file *model.File) bool {
 	return slices.ContainsFunc([]string{"tailwindcss", "unocss", "windicss", "nativewind"}, func(name string) bool {
 		return file.Dialect.Provides(name, "")
 	})
 }
 
-// ExpectedClasses returns the values that an assertion compares with an element's classes.
-func ExpectedClasses(file *model.File, assertion *model.Assertion) []*model.Value {
+// expectedClasses returns the values that an assertion compares with an element's classes.
+func expectedClasses(file *model.File, assertion *model.Assertion) []*model.Value {
 	isClasses := func(v *model.Value) bool {
 		return v.Is(model.Member) && (v.Name == "className" || v.Name == "classList") || v.CalleeName() == "getAttribute" && file.Text(v.Arg(0)) == "class"
 	}
