@@ -34,7 +34,7 @@ func TestNamesStayTextInEveryFormat(t *testing.T) {
 		"html":   func(text string) bool { return !strings.Contains(text, "<img") },
 		"json":   isJSON, "sarif": isJSON, "gitlab": isJSON, "checkstyle": isXML, "junit": isXML,
 	} {
-		command := exec.CommandContext(t.Context(), "testvet", "lint", "--no-cache", "--format", format, "--", ".", "--fix"+odd+".test.js")
+		command := exec.CommandContext(t.Context(), "testvet", "lint", "--no-cache", "--notes", "--fail-on", "note", "--format", format, "--", ".", "--fix"+odd+".test.js")
 		command.Dir = root
 		output, _ := command.CombinedOutput()
 		if text := string(output); command.ProcessState.ExitCode() != 1 || !strings.Contains(text, "prefer-presence-queries") || !inert(text) {

@@ -40,7 +40,6 @@ func checkFixedWait(pass *rule.Pass) {
 		rule.Weigh(found, w.Purpose != wait.Condition && !mirrors, rule.Minor("it costs time, but does not wait for something to happen"))
 		rule.Weigh(found, isBrief(sleep) && !mirrors, rule.Minor("it does little more than yield"))
 		rule.Weigh(found, w.Follower == wait.Retries && sleep.Key != model.DriverClock, rule.Minor("it costs time, but the next step waits for as long as it takes"))
-		rule.Weigh(found, onlyLetsTurnsPass(sleep), rule.Doubt("it may only let promises settle, which takes the same turns on a slow machine"))
 		rule.Weigh(found, sleep.AmongSteps && reported[sleep.Site] || sleep.Site != sleep.At && sleep.Site.In.Func().Role == model.Test, rule.Repeat)
 		rule.Weigh(found, sleep.MayBeHarmless, rule.Doubt("such a wait often only orders the steps of an event loop"))
 		rule.Weigh(found, !mirrors && isSaidToPassTime(sleep), rule.Doubt("a comment suggests that time itself is to pass, or that nothing is to happen"))
@@ -61,13 +60,6 @@ var (
 	namesOtherPurpose = lazy.Regexp(`(?i)\b(` + lifetime + `|newer|older|simulates?|(should|must) (still|not)|ensure (no|nothing)|nothing happens)\b`)
 	namesAbsence      = lazy.Regexp(`^(test )?(it )?(never|no|ignores|prevents)\b|\b(should|must|does|do|will|is) (not|never)\b|\b(should|does|do|wo)n'?t\b`)
 )
-
-// onlyLetsTurnsPass reports whether a sleep is a short one on an event loop, in a test that shows no I/O and no page.
-func onlyLetsTurnsPass(sleep *model.Event) bool {
-	const short = 20 * time.Millisecond
-	return sleep.In.File.Lang == model.JS && sleep.Key != model.DriverClock && sleep.Measured && sleep.Amount <= short &&
-		!sleep.In.Owner().Has(model.Network|model.Listen|model.ReadFile|model.WriteFile|model.Retries|model.MayAssert)
-}
 
 func isSaidToPassTime(sleep *model.Event) bool {
 	above, beside := sleep.In.File.CommentsAbout(sleep.At.Focus())

@@ -37,12 +37,6 @@ it('lingers', async () => {
   await rest(80); // want "note: .*after the test's last check"
 });
 
-it('lets promises settle', async () => {
-  const kettle = new Kettle('on');
-  await rest(10); // want "note: "
-  assert.ok(kettle.isHot());
-});
-
 it('stops short of a lifetime, and then goes past it', async () => {
   const memo = new Memo({ lifetime: 400 });
   await rest(250); // want "note: .*to let time pass"
