@@ -21,7 +21,7 @@ func (s *survey) indexAssertions() {
 	for _, check := range s.file.Asserts {
 		s.assertions[check.Start], s.asserting[statementOf(check.Start)] = append(s.assertions[check.Start], check), true
 		if demand, ok := s.demandOf(check); ok {
-			key := subject{check.Start.In.Enclosing(model.Test), held(demand.Left).Source()}
+			key := subject{check.Start.In.Enclosing(model.Test), held(polled(demand.Left)).Source()}
 			s.previous[check], last[key] = last[key], check
 		}
 	}
@@ -42,6 +42,14 @@ func (s *survey) demandOf(check *model.Assertion) (demand model.Demand, ok bool)
 func (s *survey) isConstant(v *model.Value) bool {
 	_, isNumber := s.file.Number(v)
 	return v.IsLiteral() || isNumber && (!v.Is(model.Ref) || len(v.Var.Reads) <= 2)
+}
+
+// polled returns what a function that is a check's subject gives, or else the subject itself.
+func polled(subject *model.Value) *model.Value {
+	if subject.Is(model.Func) && len(subject.Block.Exits) == 1 && subject.Block.Exits[0].X != nil {
+		return subject.Block.Exits[0].X
+	}
+	return subject
 }
 
 // held returns the call whose result a variable holds, or else the value itself.
@@ -89,14 +97,29 @@ func (s *survey) checksAgain(w *Wait, next sequel) bool {
 	return false
 }
 
-// waitsForMore reports whether a test has just waited for its condition, and goes on to check that nothing else has happened.
+// waitsForMore reports whether a test has just seen its work to an end, and goes on to check that nothing else has happened.
 func (s *survey) waitsForMore(w *Wait, next sequel) bool {
-	return next.previous != nil && next.before != waits && s.waitsByItself(next.previous) && len(next.calls) == 0 && w.Follower == Looks &&
-		slices.ContainsFunc(w.Checks, func(check *model.Assertion) bool {
-			demand, ok := s.demandOf(check)
-			awaited := s.previous[check]
-			return ok && demand.Negated && !s.onlyForbidsError(check) || awaited != nil && awaited.Start == next.previous && demand.Relation == model.Called
-		})
+	if next.previous == nil || next.before == waits || len(next.calls) > 0 || w.Follower != Looks {
+		return false
+	}
+	hasEnded := s.waitsByItself(next.previous) || slices.ContainsFunc(s.assertions[next.previous], func(check *model.Assertion) bool { return check.Call.Awaited() })
+	return hasEnded && slices.ContainsFunc(w.Checks, func(check *model.Assertion) bool {
+		demand, ok := s.demandOf(check)
+		awaited := s.previous[check]
+		return ok && demand.Negated && !s.onlyForbidsError(check) ||
+			demand.Relation == model.Called && (demand.Right != nil || awaited != nil && awaited.Start == next.previous)
+	})
+}
+
+// expectsFailure reports whether the test asks again after a wait, and demands an error.
+func (s *survey) expectsFailure(w *Wait, next sequel) bool {
+	for _, check := range w.Checks {
+		if demand, ok := s.demandOf(check); ok && !s.onlyForbidsError(check) {
+			isError := s.file.Lang == model.Go && demand.Left.Is(model.Ref) && demand.Left.Name == "err" && len(next.calls) > 0
+			return isError || demand.Relation == model.Throws && !demand.Negated || check.HasModifier("rejects")
+		}
+	}
+	return false
 }
 
 // awaitsLateError recognises a wait that ends a test after an expected error, in case another is yet to come.

@@ -63,6 +63,20 @@ func (s *survey) outlastsInput(sleep *model.Event) bool {
 	})
 }
 
+// reachesInput reports whether a sleep is just as long as a span that the code under test was given.
+func (s *survey) reachesInput(sleep *model.Event) bool {
+	return sleep.Measured && s.hasInput(sleep, func(given *inputs) bool { return given.within(sleep.Amount, sleep.Amount+1, sleep.Unit) })
+}
+
+// outlastsSeconds reports whether a sleep of some seconds follows a call that was given fewer, as a bare number after its subject.
+func (s *survey) outlastsSeconds(sleep *model.Event, previous *model.Value) bool {
+	seconds := sleep.Amount.Seconds()
+	return sleep.Measured && seconds >= 2 && previous != nil && len(previous.Args) > 1 && s.assertions[previous] == nil &&
+		slices.ContainsFunc(previous.Args[1:], func(given *model.Value) bool {
+			return given.Is(model.Number) && seconds/3 <= given.Num && given.Num < seconds
+		})
+}
+
 // isPartOfInput reports whether a sleep ends inside a span that the code under test was given, and the test's next one ends after it.
 func (s *survey) isPartOfInput(sleep *model.Event) bool {
 	later := s.nextSleep(sleep)
@@ -87,7 +101,7 @@ func (s *survey) inputsOf(giver *model.Block) *inputs {
 	for _, step := range giver.Steps {
 		part := told.kinds[step]
 		isOption := part == incidental && step.PassedTo() != nil && s.file.API(step).Effects == 0 && !s.asserting[statementOf(step)]
-		if part == acts || part == reads || isOption || step.Is(model.Assign) && (step.X.Is(model.Member) || step.Arg(0).Is(model.Record)) {
+		if part == acts || part == reads || isOption || s.isHelperCall(step) || step.Is(model.Assign) && (step.X.Is(model.Member) || step.Arg(0).Is(model.Record)) {
 			for _, argument := range step.Args {
 				s.addInput(given, argument)
 			}

@@ -13,6 +13,7 @@ func (s *survey) explain(w *Wait) {
 	sleep, next := w.Sleep, s.follow(w)
 	w.Checked = len(w.Checks) > 0 || w.Unread || next.denies
 	w.Follower, w.Next = s.followerOf(w, next), next.first
+	w.ExpectsFailure = s.expectsFailure(w, next)
 	test := sleep.In.Enclosing(model.Test)
 	checksAtOnce := next.kind == asserts || next.kind == mayAssert && w.Unread
 	switch {
@@ -135,13 +136,13 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	if sleep.Key == model.DriverClock || delayed(sleep) != nil {
 		return sleep.Key != model.DriverClock && len(next.calls) > 0 && s.outlastsInput(sleep)
 	}
-	findsItGone := false
+	findsItGone := w.ExpectsFailure
 	if len(w.Checks) > 0 {
 		demand, _ := s.demandOf(w.Checks[0])
-		findsItGone = demand.Negated && demand.Relation == model.Truthy || isNull(demand) || demand.Relation == model.Throws
+		findsItGone = findsItGone || demand.Negated && demand.Relation == model.Truthy || isNull(demand)
 	}
-	switch asksAgain := len(next.calls) > 0 || findsItGone; {
-	case asksAgain && s.outlastsInput(sleep), len(next.calls) > 0 && s.isPartOfInput(sleep):
+	switch asksAgain := len(next.calls) > 0 || findsItGone || s.isHelperCall(next.first); {
+	case asksAgain && (s.outlastsInput(sleep) || s.outlastsSeconds(sleep, next.previous)), w.ExpectsFailure && s.reachesInput(sleep), len(next.calls) > 0 && s.isPartOfInput(sleep):
 		return true
 	case s.file.Dialect.SingleThreaded && (w.ActsFirst && next.previous != nil || findsItGone || s.outlastsInput(sleep)):
 		return true // nothing runs meanwhile
@@ -152,10 +153,19 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	if checks := s.assertions[previous]; len(checks) > 0 && s.onlyForbidsError(checks[0]) {
 		previous = told.Before(previous)
 	}
-	return slices.ContainsFunc(next.calls, func(call *model.Value) bool {
-		again := sleep.Measured && sleep.Amount <= 2*time.Second && told.kinds[previous] <= reads && call.CalleeName() != "" && call.CalleeName() == previous.CalleeName()
+	calls := next.calls
+	if len(calls) == 0 && s.isHelperCall(next.first) && next.first.Parent.Is(model.Assign) {
+		calls = []*model.Value{next.first}
+	}
+	return slices.ContainsFunc(calls, func(call *model.Value) bool {
+		again := sleep.Measured && sleep.Amount <= 2*time.Second && (told.kinds[previous] <= reads || s.isHelperCall(previous)) && call.CalleeName() != "" && call.CalleeName() == previous.CalleeName()
 		return again || slices.ContainsFunc(slices.Collect(call.Parts()), func(part *model.Value) bool {
 			return s.file.API(part).Has(model.Clock) && (part.Parent == call || part.Parent.Is(model.Field))
 		})
 	})
+}
+
+// isHelperCall reports whether a step is a call of the project's own that acts or reads, and checks how that went.
+func (s *survey) isHelperCall(step *model.Value) bool {
+	return step != nil && s.storyOf(step.In).kinds[step] == mayAssert && s.file.Body(step) != nil && !s.waitsByItself(step)
 }

@@ -45,6 +45,7 @@ type Wait struct {
 	Checks            []*model.Assertion
 	ActsFirst, Unread bool
 	Checked           bool // a check of any kind follows soon
+	ExpectsFailure    bool // the first of them demands an error
 	InTable           bool // it is in a function of a table of cases
 	MayBeFaked        bool // the clock is fake on some of the paths to it
 }

@@ -89,7 +89,7 @@ func whatStepsSay(test *model.Block, comments []string) rule.Evidence {
 		return rule.Doubt("it only changes what later tests look at, as a step of a sequence does")
 	case isScenario(test):
 		return rule.Doubt("it plays a scenario, and getting to its end may be the check")
-	case isNamedAfterCall(test), test.Decl == nil && len(test.Calls) > 0 && !namesOutcome().MatchString(wording.Words(test.Name)):
+	case isNamedAfterCall(test), test.Decl == nil && len(test.Calls) > 0 && !namesOutcome().MatchString(nameBeyondSubject(test)):
 		return rule.Doubt("its name promises no outcome")
 	}
 	return rule.Evidence{}
@@ -118,6 +118,17 @@ func isNamedAfterCall(test *model.Block) bool {
 		name := strings.ReplaceAll(wording.Words(call.CalleeName()), " ", "")
 		return name != "" && (strings.HasSuffix(subject, name) || strings.HasSuffix(name, subject))
 	})
+}
+
+// nameBeyondSubject returns the words of a test's name without those of the function that it calls last.
+func nameBeyondSubject(test *model.Block) string {
+	name := wording.Words(test.Name)
+	for _, call := range slices.Backward(test.Calls) {
+		if call.Parent == nil {
+			return strings.Replace(name, wording.Words(call.CalleeName()), "", 1)
+		}
+	}
+	return name
 }
 
 // failsInOtherWays recognises a listener that throws because it must not be called, and a loop that only a result ends.

@@ -17,7 +17,7 @@ var (
 		`|\b(smoke tests?|type ?(checks?|errors?)|compiles|data races?|race (conditions?|detector)|no[ -]?ops?|do(es)? nothing)\b`)
 	// A name that starts or ends so promises no more than that the code gets to its end.
 	saysItWorks = lazy.Regexp(`^(test )?(it )?(should )?(be )?(renders?|mounts?|handles?|can|able|tolerates?|allows?|supports?|accepts?|works?|compile|infers?|pass(es)?)\b` +
-		`|\b(works|successfully|succeeds|is valid|concurrently|idempotent|even (if|when) .*)$|\b(should work|safe(ly)?|gracefully)\b`)
+		`|\b(successfully|succeeds|is valid|concurrently|idempotent|even (if|when) .*)$|\b(works|should work|safe(ly)?|gracefully)\b`)
 	namesAHazard = lazy.Regexp(`\b(smoke|races?|panics?|crash(es)?|hangs?|deadlocks?|leaks?|stress|concurrent|concurrency|nil|types?|typings?|(issue|bug) ?\d+)\b`)
 	namesOutcome = lazy.Regexp(`\b(\w*[^s ]s|should|must|not)\b`) // a verb, as in "returns"
 	namesTypes   = lazy.Regexp(`\b(types|typings?|typescript|inference|type tests?)\b`)

@@ -76,7 +76,17 @@ func reportHost(pass *rule.Pass, access *model.Event) *finding.Finding {
 	found.Help = "use " + advice(pass, access, model.Network)
 	rule.Weigh(found, host == "example.com" || strings.HasSuffix(host, ".example.com"), rule.Doubt("the host is mostly a placeholder, for a request that something unseen intercepts"))
 	rule.Weigh(found, isAnnounced(access, host), rule.Doubt("the test first names the host to other code, which may intercept it"))
+	rule.Weigh(found, hasHandler(access), rule.Doubt("the test first hands a handler to an object of its suite, which may intercept it"))
 	return found
+}
+
+func hasHandler(access *model.Event) bool {
+	test := access.In.Owner()
+	return slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
+		object := call.Receiver()
+		return call.Parent == nil && object.Is(model.Ref) && !object.Var.In.Within(test) && call.File().API(call).Effects == 0 && flow.Precedes(call, access.At) &&
+			slices.ContainsFunc(slices.Collect(call.Parts()), func(part *model.Value) bool { return part.Is(model.Func) })
+	})
 }
 
 func isAnnounced(access *model.Event, host string) bool {

@@ -82,7 +82,7 @@ func methodMatcher(name string) model.Matcher {
 		return is(model.Snapshot)
 	case "toMatchInlineSnapshot", "toThrowErrorMatchingInlineSnapshot":
 		return is(model.InlineSnapshot)
-	case "toHaveBeenCalled", "toBeCalled", "toHaveBeenCalledTimes", "toBeCalledTimes", "callCount":
+	case "toHaveBeenCalled", "toBeCalled", "toHaveBeenCalledOnce", "toHaveBeenCalledTimes", "toBeCalledTimes", "callCount":
 		return is(model.Called)
 	case "toHaveClass", "toContainClass", "class":
 		return is(model.HasClass)

@@ -48,3 +48,8 @@ func TestShutWithNoHandle(t *testing.T) { // want "note: "
 func TestShutStopsTheFlow(t *testing.T) { // want "warning: "
 	Shut(nil)
 }
+
+func TestShutsDownUnplugged(t *testing.T) { // want "note: "
+	valve := NewValve()
+	valve.ShutsDown()
+}

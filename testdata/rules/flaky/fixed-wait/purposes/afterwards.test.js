@@ -1,0 +1,26 @@
+import { setTimeout as rest } from 'node:timers/promises';
+import { expect, it, vi } from 'vitest';
+import { Kettle } from './kettle';
+
+it('whistles once', async () => {
+  const whistle = vi.fn();
+  new Kettle(whistle).boil();
+  await expect.poll(() => whistle).toHaveBeenCalled();
+  await rest(200); // want "note: .*absent or unchanged"
+  expect(whistle).toHaveBeenCalledOnce();
+});
+
+it('gives up after two tries', async () => {
+  const ignite = vi.fn();
+  await expect(new Kettle().light(ignite)).rejects.toThrow('damp');
+  await rest(200); // want "note: .*absent or unchanged"
+  expect(ignite).toHaveBeenCalledTimes(2);
+});
+
+it('clicks off after the whistle', async () => {
+  const [whistle, click] = [vi.fn(), vi.fn()];
+  new Kettle(whistle, click).boil();
+  await expect.poll(() => whistle).toHaveBeenCalled();
+  await rest(200); // want "warning: "
+  expect(click).toHaveBeenCalled();
+});
