@@ -203,13 +203,26 @@ func startOfTally(subject *model.Value) *model.Value {
 
 // hasTrap reports whether a test hands out a callback that fails it just by being called.
 func (s *survey) hasTrap(test *model.Block) bool {
-	return slices.ContainsFunc(test.Calls, func(call *model.Value) bool {
-		callback := call.In
-		if callback.Shape != model.Function || callback.Role != model.NoRole || s.file.API(callback.Value.Parent).Has(model.Sleep) || !flow.Unavoidable(call) {
+	springs := func(step *model.Value) bool {
+		callback := step.In
+		if callback.Shape != model.Function || callback.Role != model.NoRole || s.file.API(callback.Value.Parent).Has(model.Sleep) || !flow.Unavoidable(step) {
 			return false
 		}
-		isTimer := callback.Value.PassedTo() != nil && callback.Value.Parent.Arg(0) == callback.Value && len(callback.Value.Parent.Args) == 2
-		return !isTimer && (s.file.API(call).Has(model.Fail) || s.endsTest(call) && call.Arg(0).Is(model.Call) && call.Arg(0).New)
+		taker := callback.Value.PassedTo()
+		if step.Is(model.Throw) {
+			return taker.Arg(0).Is(model.String) // a listener, and no stub
+		}
+		isTimer := taker != nil && taker.Arg(0) == callback.Value && len(taker.Args) == 2
+		return !isTimer && step.Is(model.Call) && (s.file.API(step).Has(model.Fail) || s.endsTest(step) && step.Arg(0).Is(model.Call) && step.Arg(0).New)
+	}
+	return slices.ContainsFunc(test.Calls, springs) || slices.ContainsFunc(test.Exits, springs)
+}
+
+// checksWindow reports whether a value must lie between two bounds after a wait, so that a longer one would fail too.
+func (s *survey) checksWindow(w *Wait) bool {
+	return slices.ContainsFunc(w.Checks, func(check *model.Assertion) bool {
+		other := s.previous[check]
+		return check.Relation == model.Less && other != nil && other.Relation == model.Greater && slices.Contains(w.Checks, other)
 	})
 }
 

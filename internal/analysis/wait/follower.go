@@ -53,6 +53,9 @@ func (s *survey) spacesActions(w *Wait, next sequel) bool {
 		device := next.first.Receiver()
 		return next.kind == acts && !owner.Role.IsHook() && (next.before >= asserts || device.Is(model.Member) && model.Same(device, next.previous.Receiver()))
 	}
+	if checks := s.assertions[next.previous]; next.kind == acts && len(checks) > 0 && !s.onlyForbidsError(checks[0]) {
+		return true // what was started has been seen to run
+	}
 	return (owner.Has(model.Checks) || owner.Role.IsHook()) && !s.looksAtOutcome(w, next) && !s.awaitsStart(w, next)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
+	"github.com/testvet/testvet/internal/base/lazy"
 )
 
 //go:embed externalio.md
@@ -76,9 +77,12 @@ func reportHost(pass *rule.Pass, access *model.Event) *finding.Finding {
 	found.Help = "use " + advice(pass, access, model.Network)
 	rule.Weigh(found, host == "example.com" || strings.HasSuffix(host, ".example.com"), rule.Doubt("the host is mostly a placeholder, for a request that something unseen intercepts"))
 	rule.Weigh(found, isAnnounced(access, host), rule.Doubt("the test first names the host to other code, which may intercept it"))
+	rule.Weigh(found, access.Site.File() != pass.File || holdsLiveTests().MatchString(pass.File.Path()), rule.Doubt("a suite with a helper or a folder for it means to reach the host"))
 	rule.Weigh(found, hasHandler(access), rule.Doubt("the test first hands a handler to an object of its suite, which may intercept it"))
 	return found
 }
+
+var holdsLiveTests = lazy.Regexp(`(?i)(^|[/._-])(integration|e2e|live|acceptance|system|smoke)[/._-]`)
 
 func hasHandler(access *model.Event) bool {
 	test := access.In.Owner()

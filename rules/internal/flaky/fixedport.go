@@ -28,7 +28,7 @@ var fixedPort = &rule.Rule{
 
 func checkFixedPort(pass *rule.Pass) {
 	var last *model.Value
-	warned := map[string]bool{}
+	warned := false
 	for listen := range executed(pass.File, model.Listen) {
 		port := portOf(listen.Text)
 		if port == 0 || listen.At == last {
@@ -41,10 +41,8 @@ func checkFixedPort(pass *rule.Pass) {
 		found := pass.Reportf(listen.At.Focus(), "`%s` listens on the fixed port %d, which another test or program may hold", listen.At.Label(), port)
 		found.Help = "use " + advice(pass, listen, model.Listen)
 		rule.Weigh(found, isAllotted(listen), rule.Doubt("the project allots its ports in one table, so its own tests do not collide"))
-		if listen.Site != listen.At {
-			rule.Weigh(found, warned[listen.Text], rule.Repeat)
-			warned[listen.Text] = true
-		}
+		rule.Weigh(found, warned, rule.Minor("fixed ports are this file's habit, of which its first gives warning"))
+		warned = warned || found.Level > finding.Note
 		relateSite(found, listen, "the port is bound here")
 	}
 }

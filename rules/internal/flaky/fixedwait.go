@@ -43,7 +43,7 @@ func checkFixedWait(pass *rule.Pass) {
 		rule.Weigh(found, sleep.AmongSteps && reported[sleep.Site] || sleep.Site != sleep.At && sleep.Site.In.Func().Role == model.Test, rule.Repeat)
 		rule.Weigh(found, sleep.MayBeHarmless, rule.Doubt("such a wait often only orders the steps of an event loop"))
 		rule.Weigh(found, w.ExpectsFailure && sleep.Key != model.DriverClock, rule.Doubt("what fails after it may have expired meanwhile"))
-		rule.Weigh(found, !mirrors && isSaidToPassTime(w), rule.Doubt("a comment suggests that time itself is to pass, or that nothing is to happen"))
+		rule.Weigh(found, !mirrors && isSaidToPassTime(w), rule.Doubt("a comment or message suggests that time itself is to pass, or that nothing is to happen"))
 		test := sleep.In.Enclosing(model.Test)
 		isLast := test != nil && !sleep.AmongSteps && (i+1 == len(waits) || !waits[i+1].Sleep.In.Within(test))
 		rule.Weigh(found, isLast && !mirrors && namesAbsence().MatchString(wording.Words(test.Name)), rule.Doubt("the test's name says that something must not happen"))
@@ -54,11 +54,12 @@ func checkFixedWait(pass *rule.Pass) {
 	}
 }
 
-const lifetime = `expir(es?|ed|y|ation)|ttl|max ?age|time ?stamps?|mtime`
+const lifetime = `expir(es?|ed|y|ation)|ttl|max ?age|time ?stamp(s|ed)?|mtime`
 
 var (
 	namesLifetime     = lazy.Regexp(`\b(` + lifetime + `)\b`)
 	namesOtherPurpose = lazy.Regexp(`(?i)\b(` + lifetime + `|newer|older|simulates?|(should|must) (still|not|remain|stay)|(is|are|was|does|did) ?n[o']t|ensure (no|nothing)|nothing happens)\b`)
+	namesNoChange     = lazy.Regexp(`(?i)\b(should|must) (still|not|remain|stay)\b`) // in a failure's message, where a plain "not" says what went wrong
 	namesAbsence      = lazy.Regexp(`^(test )?(it )?(never|no|ignores|prevents)\b|\b(should|must|does|do|will|is) (not|never)\b|\b(should|does|do|wo)n'?t\b`)
 )
 
@@ -68,6 +69,9 @@ func isSaidToPassTime(w *wait.Wait) bool {
 	if w.Next != nil && w.Sleep.Key != model.DriverClock {
 		aboveNext, _ := file.CommentsAbout(w.Next.Focus())
 		above = append(above, aboveNext...)
+	}
+	if len(w.Checks) > 0 && namesNoChange().MatchString(w.Checks[0].Start.Source()) {
+		return true
 	}
 	return slices.ContainsFunc(slices.Concat(above, beside), namesOtherPurpose().MatchString)
 }

@@ -27,9 +27,19 @@ var leakedState = &rule.Rule{
 	Check:      checkLeakedState,
 }
 
+// holderOf names what holds the changed state, such as `$_POST` or `process.env`.
+func holderOf(set *model.Event) string {
+	label := set.At.Label()
+	if end := strings.LastIndexAny(label, ".["); end > 0 {
+		return label[:end]
+	}
+	return label
+}
+
 func checkLeakedState(pass *rule.Pass) {
 	seen, warned := map[stateIn]bool{}, map[string]bool{}
 	var last *model.Value
+	var lastWarned stateIn
 	for set := range executed(pass.File, model.SetGlobal|model.Clears) {
 		changes, owner := rule.Shared(pass, newStateChanges), set.In.Owner()
 		if set.Has(model.Clears) && !changes.takesAway(set) {
@@ -55,7 +65,11 @@ func checkLeakedState(pass *rule.Pass) {
 		rule.Weigh(found, set.Has(model.Clears) && !isSetUp(set), rule.Doubt("the entry may not have been there before"))
 		rule.Weigh(found, startsAfresh(set), rule.Doubt("the test wipes this state first, as its neighbours may"))
 		rule.Weigh(found, warned[set.Key], rule.Repeat)
-		warned[set.Key] = warned[set.Key] || found.Evidence.Reason == ""
+		holder := stateIn{owner, holderOf(set)}
+		rule.Weigh(found, holder == lastWarned, rule.Minor("the test's first such change gives warning"))
+		if found.Evidence.Reason == "" {
+			warned[set.Key], lastWarned = true, holder
+		}
 		relateSite(found, set, "it is changed here")
 	}
 }

@@ -24,3 +24,19 @@ it('clicks off after the whistle', async () => {
   await rest(200); // want "warning: "
   expect(click).toHaveBeenCalled();
 });
+
+it('is half way', async () => {
+  const kettle = new Kettle().boil();
+  await rest(200); // want "note: .*to let time pass"
+  expect(kettle.heat).toBeGreaterThan(40);
+  expect(kettle.heat).toBeLessThan(60);
+});
+
+it('is muffled by its cosy', async () => {
+  const kettle = new Kettle('cosy');
+  kettle.on('whistle', () => {
+    throw new Error('heard');
+  });
+  kettle.boil();
+  await rest(200); // want "note: .*only gives a failure time to show"
+});

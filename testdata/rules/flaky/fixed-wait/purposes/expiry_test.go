@@ -58,3 +58,28 @@ func TestKeepsTheOtherCup(t *testing.T) {
 	// The mug should remain full.
 	require.Equal(t, "full", Level("mug"))
 }
+
+func TestRunsForAWhile(t *testing.T) {
+	hob := NewHob()
+	hob.Start()
+	require.True(t, hob.IsLit())
+	time.Sleep(300 * time.Millisecond) // want "note: "
+	hob.Stop()
+	require.False(t, hob.IsLit())
+}
+
+func TestLidKeepsTheLevel(t *testing.T) {
+	Tilt("mug")
+	time.Sleep(100 * time.Millisecond) // want "note: "
+	if Gauge("mug") != 3 {
+		t.Fatal("a closed mug should not spill")
+	}
+}
+
+func TestTapRaisesTheLevel(t *testing.T) {
+	Fill("mug")
+	time.Sleep(100 * time.Millisecond) // want "warning: "
+	if Gauge("mug") != 3 {
+		t.Fatal("the mug was not filled")
+	}
+}

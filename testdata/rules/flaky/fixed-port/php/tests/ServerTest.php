@@ -10,7 +10,7 @@ class ServerTest extends PHPUnit\Framework\TestCase
     public function testServes(): void
     {
         proc_open([PHP_BINARY, '-S', 'localhost:8123'], [], $pipes); // want "warning: .*8123"
-        $this->assertIsResource($this->open(9100)); // want "warning: .*9100"
+        $this->assertIsResource($this->open(9100)); // want "note: .*9100"
         $this->assertIsResource($this->open(9100)); // want "note: .*9100"
         $this->assertIsResource($this->open(0));
     }

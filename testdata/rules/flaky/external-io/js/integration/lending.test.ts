@@ -1,0 +1,3 @@
+test('borrows from the real library', async () => {
+  await fetch('https://books.example.org/4'); // want "note: "
+});
