@@ -40,7 +40,21 @@ func (given *inputs) within(low, high, unit time.Duration) bool {
 
 var namesLifetime = lazy.Regexp(`(?i)(ttl|duration|lifetime|maxage|expires(in)?)$`)
 
-const shortestSpan = 10 * time.Millisecond // smaller numbers are mostly something else
+// shortestSpan is the least that a number is taken for a span at, since small ones are mostly something else.
+func shortestSpan(sleep *model.Event) time.Duration { return 10 * min(sleep.Unit, time.Millisecond) }
+
+// isColumn reports whether a sleep's length comes from a row of a table of cases, so that time is one of the inputs.
+func isColumn(sleep *model.Event) bool {
+	length := sleep.OperandOf(sleep.Site)
+	if length == nil || sleep.Site != sleep.At {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(length.Parts()), func(part *model.Value) bool {
+		return part.Is(model.Member) && part.X.Is(model.Ref) && slices.ContainsFunc(part.X.Var.Writes, func(write model.Write) bool {
+			return write.At != nil && write.At.Name == model.Each
+		})
+	})
+}
 
 // outlastsInput reports whether a sleep is worked out from a span that the code under test was given, or is a little longer.
 func (s *survey) outlastsInput(sleep *model.Event) bool {
@@ -50,7 +64,7 @@ func (s *survey) outlastsInput(sleep *model.Event) bool {
 				return true
 			}
 		}
-		if !sleep.Measured || sleep.Amount < shortestSpan {
+		if !sleep.Measured || sleep.Amount < shortestSpan(sleep) {
 			return false
 		}
 		// A wait of 2.1s is made for a span of 2, which is in seconds.
@@ -80,7 +94,7 @@ func (s *survey) outlastsSeconds(sleep *model.Event, previous *model.Value) bool
 // isPartOfInput reports whether a sleep ends inside a span that the code under test was given, and the test's next one ends after it.
 func (s *survey) isPartOfInput(sleep *model.Event) bool {
 	later := s.nextSleep(sleep)
-	return sleep.Measured && sleep.Amount >= shortestSpan && later != nil && later.Measured && s.hasInput(sleep, func(given *inputs) bool {
+	return sleep.Measured && sleep.Amount >= shortestSpan(sleep) && later != nil && later.Measured && s.hasInput(sleep, func(given *inputs) bool {
 		return given.within(sleep.Amount+1, min(sleep.Amount+later.Amount, 3*sleep.Amount), sleep.Unit)
 	})
 }

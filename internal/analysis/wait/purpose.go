@@ -31,7 +31,7 @@ func (s *survey) explain(w *Wait) {
 		w.Purpose = s.purposeInHelper(sleep)
 	case sleep.In.Owner().Role == model.Background, s.isInChildProcess(sleep), s.timesLoad(w, next):
 		w.Purpose = Load
-	case sleep.Simulated, s.comparesTimes(w), s.checksWindow(w), marksMoment(sleep):
+	case sleep.Simulated, s.comparesTimes(w), s.checksWindow(w), marksMoment(sleep), isColumn(sleep):
 		w.Purpose = Elapse
 	case s.expectsNothingNew(w, next), s.checksAgain(w, next), s.waitsForMore(w, next), failsOnReceipt(next, s.file), s.awaitsLateError(w, next),
 		test != nil && !checksAtOnce && len(w.Checks) == 0 && s.trapped.of(test, s.hasTrap):

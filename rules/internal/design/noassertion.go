@@ -75,6 +75,8 @@ func whatStepsSay(test *model.Block, comments []string) rule.Evidence {
 		return rule.Minor("it is a placeholder that says why it is empty")
 	case onlyPrints(test):
 		return rule.Minor("it is a report, written as a test so that the runner shows it")
+	case slices.ContainsFunc(test.Calls, isOfUnknownLibrary):
+		return rule.Doubt("it calls a function of a library that testvet does not know, which may be a check")
 	case failsInOtherWays(test):
 		return rule.Doubt("a stub that throws, or a loop that only a result ends, can fail it")
 	case dialect.DemandsAssertions && !dialect.AllowsUnchecked, slices.ContainsFunc(comments, disabledCheck().MatchString), dropsVerdict(test):
@@ -96,6 +98,16 @@ func whatStepsSay(test *model.Block, comments []string) rule.Evidence {
 }
 
 var disabledCheck = lazy.Regexp(`^(//|#).*\b(expect|assert\w*|require|t\.(Error|Fatal)f?)(\.\w+)?\(`)
+
+// isOfUnknownLibrary recognises a step that hands a value to a function which is not the project's, and has no known meaning.
+func isOfUnknownLibrary(call *model.Value) bool {
+	file, function := call.File(), call.X
+	if file.Dialect.IsOwnModule == nil || !function.Is(model.Ref) || len(call.Args) == 0 || file.API(call).Effects != 0 || call.Parent != nil && !call.Parent.Is(model.Return) {
+		return false
+	}
+	module := function.Var.Only().Base()
+	return module.Is(model.Import) && !file.Dialect.IsOwnModule(file, module.Name)
+}
 
 // declaresType recognises `var r io.Reader = &File{}`.
 func declaresType(assign *model.Value) bool {

@@ -83,3 +83,18 @@ func TestTapRaisesTheLevel(t *testing.T) {
 		t.Fatal("the mug was not filled")
 	}
 }
+
+func TestSteepsForAnInstant(t *testing.T) {
+	pot := NewPot(time.Millisecond)
+	time.Sleep(3 * time.Millisecond) // want "note: .*to let time pass"
+	strength := pot.Taste()
+	require.Equal(t, "strong", strength)
+}
+
+func TestSteepsByTheTable(t *testing.T) {
+	for _, row := range Steepings() {
+		pot := NewPot(Usual)
+		time.Sleep(row.after) // want "note: .*to let time pass"
+		require.Equal(t, row.strength, pot.Taste())
+	}
+}
