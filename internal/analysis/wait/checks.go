@@ -111,17 +111,6 @@ func (s *survey) waitsForMore(w *Wait, next sequel) bool {
 	})
 }
 
-// expectsFailure reports whether the test asks again after a wait, and demands an error.
-func (s *survey) expectsFailure(w *Wait, next sequel) bool {
-	for _, check := range w.Checks {
-		if demand, ok := s.demandOf(check); ok && !s.onlyForbidsError(check) {
-			isError := s.file.Lang == model.Go && demand.Left.Is(model.Ref) && demand.Left.Name == "err" && len(next.calls) > 0
-			return isError || demand.Relation == model.Throws && !demand.Negated || check.HasModifier("rejects")
-		}
-	}
-	return false
-}
-
 // awaitsLateError recognises a wait that ends a test after an expected error, in case another is yet to come.
 func (s *survey) awaitsLateError(w *Wait, next sequel) bool {
 	return !w.Checked && w.Sleep.Key != model.DriverClock && slices.ContainsFunc(s.assertions[next.previous], func(check *model.Assertion) bool {

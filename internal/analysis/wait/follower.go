@@ -39,7 +39,10 @@ func (s *survey) endsChecking(w *Wait, next sequel) bool {
 		return false
 	}
 	checks := test.Asserts()
-	return len(checks) > 0 && checks[len(checks)-1].Start.In.Owner() == test && flow.Precedes(checks[len(checks)-1].Start, w.Sleep.At)
+	if len(checks) == 0 {
+		return next.first == nil && next.previous != nil && w.Sleep.Key != model.DriverClock
+	}
+	return checks[len(checks)-1].Start.In.Owner() == test && flow.Precedes(checks[len(checks)-1].Start, w.Sleep.At)
 }
 
 // spacesActions reports whether a test goes on to act after a wait, with no sign of what that action needs.

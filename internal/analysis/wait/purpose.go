@@ -13,7 +13,6 @@ func (s *survey) explain(w *Wait) {
 	sleep, next := w.Sleep, s.follow(w)
 	w.Checked = len(w.Checks) > 0 || w.Unread || next.denies
 	w.Follower, w.Next = s.followerOf(w, next), next.first
-	w.ExpectsFailure = s.expectsFailure(w, next)
 	test := sleep.In.Enclosing(model.Test)
 	checksAtOnce := next.kind == asserts || next.kind == mayAssert && w.Unread
 	switch {
@@ -44,6 +43,8 @@ func (s *survey) explain(w *Wait) {
 		w.Purpose = Ending
 	case s.spacesActions(w, next):
 		w.Purpose = Spacing
+	default:
+		w.Doubt = s.doubtOf(w, next)
 	}
 }
 
@@ -136,13 +137,14 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	if sleep.Key == model.DriverClock || delayed(sleep) != nil {
 		return sleep.Key != model.DriverClock && len(next.calls) > 0 && s.outlastsInput(sleep)
 	}
-	findsItGone := w.ExpectsFailure
+	fails := s.expectsFailure(w, next)
+	findsItGone := fails
 	if len(w.Checks) > 0 {
 		demand, _ := s.demandOf(w.Checks[0])
 		findsItGone = findsItGone || demand.Negated && demand.Relation == model.Truthy || isNull(demand)
 	}
 	switch asksAgain := len(next.calls) > 0 || findsItGone || s.isHelperCall(next.first); {
-	case asksAgain && (s.outlastsInput(sleep) || s.outlastsSeconds(sleep, next.previous)), w.ExpectsFailure && s.reachesInput(sleep), len(next.calls) > 0 && s.isPartOfInput(sleep):
+	case asksAgain && (s.outlastsInput(sleep) || s.outlastsSeconds(sleep, next.previous)), fails && s.reachesInput(sleep), len(next.calls) > 0 && s.isPartOfInput(sleep):
 		return true
 	case s.file.Dialect.SingleThreaded && (w.ActsFirst && next.previous != nil || findsItGone || s.outlastsInput(sleep)):
 		return true // nothing runs meanwhile

@@ -38,6 +38,7 @@ type Wait struct {
 	Sleep    *model.Event  // the step's first sleep: At is the step, and Site the sleep itself
 	Duration time.Duration // of all the step's sleeps whose length is known
 	Purpose  Purpose
+	Doubt    string // why a Condition may be none
 	Follower Follower
 	Next     *model.Value // the step that follows, if one is in sight
 	// Checks are the first assertions after the wait, up to the next action or wait. ActsFirst is set if the
@@ -45,7 +46,6 @@ type Wait struct {
 	Checks            []*model.Assertion
 	ActsFirst, Unread bool
 	Checked           bool // a check of any kind follows soon
-	ExpectsFailure    bool // the first of them demands an error
 	InTable           bool // it is in a function of a table of cases
 	MayBeFaked        bool // the clock is fake on some of the paths to it
 }

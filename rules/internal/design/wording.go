@@ -19,7 +19,7 @@ var (
 	saysItWorks = lazy.Regexp(`^(test )?(it )?(should )?(be )?(renders?|mounts?|handles?|can|able|tolerates?|allows?|supports?|accepts?|works?|compile|infers?|pass(es)?)\b` +
 		`|\b(successfully|succeeds|is valid|concurrently|idempotent|even (if|when) .*)$|\b(works|should work|safe(ly)?|gracefully)\b`)
 	namesAHazard = lazy.Regexp(`\b(smoke|races?|panics?|crash(es)?|hangs?|deadlocks?|leaks?|stress|concurrent|concurrency|nil|types?|typings?|(issue|bug) ?\d+)\b`)
-	namesOutcome = lazy.Regexp(`\b(\w*[^s ]s|should|must|not)\b`) // a verb, as in "returns"
+	namesOutcome = lazy.Regexp(`\b(\w*[^s ]s +\S|should\b|must\b|not\b)|^(test )?\w*[^s ]s$`) // a verb, as in "returns the sum"
 	namesTypes   = lazy.Regexp(`\b(types|typings?|typescript|inference|type tests?)\b`)
 )
 

@@ -42,7 +42,7 @@ func checkFixedWait(pass *rule.Pass) {
 		rule.Weigh(found, w.Follower == wait.Retries && sleep.Key != model.DriverClock, rule.Minor("it costs time, but the next step waits for as long as it takes"))
 		rule.Weigh(found, sleep.AmongSteps && reported[sleep.Site] || sleep.Site != sleep.At && sleep.Site.In.Func().Role == model.Test, rule.Repeat)
 		rule.Weigh(found, sleep.MayBeHarmless, rule.Doubt("such a wait often only orders the steps of an event loop"))
-		rule.Weigh(found, w.ExpectsFailure && sleep.Key != model.DriverClock, rule.Doubt("what fails after it may have expired meanwhile"))
+		rule.Weigh(found, w.Doubt != "", rule.Doubt(w.Doubt))
 		rule.Weigh(found, !mirrors && isSaidToPassTime(w), rule.Doubt("a comment or message suggests that time itself is to pass, or that nothing is to happen"))
 		test := sleep.In.Enclosing(model.Test)
 		isLast := test != nil && !sleep.AmongSteps && (i+1 == len(waits) || !waits[i+1].Sleep.In.Within(test))

@@ -71,7 +71,7 @@ it('odd shelf layout', () => { // want "warning"
   lend();
 });
 
-it('shelf dump', () => { // want "warning"
+it('shelf dump', () => { // want "note"
   console.log(lend());
 });
 

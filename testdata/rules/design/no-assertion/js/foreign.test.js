@@ -1,5 +1,5 @@
 import { alike } from 'house-checks';
-import { lend } from './desk';
+import { Desk, lend } from './desk';
 
 it('returns the slip', () => { // want "note: "
   alike(lend('Emma'), { title: 'Emma' });
@@ -7,4 +7,12 @@ it('returns the slip', () => { // want "note: "
 
 it('returns a second slip', () => { // want "warning: "
   lend('Persuasion');
+});
+
+it('with a second drawer', () => { // want "note: "
+  new Desk({ drawers: 2 });
+});
+
+it('zweiter Beleg', () => { // want "warning: "
+  lend('Sanditon');
 });

@@ -40,3 +40,28 @@ it('is muffled by its cosy', async () => {
   kettle.boil();
   await rest(200); // want "note: .*only gives a failure time to show"
 });
+
+it('is still on before its cut-off', async () => {
+  const kettle = new Kettle({ cutOff: 500 });
+  await rest(300); // want "note: "
+  expect(kettle.isOn()).toBe(true);
+});
+
+it('goes off at its cut-off', async () => {
+  const kettle = new Kettle({ cutOff: 250 });
+  expect(kettle.light).toBe('red');
+  await rest(300); // want "warning: "
+  expect(kettle.light).toBe('green');
+});
+
+it('has one cup, and then has one cup', async () => {
+  const tray = new Kettle().serve();
+  expect(tray.isLaid).toBe(true);
+  await rest(300); // want "note: "
+  expect(tray.cups).toBe(1);
+});
+
+it('lingers with no check at all', async () => {
+  new Kettle().boil();
+  await rest(300); // want "note: .*last check"
+});
