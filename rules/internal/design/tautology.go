@@ -53,6 +53,7 @@ func checkTautology(pass *rule.Pass) {
 		rule.Weigh(found, pass.File.Dialect.TestsRunner, rule.RunnersInput)
 		rule.Weigh(found, isForTheCompiler(assertion, test), rule.Doubt("the test's check may be that it compiles"))
 		rule.Weigh(found, standsForNoCrash(assertion, test), rule.Doubt("it says that getting this far is the point"))
+		rule.Weigh(found, isPlaceholder(assertion, test), rule.Minor("it is a placeholder that says why"))
 		rule.Weigh(found, onlyRunsHooks(assertion, test), rule.Doubt("the test may be there to run its set-up, under a runner that demands an assertion"))
 		rule.Weigh(found, isComparedOnPurpose(assertion, test), rule.Doubt("the test's words say that the value is compared with itself on purpose"))
 		rule.Weigh(found, assertion.Subject.IsLiteral() && rule.Shared(pass, isSample), rule.Doubt("the file's assertions are mostly on constants, as a sample's are"))
@@ -74,6 +75,11 @@ func standsForNoCrash(assertion *model.Assertion, test *model.Block) bool {
 	}
 	steps := assertion.Start.In.Func().Calls
 	return isRemark || test.File.Dialect.DemandsAssertions && steps[len(steps)-1] == assertion.Call || isExplained(assertion.Start)
+}
+
+// isPlaceholder recognises a test that is nothing but `assert(true, "why")`.
+func isPlaceholder(assertion *model.Assertion, test *model.Block) bool {
+	return len(test.Calls) == 1 && assertion.Subject.Is(model.Bool) && assertion.Start.Arg(len(assertion.Start.Args)-1).Is(model.String)
 }
 
 func onlyRunsHooks(assertion *model.Assertion, test *model.Block) bool {

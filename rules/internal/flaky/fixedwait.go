@@ -131,7 +131,7 @@ func describeWait(pass *rule.Pass, w *wait.Wait) (consequence, help string) {
 		return " between two actions, and no check shows what it waits for",
 			"have the earlier work signal how far it has come, and wait for that; if time itself is to pass, move it on with " + fakeClock
 	case wait.Ending:
-		return " after the test's last check, and every run pays for that", "remove it, or wait for the work to end with " + poll
+		return " after the test's last check, and every run pays for that", "wait for the work to end with " + poll
 	case wait.Skipped:
 		return " in a skipped test, and every run will pay for that once it is back", "wait for the condition with " + poll + ", or move time on with " + fakeClock
 	}
@@ -139,7 +139,7 @@ func describeWait(pass *rule.Pass, w *wait.Wait) (consequence, help string) {
 	case w.Sleep.AmongSteps:
 		return " among its other steps, which a slow machine can outlast", "in the helper, wait for the condition with " + poll
 	case w.Follower == wait.Retries:
-		return " before a step that waits by itself", "remove it; if that step could go ahead too early, first wait for the state that it needs with " + poll
+		return " before a step that waits by itself", "wait for the state that the step needs with " + poll + "; if nothing is to happen meanwhile, wait for a later sign"
 	case w.Follower == wait.Uses:
 		help = "wait for the state that the next steps need, or try them until they succeed, with " + poll
 	default:

@@ -84,13 +84,17 @@ func makeAsync(pass *rule.Pass, function *model.Block) (edits []finding.Edit, ok
 // IsAsync reports whether a function is declared async.
 func IsAsync(function *model.Block) bool { return function.Value.Node().Child("async").Exists() }
 
-// TakesDone reports whether a test or hook ends by calling its last parameter, as Jest and Mocha allow.
+// TakesDone reports whether a test or hook ends by calling its last parameter, as Jest and Mocha allow,
+// or through its context, as in tape and tap.
 func TakesDone(function *model.Block) bool {
 	if runner := function.File.Dialect.Runner; len(function.Params) == 0 || runner == "vitest" || runner == "playwright" {
 		return false
 	}
 	last := function.LastParam()
-	return last.Name == "done" || slices.ContainsFunc(last.Reads, func(read *model.Value) bool { return read.CalledBy() != nil })
+	return last.Name == "done" || slices.ContainsFunc(last.Reads, func(read *model.Value) bool {
+		member := read.Parent
+		return read.CalledBy() != nil || member.Is(model.Member) && (member.Name == "end" || member.Name == "done" || member.Name == "plan")
+	})
 }
 
 // RemoveAwait returns the fix that removes the keyword of an Await value. The lost turn is a short wait,

@@ -26,7 +26,7 @@ it('follows CommonJS', async () => {
 it('words the advice by what follows', async () => {
   await rest(); // want "note: .*absent or unchanged.*vi.useFakeTimers"
   expect(desk.remind).not.toHaveBeenCalled();
-  await rest(); // want "note: .*before a step that waits by itself; remove it"
+  await rest(); // want "note: .*before a step that waits by itself; wait for the state"
   await vi.waitFor(() => expect(desk.open).toBe(true));
 });
 
