@@ -5,6 +5,7 @@ package lint
 import (
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -152,6 +153,23 @@ func BenchmarkGrowth(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(large.Seconds(), "large-cpu-s")
 			b.ReportMetric(float64(large)/float64(small), "x-tenth")
+			if program := os.Getenv("TESTVET"); program != "" {
+				b.ReportMetric(float64(programTime(b, program, largeRoot))/float64(programTime(b, program, smallRoot)), "x-tenth-as-program")
+			}
 		})
 	}
+}
+
+// programTime returns the least CPU time of five cold runs, each in a process of its own.
+func programTime(b *testing.B, program, root string) time.Duration {
+	least := time.Hour
+	for range 5 {
+		command := exec.CommandContext(b.Context(), program, "lint", "--format", "json", "--fail-on", "never")
+		command.Dir, command.Env = root, append(os.Environ(), "TESTVET_CACHE="+b.TempDir())
+		if err := command.Run(); err != nil {
+			b.Fatal(err)
+		}
+		least = min(least, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
+	}
+	return least
 }
