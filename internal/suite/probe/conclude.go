@@ -92,7 +92,7 @@ func (t *subject) trigger() []c.Condition {
 // judge returns no verdict for a test of which the survey says all.
 func (p *prober) judge(t *subject) (ruling flaky.Ruling, trail flaky.Trail, evidence *tally) {
 	file, _ := p.Selection.Index.File(t.ID)
-	unproven := slices.IndexFunc(t.leads, func(l lead) bool { return l.failure != nil && !l.unforced })
+	unproven := slices.IndexFunc(t.leads, func(l lead) bool { return l.failure != nil })
 	switch {
 	case t.proof != nil:
 		trigger := t.proof.conditions[0]

@@ -97,7 +97,7 @@ vm.Script = new Proxy(vm.Script, { construct: (real, args, target) => (remember(
 function sourceLine(file, frame) {
   let map = compiled.get(file) ?? Module.findSourceMap(file)
   if (typeof map === 'string') {
-    const [, inline] = /sourceMappingURL=data:[^,]*base64,([\w+/=]+)[^/]*$/.exec(map.slice(map.lastIndexOf('sourceMappingURL='))) ?? []
+    const [, inline] = /^sourceMappingURL=data:[^,]*base64,([\w+/=]+)/.exec(map.slice(map.lastIndexOf('sourceMappingURL='))) ?? []
     compiled.set(file, (map = inline && new Module.SourceMap(JSON.parse(Buffer.from(inline, 'base64').toString()))))
   }
   const line = map?.findEntry(frame.getLineNumber() - 1, frame.getColumnNumber() - 1).originalLine
