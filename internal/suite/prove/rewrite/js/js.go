@@ -159,7 +159,11 @@ func (r *rewriter) hook(suite *model.Block, name, statement string, before func(
 	text := indent + name + "(() => {\n" + indent + r.step + statement + r.end + "\n" + indent + "})" + r.end
 	switch {
 	case previous.Exists():
-		return rewrite.Insert(rewrite.WithRemark(r.Source, previous.Span()).Hi, "\n\n"+text)
+		end := rewrite.WithRemark(r.Source, previous.Span()).Hi
+		if r.Source.LineOf(next.Span().Lo) == r.Source.LineOf(end)+1 {
+			text += "\n"
+		}
+		return rewrite.Insert(end, "\n\n"+text)
 	case suite.Shape == model.Module:
 		return rewrite.Insert(next.Span().Lo, text+"\n\n")
 	}
