@@ -72,7 +72,8 @@ func checkConditionalAssertion(pass *rule.Pass) {
 }
 
 func weighConditional(found *finding.Finding, paths *checkedPaths, check *model.Event, arm *model.Block) {
-	isAlone, inLoop := false, check.In.InLoop() != nil
+	var isAlone bool
+	inLoop := check.In.InLoop() != nil
 	if arm.Owner() == paths.test {
 		isAlone, inLoop = paths.passesUnchecked(arm), arm.InLoop() != nil
 	} else {

@@ -224,21 +224,8 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 	case arrival.elapsed && exact && arrival.other().Is(model.Number):
 		fault.problem, fault.evidence = "gives a span of time that must be exact, though the clock runs on during the test", rule.Doubt("the span may be rounded")
 	case arrival.elapsed:
-		if (!arrival.boundedAbove() || arrival.backwards || t.brackets(arrival)) && demand.Relation != model.Near {
-			break
-		}
-		fault.problem, fault.isBudget = "measures elapsed time against a budget, which a slow machine can exceed", true
-		fault.help = "assert on what happened instead of how long it took, or move the measurement to a benchmark"
-		if fakeClock := t.file.Dialect.Advice(model.FakeClock); fakeClock != "" {
-			fault.help += "; to check a timer, move time on with " + fakeClock
-		}
-		switch budget, known := t.durationIn(arrival.instant, arrival.other()); {
-		case known && (budget >= time.Hour || arrival.age && budget >= generousBudget):
-			return clockFault{} // it is a lifetime, or a wide tolerance for a time stamp
-		case !known && arrival.age:
-			return clockFault{} // what is taken from now may be a span, and the bound a time
-		case known && budget >= tightMargin && !arrival.age:
-			fault.evidence = wideMargin
+		if arrival.boundedAbove() && !arrival.backwards && !t.brackets(arrival) || demand.Relation == model.Near {
+			return t.budgetFault(arrival)
 		}
 	case demand.Relation == model.Near && t.isReadAgain(arrival):
 		// The later reading stands for the measurement.
@@ -264,6 +251,23 @@ func (t *clockTrace) comparisonFault(arrival clockArrival) clockFault {
 		(demand.Relation == model.Less || demand.Relation == model.Greater || demand.Relation == model.Truthy) && arrival.tight() && !arrival.truncated && arrival.shift < 0 &&
 			!t.actsBetween(t.reading.At, demand.At): // a bound that is set before the act cannot be missed
 		fault.problem = "sets a bound within a second of now, which a slow machine can miss"
+	}
+	return fault
+}
+
+func (t *clockTrace) budgetFault(arrival clockArrival) clockFault {
+	fault := clockFault{at: arrival.at, problem: "measures elapsed time against a budget, which a slow machine can exceed", isBudget: true}
+	fault.help = "assert on what happened instead of how long it took, or move the measurement to a benchmark"
+	if fakeClock := t.file.Dialect.Advice(model.FakeClock); fakeClock != "" {
+		fault.help += "; to check a timer, move time on with " + fakeClock
+	}
+	switch budget, known := t.durationIn(arrival.instant, arrival.other()); {
+	case known && (budget >= time.Hour || arrival.age && budget >= generousBudget):
+		return clockFault{} // it is a lifetime, or a wide tolerance for a time stamp
+	case !known && arrival.age:
+		return clockFault{} // what is taken from now may be a span, and the bound a time
+	case known && budget >= tightMargin && !arrival.age:
+		fault.evidence = wideMargin
 	}
 	return fault
 }
