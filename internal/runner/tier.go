@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/testvet/testvet/internal/base/wording"
 )
 
 // Tier is a kind of test.
@@ -27,16 +29,8 @@ func (t Tier) Rank() int { return slices.Index(Tiers(), t) }
 
 // words splits a name at punctuation and before capitals, into lower case.
 func words(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range strings.ReplaceAll(name, "E2E", " e2e ") {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	spaced := wording.Words(strings.ReplaceAll(name, "E2E", " e2e "))
+	return strings.FieldsFunc(spaced, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // TierOfLabel reads a name that was chosen to group tests: a project, suite, script or build tag.

@@ -152,3 +152,8 @@ func (a *Assertion) ExpectsNoMore() bool {
 	expected := a.Expected[0]
 	return a.Negated || expected.Is(Null) || expected.Is(Number) || expected.Is(Bool) && expected.Num == 0 || expected.Is(List) && len(expected.Args) == 0
 }
+
+// WantsNull reports whether the left side must be null or not be there.
+func (d Demand) WantsNull() bool {
+	return d.Negated && (d.Relation == Present || d.Relation == Defined) || !d.Negated && d.Relation == Equal && d.Right.Is(Null)
+}

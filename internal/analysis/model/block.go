@@ -176,6 +176,11 @@ func (b *Block) Add(event *Event) {
 	b.Events, b.effects = append(b.Events, event), b.effects|event.Effects
 }
 
+// EndsProcess recognises the arm that a forked child takes.
+func (b *Block) EndsProcess() bool {
+	return slices.ContainsFunc(b.Calls, func(call *Value) bool { return call.In == b && b.File.API(call).Has(Isolated) })
+}
+
 // Inherits reports whether b or a block around it has any of the effects.
 func (b *Block) Inherits(effects Effect) bool {
 	for ; b != nil; b = b.Parent {

@@ -180,6 +180,14 @@ func (v *Value) Awaited() bool {
 	return v.Parent.Is(Await) || v.Parent.Is(Return)
 }
 
+// Statement returns the outermost value that v is a part of, or v itself.
+func (v *Value) Statement() *Value {
+	for v.Parent != nil {
+		v = v.Parent
+	}
+	return v
+}
+
 // Base returns the variable or expression at the start of a path such as a.b[c].
 func (v *Value) Base() *Value {
 	for v.Is(Index) || v.Is(Member) && v.Var == nil {

@@ -19,7 +19,7 @@ func (s *survey) indexAssertions() {
 	last := map[subject]*model.Assertion{}
 	s.assertions, s.asserting, s.previous = map[*model.Value][]*model.Assertion{}, map[*model.Value]bool{}, map[*model.Assertion]*model.Assertion{}
 	for _, check := range s.file.Asserts {
-		s.assertions[check.Start], s.asserting[statementOf(check.Start)] = append(s.assertions[check.Start], check), true
+		s.assertions[check.Start], s.asserting[check.Start.Statement()] = append(s.assertions[check.Start], check), true
 		if demand, ok := s.demandOf(check); ok {
 			key := subject{check.Start.In.Enclosing(model.Test), held(polled(demand.Left)).Source()}
 			s.previous[check], last[key] = last[key], check
@@ -123,7 +123,7 @@ func checkText(check *model.Value) string {
 	if check.Receiver().Is(model.Call) {
 		return check.File().Source.Text[check.X.NameSpan().Lo:check.Span.Hi]
 	}
-	return statementOf(check).Source()
+	return check.Statement().Source()
 }
 
 func (s *survey) isQuiet(w *Wait, next sequel, demand model.Demand) bool {
@@ -150,18 +150,21 @@ func (s *survey) isQuiet(w *Wait, next sequel, demand model.Demand) bool {
 	case model.Length:
 		return !demand.Negated && (demand.Right == nil || isNumber && bound == 0)
 	}
-	return isNull(demand) || equal && (isNumber && bound == 0 || demand.Right.Is(model.List) && len(demand.Right.Args) == 0)
+	return demand.WantsNull() || equal && (isNumber && bound == 0 || demand.Right.Is(model.List) && len(demand.Right.Args) == 0)
 }
 
 // onlyForbidsError recognises Go's check that a call gave no error, which belongs to that call.
 func (s *survey) onlyForbidsError(check *model.Assertion) bool {
 	demand, ok := s.demandOf(check)
-	return ok && s.file.Lang == model.Go && isNull(demand)
+	return ok && s.file.Lang == model.Go && demand.WantsNull()
 }
 
-func isNull(demand model.Demand) bool {
-	return (demand.Relation == model.Present || demand.Relation == model.Defined) && demand.Negated ||
-		demand.Relation == model.Equal && !demand.Negated && demand.Right.Is(model.Null)
+// beforeErrorCheck returns a step, or the one before it if it only checks that there was no error.
+func (s *survey) beforeErrorCheck(step *model.Value, in *model.Block) *model.Value {
+	if checks := s.assertions[step]; len(checks) > 0 && s.onlyForbidsError(checks[0]) {
+		return s.storyOf(in).Before(step)
+	}
+	return step
 }
 
 // isSavedFrom recognises `before := count()` ahead of a wait, and a comparison of `before` with count() after it.

@@ -84,10 +84,8 @@ func keepsResult(call *model.Value) bool {
 
 // awaitsStart reports whether the test has just started something that its next step can find not ready.
 func (s *survey) awaitsStart(w *Wait, next sequel) bool {
-	owner, previous := w.Sleep.In.Owner(), next.previous
-	if checks := s.assertions[previous]; len(checks) > 0 && s.onlyForbidsError(checks[0]) {
-		previous = s.storyOf(owner).Before(previous)
-	}
+	owner := w.Sleep.In.Owner()
+	previous := s.beforeErrorCheck(next.previous, owner)
 	starts := !previous.Awaited() && namesStart().MatchString(previous.CalleeName())
 	return starts || owner.Has(model.Listen|model.Network) || next.kind == reads && s.justStarted(w, next) != nil
 }
@@ -96,7 +94,7 @@ var namesStart = lazy.Regexp(`^(?i:start|run|serve|listen|open|boot|spawn|launch
 
 // handsOnToChecks reports whether a call's result goes to a callback that checks it once, so that the call reads.
 func handsOnToChecks(call *model.Value) bool {
-	for part := range statementOf(call).Parts() {
+	for part := range call.Statement().Parts() {
 		if part.Is(model.Func) && part.Block.Role != model.Retried && len(part.Block.Params) > 0 && len(part.Block.Asserts()) > 0 {
 			return true
 		}

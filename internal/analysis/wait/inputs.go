@@ -114,7 +114,7 @@ func (s *survey) inputsOf(giver *model.Block) *inputs {
 	told := s.storyOf(giver)
 	for _, step := range giver.Steps {
 		part := told.kinds[step]
-		isOption := part == incidental && step.PassedTo() != nil && s.file.API(step).Effects == 0 && !s.asserting[statementOf(step)]
+		isOption := part == incidental && step.PassedTo() != nil && s.file.API(step).Effects == 0 && !s.asserting[step.Statement()]
 		if part == acts || part == reads || isOption || s.isHelperCall(step) || step.Is(model.Assign) && (step.X.Is(model.Member) || step.Arg(0).Is(model.Record)) {
 			for _, argument := range step.Args {
 				s.addInput(given, argument)

@@ -70,9 +70,7 @@ func (s *survey) purposeInHelper(sleep *model.Event) Purpose {
 
 // isInChildProcess reports whether a sleep is in a branch that ends its process.
 func (s *survey) isInChildProcess(sleep *model.Event) bool {
-	return sleep.In.Shape == model.Branch && s.forks.of(sleep.In, func(arm *model.Block) bool {
-		return slices.ContainsFunc(arm.Calls, func(call *model.Value) bool { return call.In == arm && s.file.API(call).Has(model.Isolated) })
-	})
+	return sleep.In.Shape == model.Branch && s.forks.of(sleep.In, (*model.Block).EndsProcess)
 }
 
 // marksMoment reports whether a sleep starts a function that nothing waits for, and so sets its place on a time line.
@@ -141,7 +139,7 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	findsItGone := fails
 	if len(w.Checks) > 0 {
 		demand, _ := s.demandOf(w.Checks[0])
-		findsItGone = findsItGone || demand.Negated && demand.Relation == model.Truthy || isNull(demand)
+		findsItGone = findsItGone || demand.Negated && demand.Relation == model.Truthy || demand.WantsNull()
 	}
 	switch asksAgain := len(next.calls) > 0 || findsItGone || s.isHelperCall(next.first); {
 	case asksAgain && (s.outlastsInput(sleep) || s.outlastsSeconds(sleep, next.previous)), fails && s.reachesInput(sleep), len(next.calls) > 0 && s.isPartOfInput(sleep):
@@ -151,10 +149,7 @@ func (s *survey) letsTimePass(w *Wait, next sequel) bool {
 	case next.previous == nil:
 		return false
 	}
-	told, previous := s.storyOf(sleep.In), next.previous
-	if checks := s.assertions[previous]; len(checks) > 0 && s.onlyForbidsError(checks[0]) {
-		previous = told.Before(previous)
-	}
+	told, previous := s.storyOf(sleep.In), s.beforeErrorCheck(next.previous, sleep.In)
 	calls := next.calls
 	if len(calls) == 0 && s.isHelperCall(next.first) {
 		calls = []*model.Value{next.first}

@@ -55,9 +55,9 @@ func (s *survey) kindOf(step *model.Value, events []*model.Event, earlier map[*m
 		return waits
 	case s.assertions[step] != nil:
 		return asserts
-	case s.asserting[statementOf(step)]:
+	case s.asserting[step.Statement()]:
 		return incidental
-	case has(model.Checks) && (has(model.Checks&^model.MayAssert|model.Retries) || s.file.Body(step) == nil || !statementOf(step).Is(model.Assign)):
+	case has(model.Checks) && (has(model.Checks&^model.MayAssert|model.Retries) || s.file.Body(step) == nil || !step.Statement().Is(model.Assign)):
 		return mayAssert
 	case !step.Is(model.Call) || s.file.API(step).Has(model.Log|model.Pure|model.Format|model.Compare|model.Clock|model.Locks):
 		return incidental
@@ -80,13 +80,6 @@ func (s *survey) kindOf(step *model.Value, events []*model.Event, earlier map[*m
 		return reads
 	}
 	return incidental
-}
-
-func statementOf(v *model.Value) *model.Value {
-	for v.Parent != nil {
-		v = v.Parent
-	}
-	return v
 }
 
 // sequel is what follows a wait.

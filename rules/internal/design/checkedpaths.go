@@ -120,16 +120,11 @@ func (p *checkedPaths) canAvoid(arm *model.Block) bool {
 		return false
 	case arm.Shape != model.Branch:
 		return !p.noticesSuccess(arm)
-	case slices.ContainsFunc(arm.Arms, func(other *model.Block) bool { return other != arm && (p.holds[other] || endsProcess(other)) }):
+	case slices.ContainsFunc(arm.Arms, func(other *model.Block) bool { return other != arm && (p.holds[other] || other.EndsProcess()) }):
 		return false
 	}
 	// What follows an arm that returns is its other arm.
 	return (flow.Completes(arm) || p.checks.AvoidedFrom(arm)) && p.isOpen(arm)
-}
-
-// endsProcess recognises the arm that a forked child takes.
-func endsProcess(arm *model.Block) bool {
-	return slices.ContainsFunc(arm.Calls, func(call *model.Value) bool { return call.In == arm && arm.File.API(call).Has(model.Isolated) })
 }
 
 func (p *checkedPaths) returnsUnchecked(arm *model.Block) bool {

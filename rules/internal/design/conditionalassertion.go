@@ -31,8 +31,8 @@ var conditionalAssertion = &rule.Rule{
 
 func checkConditionalAssertion(pass *rule.Pass) {
 	assertions := map[*model.Value]*model.Assertion{}
+	exits := rule.Shared(pass, newHelperExits)
 	for _, test := range pass.File.Tests {
-		exits := rule.Shared(pass, newHelperExits)
 		if !hasChoice(test, exits) || test.Inherits(model.Counts) || flow.Skipped(test) {
 			continue
 		}
@@ -145,6 +145,5 @@ func meansUnreachable(file *model.File, assertion *model.Assertion) bool {
 }
 
 func demandsNothing(demand model.Demand) bool {
-	return demand.Negated && (demand.Relation == model.Defined || demand.Relation == model.Present || demand.Relation == model.Truthy) ||
-		!demand.Negated && demand.Relation == model.Equal && demand.Right.Is(model.Null)
+	return demand.WantsNull() || demand.Negated && demand.Relation == model.Truthy
 }

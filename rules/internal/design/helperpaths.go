@@ -64,10 +64,7 @@ func uncheckedExit(file *model.File, helper *model.Block, check *model.Value) *m
 
 // comparesOperands recognises a condition that makes the check itself, which is then only there to word the failure.
 func comparesOperands(condition, check *model.Value) bool {
-	for check.Parent != nil {
-		check = check.Parent
-	}
-	operands := slices.Collect(check.Parts())
+	operands := slices.Collect(check.Statement().Parts())
 	return condition.Is(model.Op) && len(condition.Args) == 2 && !slices.ContainsFunc(condition.Args, func(side *model.Value) bool {
 		return !slices.ContainsFunc(operands, func(operand *model.Value) bool { return model.Same(side, operand) })
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
-	"github.com/testvet/testvet/rules/internal/wording"
+	"github.com/testvet/testvet/internal/base/wording"
 )
 
 //go:embed noassertion.md

@@ -8,7 +8,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/model"
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/lazy"
-	"github.com/testvet/testvet/rules/internal/wording"
+	"github.com/testvet/testvet/internal/base/wording"
 )
 
 // whatStepsSay tells a forgotten check from a test whose steps can fail by themselves.

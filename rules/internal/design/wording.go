@@ -7,7 +7,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/rule"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
-	"github.com/testvet/testvet/rules/internal/wording"
+	"github.com/testvet/testvet/internal/base/wording"
 )
 
 // What names and comments say is weak evidence, and English only. So it counts as whole words, and never silences.

@@ -11,7 +11,7 @@ import (
 	"github.com/testvet/testvet/internal/analysis/wait"
 	"github.com/testvet/testvet/internal/base/finding"
 	"github.com/testvet/testvet/internal/base/lazy"
-	"github.com/testvet/testvet/rules/internal/wording"
+	"github.com/testvet/testvet/internal/base/wording"
 )
 
 //go:embed fixedwait.md

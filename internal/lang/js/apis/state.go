@@ -231,10 +231,8 @@ func sinonStub(r model.Resolver, call *model.Value) *model.API {
 
 // isDisposed reports whether a value is declared with `using`, which undoes a spy at the end of the block.
 func isDisposed(v *model.Value) bool {
-	for v.Parent != nil {
-		v = v.Parent
-	}
-	return v.Is(model.Assign) && strings.HasPrefix(v.Node().Parent().Text(), "using ")
+	statement := v.Statement()
+	return statement.Is(model.Assign) && strings.HasPrefix(statement.Node().Parent().Text(), "using ")
 }
 
 // assignmentRow covers writes to the environment and to globals.

@@ -108,7 +108,7 @@ func (f *File) Settles(check *model.Assertion) bool {
 	demands := slices.DeleteFunc(f.Demands(check), func(d model.Demand) bool { // toHaveText('Ready', {timeout}) expects only the text
 		return !strings.Contains(check.Matcher, "Called") && len(check.Expected) == 2 && d.Right == check.Expected[1] && d.Right.Is(model.Record)
 	})
-	return len(demands) > 0 && !check.HasModifier("resolves") && !check.HasModifier("rejects") && !slices.ContainsFunc(demands, func(d model.Demand) bool { return !f.settles(d) })
+	return len(demands) > 0 && !check.Unwraps && !slices.ContainsFunc(demands, func(d model.Demand) bool { return !f.settles(d) })
 }
 
 func (f *File) settles(d model.Demand) bool {

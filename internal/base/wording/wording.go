@@ -1,4 +1,4 @@
-// Package wording prepares names for the rules that take them as evidence.
+// Package wording prepares names that are taken as evidence.
 package wording
 
 import (
